@@ -1,0 +1,89 @@
+"""The ports between a mission and whatever carries it out."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from mads_core.agent.chat import ToolSpec, UserMessage
+from mads_core.issues import Issue
+from mads_core.usage import Usage
+
+
+@dataclass(frozen=True, slots=True)
+class Mission:
+    id: str
+    system: str
+    opening: UserMessage
+
+
+@dataclass(frozen=True, slots=True)
+class ToolOutput:
+    """What a call answers. It failed, and changed nothing, when it has errors."""
+
+    result: Any = None
+    errors: Sequence[Issue] = ()
+    warnings: Sequence[Issue] = ()
+
+    @property
+    def ok(self) -> bool:
+        return not self.errors
+
+    def to_json(self) -> dict[str, Any]:
+        body = {"result": self.result} if self.ok else {"errors": [each.for_agent() for each in self.errors]}
+        return {"ok": self.ok, **body, "warnings": [each.for_agent() for each in self.warnings]}
+
+    def to_text(self) -> str:
+        return compact_json(self.to_json())
+
+
+def compact_json(value: object) -> str:
+    """JSON for a model to read: no spare tokens, and no lone surrogate that a request could not carry."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return text if text.isascii() else text.encode("utf-8", "replace").decode("utf-8")
+
+
+class ToolHost(Protocol):
+    """The tools of one attempt at one mission."""
+
+    def specs(self) -> Sequence[ToolSpec]: ...
+
+    async def call(self, name: str, arguments: object) -> ToolOutput:
+        """Run a tool on an object or on JSON text. Whatever a model gets wrong is an output, not raised."""
+
+    def finished(self) -> bool: ...
+
+
+class Attempt(Protocol):
+    """What a driver may ask of, and must tell to, the run during one attempt."""
+
+    max_turns: int
+    timeout: float
+    # Whether the agent may search the web. A driver that is refused the tool calls `lose_web_search`.
+    web_search: bool
+
+    def say(self, text: str) -> None:
+        """Pass on the agent's prose."""
+
+    def spend(self, usage: Usage) -> None:
+        """Count usage as soon as it is known, so that it is kept if the attempt is cut short."""
+
+    def check_budget(self) -> None:
+        """Raise `MissionError` if the run may not spend more."""
+
+    def lose_web_search(self, reason: str) -> None: ...
+
+    def transcribe(self, entry: dict[str, Any]) -> None:
+        """Add a message to the mission's transcript."""
+
+    def transcribe_stream(self, line: bytes) -> None:
+        """Add a line of an agent CLI's own output, with its line end, to the mission's transcript."""
+
+
+class Driver(Protocol):
+    @property
+    def web_search(self) -> bool:
+        """Whether it can let the agent search the web."""
+
+    async def run(self, mission: Mission, tools: ToolHost, attempt: Attempt) -> None:
+        """Work until `tools.finished()`, or raise `MissionError`. A timeout arrives as cancellation."""

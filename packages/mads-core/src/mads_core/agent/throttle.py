@@ -1,0 +1,48 @@
+"""Calls to one provider slow down together when it rate-limits any of them."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+
+class Throttle:
+    """Halves the calls in flight at a rate limit, and widens by one with each success."""
+
+    def __init__(self) -> None:
+        self._in_flight = 0
+        self._width: int | None = None
+        self._closed_until = 0.0
+        self._waiting: list[asyncio.Future[None]] = []
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        await self._admission()
+        self._in_flight += 1
+        try:
+            yield
+            if self._width is not None:
+                self._width += 1
+        finally:
+            self._in_flight -= 1
+            for waiter in self._waiting:
+                if not waiter.done():
+                    waiter.set_result(None)
+            self._waiting.clear()
+
+    def back_off(self, seconds: float) -> None:
+        now = time.monotonic()
+        # Calls that were in flight together are refused together; that is one signal, not many.
+        if now >= self._closed_until:
+            self._width = max(1, (self._in_flight + 1) // 2)
+        self._closed_until = max(self._closed_until, now + seconds)
+
+    async def _admission(self) -> None:
+        while True:
+            if (pause := self._closed_until - time.monotonic()) > 0:
+                await asyncio.sleep(pause)
+            elif self._width is not None and self._in_flight >= self._width:
+                self._waiting.append(waiter := asyncio.get_running_loop().create_future())
+                await waiter
+            else:
+                return

@@ -1,0 +1,98 @@
+"""Every exception that mads raises on purpose, sorted by who must act.
+
+MadsError
+├── InputError                  the user, before anything is spent
+├── StorageError                the user: a file could not be written
+├── MissionError                nobody at first: the mission is tried again
+├── ChatError                   nobody when it is transient, else the user
+│   └── WebSearchRefusedError   nobody: the mission goes on without search
+└── FetchError                  the model, or the user for a landing page
+    └── HostError
+"""
+
+from typing import Self
+
+__all__ = [
+    "ChatError",
+    "FetchError",
+    "HostError",
+    "InputError",
+    "MadsError",
+    "MissionError",
+    "StorageError",
+    "WebSearchRefusedError",
+]
+
+
+class MadsError(Exception):
+    """The base of them all. Its text is fit to show to a user."""
+
+
+class InputError(MadsError):
+    """Bad input or usage. Each problem is one line that names its key or row and says what to do."""
+
+    def __init__(self, *problems: str) -> None:
+        super().__init__("\n".join(problems))
+        self.problems = problems
+
+
+class StorageError(MadsError):
+    """A file could not be written."""
+
+    @classmethod
+    def writing(cls, path: object, error: OSError) -> Self:
+        return cls(f"cannot write {path}: {error.strerror or error}")
+
+
+class MissionError(MadsError):
+    """An attempt at a mission failed. With `ends_run`, no other attempt or mission could do better."""
+
+    def __init__(self, reason: str, *, ends_run: bool = False) -> None:
+        super().__init__(reason)
+        self.ends_run = ends_run
+
+
+class ChatError(MadsError):
+    """A model call failed.
+
+    A transient failure is retried, after `retry_after` seconds when that is known, and a rate limit is
+    waited out. Any other failure ends the attempt or, with `ends_run`, the whole run.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        transient: bool = False,
+        rate_limited: bool = False,
+        retry_after: float | None = None,
+        ends_run: bool = False,
+    ) -> None:
+        super().__init__(message)
+        self.transient = transient or rate_limited
+        self.rate_limited = rate_limited
+        self.retry_after = retry_after
+        self.ends_run = ends_run
+
+    @classmethod
+    def from_status(cls, status: int, message: str, retry_after: float | None = None) -> Self:
+        """Classify an HTTP failure. A bad key, no credit or an unknown model ends the run."""
+        return cls(
+            message,
+            transient=status in {408, 409} or status >= 500,
+            rate_limited=status == 429,
+            retry_after=retry_after,
+            ends_run=status in {401, 402, 403, 404},
+        )
+
+
+class WebSearchRefusedError(ChatError):
+    """The model does not take the vendor's hosted search tool."""
+
+
+class FetchError(MadsError):
+    """A page or file could not be read."""
+
+
+class HostError(FetchError):
+    """An address is one that mads will not request."""

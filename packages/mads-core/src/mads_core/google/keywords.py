@@ -1,0 +1,95 @@
+"""What a keyword may hold, and which keywords a negative blocks."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from mads_core.google.account import Keyword, Match
+from mads_core.text import normalize
+
+# Google publishes no full list of what it refuses, so this lists what is known to pass.
+_NOT_PLAIN = re.compile(r"[^A-Za-z0-9 #$&_'+./:-]")
+# Thai, Lao, Myanmar, Khmer, kana and Han.
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+
+
+def _is_refused(char: str) -> bool:
+    category = unicodedata.category(char)
+    is_emoji_part = char in "\ufe0e\ufe0f\u20e3"
+    return is_emoji_part or not (category[0] in "LM" or category == "Nd")
+
+
+def refused_characters(text: str) -> str:
+    """The characters of `text` that a keyword cannot hold, each once."""
+    return "".join(dict.fromkeys(filter(_is_refused, _NOT_PLAIN.findall(text))))
+
+
+def as_keyword(name: str) -> str:
+    """A name as a searcher would type it: `Acme, Inc.` gives `acme inc.`."""
+    text = normalize(name).replace("’", "'")
+    text = _NOT_PLAIN.sub(lambda found: " " if _is_refused(found[0]) else found[0], text)
+    return " ".join(word for word in text.split() if word == "&" or word.strip("#$&_'+./:-"))
+
+
+def is_one_word(text: str) -> bool:
+    """Whether this is a single word of a script that separates words with spaces."""
+    return " " not in text and not _UNSPACED_SCRIPT.search(text)
+
+
+class Negatives:
+    """Negatives indexed so that testing a search costs its own length, however many there are."""
+
+    def __init__(self, negatives: Iterable[Keyword]) -> None:
+        self._exact: dict[str, Keyword] = {}
+        self._phrases: dict[tuple[str, ...], Keyword] = {}
+        self._phrase_lengths: defaultdict[str, set[int]] = defaultdict(set)
+        self._broad = _WordTree()
+        for negative in negatives:
+            words = tuple(normalize(negative.text).split())
+            if not words:
+                continue
+            if negative.match is Match.EXACT:
+                self._exact.setdefault(" ".join(words), negative)
+            elif negative.match is Match.PHRASE:
+                self._phrases.setdefault(words, negative)
+                self._phrase_lengths[words[0]].add(len(words))
+            else:
+                self._broad.add(sorted(set(words)), negative)
+
+    def __bool__(self) -> bool:
+        return bool(self._exact or self._phrases or self._broad.branches)
+
+    def blocking(self, search: str) -> Iterator[Keyword]:
+        """The negatives that keep an ad from this keyword or search. Accents count; plurals differ."""
+        text = normalize(search)
+        if text in self._exact:
+            yield self._exact[text]
+        words = tuple(text.split())
+        for start, word in enumerate(words):
+            for size in self._phrase_lengths.get(word, ()):
+                if start + size <= len(words) and (found := self._phrases.get(words[start : start + size])):
+                    yield found
+        if self._broad.branches:
+            yield from self._broad.within(sorted(set(words)))
+
+
+class _WordTree:
+    """Sets of words, stored in sorted order, for finding those that a search holds whole."""
+
+    def __init__(self) -> None:
+        self.branches: defaultdict[str, _WordTree] = defaultdict(_WordTree)
+        self.negative: Keyword | None = None
+
+    def add(self, words: list[str], negative: Keyword) -> None:
+        node = self
+        for word in words:
+            node = node.branches[word]
+        node.negative = node.negative or negative
+
+    def within(self, words: list[str]) -> Iterator[Keyword]:
+        if self.negative:
+            yield self.negative
+        for index, word in enumerate(words):
+            if word in self.branches:
+                yield from self.branches[word].within(words[index + 1 :])

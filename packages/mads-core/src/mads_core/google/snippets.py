@@ -1,0 +1,33 @@
+"""Structured snippet headers, which must be Google's exact wording in the ad's language."""
+
+_LANGUAGES = ("en", "pt", "es", "fr", "de", "it")
+_WORDING = {
+    "amenities": "Amenities|Comodidades|Servicios adicionales|Équipements|Ausstattung|Servizi",
+    "brands": "Brands|Marcas|Marcas|Marques|Marken|Brand",
+    "courses": "Courses|Cursos|Cursos|Cours|Kurse|Corsi",
+    "degree_programs": "Degree programs|Programas de graduação|Carreras universitarias"
+    "|Programmes d'études|Studiengänge|Corsi di laurea",
+    "destinations": "Destinations|Destinos|Destinos|Destinations|Ziele|Destinazioni",
+    "featured_hotels": "Featured hotels|Hotéis em destaque|Hoteles destacados"
+    "|Sélection d'hôtels|Vorgestellte Hotels|Hotel consigliati",
+    # Sources disagree on the Italian, and a wrong header is refused.
+    "insurance_coverage": "Insurance coverage|Cobertura do seguro|Cobertura de seguro"
+    "|Couverture d'assurance|Versicherungsleistung|",
+    "models": "Models|Modelos|Modelos|Modèles|Modelle|Modelli",
+    "neighborhoods": "Neighborhoods|Bairros||Quartiers|Viertel|Quartieri",
+    "service_catalog": "Service catalog|Serviços|Servicios|Services|Dienstleistungen|Servizi",
+    "shows": "Shows|Programas|Espectáculos|Émissions|Serien|Programmi",
+    "styles": "Styles|Estilos|Estilos|Styles|Stile|Stili",
+    "types": "Types|Tipos|Tipos|Types|Typen|Tipi",
+}
+_LATIN_AMERICAN_SPANISH = {"neighborhoods": "Barrios", "shows": "Programas"}
+
+SNIPPET_HEADERS = tuple(_WORDING)
+
+
+def snippet_header(key: str, language: str) -> str | None:
+    """Google's wording for a BCP 47 language, or None where we do not know it."""
+    base, _, region = language.partition("-")
+    if base == "es" and region not in ("", "ES") and key in _LATIN_AMERICAN_SPANISH:
+        return _LATIN_AMERICAN_SPANISH[key]
+    return dict(zip(_LANGUAGES, _WORDING[key].split("|"), strict=True)).get(base) or None

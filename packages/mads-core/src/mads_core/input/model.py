@@ -1,0 +1,146 @@
+"""What the advertiser tells mads, after it has been read and checked."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from mads_core.google.account import App, Bidding, Call, Hours, Kind, Location, Status
+from mads_core.money import Cents
+from mads_core.text import normalize
+from mads_core.urls import normalize_url
+
+DEFAULT_URL_SUFFIX = (
+    "utm_source=google&utm_medium=cpc&utm_campaign={mads_campaign}&utm_content={adgroupid}&utm_term={keyword}"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    name: str
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Business:
+    """`language` is a BCP 47 tag in its usual spelling, such as `pt-BR`."""
+
+    name: str
+    url: str
+    language: str
+    locations: tuple[Location, ...]
+    goal: str
+    description: str
+    brand_terms: tuple[str, ...]
+    excluded_locations: tuple[Location, ...] = ()
+    phone: Call | None = None
+    negatives: tuple[str, ...] = ()
+    conversion_tracking: bool = False
+    competitors: tuple[str, ...] = ()
+    avoid: tuple[str, ...] = ()
+    restricted: tuple[str, ...] = ()
+    pages: tuple[Page, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    daily: Cents
+    currency: str
+    max_cpc: Cents | None = None
+    target_cpa: Cents | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ExportSettings:
+    status: Status = Status.PAUSED
+    url_suffix: str = DEFAULT_URL_SUFFIX
+    eu_political_ads: bool = False
+    decimal_comma: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class CatalogItem:
+    """`price` is an amount with its currency, such as `4.50 USD`, or empty."""
+
+    id: str
+    name: str
+    url: str
+    category: str = ""
+    aliases: tuple[str, ...] = ()
+    third_party: bool = False
+    notes: str = ""
+    image: str = ""
+    price: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Focus:
+    """The one offer to advertise. A keyword must hold a term from each group of `terms`."""
+
+    name: str
+    urls: tuple[str, ...]
+    terms: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class KeywordStat:
+    """A Keyword Planner row. Its bids are None when absent or in another currency than the budget."""
+
+    keyword: str
+    monthly_searches: int | None = None
+    low_bid: Cents | None = None
+    high_bid: Cents | None = None
+
+
+@dataclass(frozen=True)
+class Input:
+    """`notes` says what reading left out or could not use. `files` maps a name in `input/` to its source."""
+
+    business: Business
+    budget: Budget
+    export: ExportSettings = field(default_factory=ExportSettings)
+    catalog: tuple[CatalogItem, ...] = ()
+    research: str = ""
+    design: str = ""
+    logo: bytes | None = field(default=None, repr=False)
+    app: App | None = None
+    focus: Focus | None = None
+    formats: tuple[Kind, ...] = ()
+    search_bidding: Bidding = Bidding.MANUAL_CPC
+    schedule: tuple[Hours, ...] = ()
+    keyword_stats: tuple[KeywordStat, ...] = ()
+    notes: tuple[str, ...] = ()
+    files: dict[str, Path] = field(default_factory=dict, compare=False)
+
+    @cached_property
+    def items(self) -> dict[str, CatalogItem]:
+        """The catalog by id."""
+        return {item.id: item for item in self.catalog}
+
+    @cached_property
+    def categories(self) -> dict[str, list[CatalogItem]]:
+        """The catalog by normalized category, in the order of the file."""
+        grouped = defaultdict(list)
+        for item in self.catalog:
+            grouped[normalize(item.category)].append(item)
+        return dict(grouped)
+
+    @cached_property
+    def allowed_urls(self) -> dict[str, str]:
+        """Each URL that an ad may lead to, from its normalized form to the advertiser's own spelling."""
+        spellings = (
+            self.business.url,
+            *(page.url for page in self.business.pages),
+            *(self.focus.urls if self.focus else ()),
+            *(item.url for item in self.catalog),
+        )
+        return {normalize_url(url) or url: url for url in reversed(spellings)}
+
+    def own_spelling(self, url: str) -> str | None:
+        """The advertiser's spelling of an allowed URL; None for any other."""
+        return self.allowed_urls.get(normalize_url(url) or "")
+
+    @property
+    def home_url(self) -> str:
+        """Where a group lands when it has no page of its own."""
+        return self.focus.urls[0] if self.focus else self.business.url

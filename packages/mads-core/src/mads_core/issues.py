@@ -1,0 +1,50 @@
+"""What a rule finds."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True, slots=True)
+class Issue:
+    """A broken rule. The message says how to repair it; the fields after it say where, when known."""
+
+    code: str
+    severity: Severity
+    path: str
+    message: str
+    campaign: str = ""
+    group: str = ""
+    text: str = ""
+    row: int | None = None
+
+    def for_agent(self) -> dict[str, Any]:
+        return {"code": self.code, "severity": self.severity, "path": self.path, "message": self.message}
+
+    def to_json(self) -> dict[str, Any]:
+        place = {"campaign": self.campaign, "group": self.group, "row": self.row}
+        return self.for_agent() | {key: value for key, value in place.items() if value}
+
+    @property
+    def place(self) -> str:
+        """Where a person finds it: `Brand > Coffee, row 12`."""
+        names = " > ".join(filter(None, (self.campaign, self.group)))
+        return ", ".join(filter(None, (names, self.row and f"row {self.row}"))) or self.path
+
+
+def error(code: str, path: str, message: str, text: str = "") -> Issue:
+    return Issue(code, "error", path, message, text=text)
+
+
+def warning(code: str, path: str, message: str, text: str = "") -> Issue:
+    return Issue(code, "warning", path, message, text=text)
+
+
+def errors_in(issues: Iterable[Issue]) -> list[Issue]:
+    return [issue for issue in issues if issue.severity == "error"]
+
+
+def warnings_in(issues: Iterable[Issue]) -> list[Issue]:
+    return [issue for issue in issues if issue.severity == "warning"]

@@ -1,0 +1,68 @@
+"""What a run came to: all that its reports draw on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from mads_core.drafts import Drafts
+from mads_core.google.account import Account
+from mads_core.input import Input
+from mads_core.issues import Issue
+from mads_core.mission import MissionState
+from mads_core.usage import Totals
+
+RunStatus = Literal["success", "incomplete", "invalid"]
+EXIT_CODES: dict[RunStatus, int] = {"success": 0, "incomplete": 1, "invalid": 3}
+
+
+@dataclass(frozen=True, slots=True)
+class UrlCheck:
+    """`detail` says what is wrong with a page that is not `ok`."""
+
+    url: str
+    status: int | None
+    verdict: Literal["ok", "unverified", "dead"]
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """Where a run came from. `before` is the account as that run exported it, which may be live.
+
+    `instruction` is empty when only the input changed.
+    """
+
+    run_id: str
+    instruction: str
+    before: Account
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """`account` is what was exported or, after a failure, as much as was built.
+
+    `url_checks` is None when the check was skipped. `files` are the paths written, relative to `run_dir`.
+    `failure` says why a run is incomplete, and `next_command` what to run after any failure.
+    """
+
+    run_dir: Path
+    provider: str
+    model: str | None
+    status: RunStatus
+    input: Input
+    drafts: Drafts
+    account: Account
+    missions: Mapping[str, MissionState] = field(default_factory=dict)
+    totals: Totals = field(default_factory=Totals)
+    issues: tuple[Issue, ...] = ()
+    notes: tuple[str, ...] = ()
+    url_checks: tuple[UrlCheck, ...] | None = None
+    files: tuple[str, ...] = ()
+    failure: str = ""
+    next_command: str = ""
+    revision: Revision | None = None
+
+    @property
+    def exit_code(self) -> int:
+        return EXIT_CODES[self.status]

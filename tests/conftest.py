@@ -1,0 +1,38 @@
+import os
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+PROVIDER_VARIABLE = re.compile(
+    r"(MADS|ANTHROPIC|CLAUDE|OPENAI|CODEX|GEMINI|GOOGLE|OPENROUTER|GROQ|DEEPSEEK|XAI|OLLAMA|GITHUB)_"
+    r"|(HTTP|HTTPS|ALL)_PROXY",
+    re.IGNORECASE,
+)
+
+
+@pytest.fixture(autouse=True)
+def no_provider_variables(monkeypatch):
+    """No test can reach a real provider through the developer's environment."""
+    for name in filter(PROVIDER_VARIABLE.match, list(os.environ)):
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def samples():
+    """Files that Google's tools and real shops wrote. They are other people's, so they live outside."""
+    folder = Path(__file__).parents[2] / "shared" / "samples"
+    if not folder.is_dir():
+        pytest.skip("no folder of real sample files beside the checkout")
+    return folder
