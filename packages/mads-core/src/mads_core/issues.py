@@ -31,7 +31,7 @@ class Issue:
     def place(self) -> str:
         """Where a person finds it: `Brand > Coffee, row 12`."""
         names = " > ".join(filter(None, (self.campaign, self.group)))
-        return ", ".join(filter(None, (names, self.row and f"row {self.row}"))) or self.path
+        return ", ".join(filter(None, (names, f"row {self.row}" if self.row else ""))) or self.path
 
 
 def error(code: str, path: str, message: str, text: str = "") -> Issue:

@@ -1,0 +1,28 @@
+"""Who does the work of a run."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+
+from mads_core.agent import Driver
+from mads_core.images import ImageModel
+
+
+@dataclass(frozen=True)
+class Drivers:
+    """`campaign` carries out every mission, except the plan when `plan` is set.
+
+    `provider` and `model` label the run. `options` holds whatever else is needed to build the same
+    drivers on a resume; it is stored in the run directory, so it never holds a secret.
+    """
+
+    campaign: Driver
+    plan: Driver | None = None
+    image_model: ImageModel | None = None
+    _: KW_ONLY
+    provider: str = "custom"
+    model: str | None = None
+    options: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def planner(self) -> Driver:
+        return self.plan or self.campaign

@@ -1,0 +1,5 @@
+"""The pictures of image campaigns."""
+
+from mads_core.images.port import ImageModel
+
+__all__ = ["ImageModel"]
