@@ -1,0 +1,34 @@
+"""Everything of mads that touches the network: chat models, agent CLIs, image models and web clients."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mads_providers.net.site import SiteClient
+    from mads_providers.net.web import WebClient
+    from mads_providers.selection import ProviderSelection, build_drivers, close_drivers, require_known_price
+
+__all__ = [
+    "ProviderSelection",
+    "SiteClient",
+    "WebClient",
+    "build_drivers",
+    "close_drivers",
+    "require_known_price",
+]
+
+# Each name is imported on first use, so that a command pays only for what it needs.
+_MODULES = {
+    "ProviderSelection": "selection",
+    "SiteClient": "net.site",
+    "WebClient": "net.web",
+    "build_drivers": "selection",
+    "close_drivers": "selection",
+    "require_known_price": "selection",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

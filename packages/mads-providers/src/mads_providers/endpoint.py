@@ -1,0 +1,84 @@
+"""Where a provider's requests go, and the secrets that go with them."""
+
+import os
+import re
+from base64 import b64encode
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from mads_core.errors import InputError
+from mads_providers.registry import APIS, Api, key_from_environment
+
+# Stored with a run in place of a base URL that holds credentials. Storing nothing would make a resume
+# send the gateway's key to the vendor.
+WITHHELD = "withheld"
+
+_HEADER_VALUE = re.compile(r"[ -~]+")
+# Shorter values are placeholders such as `x` or `none`; hiding them would shred a message.
+_SHORTEST_SECRET = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    provider: str
+    base_url: str = field(repr=False)
+    key: str | None = field(repr=False)
+
+    @property
+    def api(self) -> Api:
+        return APIS[self.provider]
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.base_url).netloc.rpartition("@")[2]
+
+    def redact(self, text: str) -> str:
+        """The text without this endpoint's secrets, which servers like to quote in their errors."""
+        url = urlsplit(self.base_url)
+        secrets = [self.key, url.query, *(value for _, value in parse_qsl(url.query))]
+        if url.username or url.password:
+            user, password = unquote(url.username or ""), unquote(url.password or "")
+            basic = b64encode(f"{user}:{password}".encode()).decode("ascii")
+            secrets += [basic, url.password or url.username, password or user]
+        for secret in sorted(filter(None, secrets), key=len, reverse=True):
+            if len(secret) >= _SHORTEST_SECRET:
+                text = text.replace(secret, "[hidden]")
+        return text
+
+
+def find_endpoint(provider: str, base_url: str | None = None, key: str | None = None) -> Endpoint:
+    """Fill in what was not given from this provider's own variables, and from no other's."""
+    api = APIS[provider]
+    source = "--base-url"
+    if not base_url and api.base_url_variable:
+        source, base_url = api.base_url_variable, os.environ.get(api.base_url_variable)
+    base_url = (base_url or "").strip() or api.base_url
+    if base_url is None:
+        raise InputError(f"--base-url: {provider} needs one, such as http://localhost:8080/v1")
+    if base_url == WITHHELD:
+        raise InputError("--base-url: this run's base URL held credentials and was not saved; give it again")
+    if not _is_web_address(base_url):
+        raise InputError(f"{source}: not a web address; write it like http://localhost:8080/v1")
+
+    key = (key or "").strip() or key_from_environment(api)
+    if key is None and api.hosted:
+        raise InputError(f"{api.key_variable} is not set; set it to your key, or use --provider offline")
+    if key and not _HEADER_VALUE.fullmatch(key):
+        name = api.key_variable or "api_key"
+        raise InputError(f"{name}: holds a line break or a character that no key has; copy the key again")
+    return Endpoint(provider, base_url, key)
+
+
+def storable_url(endpoint: Endpoint) -> str:
+    """The base URL as a run directory may hold it."""
+    url = endpoint.base_url
+    return WITHHELD if "@" in url or "?" in url or endpoint.redact(url) != url else url
+
+
+def _is_web_address(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+        url.port  # noqa: B018 (reading it checks it)
+    except ValueError:
+        return False
+    return url.scheme in {"http", "https"} and bool(url.hostname) and text.isprintable() and " " not in text

@@ -1,0 +1,126 @@
+"""From the user's choice of provider and models to the drivers of a run."""
+
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+
+from mads_core.agent import ChatModel, Driver, LoopDriver, ScriptedDriver
+from mads_core.drivers import Drivers
+from mads_core.errors import InputError
+from mads_providers.agents.programs import PROGRAMS
+from mads_providers.endpoint import Endpoint, find_endpoint, storable_url
+from mads_providers.registry import APIS, OFFLINE, PROVIDER_NAMES, REPLAY
+
+
+@dataclass(frozen=True)
+class ProviderSelection:
+    """Without `api_key`, the provider's usual variable is read. `plan_model` writes the plan alone."""
+
+    provider: str
+    model: str | None = None
+    plan_model: str | None = None
+    base_url: str | None = field(default=None, repr=False)
+    api_key: str | None = field(default=None, repr=False)
+    image_provider: str = "auto"
+    image_model: str | None = None
+
+
+def build_drivers(selection: ProviderSelection) -> Drivers:
+    """Raise `InputError` for whatever can be found wrong before a request is made.
+
+    `ProviderSelection(drivers.provider, drivers.model, **drivers.options)` selects the same again.
+    """
+    _require_names(selection)
+    provider, model, plan_model = selection.provider, selection.model, selection.plan_model
+    base_url = None
+    if provider == OFFLINE:
+        model = plan_model = None
+    elif provider == REPLAY:
+        model, plan_model = str(Path(model or "").absolute()), None
+    elif provider in APIS and selection.base_url:
+        base_url = storable_url(_endpoint(selection))
+    options = {
+        "plan_model": plan_model,
+        "base_url": base_url,
+        "image_provider": selection.image_provider,
+        "image_model": selection.image_model,
+    }
+    return Drivers(
+        _driver(selection, model),
+        _driver(selection, plan_model) if plan_model and plan_model != model else None,
+        provider=provider,
+        model=model,
+        options={name: value for name, value in options.items() if value},
+    )
+
+
+async def close_drivers(drivers: Drivers) -> None:
+    """Release what the drivers hold. A program that is about to end can do without."""
+    for part in (drivers.campaign, drivers.plan, drivers.image_model):
+        holder = part.model if isinstance(part, LoopDriver) else part
+        if close := getattr(holder, "aclose", None):
+            await close()
+
+
+def require_known_price(selection: ProviderSelection) -> None:
+    """Refuse a limit on cost that could not be kept."""
+    _require_names(selection)
+    provider = selection.provider
+    # These cost nothing, or say themselves what they cost.
+    if provider in {OFFLINE, REPLAY, "claude-cli"}:
+        return
+    from mads_providers.prices import has_price
+
+    for model in (selection.model, selection.plan_model or selection.model):
+        if not (model and provider in APIS and has_price(provider, model)):
+            subject = f"{model} on {provider}" if model else provider
+            raise InputError(f"--max-cost: no price is known for {subject}; use --max-tokens instead")
+
+
+def _require_names(selection: ProviderSelection) -> None:
+    provider = selection.provider
+    if provider not in (*PROVIDER_NAMES, REPLAY):
+        guess = "".join(f" (did you mean {name}?)" for name in get_close_matches(provider, PROVIDER_NAMES, 1))
+        raise InputError(f"--provider: unknown provider {provider!r}{guess}; use {', '.join(PROVIDER_NAMES)}")
+    if provider == REPLAY and not selection.model:
+        raise InputError("--model: replay needs the path of a script")
+    if provider in APIS and not selection.model:
+        raise InputError(f"--model: {provider} needs the name of a model")
+
+
+def _endpoint(selection: ProviderSelection) -> Endpoint:
+    return find_endpoint(selection.provider, selection.base_url, selection.api_key)
+
+
+def _driver(selection: ProviderSelection, model: str | None) -> Driver:
+    if selection.provider in PROGRAMS:
+        from mads_providers.agents.driver import cli_driver
+
+        return cli_driver(selection.provider, model)
+    if model is None:
+        from mads_core.offline import OfflineModel
+
+        return LoopDriver(OfflineModel())
+    if selection.provider == REPLAY:
+        return ScriptedDriver.from_file(model)
+    return LoopDriver(_chat_model(_endpoint(selection), model))
+
+
+def _chat_model(endpoint: Endpoint, model: str) -> ChatModel:
+    match endpoint.api.wire:
+        case "anthropic":
+            from mads_providers.chat.anthropic import AnthropicModel
+
+            return AnthropicModel(endpoint, model)
+        case "responses":
+            from mads_providers.chat.responses import ResponsesModel
+
+            return ResponsesModel(endpoint, model)
+        case "gemini":
+            from mads_providers.chat.gemini import GeminiModel
+
+            return GeminiModel(endpoint, model)
+        case "completions":
+            from mads_providers.chat.completions import CompletionsModel
+
+            return CompletionsModel(endpoint, model)
