@@ -46,23 +46,35 @@ class Ratio(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Keyword:
-    """A keyword or a negative."""
+    """A keyword or a negative. With a `final_url` of its own, it leads there and not where the ad does."""
 
     text: str
     match: Match
     status: Status = Status.ENABLED
     max_cpc: Cents | None = None
+    final_url: str = ""
     row: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
+class NegativeList:
+    """Negatives that several campaigns share: a list of the shared library, or the account's own."""
+
+    name: str
+    negatives: tuple[Keyword, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class SearchAd:
+    """Each of `pins` is a text's place in the ad and where it is held, as in `("Headline 4", 1)`."""
+
     headlines: tuple[str, ...]
     descriptions: tuple[str, ...]
     final_url: str
     path1: str = ""
     path2: str = ""
     status: Status = Status.ENABLED
+    pins: tuple[tuple[str, int], ...] = ()
     row: int | None = field(default=None, compare=False)
 
 
@@ -111,6 +123,8 @@ class Assets:
 
 @dataclass(frozen=True, slots=True)
 class AdGroup:
+    """`other_ads` counts enabled ads of types that mads does not model. A dynamic group takes no keywords."""
+
     name: str
     max_cpc: Cents | None = None
     keywords: tuple[Keyword, ...] = ()
@@ -118,6 +132,8 @@ class AdGroup:
     ads: tuple[SearchAd, ...] = ()
     assets: Assets = Assets()
     status: Status = Status.ENABLED
+    other_ads: int = 0
+    is_dynamic: bool = False
     row: int | None = field(default=None, compare=False)
 
 
@@ -223,6 +239,7 @@ class Campaign:
     negatives: tuple[Keyword, ...] = ()
     assets: Assets = Assets()
     status: Status = Status.PAUSED
+    negative_lists: tuple[NegativeList, ...] = ()
     row: int | None = field(default=None, compare=False)
 
 

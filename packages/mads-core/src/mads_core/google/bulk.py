@@ -1,0 +1,203 @@
+"""The Search campaigns as files for the bulk upload of the Google Ads website."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+
+from mads_core.google import limits
+from mads_core.google.account import Bidding, Campaign, Keyword, Location, Match, Place, Snippet
+from mads_core.google.cells import as_text, numbered, spread
+from mads_core.google.editor.words import BID_STRATEGIES, GOOGLE_SEARCH
+from mads_core.google.places import country_name
+from mads_core.money import Cents, format_cents
+
+_Table = Iterator[Sequence[str]]
+
+_MATCH_TYPES = {Match.PHRASE: "Phrase match", Match.EXACT: "Exact match", Match.BROAD: "Broad match"}
+_LIST_SEPARATOR = ";"
+
+
+def write_bulk(campaigns: Sequence[Campaign], *, decimal_comma: bool = False) -> dict[str, bytes]:
+    """The files by name, in the order of upload. One that would hold no row is left out."""
+    tables = {
+        "1-campaign.csv": _campaigns(campaigns, decimal_comma),
+        "2-ad-groups.csv": _ad_groups(campaigns, decimal_comma),
+        "3-keywords.csv": _keywords(campaigns),
+        "4-negative-keywords.csv": _negatives(campaigns),
+        "5-responsive-search-ads.csv": _ads(campaigns),
+        "6-sitelinks.csv": _sitelinks(campaigns),
+        "7-callouts.csv": _callouts(campaigns),
+        "8-structured-snippets.csv": _snippets(campaigns),
+    }
+    return {name: _encode(rows) for name, table in tables.items() if len(rows := list(table)) > 1}
+
+
+def cannot_carry(campaigns: Iterable[Campaign]) -> list[str]:
+    """What the files have no column for, and without which ads would run at the wrong place or time."""
+    lost = []
+    for campaign in campaigns:
+        for location in (*campaign.locations, *campaign.excluded_locations):
+            if not _place_name(location):
+                lost.append("a location given by its ID" if isinstance(location, Place) else "a radius")
+        if campaign.schedule:
+            lost.append("an ad schedule")
+    return list(dict.fromkeys(lost))
+
+
+def set_by_hand(campaigns: Sequence[Campaign], currency: str) -> list[str]:
+    """What the Editor file sets and these files cannot, as steps to take after the upload."""
+    steps = [
+        'In each campaign\'s location options, choose "Presence", not "Presence or interest".',
+        "In each campaign, check that AI Max, text customization and final URL expansion are off.",
+    ]
+    for campaign in campaigns:
+        name = f'"{campaign.name}"'
+        if cap := _lost_cap(campaign):
+            steps.append(
+                f"{name} is uploaded as Manual CPC with its group bids. Change it to Maximize clicks "
+                f"with a bid limit of {format_cents(cap)} {currency}."
+            )
+        steps += [f"Add the call asset {call.phone} to {name}." for call in campaign.assets.calls]
+        steps += [
+            f'Add the "{snippet.header}" snippet to {name}: a value holds a semicolon, which would split it.'
+            for snippet in campaign.assets.snippets
+            if _would_split(snippet)
+        ]
+    return steps
+
+
+def _campaigns(campaigns: Sequence[Campaign], decimal_comma: bool) -> _Table:
+    rows = [
+        {
+            "Row Type": "Campaign",
+            "Action": "Add",
+            "Campaign status": campaign.status,
+            "Campaign": campaign.name,
+            "Campaign type": "Search",
+            "Networks": GOOGLE_SEARCH,
+            "Budget": _budget(campaign.daily_budget or 0, decimal_comma),
+            "Budget type": "Daily",
+            # Maximize clicks without its cap could pay any price for a click.
+            "Bid strategy type": BID_STRATEGIES[
+                Bidding.MANUAL_CPC if _lost_cap(campaign) else campaign.bidding
+            ],
+            "Language": _LIST_SEPARATOR.join(campaign.languages),
+            "Location": _LIST_SEPARATOR.join(map(_place_name, campaign.locations)),
+            "Final URL suffix": campaign.url_suffix,
+            "EU political ads": "Yes" if campaign.eu_political_ads else "No",
+            "Target CPA": _money(campaign.target_cpa, decimal_comma),
+            "Exclusion": _LIST_SEPARATOR.join(map(_place_name, campaign.excluded_locations)),
+        }
+        for campaign in campaigns
+    ]
+    unused = {name for name in ("Target CPA", "Exclusion") if not any(row[name] for row in rows)}
+    header = [name for row in rows[:1] for name in row if name not in unused]
+    yield header
+    for row in rows:
+        yield [row[name] for name in header]
+
+
+def _ad_groups(campaigns: Iterable[Campaign], decimal_comma: bool) -> _Table:
+    yield "Row Type", "Action", "Ad group status", "Campaign", "Ad group", "Ad group type", "Default max. CPC"
+    for campaign in campaigns:
+        for group in campaign.ad_groups:
+            bid = _money(group.max_cpc, decimal_comma)
+            yield "Ad group", "Add", group.status, campaign.name, group.name, "Standard", bid
+
+
+def _keywords(campaigns: Iterable[Campaign]) -> _Table:
+    yield "Row Type", "Action", "Keyword status", "Campaign", "Ad group", "Keyword", "Type"
+    for campaign in campaigns:
+        for group in campaign.ad_groups:
+            for keyword in group.keywords:
+                match = _MATCH_TYPES[keyword.match]
+                yield "Keyword", "Add", keyword.status, campaign.name, group.name, keyword.text, match
+
+
+def _negatives(campaigns: Iterable[Campaign]) -> _Table:
+    def rows(negatives: Iterable[Keyword], *owner: str) -> _Table:
+        for each in negatives:
+            yield "Negative keyword", "Add", each.status, *owner, each.text, _MATCH_TYPES[each.match]
+
+    yield "Row Type", "Action", "Keyword status", "Level", "Campaign", "Ad group", "Negative keyword", "Type"
+    for campaign in campaigns:
+        yield from rows(campaign.negatives, "Campaign", campaign.name, "")
+        for group in campaign.ad_groups:
+            yield from rows(group.negatives, "Ad group", campaign.name, group.name)
+
+
+def _ads(campaigns: Iterable[Campaign]) -> _Table:
+    headlines = numbered("Headline", limits.AD_HEADLINES)
+    descriptions = numbered("Description", limits.AD_DESCRIPTIONS)
+    yield (
+        *("Row Type", "Action", "Ad status", "Campaign", "Ad group", "Ad type"),
+        *headlines,
+        *descriptions,
+        *("Path 1", "Path 2", "Final URL"),
+    )
+    for campaign in campaigns:
+        for group in campaign.ad_groups:
+            for ad in group.ads:
+                yield (
+                    *("Ad", "Add", ad.status, campaign.name, group.name, "Responsive search ad"),
+                    *spread(ad.headlines, headlines).values(),
+                    *spread(ad.descriptions, descriptions).values(),
+                    *(ad.path1, ad.path2, ad.final_url),
+                )
+
+
+def _sitelinks(campaigns: Iterable[Campaign]) -> _Table:
+    yield (
+        *("Row Type", "Action", "Asset action", "Level", "Campaign", "Ad group"),
+        *("Sitelink text", "Final URL", "Description", "Description 2"),
+    )
+    for campaign in campaigns:
+        for link in campaign.assets.sitelinks:
+            yield (
+                *("Sitelink", "Add", "Create new", "Campaign", campaign.name, ""),
+                *(link.text, link.url, link.description1, link.description2),
+            )
+
+
+def _callouts(campaigns: Iterable[Campaign]) -> _Table:
+    yield "Row type", "Action", "Campaign", "Ad group", "Callout text"
+    for campaign in campaigns:
+        for callout in campaign.assets.callouts:
+            yield "Callout", "add", campaign.name, "", callout.text
+
+
+def _snippets(campaigns: Iterable[Campaign]) -> _Table:
+    yield "Action", "Campaign", "Ad group", "Structured snippet header", "Structured snippet values"
+    for campaign in campaigns:
+        for snippet in campaign.assets.snippets:
+            if not _would_split(snippet):
+                yield "add", campaign.name, "", snippet.header, _LIST_SEPARATOR.join(snippet.values)
+
+
+def _lost_cap(campaign: Campaign) -> Cents | None:
+    return campaign.cpc_cap if campaign.bidding is Bidding.MAXIMIZE_CLICKS else None
+
+
+def _would_split(snippet: Snippet) -> bool:
+    return any(_LIST_SEPARATOR in value for value in snippet.values)
+
+
+def _place_name(location: Location) -> str:
+    """The upload matches places by name alone. Empty for a location that has none."""
+    if not isinstance(location, Place):
+        return ""
+    return location.name if location.id is None else country_name(location.id) or ""
+
+
+def _budget(amount: Cents, decimal_comma: bool) -> str:
+    return _money(amount, decimal_comma) if amount % 100 else str(amount // 100)
+
+
+def _money(amount: Cents | None, decimal_comma: bool) -> str:
+    return "" if amount is None else format_cents(amount).replace(".", "," if decimal_comma else ".")
+
+
+def _encode(rows: Iterable[Sequence[str]]) -> bytes:
+    text = io.StringIO(newline="")
+    csv.writer(text).writerows(map(as_text, row) for row in rows)
+    return text.getvalue().encode("utf-8")

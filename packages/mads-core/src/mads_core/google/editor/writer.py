@@ -1,0 +1,44 @@
+"""Rows as the bytes of an Editor file: UTF-16 LE with a byte order mark, tabs and line feeds."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import chain
+
+from mads_core.google.account import Account
+from mads_core.google.cells import as_text
+from mads_core.google.editor.rows import Cells, asset_rows, campaign_rows
+from mads_core.google.editor.words import ACCOUNT_LEVEL
+
+_FIRST_COLUMNS = ("Campaign", "Ad Group", "Asset Group")
+_NEEDS_QUOTES = re.compile('[,"\t\r\n]')
+
+
+def write_editor(account: Account, currency: str = "") -> bytes:
+    """The whole account. `currency` matters only where Google bills it in whole units."""
+    rows = chain(
+        asset_rows(account.assets, {"Campaign": ACCOUNT_LEVEL}),
+        *(campaign_rows(campaign, currency) for campaign in account.campaigns),
+    )
+    return write_rows([cells for _, cells in rows])
+
+
+def write_rows(rows: Sequence[Cells]) -> bytes:
+    used = dict.fromkeys(chain(["Campaign"], chain.from_iterable(rows)))
+    columns = dict.fromkeys([name for name in _FIRST_COLUMNS if name in used]) | used
+    place = {name: index for index, name in enumerate(columns)}
+    # Most cells of a row are empty and the others repeat, which the csv module would not profit from.
+    quoted = cache(_quoted)
+    lines = ["\ufeff" + "\t".join(columns)]
+    for cells in rows:
+        line = [""] * len(columns)
+        for name, cell in cells.items():
+            if cell:
+                line[place[name]] = quoted(cell)
+        lines.append("\t".join(line))
+    return "\n".join([*lines, ""]).encode("utf-16-le")
+
+
+def _quoted(cell: str) -> str:
+    cell = as_text(cell)
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
