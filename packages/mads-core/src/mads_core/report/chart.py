@@ -1,0 +1,33 @@
+"""How an amount of money splits, as the slices that the `split_chart` macro draws."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from mads_core.money import Cents
+
+# As many as base.css has colours that can be told apart.
+MOST_SLICES = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Slice:
+    """`start` and `share` are fractions of the whole."""
+
+    label: str
+    amount: Cents
+    start: float
+    share: float
+
+
+def split(parts: Iterable[tuple[str, Cents]]) -> tuple[Slice, ...]:
+    """A slice for each part, in order. When there are too many, the largest lead and the rest share one."""
+    shown = [(label, amount) for label, amount in parts if amount > 0]
+    if len(shown) > MOST_SLICES:
+        shown.sort(key=lambda part: -part[1])
+        shown[MOST_SLICES - 1 :] = [("All others", sum(amount for _, amount in shown[MOST_SLICES - 1 :]))]
+    whole, before = sum(amount for _, amount in shown), 0
+    slices = []
+    for label, amount in shown:
+        slices.append(Slice(label, amount, before / whole, amount / whole))
+        before += amount
+    return tuple(slices)

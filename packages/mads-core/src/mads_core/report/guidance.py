@@ -1,0 +1,213 @@
+"""What a run's report tells the advertiser: the verdict, what to know, and how to import."""
+
+from collections.abc import Iterator, Sequence
+
+from mads_core.google.account import Bidding, Kind, Status
+from mads_core.google.snippets import snippet_header
+from mads_core.issues import errors_in, warnings_in
+from mads_core.outcome import Outcome
+from mads_core.report.campaigns import CampaignSummary
+from mads_core.report.figures import Figures
+from mads_core.report.wording import Point, Verdict
+from mads_core.resolve import unverified_places
+
+ACCOUNT_FILE = "google-ads/editor/account.csv"
+CHANGES_FILE = "google-ads/editor/changes.csv"
+_IMAGES_FOLDER = "google-ads/editor/images/"
+
+_APPROVALS = {
+    "alcohol": "Alcohol: ads run only in countries that Google approves, and never to minors.",
+    "gambling": "Gambling: Google's gambling certification, and a licence for each country.",
+    "healthcare": "Healthcare: Google's healthcare certification for pharmacies, telemedicine, "
+    "prescription drugs and addiction services.",
+    "financial_services": "Financial services: Google's financial services verification, in many countries.",
+    "political": "Political content: Google's election ads verification. Some regions allow no such ads.",
+    "sexual_content": "Sexual content: ads are limited by country, age and search, and some are refused.",
+}
+
+
+def verdict(outcome: Outcome, figures: Figures, has_claims: bool) -> Verdict:
+    errors, warnings = len(errors_in(outcome.issues)), len(warnings_in(outcome.issues))
+    if outcome.status == "incomplete":
+        return Verdict(
+            "bad",
+            "Incomplete: nothing to import yet",
+            f"The run stopped: {(outcome.failure or 'not every mission finished').rstrip('.')}. "
+            "No import files were written. What was finished is saved.",
+            "Deal with the cause, then run this command." if outcome.next_command else "Resume the run.",
+            outcome.next_command,
+        )
+    if outcome.status == "invalid":
+        return Verdict(
+            "bad",
+            "Invalid: nothing to import yet",
+            f"The account has {figures.counted(errors, 'error')}, so no import files were written.",
+            f"Repair what Issues lists, then {'run this command' if outcome.next_command else 'export again'}.",
+            outcome.next_command,
+        )
+    remark = f", with {figures.counted(warnings, 'warning')} to read" if warnings else ""
+    return Verdict(
+        "caution" if _starts_enabled(outcome) else "good",
+        "Ready to import",
+        f"The account passed every check that was run{remark}. {_spending(outcome)}",
+        f"Read the ads{' and confirm their claims' if has_claims else ''}, then {_what_to_import(outcome)}.",
+    )
+
+
+def _starts_enabled(outcome: Outcome) -> bool:
+    return any(campaign.status is Status.ENABLED for campaign in outcome.account.campaigns)
+
+
+def _spending(outcome: Outcome) -> str:
+    if _starts_enabled(outcome):
+        return "Its campaigns are enabled: they can spend as soon as you post them."
+    if outcome.revision:
+        return "New campaigns arrive paused. Changes to live ones take effect when you post them."
+    return "Its campaigns arrive paused, so nothing is spent until you enable them."
+
+
+def _what_to_import(outcome: Outcome) -> str:
+    if CHANGES_FILE in outcome.files:
+        return f"import {CHANGES_FILE} if the earlier run is in Google Ads, or {ACCOUNT_FILE} if it is not"
+    if outcome.revision:
+        return f"import {ACCOUNT_FILE}, unless the earlier run is already in Google Ads"
+    return f"import {ACCOUNT_FILE} in Google Ads Editor"
+
+
+def notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
+    advertiser = outcome.input
+    if outcome.provider == "offline":
+        yield Point(
+            "This is a rule-based draft",
+            "The offline provider filled in stock phrases, and no model wrote or judged anything. "
+            "Edit the ads before you spend on them, or run again with a model.",
+        )
+    if places := unverified_places(advertiser):
+        yield Point(
+            "Some places could not be verified",
+            "A campaign whose location Google does not recognize serves worldwide, so the campaigns are "
+            "exported paused, whatever export.status says.",
+            items=tuple(places),
+        )
+    if advertiser.business.restricted:
+        yield Point(
+            "Google restricts this kind of business",
+            "Ads may need its approval before they run.",
+            items=tuple(_APPROVALS[category] for category in advertiser.business.restricted),
+        )
+    yield from _budget_notices(outcome, figures)
+    if headers := _headers_without_wording(outcome):
+        yield Point(
+            "Structured snippets were left out",
+            f"Google accepts only its own wording for a header, and mads lacks it in "
+            f"{advertiser.business.language} for: {', '.join(headers)}. You can add them in Google Ads.",
+        )
+    if advertiser.notes:
+        yield Point("From reading your files", items=advertiser.notes)
+    if outcome.notes:
+        yield Point("From building the account", items=outcome.notes)
+
+
+def _budget_notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
+    budget, campaigns = outcome.input.budget, outcome.account.campaigns
+    uncapped = [campaign.name for campaign in campaigns if campaign.bidding is Bidding.MAXIMIZE_CONVERSIONS]
+    if budget.max_cpc and uncapped:
+        yield Point(
+            "Google ignores max_cpc under Maximize conversions",
+            f"A click may cost more than your {figures.money(budget.max_cpc)} in: {', '.join(uncapped)}.",
+        )
+    spare = budget.daily - sum(campaign.daily_budget or 0 for campaign in campaigns)
+    if outcome.status == "success" and spare > 0:
+        yield Point(
+            "Part of the budget is unused",
+            f"{figures.money(spare)} of your {figures.money(budget.daily)} a day goes to no campaign.",
+        )
+
+
+def _headers_without_wording(outcome: Outcome) -> list[str]:
+    drafts = outcome.drafts.campaigns.values()
+    keys = {snippet.header for draft in drafts if draft.assets for snippet in draft.assets.snippets}
+    language = outcome.input.business.language
+    return sorted(key.replace("_", " ") for key in keys if not snippet_header(key, language))
+
+
+def checklist(
+    outcome: Outcome, campaigns: Sequence[CampaignSummary], removals: Sequence[str]
+) -> Iterator[Point]:
+    """The steps from a successful run's files to ads that serve."""
+    yield Point(
+        "Check the account's currency",
+        f"Amounts are in {outcome.input.budget.currency}. The files hold bare numbers, "
+        "which Google reads in the currency of the account.",
+    )
+    yield from _import_steps(outcome)
+    if removals:
+        yield Point(
+            "Remove these by hand",
+            "An import never deletes, so an account that holds the earlier run keeps them.",
+            items=tuple(removals),
+        )
+    yield from _picture_steps(outcome, campaigns)
+    if places := unverified_places(outcome.input):
+        yield Point(
+            "Confirm the locations",
+            "See that Google recognized each of these in every campaign. If not, it serves worldwide.",
+            items=tuple(places),
+        )
+    if any(campaign.bidding is Bidding.MAXIMIZE_CONVERSIONS for campaign in outcome.account.campaigns):
+        yield Point("Check conversion tracking", "Maximize conversions bids on what the account records.")
+    if _starts_enabled(outcome):
+        yield Point("Review, then post", "The campaigns are enabled, and spend once Google approves the ads.")
+    else:
+        yield Point(
+            "Post, then enable", "Review the changes and post them. Enable campaigns when you are ready."
+        )
+
+
+def _import_steps(outcome: Outcome) -> Iterator[Point]:
+    how = "In Google Ads Editor, choose Account, Import, From file."
+    if CHANGES_FILE in outcome.files:
+        yield Point(
+            "If the earlier run is in Google Ads, import only the changes",
+            f"{how} It holds what differs, pauses what was dropped, and leaves every other status alone.",
+            files=(CHANGES_FILE,),
+        )
+    elif outcome.revision:
+        yield Point("If the earlier run is in Google Ads, import nothing", "No row needs to change.")
+    title = "For a new account, import the whole account" if outcome.revision else "Import the account"
+    yield Point(title, f"{how} This is the recommended route.", files=(ACCOUNT_FILE,))
+    bulk = tuple(sorted(file for file in outcome.files if file.rpartition("/")[0] == "google-ads"))
+    if not bulk:
+        return
+    has_images = any(campaign.kind is not Kind.SEARCH for campaign in outcome.account.campaigns)
+    yield Point(
+        "Or upload the bulk files instead: import one set, never both",
+        "On the Google Ads site, choose Tools, Bulk actions, Uploads, and upload them in this order."
+        + (" The bulk files hold only the Search campaigns." if has_images else "")
+        + (" They are for a new account." if outcome.revision else ""),
+        files=bulk,
+    )
+    if outcome.by_hand:
+        yield Point(
+            "After a bulk upload, make these settings by hand",
+            "The bulk files cannot carry them. The Editor file does.",
+            items=outcome.by_hand,
+        )
+
+
+def _picture_steps(outcome: Outcome, campaigns: Sequence[CampaignSummary]) -> Iterator[Point]:
+    attachments = tuple(
+        f"{summary.campaign.name} > {image.group.name}: "
+        + ", ".join(file.removeprefix(_IMAGES_FOLDER) for _, file in image.pictures if file)
+        for summary in campaigns
+        for image in summary.image_groups
+    )
+    if attachments:
+        logo = ", and logo.png to each that asks for a logo" if outcome.input.logo else ""
+        yield Point(
+            "Attach the pictures",
+            "No file can link an ad to a picture, and an ad without its pictures fails to post. "
+            f"Import this folder in Editor (Account, Import), then attach these files to their groups{logo}.",
+            files=(_IMAGES_FOLDER,),
+            items=attachments,
+        )

@@ -1,0 +1,16 @@
+"""Both reports of a run, from one summary."""
+
+from mads_core.outcome import Outcome
+from mads_core.report.page import render_page
+from mads_core.report.pictures import thumbnails
+from mads_core.report.run_markdown import run_markdown
+from mads_core.report.summary import summarize
+
+
+def render_reports(outcome: Outcome) -> dict[str, bytes]:
+    """`report.md` and `report.html`, whether the run succeeded or not."""
+    summary = summarize(outcome)
+    return {
+        "report.md": run_markdown(summary),
+        "report.html": render_page("run", summary.figures, run=summary, thumbnails=thumbnails(outcome)),
+    }

@@ -1,0 +1,133 @@
+"""report.md."""
+
+from collections.abc import Iterator
+
+from mads_core.report import markdown as md
+from mads_core.report.campaigns import CampaignSummary
+from mads_core.report.figures import Figures
+from mads_core.report.summary import Summary
+from mads_core.report.wording import Table
+
+
+def run_markdown(run: Summary) -> bytes:
+    sections = (_opening, _revision, _budget, _campaigns, _claims, _issues, _url_check, _checklist, _usage)
+    return md.document(block for section in sections for block in section(run))
+
+
+def _opening(run: Summary) -> Iterator[str]:
+    yield md.heading(1, f"Google Ads account for {run.business.name}")
+    yield from md.verdict(run.verdict)
+    yield md.escape(f"Run {run.run_id}. Open report.html to see each ad as it would look.")
+    if run.notices:
+        yield "## What to know"
+        yield md.points(run.notices, run.figures)
+
+
+def _revision(run: Summary) -> Iterator[str]:
+    if run.revision:
+        yield "## What changed"
+        yield md.escape(run.revision.origin)
+        if run.revision.instruction:
+            yield md.labelled("Instruction:", run.revision.instruction)
+        yield md.table(run.revision.changes, run.figures)
+
+
+def _budget(run: Summary) -> Iterator[str]:
+    if run.spend:
+        figures = run.figures
+        yield "## Budget"
+        yield md.labelled(f"{run.spend.daily} a day, {run.spend.monthly} a month.", run.spend.caveat)
+        rows = (
+            (part.label, figures.money(part.amount), figures.percent(part.share)) for part in run.spend.slices
+        )
+        yield md.table(Table(("Campaign", "Daily budget", "Share"), tuple(rows), (1, 2)), figures)
+
+
+def _campaigns(run: Summary) -> Iterator[str]:
+    if run.campaigns:
+        yield "## Campaigns"
+        size = ", ".join(run.figures.counted(number, noun) for number, noun in run.size)
+        yield md.escape(f"{size}. {run.bids}")
+    for summary in run.campaigns:
+        yield md.heading(3, summary.campaign.name)
+        yield md.labelled(f"{summary.kind}, {summary.budget} a day.", summary.rationale)
+        yield md.bullets([f"{label}: {value}" for label, value in summary.settings], run.figures)
+        yield from _search_groups(summary, run.figures)
+        yield _image_groups(summary, run.figures)
+        if summary.unwritten:
+            yield "Planned, but not written yet:"
+            yield md.bullets(summary.unwritten, run.figures)
+
+
+def _search_groups(summary: CampaignSummary, figures: Figures) -> Iterator[str]:
+    groups = summary.search_groups
+    rows = tuple(
+        (
+            each.group.name,
+            each.group.ads[0].final_url,
+            figures.number(len(each.group.keywords)),
+            each.bid,
+            each.basis,
+            each.rationale,
+        )
+        for each in groups[: md.MOST_ROWS]
+    )
+    header = ("Ad group", "Landing page", "Keywords", "Max CPC", "Basis", "Why")
+    yield md.table(Table(header, rows, (2, 3)), figures, len(groups))
+    demand = tuple(
+        (each.group.name, row.keyword, row.searches, row.bids) for each in groups for row in each.demand
+    )
+    header_of_demand = ("Ad group", "Keyword", "Searches a month", "Top of page bid")
+    yield md.table(Table(header_of_demand, demand, (2, 3)), figures)
+
+
+def _image_groups(summary: CampaignSummary, figures: Figures) -> str:
+    rows = tuple(
+        (
+            each.group.name,
+            each.group.final_url,
+            figures.number(len(each.group.headlines)),
+            figures.number(sum(bool(picture.file) for picture in each.group.pictures)),
+        )
+        for each in summary.image_groups
+    )
+    return md.table(Table(("Group", "Landing page", "Headlines", "Pictures"), rows, (2, 3)), figures)
+
+
+def _claims(run: Summary) -> Iterator[str]:
+    if run.campaigns:
+        yield "## Claims to confirm"
+        yield md.escape(run.claims_advice)
+        rows = tuple(
+            (each.claim, each.texts[0], each.fact or "None found", each.where) for each in run.claims
+        )
+        yield md.table(Table(("Claim", "As in", "Your fact", "Where"), rows), run.figures)
+
+
+def _issues(run: Summary) -> Iterator[str]:
+    yield "## Issues"
+    yield md.escape(run.issues_advice)
+    for group in run.issues:
+        yield md.heading(3, f"{group.code}, {run.figures.counted(len(group.issues), group.severity)}")
+        yield md.escape(group.meaning)
+        rows = tuple((issue.place, issue.text, issue.message) for issue in group.issues[: md.MOST_ROWS])
+        yield md.table(Table(("Where", "Text", "What to do"), rows), run.figures, len(group.issues))
+
+
+def _url_check(run: Summary) -> Iterator[str]:
+    yield "## URL check"
+    yield md.escape(run.url_check)
+    rows = tuple((check.url, check.verdict, check.detail) for check in run.bad_urls)
+    yield md.table(Table(("Page", "Result", "Detail"), rows), run.figures)
+
+
+def _checklist(run: Summary) -> Iterator[str]:
+    if run.checklist:
+        yield "## How to import"
+        yield md.points(run.checklist, run.figures, numbered=True)
+
+
+def _usage(run: Summary) -> Iterator[str]:
+    yield "## Usage and cost"
+    yield md.bullets([f"{label}: {value}" for label, value in run.usage.totals], run.figures)
+    yield md.table(run.usage.missions, run.figures)

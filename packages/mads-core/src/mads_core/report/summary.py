@@ -1,0 +1,186 @@
+"""One summary of a run. report.md and report.html only lay it out."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mads_core.google.account import Account
+from mads_core.input.model import Business
+from mads_core.issues import Issue, Severity
+from mads_core.money import smallest_unit
+from mads_core.outcome import Outcome, UrlCheck
+from mads_core.report import guidance
+from mads_core.report.campaigns import ON_DATA, CampaignSummary, summarize_campaigns
+from mads_core.report.chart import Slice, split
+from mads_core.report.figures import Figures
+from mads_core.report.revision import RevisionSummary, summarize_revision
+from mads_core.report.usage import UsageSummary, summarize_usage
+from mads_core.report.wording import Point, Verdict
+from mads_core.rules import RULES, Rulebook
+
+DAYS_A_MONTH = 30.4
+
+
+@dataclass(frozen=True, slots=True)
+class Spend:
+    daily: str
+    monthly: str
+    caveat: str
+    slices: Sequence[Slice]
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimSummary:
+    """One claim on one fact. `fact` is empty when none holds it."""
+
+    claim: str
+    fact: str
+    texts: Sequence[str]
+    where: str
+
+
+@dataclass(frozen=True, slots=True)
+class IssueGroup:
+    code: str
+    severity: Severity
+    meaning: str
+    issues: Sequence[Issue]
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """`size` counts what the account holds. `bad_urls` are the pages that did not pass."""
+
+    business: Business
+    run_id: str
+    figures: Figures
+    verdict: Verdict
+    notices: Sequence[Point]
+    revision: RevisionSummary | None
+    spend: Spend | None
+    size: Sequence[tuple[int, str]]
+    bids: str
+    campaigns: Sequence[CampaignSummary]
+    claims_advice: str
+    claims: Sequence[ClaimSummary]
+    issues_advice: str
+    issues: Sequence[IssueGroup]
+    url_check: str
+    bad_urls: Sequence[UrlCheck]
+    usage: UsageSummary
+    checklist: Sequence[Point]
+
+
+def summarize(outcome: Outcome) -> Summary:
+    figures = Figures(outcome.input.business.language, outcome.input.budget.currency)
+    campaigns = summarize_campaigns(outcome, figures)
+    claims = _claims(outcome, figures)
+    revision = summarize_revision(outcome, figures)
+    removals = revision.removals if revision else ()
+    bad_urls = [check for check in outcome.url_checks or () if check.verdict != "ok"]
+    return Summary(
+        business=outcome.input.business,
+        run_id=outcome.run_dir.name,
+        figures=figures,
+        verdict=guidance.verdict(outcome, figures, bool(claims)),
+        notices=list(guidance.notices(outcome, figures)),
+        revision=revision,
+        spend=_spend(outcome.account, figures),
+        size=_size(outcome.account),
+        bids=_bids(campaigns, figures),
+        campaigns=campaigns,
+        claims_advice=_claims_advice(claims),
+        claims=claims,
+        issues_advice=_issues_advice(outcome),
+        issues=_issue_groups(outcome.issues),
+        url_check=_url_check(outcome, bad_urls, figures),
+        bad_urls=sorted(bad_urls, key=lambda check: check.verdict != "dead"),
+        usage=summarize_usage(outcome.provider, outcome.model, outcome.missions, outcome.totals, figures),
+        checklist=list(guidance.checklist(outcome, campaigns, removals))
+        if outcome.status == "success"
+        else [],
+    )
+
+
+def _spend(account: Account, figures: Figures) -> Spend | None:
+    budgets = [(campaign.name, campaign.daily_budget or 0) for campaign in account.campaigns]
+    daily, step = sum(budget for _, budget in budgets), smallest_unit(figures.currency)
+    if not daily:
+        return None
+    monthly = figures.money(round(daily * DAYS_A_MONTH / step) * step)
+    caveat = (
+        f"Google may spend up to double on one day ({figures.money(2 * daily)}), but charges no more than "
+        f"{monthly} in a month, which it counts as {figures.number(DAYS_A_MONTH, 1)} days."
+    )
+    return Spend(figures.money(daily), monthly, caveat, split(budgets))
+
+
+def _size(account: Account) -> list[tuple[int, str]]:
+    campaigns = account.campaigns
+    return [
+        (len(campaigns), "campaign"),
+        (sum(len(campaign.ad_groups) + len(campaign.asset_groups) for campaign in campaigns), "ad group"),
+        (sum(len(group.keywords) for campaign in campaigns for group in campaign.ad_groups), "keyword"),
+    ]
+
+
+def _bids(campaigns: Sequence[CampaignSummary], figures: Figures) -> str:
+    groups = [group for campaign in campaigns for group in campaign.search_groups]
+    on_data = sum(group.basis == ON_DATA for group in groups)
+    advice = "Compare them with real costs after the first week."
+    if not on_data:
+        return f"Bids are estimates, not market prices. {advice}" if groups else ""
+    rest = "" if on_data == len(groups) else " The others are estimates."
+    share = f"{figures.number(on_data)} of {figures.counted(len(groups), 'ad group')}"
+    return f"Bids rest on Keyword Planner data in {share}.{rest} {advice}"
+
+
+def _claims(outcome: Outcome, figures: Figures) -> list[ClaimSummary]:
+    texts: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    places: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    for found in Rulebook(outcome.input).claims(outcome.drafts):
+        key = (found.claim, found.fact or "")
+        texts[key][found.text] = None
+        places[key][" > ".join(filter(None, (found.campaign, found.group))) or "Shared by the Search ads"] = (
+            None
+        )
+    return [ClaimSummary(*key, list(texts[key]), _first_of(list(places[key]), figures)) for key in texts]
+
+
+def _first_of(places: Sequence[str], figures: Figures) -> str:
+    others = len(places) - 1
+    return f"{places[0]} and {figures.counted(others, 'other place')}" if others else places[0]
+
+
+def _claims_advice(claims: Sequence[ClaimSummary]) -> str:
+    if not claims:
+        return "No number, offer or credential was found in the ads. The search is a net, not a proof."
+    return (
+        "Each number, offer and credential found in the ads, beside the fact of yours that it rests on. "
+        "The match is a net, not a proof: confirm that each is true today."
+    )
+
+
+def _issues_advice(outcome: Outcome) -> str:
+    if outcome.issues:
+        return "An error blocks the export. A warning does not, but is worth a look."
+    return "None so far." if outcome.status == "incomplete" else "No errors and no warnings."
+
+
+def _issue_groups(issues: Sequence[Issue]) -> list[IssueGroup]:
+    grouped: defaultdict[tuple[Severity, str], list[Issue]] = defaultdict(list)
+    for issue in issues:
+        grouped[issue.severity, issue.code].append(issue)
+    return [
+        IssueGroup(code, severity, RULES.get(code, ""), grouped[severity, code])
+        for severity, code in sorted(grouped)
+    ]
+
+
+def _url_check(outcome: Outcome, bad_urls: Sequence[UrlCheck], figures: Figures) -> str:
+    if outcome.url_checks is None:
+        return "The URL check was skipped: no page was requested, so an ad may lead to a dead one."
+    checked, dead = len(outcome.url_checks), sum(check.verdict == "dead" for check in bad_urls)
+    counts = ((checked - len(bad_urls), "answered"), (len(bad_urls) - dead, "unverified"), (dead, "dead"))
+    results = ", ".join(f"{figures.number(count)} {label}" for count, label in counts if count)
+    return f"{figures.counted(checked, 'page')} checked: {results}." if checked else "No page was checked."

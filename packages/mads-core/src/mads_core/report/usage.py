@@ -1,0 +1,49 @@
+"""What the models did and cost, for any command that runs missions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from mads_core.mission import MissionState
+from mads_core.report.figures import Figures
+from mads_core.report.wording import Table
+from mads_core.usage import Totals
+
+
+@dataclass(frozen=True, slots=True)
+class UsageSummary:
+    """`missions` lists the unfinished ones first."""
+
+    totals: Sequence[tuple[str, str]]
+    missions: Table
+
+
+def summarize_usage(
+    provider: str, model: str | None, missions: Mapping[str, MissionState], totals: Totals, figures: Figures
+) -> UsageSummary:
+    def cost(dollars: float | None) -> str:
+        if dollars is None:
+            return "none" if provider == "offline" else "not known"
+        return figures.dollars(dollars)
+
+    failed = f", {figures.number(totals.failed_missions)} failed" if totals.failed_missions else ""
+    cached = sum(state.usage.cached_tokens for state in missions.values())
+    of_which = f", {figures.number(cached)} cached" if cached else ""
+    rows = tuple(
+        (
+            name,
+            f"{state.status}: {state.reason}" if state.reason else state.status,
+            *map(figures.number, (state.attempts, state.usage.input_tokens, state.usage.output_tokens)),
+            cost(state.usage.cost_usd),
+        )
+        for name, state in sorted(missions.items(), key=lambda entry: entry[1].status == "finished")
+    )
+    return UsageSummary(
+        totals=(
+            ("Provider", f"{provider}, {model}" if model else provider),
+            ("Missions", figures.number(totals.missions) + failed),
+            ("Input tokens", figures.number(totals.input_tokens) + of_which),
+            ("Output tokens", figures.number(totals.output_tokens)),
+            ("Text model cost", cost(totals.cost_usd)),
+        ),
+        missions=Table(("Mission", "Result", "Attempts", "Input", "Output", "Cost"), rows, (2, 3, 4, 5)),
+    )
