@@ -36,9 +36,11 @@ def cannot_carry(campaigns: Iterable[Campaign]) -> list[str]:
     """What the files have no column for, and without which ads would run at the wrong place or time."""
     lost = []
     for campaign in campaigns:
-        for location in (*campaign.locations, *campaign.excluded_locations):
-            if not _place_name(location):
-                lost.append("a location given by its ID" if isinstance(location, Place) else "a radius")
+        lost += [
+            "a location given by its ID" if isinstance(location, Place) else "a radius"
+            for location in (*campaign.locations, *campaign.excluded_locations)
+            if not _place_name(location)
+        ]
         if campaign.schedule:
             lost.append("an ad schedule")
     return list(dict.fromkeys(lost))

@@ -4,6 +4,7 @@ from typing import Literal
 
 from mads_core.google.account import Bidding, Kind, Match
 
+PARENT_COLUMNS = ("Campaign", "Ad Group", "Asset Group")
 ACCOUNT_LEVEL = "<Account-level>"
 ERASED = "[]"
 

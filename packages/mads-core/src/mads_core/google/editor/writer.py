@@ -8,9 +8,8 @@ from itertools import chain
 from mads_core.google.account import Account
 from mads_core.google.cells import as_text
 from mads_core.google.editor.rows import Cells, asset_rows, campaign_rows
-from mads_core.google.editor.words import ACCOUNT_LEVEL
+from mads_core.google.editor.words import ACCOUNT_LEVEL, PARENT_COLUMNS
 
-_FIRST_COLUMNS = ("Campaign", "Ad Group", "Asset Group")
 _NEEDS_QUOTES = re.compile('[,"\t\r\n]')
 
 
@@ -25,7 +24,7 @@ def write_editor(account: Account, currency: str = "") -> bytes:
 
 def write_rows(rows: Sequence[Cells]) -> bytes:
     used = dict.fromkeys(chain(["Campaign"], chain.from_iterable(rows)))
-    columns = dict.fromkeys([name for name in _FIRST_COLUMNS if name in used]) | used
+    columns = dict.fromkeys([name for name in PARENT_COLUMNS if name in used]) | used
     place = {name: index for index, name in enumerate(columns)}
     # Most cells of a row are empty and the others repeat, which the csv module would not profit from.
     quoted = cache(_quoted)
