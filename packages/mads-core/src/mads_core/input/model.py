@@ -4,11 +4,15 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mads_core.google.account import App, Bidding, Call, Hours, Kind, Location, Status
 from mads_core.money import Cents
 from mads_core.text import normalize
 from mads_core.urls import normalize_url
+
+if TYPE_CHECKING:
+    from mads_core.input.planner import KeywordIndex
 
 DEFAULT_URL_SUFFIX = (
     "utm_source=google&utm_medium=cpc&utm_campaign={mads_campaign}&utm_content={adgroupid}&utm_term={keyword}"
@@ -135,6 +139,13 @@ class Input:
             *(item.url for item in self.catalog),
         )
         return {normalize_url(url) or url: url for url in reversed(spellings)}
+
+    @cached_property
+    def keyword_index(self) -> "KeywordIndex":
+        """The Keyword Planner rows, ready to be searched."""
+        from mads_core.input.planner import KeywordIndex
+
+        return KeywordIndex(self.keyword_stats)
 
     def own_spelling(self, url: str) -> str | None:
         """The advertiser's spelling of an allowed URL; None for any other."""

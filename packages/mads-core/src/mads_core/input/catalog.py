@@ -1,0 +1,124 @@
+"""Reading the catalog: mads's own columns, or a shop's export or feed."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from mads_core.errors import InputError
+from mads_core.input import limits, values
+from mads_core.input.feeds import merchant, shopify, woocommerce
+from mads_core.input.feeds.products import Shop, collect_products
+from mads_core.input.items import ItemIds
+from mads_core.input.model import CatalogItem
+from mads_core.reading import read_bytes
+from mads_core.tables import LARGEST_TABLE, Row, find_columns, find_header, header_key, parse_rows, pick_cells
+from mads_core.text import counted
+from mads_core.urls import normalize_url
+
+COLUMNS = ("name", "url", "category", "aliases", "third_party", "notes", "image")
+
+_FEEDS = (shopify, woocommerce, merchant)
+
+
+def read_catalog(path: Path, shop: Shop) -> tuple[tuple[CatalogItem, ...], tuple[str, ...]]:
+    """The items, and notes on what was left out."""
+    content = read_bytes(path, LARGEST_TABLE)
+    if merchant.is_xml(content):
+        return collect_products(merchant.xml_offers(content, path.name, shop), path.name)
+    rows = parse_rows(content, path.name, language=shop.language)
+    found = find_header(
+        rows, lambda keys: _is_own_header(keys) or any(feed.is_header(keys) for feed in _FEEDS)
+    )
+    if found is None:
+        raise InputError(
+            f"{path.name}: no row has the headers name and url; add them, or use a Shopify export, "
+            "a WooCommerce export or a Merchant Center feed"
+        )
+    header = found[1]
+    keys = [header_key(cell) for cell in header]
+    if _is_own_header(keys):
+        return _read_own(header, rows, path.name), tuple(_misspelt_columns(header, path.name))
+    feed = next(feed for feed in _FEEDS if feed.is_header(keys))
+    return collect_products(feed.offers(header, rows, shop), path.name)
+
+
+def item_problems(name: str, url: str, *, notes: str = "", image: str = "") -> list[str]:
+    """What is wrong with one item, each as `<column>: <message>`. That URLs differ is the caller's to check."""
+    problems = []
+    if not name.strip():
+        problems.append("name: is empty; give the item a name")
+    for column, text, most in (("name", name, limits.ITEM_NAME), ("notes", notes, limits.ITEM_NOTES)):
+        if len(text) > most:
+            problems.append(f"{column}: has {len(text):,} characters; shorten it to {most}")
+    if not url:
+        problems.append("url: is empty; give the address of the item's page")
+    for column, address in (("url", url), ("image", image)):
+        try:
+            if address:
+                values.url(address)
+        except ValueError as error:
+            problems.append(f"{column}: {error}")
+    return problems
+
+
+def _is_own_header(keys: list[str]) -> bool:
+    return "name" in keys and "url" in keys
+
+
+def _read_own(header: list[str], rows: Iterator[Row], file: str) -> tuple[CatalogItem, ...]:
+    columns = _own_columns(header, file)
+    ids = ItemIds()
+    items: list[CatalogItem] = []
+    row_of_page: dict[str, int] = {}
+    problems: list[str] = []
+    bad_rows = 0
+    for number, cells in rows:
+        if cells == header:  # two files pasted together
+            continue
+        if len(items) == limits.CATALOG_ITEMS:
+            raise InputError(f"{file}: more than {limits.CATALOG_ITEMS:,} items; keep those to advertise")
+        item, faults = _read_item(pick_cells(cells, columns), ids)
+        items.append(item)
+        if any(map(str.strip, cells[len(header) :])):
+            faults = ["has more cells than the header; put quotes around a text that holds the separator"]
+        elif (page := normalize_url(item.url)) and (first := row_of_page.setdefault(page, number)) != number:
+            faults.append(f"url: is the same page as in row {first}; keep one row for each page")
+        bad_rows += bool(faults)
+        if bad_rows <= limits.ROW_PROBLEMS_SHOWN:
+            problems += [f"{file} row {number}: {fault}" for fault in faults]
+    if bad_rows > limits.ROW_PROBLEMS_SHOWN:
+        problems.append(f"{file}: problems in {counted(bad_rows - limits.ROW_PROBLEMS_SHOWN, 'more row')}")
+    if problems:
+        raise InputError(*problems)
+    return tuple(items)
+
+
+def _own_columns(header: Sequence[str], file: str) -> dict[str, int]:
+    keys = [header_key(cell) for cell in header]
+    if repeated := [column for column in COLUMNS if keys.count(header_key(column)) > 1]:
+        raise InputError(
+            *(f"{file}: more than one column is called {column}; keep one" for column in repeated)
+        )
+    return find_columns(header, {column: (column,) for column in COLUMNS})
+
+
+def _read_item(cells: dict[str, str], ids: ItemIds) -> tuple[CatalogItem, list[str]]:
+    name, url, category, aliases, flag, notes, image = (values.clean(cells.get(it, "")) for it in COLUMNS)
+    problems = item_problems(name, url, notes=notes, image=image)
+    third_party = values.parse_flag(flag) if flag else False
+    if third_party is None:
+        problems.append(
+            f"third_party: {values.quoted(flag)} is neither yes nor no; write true, or leave it empty"
+        )
+    spellings = tuple(dict.fromkeys(filter(None, map(str.strip, aliases.split("|")))))
+    item_id = ids.new(name[: limits.ITEM_NAME])
+    return CatalogItem(item_id, name, url, category, spellings, bool(third_party), notes, image), problems
+
+
+def _misspelt_columns(header: Sequence[str], file: str) -> Iterator[str]:
+    """Other columns are ignored, which would hide a slip such as `note` for `notes`."""
+    keys = {header_key(cell): cell for cell in header}
+    ignored = keys.keys() - map(header_key, COLUMNS) - {""}
+    absent = [column for column in COLUMNS if header_key(column) not in keys]
+    for key in sorted(ignored):
+        if meant := values.nearest(key, absent):
+            yield f"{file}: the column {values.quoted(keys[key])} is ignored. Name it {meant} if it is that."

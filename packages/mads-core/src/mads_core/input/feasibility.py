@@ -1,0 +1,88 @@
+"""Settings that are each valid but that no plan could satisfy together, or that may not do what is meant."""
+
+from collections.abc import Container, Iterator
+
+from mads_core.google.account import Bidding, Keyword, Kind, Match, Place, Radius
+from mads_core.google.keywords import Negatives
+from mads_core.google.limits import IMAGE_KINDS, SMALLEST_BUDGET
+from mads_core.input.model import Input
+from mads_core.money import format_cents
+from mads_core.text import counted
+
+Conflict = tuple[str, str]
+
+_TRACKING = "conversion tracking; set it up in Google Ads and set business.conversion_tracking = true"
+_POSTAL_CODES = range(10_000, 100_000)
+
+
+def conflicts(advertiser: Input, given: Container[str]) -> Iterator[Conflict]:
+    """Each as a key and a message. `given` holds `logo` and `max_cpc` when the file names them, valid or not."""
+    for kind in advertiser.formats:
+        for need in _unmet_needs(kind, advertiser, given):
+            yield "campaigns.formats", f"{kind} needs {need}, or remove the format"
+    if advertiser.search_bidding is Bidding.MAXIMIZE_CLICKS and "max_cpc" not in given:
+        yield "campaigns.search_bidding", "maximize_clicks needs a cap on each click; set budget.max_cpc"
+    if (
+        advertiser.search_bidding is Bidding.MAXIMIZE_CONVERSIONS
+        and not advertiser.business.conversion_tracking
+    ):
+        yield "campaigns.search_bidding", f"maximize_conversions needs {_TRACKING}, or use manual_cpc"
+    campaigns = len(advertiser.formats) or 1
+    if 0 < advertiser.budget.daily < campaigns * SMALLEST_BUDGET:
+        least = format_cents(campaigns * SMALLEST_BUDGET)
+        yield (
+            "budget.daily",
+            f"is too little for {counted(campaigns, 'campaign')}; raise it to {least} or more",
+        )
+    yield from _blocked_focus(advertiser)
+
+
+def cautions(advertiser: Input) -> Iterator[str]:
+    """Notes on settings that are allowed but often a slip."""
+    business = advertiser.business
+    for location in (*business.locations, *business.excluded_locations):
+        if isinstance(location, Place) and location.id and location.id in _POSTAL_CODES:
+            yield (
+                f"Location {location.id} is read as a Google location ID. If it is a postal code, "
+                'write it as in "78701,Texas,United States".'
+            )
+    if any(isinstance(location, Radius) for location in business.excluded_locations):
+        yield "Google Ads may refuse to exclude a radius. If it does, exclude the places in it by name."
+    negatives = _own_negatives(advertiser)
+    for term in business.brand_terms:
+        if negative := next(negatives.blocking(term), None):
+            yield f'Your negative "{negative.text}" blocks searches for your brand term "{term}".'
+
+
+def _unmet_needs(kind: Kind, advertiser: Input, given: Container[str]) -> Iterator[str]:
+    if kind not in IMAGE_KINDS:
+        return
+    if IMAGE_KINDS[kind].needs_logo and "logo" not in given:
+        yield "a logo; set brand.logo"
+    if kind is Kind.APP_INSTALLS:
+        if advertiser.app is None:
+            yield "an app; add [app] with its store and id"
+        if advertiser.app is None or advertiser.app.store == "google_play":  # Play counts installs itself
+            return
+    if (
+        IMAGE_KINDS[kind].bidding == (Bidding.MAXIMIZE_CONVERSIONS,)
+        and not advertiser.business.conversion_tracking
+    ):
+        yield _TRACKING
+
+
+def _blocked_focus(advertiser: Input) -> Iterator[Conflict]:
+    negatives = _own_negatives(advertiser)
+    for index, terms in enumerate(advertiser.focus.terms if advertiser.focus else ()):
+        blockers = [next(negatives.blocking(term), None) for term in terms]
+        if blockers and all(blockers):
+            names = ", ".join(dict.fromkeys(f'"{blocker.text}"' for blocker in blockers if blocker))
+            yield (
+                "business.negatives",
+                f"every keyword must hold a term of focus.terms[{index}], and all are blocked by {names}; "
+                "remove a negative or add a term",
+            )
+
+
+def _own_negatives(advertiser: Input) -> Negatives:
+    return Negatives(Keyword(text, Match.PHRASE) for text in advertiser.business.negatives)

@@ -1,0 +1,108 @@
+"""WooCommerce's product export, whose headers follow the shop's language while its values do not."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from urllib.parse import urljoin
+
+from mads_core.input.feeds.cells import leaf_category, price, records, sale_is_on
+from mads_core.input.feeds.products import Offer, Shop
+from mads_core.input.values import parse_flag
+from mads_core.tables import Row, find_columns, header_key
+
+# Each field's place in a full export, and its header in English, Portuguese, Spanish, French, German,
+# Italian and Dutch.
+_FIELDS = {
+    "id": (0, "ID"),
+    "type": (1, "Type|Tipo|Typ"),
+    "sku": (2, "SKU|REF|UGS|Artikelnummer|COD"),
+    "name": (3, "Name|Nome|Nombre|Nom|Naam"),
+    "published": (4, "Published|Publicado|Publié|Veröffentlicht|Pubblicato|Gepubliceerd"),
+    "summary": (
+        7,
+        "Short description|Descrição curta|Descrição breve|Descripción corta|Description courte"
+        "|Kurzbeschreibung|Breve descrizione|Korte beschrijving",
+    ),
+    "description": (8, "Description|Descrição|Descripción|Beschreibung|Descrizione|Beschrijving"),
+    "sale_starts": (9, "Date sale price starts"),
+    "sale_ends": (10, "Date sale price ends"),
+    "in_stock": (
+        13,
+        "In stock?|Em estoque?|Em stock?|¿En inventario?|¿En stock?|¿Existencias?|Vorrätig?|Auf Lager?"
+        "|In magazzino?|Op voorraad?",
+    ),
+    "sale_price": (
+        24,
+        "Sale price|Preço promocional|Precio rebajado|Tarif promo|Angebotspreis|Prezzo in offerta|Actieprijs",
+    ),
+    "price": (
+        25,
+        "Regular price|Preço|Preço normal|Precio normal|Tarif régulier|Regulärer Preis|Prezzo di listino"
+        "|Reguliere prijs",
+    ),
+    "categories": (26, "Categories|Categorias|Kategorien|Categorie|Categorieën"),
+    "images": (29, "Images|Imagens|Imágenes|Bilder|Immagine|Immagini|Afbeeldingen"),
+    "parent": (32, "Parent|Ascendente|Superior|Übergeordnetes Produkt|Genitore|Hoofd"),
+}
+_COLUMNS = {field: names.split("|") for field, (_, names) in _FIELDS.items()}
+_FULL_WIDTH = 39
+_DIMENSIONS = slice(19, 22)
+_UNIT = re.compile("(?:m|in|yd|см|мм)$")
+_LIST_COMMA = re.compile(r"(?<!\\),")
+_SHORTCODE = re.compile(r"\[/?[a-z][a-z0-9_-]*(?: [^\[\]=]*=[^\[\]]*)?\]")
+
+
+def is_header(keys: list[str]) -> bool:
+    found = _columns(keys).keys()
+    return {"id", "name"} <= found and ("published" in found or {"type", "sku"} <= found)
+
+
+def offers(header: list[str], rows: Iterator[Row], shop: Shop) -> Iterator[Offer]:
+    """A variation names its parent by SKU or as `id:123`, and may come before it."""
+    home = urljoin(shop.url, "/")
+    id_of_sku: dict[str, str] = {}
+    variations = []
+    for number, cells, misaligned in records(header, rows, _columns(header)):
+        on_sale = cells["sale_price"] and sale_is_on(cells["sale_starts"], cells["sale_ends"])
+        amount, currency_assumed = price(cells["sale_price" if on_sale else "price"], shop.currency)
+        offer = Offer(
+            row=number,
+            product=cells["parent"],
+            price=amount,
+            currency_assumed=currency_assumed,
+            published=not cells["published"] or parse_flag(cells["published"]) is True,
+            in_stock=parse_flag(cells["in_stock"]) is not False,
+            misaligned=misaligned,
+        )
+        if "variation" in cells["type"].lower():
+            variations.append(offer)
+            continue
+        if cells["sku"]:
+            id_of_sku[cells["sku"]] = cells["id"]
+        yield _as_product(offer, cells, home)
+    for offer in variations:
+        yield replace(offer, product=id_of_sku.get(offer.product, offer.product.removeprefix("id:")))
+
+
+def _as_product(offer: Offer, cells: Mapping[str, str], home: str) -> Offer:
+    paths = _LIST_COMMA.split(cells["categories"])
+    description = "<p>".join(filter(None, (cells["summary"], cells["description"])))
+    return replace(
+        offer,
+        product=cells["id"],
+        name=cells["name"],
+        url=f"{home}?p={cells['id']}" if cells["id"].isdigit() else "",
+        category=leaf_category(max(paths, key=lambda path: path.count(">"))).replace("\\,", ","),
+        description=_SHORTCODE.sub(" ", description).replace("\\n", "<br>"),
+        image=re.split(r",\s*(?=https?:)", cells["images"], maxsplit=1)[0],
+        sells="variable" not in cells["type"].lower(),
+    )
+
+
+def _columns(header: list[str]) -> dict[str, int]:
+    """By name; and, in any language, by place when the header has the shape of a full export."""
+    keys = list(map(header_key, header))
+    places = [index for index, key in enumerate(keys) if index != 3 or "gtin" not in key]  # added in 2024
+    is_full = len(places) >= _FULL_WIDTH and all(_UNIT.search(keys[index]) for index in places[_DIMENSIONS])
+    by_place = {field: places[place] for field, (place, _) in _FIELDS.items()} if is_full else {}
+    return by_place | find_columns(header, _COLUMNS)

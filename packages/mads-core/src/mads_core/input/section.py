@@ -1,0 +1,121 @@
+"""Reading the tables of business.toml so that every problem is gathered, each with its key."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, TypeVar
+
+from mads_core.errors import InputError
+from mads_core.google.limits import Span
+from mads_core.input.values import Reader, clean, nearest
+from mads_core.text import shorten
+
+T = TypeVar("T")
+
+
+class Section:
+    """One table. A value that is absent or wrong reads as None or empty, so that reading can go on.
+
+    The keys that are asked for are the known ones; `finish` reports the others.
+    """
+
+    def __init__(self, table: Mapping[str, Any], path: str = "", parent: "Section | None" = None) -> None:
+        self._table = table
+        self._path = path
+        self._known: list[str] = []
+        self._problems: list[str] = parent._problems if parent else []
+        self._family: list[Section] = parent._family if parent else []
+        self._family.append(self)
+
+    def __bool__(self) -> bool:
+        return bool(self._table)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._table
+
+    def refuse(self, key: str, message: str) -> None:
+        self._problems.append(f"{self._path_to(key)}: {message}")
+
+    def optional(self, key: str, read: Reader[T]) -> T | None:
+        value = self._take(key)
+        return None if value is None else self.check(key, value, read)
+
+    def required(self, key: str, read: Reader[T]) -> T | None:
+        if self._table.get(key) is None:
+            self.refuse(key, f"is required; add it under [{self._path}]")
+        return self.optional(key, read)
+
+    def check(self, key: str, value: object, read: Reader[T]) -> T | None:
+        try:
+            return read(value)
+        except ValueError as error:
+            self.refuse(key, str(error))
+            return None
+
+    def each(self, key: str, read: Reader[T], count: Span | None = None) -> tuple[T, ...]:
+        """The distinct values of a list."""
+        return self.check_each(key, self._take(key), read, count)
+
+    def check_each(self, key: str, value: object, read: Reader[T], count: Span | None) -> tuple[T, ...]:
+        values = (self.check(path, entry, read) for path, entry in self._entries(key, value, count))
+        return tuple(dict.fromkeys(value for value in values if value is not None))
+
+    def entries(self, key: str, count: Span) -> Iterator[tuple[str, object]]:
+        """The unread entries of a list, each with its key."""
+        return self._entries(key, self._take(key), count)
+
+    def section(self, key: str) -> "Section":
+        return Section(self.optional(key, _table) or {}, self._path_to(key), self)
+
+    def sections(self, key: str, count: Span) -> Iterator["Section"]:
+        for path, entry in self.entries(key, count):
+            if (table := self.check(path, entry, _table)) is not None:
+                yield Section(table, self._path_to(path), self)
+
+    def finish(self) -> None:
+        """Raise an InputError with the problems of all the tables, if they have any."""
+        for section in self._family:
+            for key in section._table:
+                if key not in section._known:
+                    section.refuse(shorten(clean(key)), f"unknown key; {section._advice_on(key)}")
+        if self._problems:
+            raise InputError(*self._problems)
+
+    def _take(self, key: str) -> object:
+        self._known.append(key)
+        return self._table.get(key)
+
+    def _entries(self, key: str, value: object, count: Span | None) -> Iterator[tuple[str, object]]:
+        """A lone value counts as a list of one."""
+        entries = [] if value is None else value if isinstance(value, list | tuple) else [value]
+        if count and len(entries) not in count:
+            self.refuse(
+                key,
+                f"has {len(entries):,} entries; list {count}" if entries else f"is required; list {count}",
+            )
+        return (
+            (f"{key}[{index}]", entry) for index, entry in enumerate(entries[: count.most if count else None])
+        )
+
+    def _path_to(self, key: str) -> str:
+        return f"{self._path}.{key}" if self._path else key
+
+    def _advice_on(self, key: str) -> str:
+        homes = [other._path for other in self._family if key in other._known and other._path]
+        if len(homes) == 1:
+            return f"move it to just below the line [{homes[0]}]"
+        if meant := nearest(key, self._known):
+            return f"did you mean {meant}?"
+        return f"the keys here are {', '.join(self._known)}"
+
+
+def read_alone(table: Mapping[str, Any], name: str, read: Callable[[Section], T]) -> T:
+    """Read the table `name` outside a file. An InputError holds all its problems."""
+    section = Section(table, name)
+    value = read(section)
+    section.finish()
+    return value
+
+
+def _table(value: object) -> Mapping[str, Any]:
+    if not isinstance(value, Mapping):
+        raise ValueError("must be a table: a heading in square brackets, with its keys below it")
+    return value

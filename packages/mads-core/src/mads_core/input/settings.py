@@ -1,0 +1,96 @@
+"""The `[budget]`, `[export]`, `[app]` and `[campaigns]` tables."""
+
+import re
+from dataclasses import dataclass
+
+from mads_core.google.account import App, Bidding, Hours, Kind, Status
+from mads_core.input import limits, values
+from mads_core.input.model import DEFAULT_URL_SUFFIX, Budget, ExportSettings
+from mads_core.input.schedule import crowded_days, merge_hours, parse_hours
+from mads_core.input.section import Section
+
+_DECIMAL_COMMA_LANGUAGES = ("pt", "es", "fr", "de", "it")
+_APP_IDS = {
+    "google_play": (r"([A-Za-z]\w*(?:\.[A-Za-z]\w*)+)", "a package name such as com.example.app"),
+    "app_store": (r"(?:id)?(\d+)", "the number in the app's App Store address"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class CampaignSettings:
+    formats: tuple[Kind, ...]
+    search_bidding: Bidding
+    schedule: tuple[Hours, ...]
+
+
+def read_budget(section: Section) -> Budget:
+    currency = section.required("currency", _currency) or ""
+    amount = values.money(currency)
+    return Budget(
+        daily=section.required("daily", amount) or 0,
+        currency=currency,
+        max_cpc=section.optional("max_cpc", amount),
+        target_cpa=section.optional("target_cpa", amount),
+    )
+
+
+def read_export(section: Section, language: str) -> ExportSettings:
+    url_suffix = section.optional("url_suffix", _url_suffix)
+    decimal_comma = section.optional("decimal_comma", values.flag)
+    if decimal_comma is None:
+        decimal_comma = language.partition("-")[0] in _DECIMAL_COMMA_LANGUAGES
+    return ExportSettings(
+        status=section.optional("status", values.one_of((Status.PAUSED, Status.ENABLED))) or Status.PAUSED,
+        url_suffix=DEFAULT_URL_SUFFIX if url_suffix is None else url_suffix,
+        eu_political_ads=section.optional("eu_political_ads", values.flag) or False,
+        decimal_comma=decimal_comma,
+    )
+
+
+def read_app(section: Section) -> App:
+    store = section.required("store", values.one_of(_APP_IDS))
+
+    def app_id(value: object) -> str:
+        if store is None:
+            return ""
+        pattern, form = _APP_IDS[store]
+        found = re.fullmatch(pattern, str(value).strip(), re.ASCII)
+        if found is None:
+            raise ValueError(f"{values.quoted(value)} is no {store} id; write {form}")
+        return found[1]
+
+    return App("app_store" if store == "app_store" else "google_play", section.required("id", app_id) or "")
+
+
+def read_campaigns(section: Section) -> CampaignSettings:
+    formats = section.each("formats", values.one_of(kind for kind in Kind if kind is not Kind.OTHER))
+    bidding = section.optional(
+        "search_bidding", values.one_of(it for it in Bidding if it is not Bidding.OTHER)
+    )
+    schedule = merge_hours(section.each("schedule", parse_hours))
+    for day in crowded_days(schedule):
+        section.refuse(
+            "schedule", f"Google takes at most {limits.HOURS_A_DAY} periods a day; join some on {day}"
+        )
+    return CampaignSettings(formats, bidding or Bidding.MANUAL_CPC, schedule)
+
+
+def _currency(value: object) -> str:
+    from babel.core import get_global
+
+    code = values.clean(values.string(value)).upper()
+    if code not in get_global("all_currencies"):
+        raise ValueError(
+            f"{values.quoted(value)} is no ISO 4217 code; write your account's, such as USD or EUR"
+        )
+    return code
+
+
+def _url_suffix(value: object) -> str:
+    suffix = values.clean(values.string(value)).lstrip("?&")
+    untagged = re.sub(r"\{[^{}]+\}", "", suffix)
+    if len(suffix) > limits.URL or re.search(r"[\s#{}]|^https?:", untagged):
+        raise ValueError(
+            "must be URL parameters such as utm_source=google&utm_term={keyword}, with no space or #"
+        )
+    return suffix

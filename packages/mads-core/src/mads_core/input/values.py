@@ -1,0 +1,147 @@
+"""Single values as people type them. A reader returns the value, or says what to write in a ValueError."""
+
+import re
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from typing import TypeVar
+
+from mads_core.google.limits import Span
+from mads_core.input import limits
+from mads_core.money import Cents, to_cents
+from mads_core.text import fold, shorten, tidy
+from mads_core.urls import normalize_url
+
+T = TypeVar("T")
+Choice = TypeVar("Choice", bound=str)
+Reader = Callable[[object], T]
+
+_TRUE = frozenset(
+    {"true", "t", "yes", "y", "1", "1.0", "x", "✓", "✔", "on", "sim", "s", "si", "oui", "ja", "j", "tak"}
+    | {"verdadeiro", "verdadero", "vrai", "wahr", "vero", "waar", "prawda", "sant", "sand", "истина", "да"}
+)
+_FALSE = frozenset(
+    {"false", "f", "no", "n", "0", "0.0", "-", "off", "nao", "non", "nein", "nee", "nej", "nei", "nie"}
+    | {"falso", "faux", "falsch", "onwaar", "fałsz", "falskt", "falsk", "ложь", "нет"}
+)
+# Control characters, lone surrogates, and the invisible marks that come along with pasted text.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
+)
+_DIGIT_GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3})")
+_NUMBER = re.compile(
+    r"(?P<whole>\d{1,15}|[1-9]\d{0,2}(?P<group>[.,])(?:\d{2,3}(?P=group)){0,4}\d{3})"
+    r"(?:(?!(?P=group))[.,](?P<fraction>\d{1,18}))?",
+    re.ASCII,
+)
+_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
+
+
+def clean(text: str) -> str:
+    """One tidy line, with nothing invisible in it."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
+    return tidy(_INVISIBLE.sub("", text))
+
+
+def quoted(value: object) -> str:
+    """A user's value, cut short, for a message."""
+    return f'"{shorten(clean(str(value)[:1000]))}"'
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this one most likely stands for."""
+    from difflib import get_close_matches
+
+    spellings = {name.lower(): name for name in known}
+    return next((spellings[name] for name in get_close_matches(word[:100].lower(), spellings, n=1)), None)
+
+
+def parse_number(text: str, *, whole: bool = False) -> Decimal | None:
+    """A number in any locale's spelling. `1.234` could be either of two, so it is None unless `whole`."""
+    text = _DIGIT_GROUPING.sub("", text.strip())
+    if _THOUSANDS_OR_DECIMALS.fullmatch(text):
+        return Decimal(text[:-4] + text[-3:]) if whole else None
+    parts = _NUMBER.fullmatch(text)
+    if parts is None:
+        return None
+    units = parts["whole"].replace(".", "").replace(",", "")
+    return Decimal(f"{units}.{parts['fraction']}" if parts["fraction"] else units)
+
+
+def parse_flag(text: str) -> bool | None:
+    """Yes or no, in the words of people and of spreadsheets; None for anything else."""
+    word = fold(text)
+    return True if word in _TRUE else False if word in _FALSE else None
+
+
+def string(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError("must be text in quotes")
+    return value
+
+
+def line(span: Span) -> Reader[str]:
+    """Text on one line, of a length within `span`."""
+    return lambda value: _within(clean(string(value)), span)
+
+
+def paragraphs(span: Span) -> Reader[str]:
+    """Text that keeps its line breaks."""
+    return lambda value: _within("\n".join(map(clean, string(value).splitlines())).strip(), span)
+
+
+def _within(text: str, span: Span) -> str:
+    if len(text) not in span:
+        raise ValueError(f"has {len(text):,} characters; write {span}")
+    return text
+
+
+def flag(value: object) -> bool:
+    answer = parse_flag(str(value))
+    if answer is None:
+        raise ValueError(f"{quoted(value)} is neither true nor false; write one of them")
+    return answer
+
+
+def one_of(choices: Iterable[Choice]) -> Reader[Choice]:
+    """One of `choices`, in any case, with spaces or hyphens for underscores."""
+    known = {choice.lower(): choice for choice in choices}
+
+    def read(value: object) -> Choice:
+        word = re.sub("[ -]", "_", clean(string(value)).lower())
+        if word not in known:
+            raise ValueError(f"{quoted(value)} is not one of {', '.join(known.values())}")
+        return known[word]
+
+    return read
+
+
+def url(value: object) -> str:
+    """An absolute http(s) URL, in the advertiser's own spelling."""
+    text = clean(string(value))
+    if len(text) > limits.URL:
+        raise ValueError(f"has {len(text):,} characters; Google takes a URL of at most {limits.URL:,}")
+    if normalize_url(text) is None:
+        advice = (
+            "write each space as %20" if normalize_url(text.replace(" ", "%20")) else "start it with https://"
+        )
+        raise ValueError(f"{quoted(text)} is not a full web address; {advice}")
+    return text
+
+
+def money(currency: str) -> Reader[Cents]:
+    """An amount above 0 that Google can bill in `currency`."""
+
+    def read(value: object) -> Cents:
+        # Whoever types 1.000 may mean a thousand, which TOML reads as one.
+        if _THOUSANDS_OR_DECIMALS.fullmatch(str(value).strip()):
+            raise ValueError(f"{value} is ambiguous; use at most 2 decimals and no thousands separator")
+        amount = parse_number(value) if isinstance(value, str) else value
+        if isinstance(amount, bool) or not isinstance(amount, int | float | Decimal):
+            raise ValueError(f"{quoted(value)} is not an amount; write a plain number such as 50 or 49.90")
+        cents = to_cents(amount, currency)
+        if cents <= 0:
+            raise ValueError("must be above 0")
+        return cents
+
+    return read

@@ -1,0 +1,167 @@
+"""The one table reader: CSV, TSV and spreadsheets, as people and Google's tools save them."""
+
+import csv
+import io
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+
+from mads_core.errors import InputError
+from mads_core.reading import MEGABYTE, decode, read_bytes
+from mads_core.text import fold
+
+Row = tuple[int, list[str]]
+
+LARGEST_TABLE = 500 * MEGABYTE
+MOST_TITLE_ROWS = 30
+
+_SPREADSHEET_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_DELIMITERS = "\t;,|"
+_SAMPLE_CHARACTERS = 200_000
+_SAMPLE_LINES = 200
+_BLOCK_CHARACTERS = 65_536
+_DELIMITER_HINT = re.compile(r'"?sep=([\t;,|])"?[\t;,]*(?:\r\n?|\n)', re.IGNORECASE)
+_QUOTED_CELL = re.compile(r'(?:^|(?<=[\t;,|])) ?"(?:[^"]++|"")*+(?:"(?= ?[\t;,|\r\n])|"?\Z)', re.MULTILINE)
+_NOT_A_WORD = re.compile(r"[\W_]+")
+
+
+def read_rows(path: Path, *, language: str | None = None) -> Iterator[Row]:
+    """The rows that hold anything, each with the number that a spreadsheet shows for it.
+
+    Cells are not trimmed and rows may differ in length. `language` picks the Windows code page for a
+    file that is not Unicode. A workbook's numbers come with a dot for decimals, whatever its language.
+    """
+    return parse_rows(read_bytes(path, LARGEST_TABLE), path.name, language=language)
+
+
+def parse_rows(content: bytes, name: str, *, language: str | None = None) -> Iterator[Row]:
+    """`read_rows` for a file that is already in memory."""
+    if content.startswith(_SPREADSHEET_SIGNATURES):
+        rows = _sheet_rows(content, name)
+    else:
+        rows = _text_rows(decode(content, name, language), name)
+    return (row for row in enumerate(rows, 1) if any(map(str.strip, row[1])))
+
+
+def header_key(cell: str) -> str:
+    """A column's name without case, accents, spaces or punctuation: `Max. CPC` gives `maxcpc`."""
+    return _NOT_A_WORD.sub("", fold(cell))
+
+
+def find_header(rows: Iterator[Row], is_header: Callable[[list[str]], object]) -> Row | None:
+    """Read past title rows to the first whose `header_key`s satisfy `is_header`; `rows` goes on below it."""
+    for number, cells in islice(rows, MOST_TITLE_ROWS + 1):
+        if is_header([header_key(cell) for cell in cells]):
+            return number, cells
+    return None
+
+
+def find_columns(header: Sequence[str], names: Mapping[str, Collection[str]]) -> dict[str, int]:
+    """Where each field stands, given its names in order of preference. Absent fields are left out."""
+    positions = {header_key(cell): index for index, cell in reversed(list(enumerate(header)))}
+    found = {
+        field: [key for key in map(header_key, known) if key in positions] for field, known in names.items()
+    }
+    return {field: positions[keys[0]] for field, keys in found.items() if keys}
+
+
+def pick_cells(cells: Sequence[str], columns: Mapping[str, int]) -> dict[str, str]:
+    """The trimmed cell of each field; empty where the row ends before it."""
+    width = len(cells)
+    return {field: cells[index].strip() if index < width else "" for field, index in columns.items()}
+
+
+def _text_rows(text: str, name: str) -> Iterator[list[str]]:
+    hint = _DELIMITER_HINT.match(text)
+    delimiter = hint[1] if hint else _likely_delimiter(text[:_SAMPLE_CHARACTERS])
+    lines = _Lines(text, start=hint.end() if hint else 0)
+    # The csv module has one limit for the whole process, and shops put whole pictures in a description.
+    csv.field_size_limit(max(csv.field_size_limit(), LARGEST_TABLE))
+    number = 0
+    while True:
+        try:
+            for cells in csv.reader(
+                lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True
+            ):
+                number += 1
+                lines.of_this_row.clear()
+                yield cells
+            return
+        except csv.Error:
+            number += 1
+            yield _row_with_a_stray_quote(lines, delimiter, f"{name} row {number}")
+
+
+def _row_with_a_stray_quote(lines: "_Lines", delimiter: str, where: str) -> list[str]:
+    """Feeds separated by tabs do not quote at all, so there a quote is text. Elsewhere it must close."""
+    first, *swallowed = lines.of_this_row
+    lines.of_this_row.clear()
+    if delimiter == "\t":
+        lines.put_back(swallowed)
+        return first.rstrip("\n").split(delimiter)
+    if swallowed or first.count('"') % 2:
+        raise InputError(f'{where}: a cell opens with a quote (") that never closes; close or remove it')
+    return next(csv.reader([first], delimiter=delimiter, skipinitialspace=True))
+
+
+class _Lines:
+    """The lines of a text, split a block at a time, remembering those of the row being read."""
+
+    def __init__(self, text: str, start: int) -> None:
+        self.of_this_row: list[str] = []
+        self._text = text
+        self._position = start
+        self._waiting: deque[str] = deque()
+
+    def __iter__(self) -> Iterator[str]:
+        while self._waiting or self._split_block():
+            line = self._waiting.popleft()
+            self.of_this_row.append(line)
+            yield line
+
+    def put_back(self, lines: list[str]) -> None:
+        self._waiting.extendleft(reversed(lines))
+
+    def _split_block(self) -> bool:
+        end = self._text.find("\n", self._position + _BLOCK_CHARACTERS) + 1 or len(self._text)
+        self._waiting.extend(io.StringIO(self._text[self._position : end], newline=None))
+        self._position = end
+        return bool(self._waiting)
+
+
+def _likely_delimiter(sample: str) -> str:
+    """The delimiter that splits the most lines, and splits them most evenly."""
+    lines = [line for line in _QUOTED_CELL.sub("", sample).splitlines() if line.strip(" ")][:_SAMPLE_LINES]
+
+    def evidence(delimiter: str) -> int:
+        widths = Counter(line.count(delimiter) for line in lines if delimiter in line)
+        return widths.total() + max(widths.values(), default=0)
+
+    best = max(_DELIMITERS, key=evidence)
+    return best if evidence(best) else ","
+
+
+def _sheet_rows(content: bytes, name: str) -> Iterator[list[str]]:
+    """The first visible sheet that holds anything."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
+            visible = (
+                tab.name for tab in workbook.sheets_metadata if tab.visible == SheetVisibleEnum.Visible
+            )
+            sheet = next((sheet for sheet in map(workbook.get_sheet_by_name, visible) if sheet.height), None)
+    except (CalamineError, OSError) as error:
+        raise InputError(
+            f"{name}: not a workbook that mads can open; save it again as .xlsx or CSV"
+        ) from error
+    for values in sheet.iter_rows() if sheet else ():
+        yield [value if isinstance(value, str) else _cell_text(value) for value in values]
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
