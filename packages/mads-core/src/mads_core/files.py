@@ -12,6 +12,10 @@ from pathlib import Path
 from mads_core.errors import StorageError
 
 
+def json_document(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False, indent=2).encode("utf-8", "backslashreplace") + b"\n"
+
+
 def json_line(value: object) -> bytes:
     """One line of JSON. A lone surrogate from a model becomes its JSON escape."""
     return json.dumps(value, ensure_ascii=False, default=str).encode("utf-8", "backslashreplace") + b"\n"
@@ -59,11 +63,6 @@ def replace_folder(folder: Path, files: Mapping[str, bytes]) -> None:
             shutil.rmtree(leftover, ignore_errors=True)
 
 
-def new_run_folder(out: Path) -> Path:
-    """Create `<out>/<UTC time>-<6 hex>`."""
-    folder = out / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
-    try:
-        folder.mkdir(parents=True)
-    except OSError as error:
-        raise StorageError.writing(folder, error) from error
-    return folder
+def new_run_path(out: Path) -> Path:
+    """`<out>/<UTC time>-<6 hex>`, not yet created."""
+    return out / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"

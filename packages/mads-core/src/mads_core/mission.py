@@ -10,6 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, Literal
 
+from mads_core import defaults
 from mads_core.agent import Driver, Mission, UserMessage
 from mads_core.agent.driver import compact_json
 from mads_core.errors import InputError, MadsError, MissionError, StorageError
@@ -23,7 +24,7 @@ from mads_core.events import (
     UsageReported,
 )
 from mads_core.files import append_to, json_line
-from mads_core.text import shorten
+from mads_core.text import printable, shorten
 from mads_core.toolkit import MissionTools
 from mads_core.usage import Totals, Usage
 
@@ -41,11 +42,11 @@ class AgentConfig:
     `mission_timeout` is in seconds, for each attempt. A `max_tokens` of 0 is no limit. `max_cost` is in USD.
     """
 
-    max_turns: int = 40
-    mission_timeout: float = 900
-    max_tokens: int = 4_000_000
+    max_turns: int = defaults.MAX_TURNS
+    mission_timeout: float = defaults.MISSION_TIMEOUT
+    max_tokens: int = defaults.MAX_TOKENS
     max_cost: float | None = None
-    mission_retries: int = 1
+    mission_retries: int = defaults.MISSION_RETRIES
 
     def __post_init__(self) -> None:
         self._require(max_turns=1, max_tokens=0, mission_retries=0, mission_timeout=0.001, max_cost=0)
@@ -158,7 +159,8 @@ class MissionRunner:
             )
         finally:
             # Only our own `finish` decides: an agent may crash after it, or exit cleanly without it.
-            reason = None if tools.finished() else reason or "the agent stopped without calling finish"
+            reason = reason or "the agent stopped without calling finish"
+            reason = None if tools.finished() else printable(reason)
             self._update(mission, status="failed" if reason else "finished", reason=reason)
             self.emit(MissionFinished(mission, reason is None, reason))
 

@@ -43,6 +43,7 @@ class Outcome:
     """`account` is what was exported or, after a failure, as much as was built.
 
     `url_checks` is None when the check was skipped. `files` are the paths written, relative to `run_dir`.
+    `by_hand` lists the settings that the bulk files cannot carry.
     `failure` says why a run is incomplete, and `next_command` what to run after any failure.
     """
 
@@ -59,6 +60,7 @@ class Outcome:
     notes: tuple[str, ...] = ()
     url_checks: tuple[UrlCheck, ...] | None = None
     files: tuple[str, ...] = ()
+    by_hand: tuple[str, ...] = ()
     failure: str = ""
     next_command: str = ""
     revision: Revision | None = None

@@ -17,6 +17,11 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+def clean(text: str) -> str:
+    """Ad text without stray spaces. Unlike `tidy`, it leaves control characters for the rules to see."""
+    return " ".join(filter(None, unicodedata.normalize("NFC", text).strip().split(" ")))
+
+
 def normalize(text: str) -> str:
     """The form in which two texts count as the same."""
     return tidy(text.lower())
@@ -49,9 +54,16 @@ def length(text: str) -> int:
     return len(text) + sum(unicodedata.east_asian_width(char) in ("W", "F") for char in text)
 
 
+def printable(text: str) -> str:
+    """One line that can be encoded and that cannot steer a terminal."""
+    if text.isprintable():
+        return text
+    return " ".join("".join(char if char.isprintable() else " " for char in text).split())
+
+
 def shorten(text: str, most: int = 60) -> str:
     """One line of at most `most` characters, for quoting in a message."""
-    line = " ".join(text[: most * 4].split())
+    line = " ".join(printable(text[: most * 4]).split())
     return line if len(line) <= most else line[: most - 1] + "…"
 
 

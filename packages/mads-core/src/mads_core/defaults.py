@@ -1,0 +1,10 @@
+"""The default limits of a run. They stand apart so that `--help` can show them without loading the rest."""
+
+OUT = "out"
+PARALLEL = 8
+MAX_AD_GROUPS = 50
+MAX_IMAGES = 40
+MAX_TURNS = 40
+MISSION_TIMEOUT = 900
+MAX_TOKENS = 4_000_000
+MISSION_RETRIES = 1

@@ -1,0 +1,1 @@
+"""The toolsets of the plan and campaign missions."""

@@ -1,0 +1,58 @@
+"""What workspace.json holds."""
+
+from dataclasses import dataclass, field
+
+from pydantic import ConfigDict, with_config
+
+from mads_core.drafts import Drafts
+from mads_core.input import Input
+from mads_core.mission import MissionState
+from mads_core.outcome import Revision
+from mads_core.patterns import GroupPattern
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """What a resume remembers."""
+
+    provider: str = "custom"
+    model: str | None = None
+    options: dict[str, str] = field(default_factory=dict)
+    limits: dict[str, bool | int | float | None] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """What missions must write in one campaign.
+
+    `groups` are written one by one and `patterned` from patterns. `closing` stands for the campaign's
+    negatives and assets. `note` is the planner's word to the writers in a revision.
+    """
+
+    groups: tuple[str, ...] = ()
+    patterned: tuple[str, ...] = ()
+    closing: bool = False
+    note: str = ""
+
+
+@with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
+@dataclass(kw_only=True)
+class Workspace:
+    """`marks`, `work` and `patterns` are keyed by campaign slug.
+
+    `marks` is what a revision was asked to rewrite. `work` is settled once, after the plan, so that a resume
+    finds the same batches. `written` says that every mission has finished.
+    """
+
+    version: int = FORMAT_VERSION
+    input: Input
+    account: Drafts = field(default_factory=Drafts)
+    missions: dict[str, MissionState] = field(default_factory=dict)
+    settings: Settings = field(default_factory=Settings)
+    patterns: dict[str, dict[str, GroupPattern]] = field(default_factory=dict)
+    revision: Revision | None = None
+    marks: dict[str, Work] = field(default_factory=dict)
+    work: dict[str, Work] | None = None
+    written: bool = False
