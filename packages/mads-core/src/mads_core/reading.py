@@ -28,12 +28,12 @@ def read_bytes(path: Path, most: int) -> bytes:
     try:
         if path.is_dir():
             raise InputError(f"{path}: this is a folder; name a file in it")
-        if path.stat().st_size > most:
+        if (size := path.stat().st_size) > most:
             raise InputError(
                 f"{path.name}: larger than the {most // MEGABYTE} MB that mads reads of such a file"
             )
         with path.open("rb") as file:
-            return file.read(most)
+            return file.read(size or most)  # a pipe has no size
     except (FileNotFoundError, ValueError):
         raise InputError(f"{path}: no such file; check the path") from None
     except OSError as error:

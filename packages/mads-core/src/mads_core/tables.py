@@ -18,12 +18,12 @@ LARGEST_TABLE = 500 * MEGABYTE
 MOST_TITLE_ROWS = 30
 
 _SPREADSHEET_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_DELIMITERS = "\t;,|"
+_DELIMITERS = "\t;,"
 _SAMPLE_CHARACTERS = 200_000
 _SAMPLE_LINES = 200
 _BLOCK_CHARACTERS = 65_536
 _DELIMITER_HINT = re.compile(r'"?sep=([\t;,|])"?[\t;,]*(?:\r\n?|\n)', re.IGNORECASE)
-_QUOTED_CELL = re.compile(r'(?:^|(?<=[\t;,|])) ?"(?:[^"]++|"")*+(?:"(?= ?[\t;,|\r\n])|"?\Z)', re.MULTILINE)
+_QUOTED_CELL = re.compile(r'(?:^|(?<=[\t;,])) ?"(?:[^"]++|"")*+(?:"(?= ?[\t;,\r\n])|"?\Z)', re.MULTILINE)
 _NOT_A_WORD = re.compile(r"[\W_]+")
 
 

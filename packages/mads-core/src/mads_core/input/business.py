@@ -107,9 +107,7 @@ def _search_words(value: object) -> str:
     """Text that Google takes in a keyword."""
     text = values.line(Span(1, KEYWORD))(value).replace("’", "'")
     if refused := refused_characters(text):
-        raise ValueError(
-            f"Google refuses {' '.join(refused)} in keywords and negatives; remove it from {values.quoted(text)}"
-        )
+        raise ValueError(f"{values.quoted(text)}: Google refuses {' '.join(refused)} in a keyword; remove it")
     if len(text.split()) > KEYWORD_WORDS:
         raise ValueError(f"has {len(text.split())} words; Google takes at most {KEYWORD_WORDS}")
     return text

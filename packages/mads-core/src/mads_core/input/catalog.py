@@ -7,7 +7,7 @@ from mads_core.errors import InputError
 from mads_core.input import limits, values
 from mads_core.input.feeds import merchant, shopify, woocommerce
 from mads_core.input.feeds.products import Shop, collect_products
-from mads_core.input.items import ItemIds
+from mads_core.input.item_ids import ItemIds
 from mads_core.input.model import CatalogItem
 from mads_core.reading import read_bytes
 from mads_core.tables import LARGEST_TABLE, Row, find_columns, find_header, header_key, parse_rows, pick_cells
@@ -36,13 +36,16 @@ def read_catalog(path: Path, shop: Shop) -> tuple[tuple[CatalogItem, ...], tuple
     header = found[1]
     keys = [header_key(cell) for cell in header]
     if _is_own_header(keys):
-        return _read_own(header, rows, path.name), tuple(_misspelt_columns(header, path.name))
+        items = _read_own(header, rows, path.name)
+        return items, tuple(
+            _misspelt_columns(header, path.name) if items else [f"{path.name} lists no items."]
+        )
     feed = next(feed for feed in _FEEDS if feed.is_header(keys))
     return collect_products(feed.offers(header, rows, shop), path.name)
 
 
 def item_problems(name: str, url: str, *, notes: str = "", image: str = "") -> list[str]:
-    """What is wrong with one item, each as `<column>: <message>`. That URLs differ is the caller's to check."""
+    """What is wrong with one item, each as `<column>: <message>`. The caller checks that URLs differ."""
     problems = []
     if not name.strip():
         problems.append("name: is empty; give the item a name")

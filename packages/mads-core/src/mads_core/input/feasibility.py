@@ -16,7 +16,7 @@ _POSTAL_CODES = range(10_000, 100_000)
 
 
 def conflicts(advertiser: Input, given: Container[str]) -> Iterator[Conflict]:
-    """Each as a key and a message. `given` holds `logo` and `max_cpc` when the file names them, valid or not."""
+    """Each as a key and a message. `given` holds `logo` and `max_cpc` if they are set, valid or not."""
     for kind in advertiser.formats:
         for need in _unmet_needs(kind, advertiser, given):
             yield "campaigns.formats", f"{kind} needs {need}, or remove the format"

@@ -64,8 +64,8 @@ def read_planner(path: Path, currency: str, language: str) -> tuple[tuple[Keywor
     notes = []
     if other_currencies:
         notes.append(
-            f"{path.name}: the bids are in {', '.join(sorted(other_currencies))} and the budget is in {currency}, "
-            "so the bids are not used. The search volumes are."
+            f"{path.name}: the bids are in {', '.join(sorted(other_currencies))} and the budget is in "
+            f"{currency}, so the bids are not used. The search volumes are."
         )
     if unreadable:
         notes.append(
@@ -145,7 +145,7 @@ class KeywordIndex:
         return [self._stats[rank] for rank in list(ranks)[:most]]
 
     def _concerning(self, words: frozenset[str]) -> list[int]:
-        """Rows that share half of the text's weight or of their own: those that share most, then by searches."""
+        """Rows that share half of the text's weight or of their own, by weight shared, then by searches."""
         whole = self._weight(words)
         candidates = {rank for word in words for rank in self._ranks.get(word, [])[:_ROWS_PER_WORD]}
         shared = ((self._weight(words & self._words[rank]), rank) for rank in candidates)

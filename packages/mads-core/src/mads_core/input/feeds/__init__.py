@@ -1,1 +1,1 @@
-"""Catalogs that shops already have. Each format's module has `is_header(keys)` and `offers(header, rows, shop)`."""
+"""Catalogs that shops already have. The module of each format has `is_header` and `offers`."""

@@ -24,7 +24,7 @@ _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 def records(
     header: list[str], rows: Iterator[Row], columns: Mapping[str, int]
 ) -> Iterator[tuple[int, Mapping[str, str], bool]]:
-    """Each row's number, its cells by field (empty for an absent column), and whether it overruns the header."""
+    """Each row's number, its cells by field (empty if absent), and whether it overruns the header."""
     for number, cells in rows:
         yield number, defaultdict(str, pick_cells(cells, columns)), any(map(str.strip, cells[len(header) :]))
 
@@ -46,7 +46,7 @@ def plain_text(markup: str) -> str:
 
 
 def cut(text: str, most: int) -> str:
-    """At most `most` characters, ending with a sentence where possible: half a sentence can be a false fact."""
+    """At most `most` characters, in whole sentences where possible: half of one can be a false fact."""
     if len(text) <= most:
         return text
     head = text[: most + 1]

@@ -11,7 +11,7 @@ from os.path import commonprefix
 from mads_core.errors import InputError
 from mads_core.input import limits, values
 from mads_core.input.feeds.cells import cut, plain_text, web_address
-from mads_core.input.items import ItemIds
+from mads_core.input.item_ids import ItemIds
 from mads_core.input.model import CatalogItem
 from mads_core.text import counted
 from mads_core.urls import normalize_url
@@ -40,7 +40,7 @@ class Shop:
 
 @dataclass(frozen=True, slots=True)
 class Offer:
-    """One row of a feed. Rows with the same `product` are its variants, and the first with a name describes it.
+    """One row of a feed. Rows with the same `product` are its variants.
 
     A row that `sells` nothing only describes its product, or adds a photo. `price` has its currency,
     which is the budget's when `currency_assumed`.
@@ -140,7 +140,7 @@ def collect_products(offers: Iterable[Offer], file: str) -> tuple[tuple[CatalogI
         notes.append(f"{file}: {counted(len(items), 'product')} read and {rows} left out: {reasons}.")
     if assumed_price:
         notes.append(
-            f"{file} names no currency, so its prices are taken to be in {assumed_price[-3:]}, like the budget."
+            f"{file} names no currency, so its prices are taken to be in the budget's {assumed_price[-3:]}."
         )
     return tuple(items.values()), tuple(notes)
 
