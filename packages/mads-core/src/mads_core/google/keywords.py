@@ -4,14 +4,19 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import Generic, TypeVar
 
 from mads_core.google.account import Keyword, Match
-from mads_core.text import normalize
+from mads_core.text import fold, normalize
 
 # Google publishes no full list of what it refuses, so this lists what is known to pass.
 _NOT_PLAIN = re.compile(r"[^A-Za-z0-9 #$&_'+./:-]")
 # Thai, Lao, Myanmar, Khmer, kana and Han.
-_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+UNSPACED_SCRIPT = re.compile(f"[{_UNSPACED}]")
+_WORD = re.compile(rf"[^\W_{_UNSPACED}]+|[{_UNSPACED}]")
+
+_Value = TypeVar("_Value")
 
 
 def _is_refused(char: str) -> bool:
@@ -34,26 +39,56 @@ def as_keyword(name: str) -> str:
 
 def is_one_word(text: str) -> bool:
     """Whether this is a single word of a script that separates words with spaces."""
-    return " " not in text and not _UNSPACED_SCRIPT.search(text)
+    return " " not in text and not UNSPACED_SCRIPT.search(text)
+
+
+def folded_words(text: str) -> tuple[str, ...]:
+    """The words without case, accents or punctuation. In a script without spaces, each character."""
+    return tuple(_WORD.findall(fold(text)))
+
+
+class Phrases(Generic[_Value]):
+    """Runs of words, indexed so that finding them in a text costs the length of the text."""
+
+    def __init__(self) -> None:
+        self._values: dict[tuple[str, ...], _Value] = {}
+        self._sizes: defaultdict[str, set[int]] = defaultdict(set)
+
+    def __bool__(self) -> bool:
+        return bool(self._values)
+
+    def add(self, words: tuple[str, ...], value: _Value) -> None:
+        if words:
+            self._values.setdefault(words, value)
+            self._sizes[words[0]].add(len(words))
+
+    def within(self, words: tuple[str, ...]) -> list[_Value]:
+        if self._sizes.keys().isdisjoint(words):
+            return []
+        runs = (
+            words[start : start + size]
+            for start, word in enumerate(words)
+            for size in self._sizes.get(word, ())
+            if start + size <= len(words)
+        )
+        return [self._values[run] for run in runs if run in self._values]
 
 
 class Negatives:
     """Negatives indexed so that testing a search costs its own length, however many there are."""
 
     def __init__(self, negatives: Iterable[Keyword]) -> None:
-        self._exact: dict[str, Keyword] = {}
-        self._phrases: dict[tuple[str, ...], Keyword] = {}
-        self._phrase_lengths: defaultdict[str, set[int]] = defaultdict(set)
+        self._exact: dict[tuple[str, ...], Keyword] = {}
+        self._phrases: Phrases[Keyword] = Phrases()
         self._broad = _WordTree()
         for negative in negatives:
             words = tuple(normalize(negative.text).split())
             if not words:
                 continue
             if negative.match is Match.EXACT:
-                self._exact.setdefault(" ".join(words), negative)
+                self._exact.setdefault(words, negative)
             elif negative.match is Match.PHRASE:
-                self._phrases.setdefault(words, negative)
-                self._phrase_lengths[words[0]].add(len(words))
+                self._phrases.add(words, negative)
             else:
                 self._broad.add(sorted(set(words)), negative)
 
@@ -62,14 +97,10 @@ class Negatives:
 
     def blocking(self, search: str) -> Iterator[Keyword]:
         """The negatives that keep an ad from this keyword or search. Accents count; plurals differ."""
-        text = normalize(search)
-        if text in self._exact:
-            yield self._exact[text]
-        words = tuple(text.split())
-        for start, word in enumerate(words):
-            for size in self._phrase_lengths.get(word, ()):
-                if start + size <= len(words) and (found := self._phrases.get(words[start : start + size])):
-                    yield found
+        words = tuple(normalize(search).split())
+        if words in self._exact:
+            yield self._exact[words]
+        yield from self._phrases.within(words)
         if self._broad.branches:
             yield from self._broad.within(sorted(set(words)))
 

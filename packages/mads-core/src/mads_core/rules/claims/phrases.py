@@ -1,0 +1,257 @@
+"""The offers and credentials that need a fact, as patterns over folded text.
+
+Each has a row per language. The English row applies in every language, since ads borrow from it, so it
+holds no word that means something else in the other five.
+"""
+
+_AMOUNT = r"(?:[a-z]{0,2}[$€£] ?\d|\d[\d.,]* ?(?:%|[$€£]|percent|euro|reais))"
+
+CLAIMS: dict[str, dict[str, str]] = {
+    "discount": {
+        "en": rf"discount(?:s|ed)?|coupons?|vouchers? codes?|promo(?: codes?)?|clearance(?= sale|$)|special offers?"
+        r"|(?:on|big|flash|summer|winter|spring|holiday|clearance|friday) sale|sale (?:prices?|ends|now|on now)"
+        rf"|reduced prices?|save(?= (?:up to )?{_AMOUNT})"
+        r"|off(?:(?<=[\d%€£] off)|(?<=percent off)|(?<=dollars off))(?!-)",
+        "pt": rf"descontos?|cupo(?:m|ns)|promoc(?:ao|oes)|liquidacao|em oferta|(?:economize|poupe)(?= (?:ate )?{_AMOUNT})",
+        "es": rf"descuentos?|dto|cupon(?:es)?|rebajas?|promocion(?:es)?|en oferta|ahorr[ae](?= (?:hasta )?(?:un )?{_AMOUNT})",
+        "fr": r"remises?(?! (?:en|a) )|(?<=de )reduction|reductions|rabais|soldes|promos|promotions?|destockage"
+        rf"|economisez(?= (?:jusqu'a )?{_AMOUNT})",
+        "de": rf"\w*rabatt\w*|gutscheincodes?|sonderangebote?|reduzierte? preise?|im angebot|spare?n?(?= (?:sie )?(?:bis zu )?{_AMOUNT})",
+        "it": rf"scont[oi]|scontat[oaie]|saldi|promozion[ei]|in offerta|risparmia(?= (?:fino al? )?(?:il )?{_AMOUNT})",
+    },
+    "half price": {
+        "en": r"half[ -](?:price|off)",
+        "pt": r"metade do preco",
+        "es": r"mitad de precio",
+        "fr": r"moitie prix",
+        "de": r"halbe[nr] preis",
+        "it": r"meta prezzo",
+    },
+    "two for one": {
+        "en": r"buy (?:one|1),? get (?:one|1)|bogo|(?:two|2)[ -]for[ -](?:one|1)",
+    },
+    "money back": {
+        "en": r"money[ -]back|full refunds?|refunds?|risk[ -]free",
+        "pt": r"dinheiro de volta|reembolso|devolvemos (?:o )?(?:seu )?dinheiro",
+        "es": r"devolucion de(?:l| tu| su) dinero|reembolso|devolvemos (?:el|tu|su) dinero",
+        "fr": r"rembours(?:ee?s?|ements?|ons)",
+        "de": r"geld[ -]zuruck|ruckerstattung",
+        "it": r"rimbors(?:o|at[oi]|iamo)",
+    },
+    "lowest price": {
+        "en": r"(?:lowest|best|cheapest|unbeatable) (?:prices?|rates?)|price[ -]match(?:ing)?",
+        "pt": r"(?:menor|melhor)(?:es)? precos?|cobrimos qualquer oferta",
+        "es": r"mejor(?:es)? precios?|precios? mas bajos?",
+        "fr": r"meilleurs? prix|prix les? plus bas",
+        "de": r"(?:best|tiefst?)preis\w*|(?:beste|gunstigste|niedrigste)[nr]? preise?",
+        "it": r"miglior[ei]? prezz[oi]|prezz[oi] piu bass[oi]",
+    },
+    "guarantee": {
+        "en": r"guarantee[ds]?|warrant(?:y|ies)",
+        "pt": r"garantias?|garantid[oa]s?|garantimos",
+        "es": r"garantias?|garantizad[oa]s?|garantizamos",
+        "fr": r"garanti(?:e?s?|ssons)",
+        "de": r"\w*garantie\w*",
+        "it": r"garanzi[ae]|garantit[oaie]|garantiamo",
+    },
+    "lifetime guarantee": {
+        "en": r"lifetime(?= (?:\w+ )?(?:guarantee|warranty))|(?<=guaranteed )for life",
+        "pt": r"vitalici[oa]",
+        "es": r"(?<=garantia )de por vida",
+        "fr": r"(?<=garantie )a vie",
+        "de": r"lebenslange(?= garantie)",
+        "it": r"(?<=garanzia )a vita",
+    },
+    "financing": {
+        "en": r"financing|interest[ -]free|no interest|pay later|payment plans?",
+        "pt": r"sem juros|financiamento|parcelamento",
+        "es": r"sin intereses|financiacion|financiamiento",
+        "fr": r"fois sans frais|financement",
+        "de": r"ratenzahlung|finanzierung|zinsfrei",
+        "it": r"tasso zero|senza interessi|finanziament[oi]",
+    },
+    "limited time": {
+        "en": r"limited[ -]time|today only|while (?:stocks?|supplies) lasts?|last chance",
+        "pt": r"tempo limitado|so hoje|ultimas unidades",
+        "es": r"tiempo limitado|solo hoy|ultimas unidades",
+        "fr": r"(?:duree|offre) limitee|derniere chance",
+        "de": r"nur heute|nur fur kurze zeit|solange der vorrat reicht",
+        "it": r"tempo limitato|solo oggi|ultimi pezzi",
+    },
+    "same day": {
+        "en": r"same[ -]day",
+        "pt": r"mesmo dia",
+        "es": r"mismo dia",
+        "fr": r"jour meme",
+        "de": r"(?:selben|gleichen) tag|taggleich\w*",
+        "it": r"in giornata|stesso giorno",
+    },
+    "next day": {
+        "en": r"next[ -](?:business |working )?day|overnight (?:shipping|delivery)",
+        "pt": r"dia (?:util )?seguinte",
+        "es": r"dia siguiente",
+        "fr": r"lendemain",
+        "de": r"nachsten (?:werk)?tag",
+        "it": r"giorno (?:dopo|successivo)",
+    },
+    "always open": {
+        "en": r"24 ?h? ?[/x-] ?7|a?round[ -]the[ -]clock|24 hours a day|open 24 hours",
+        "pt": r"24 ?h(?:oras)? por dia",
+        "es": r"24 horas (?:al|del) dia",
+        "fr": r"24 ?h? ?(?:/|sur) ?24",
+        "de": r"rund um die uhr",
+        "it": r"24 ore su 24",
+    },
+    "certified": {
+        "en": r"certified|certifications?|accredit(?:ed|ation)",
+        "pt": r"certificad[oa]s?|certificac(?:ao|oes)|credenciad[oa]s?",
+        "es": r"certificad[oa]s?|certificacion(?:es)?|acreditad[oa]s?",
+        "fr": r"certifiee?s?|accreditee?s?",
+        "de": r"\w*zertifi(?:ziert|kat)\w*|akkreditiert\w*|tuv[ -]gepruft\w*|meisterbetrieb",
+        "it": r"certificat[oaie]|certificazion[ei]|accreditat[oaie]",
+    },
+    "licensed": {
+        "en": r"licen[sc]ed",
+        "pt": r"licenciad[oa]s?",
+        "es": r"con licencia|colegiad[oa]s?",
+        "fr": r"agreee?s?",
+        "de": r"lizenziert\w*|staatlich anerkannt\w*",
+        "it": r"con licenza|abilitat[oaie]",
+    },
+    "insured": {
+        "en": r"insured",
+        "pt": r"segurad[oa]s",
+        "es": r"(?:totalmente|y) asegurad[oa]s?",
+        "de": r"versichert(?:e[nmrs]?)?",
+        "it": r"(?:e|completamente) assicurat[oaie]",
+    },
+    "authorized": {
+        "en": r"authori[sz]ed|official (?:dealer|distributor|reseller|partner|retailer)s?",
+        "pt": r"autorizad[oa]s?|(?:revendedor|distribuidor)a? oficial",
+        "es": r"autorizad[oa]s?|distribuidora? oficial",
+        "fr": r"(?:revendeur|distributeur|partenaire) officiel",
+        "de": r"autorisiert\w*|vertragshandler",
+        "it": r"autorizzat[oaie]|rivenditore ufficiale",
+    },
+    "award": {
+        "en": r"award(?:[ -]winning|s|ed)?|prize[ -]?winning",
+        "pt": r"premiad[oa]s?|premios?",
+        "es": r"premiad[oa]s?|galardonad[oa]s?|premios?",
+        "fr": r"primee?s?(?<!prime)(?<!primes)|medaillee?s?|laureate?s?",
+        "de": r"preisgekront\w*|pramiert\w*|testsieger\w*",
+        "it": r"(?:pluri)?premiat[oaie]|premio",
+    },
+    "number one": {
+        "en": r"(?:# ?|n[or]?[.°] ?|no(?=1)|no (?=1 )|number[ -])(?:1|one)(?![.,]?\d)|market[ -]lead(?:er|ing)",
+        "pt": r"numero (?:1|um)|lider(?:es)? (?:de|do|no) mercado",
+        "es": r"numero (?:1|uno)|lider(?:es)? (?:del|en el) mercado",
+        "fr": r"numero (?:1|un)|leader du marche",
+        "de": r"nummer (?:1|eins)|marktfuhrer\w*",
+        "it": r"numero (?:1|uno)|leader d(?:i|el) mercato",
+    },
+    "top rated": {
+        "en": r"(?:top|best|highest|highly)[ -]rated|voted best",
+        "pt": r"(?:mais bem|melhor) avaliad[oa]s?",
+        "es": r"mejor valorad[oa]s?",
+        "fr": r"mieux notee?s?",
+        "de": r"(?:top|best)[ -]?bewertet\w*",
+        "it": r"piu votat[oaie]",
+    },
+    "best seller": {
+        "en": r"(?:best|top)[ -]?sell(?:ers?|ing)",
+        "pt": r"mais vendid[oa]s?",
+        "es": r"mas vendid[oa]s?",
+        "fr": r"meilleures? ventes?|plus vendue?s?",
+        "de": r"meistverkauft\w*",
+        "it": r"piu vendut[oaie]",
+    },
+    "proven": {
+        "en": r"(?:clinically|scientifically|dermatologically|dermatologist)[ -](?:proven|tested)|fda[ -](?:approved|cleared)",
+        "pt": r"(?:clinicamente|cientificamente|dermatologicamente) (?:comprovad|testad)[oa]s?",
+        "es": r"(?:clinicamente|cientificamente|dermatologicamente) (?:probad|testad)[oa]s?",
+        "fr": r"(?:cliniquement|scientifiquement) (?:prouve|teste)e?s?",
+        "de": r"(?:klinisch|wissenschaftlich|dermatologisch) (?:bewiesen|getestet|belegt)\w*",
+        "it": r"(?:clinicamente|scientificamente|dermatologicamente) (?:provat|testat)[oaie]",
+    },
+    "patented": {
+        "en": r"patented",
+        "pt": r"patentead[oa]s?",
+        "es": r"patentad[oa]s?",
+        "fr": r"brevetee?s?",
+        "de": r"patentiert\w*",
+        "it": r"brevettat[oaie]",
+    },
+}
+
+# A fact that states the first also bears out the others.
+IMPLIED = {
+    "half price": ("discount",),
+    "two for one": ("discount",),
+    "money back": ("guarantee",),
+    "lifetime guarantee": ("guarantee",),
+}
+
+FREE = {
+    "en": r"free(?: of charge)?|complimentary|(?:at )?no (?:extra |additional )?(?:cost|charge)|on the house",
+    "pt": r"gratis|gratuit[oa]s?|gratuitamente|de graca|sem custos?|cortesia",
+    "es": r"gratis|gratuit[oa]s?|gratuitamente|sin (?:costos?|costes?|cargos?)",
+    "fr": r"gratuit(?:e?s?|ement)|offerte?s?|(?<!fois )sans frais",
+    "de": r"gratis\w*|\w*kosten(?:los|frei)\w*|portofrei\w*|umsonst",
+    "it": r"gratis|gratuit[oaie]|gratuitamente|(?:in )?omaggio|senza costi(?! nascosti)",
+}
+
+# What may be free, as single words of any of the languages. One being free says nothing of another.
+GIVEAWAYS = {
+    "shipping": r"ship(?:s|ping|ped)?|deliver(?:y|ies|ed|s)?|postage|fretes?|entregas?|entregamos|envios?|enviamos"
+    r"|portes|livraisons?|livrons|expedition|\w*versand\w*|\w*lieferung\w*|liefern|porto\w+|spedizion[ei]|consegn[ae]",
+    "returns": r"returns?|exchanges?|devoluc\w+|trocas?|cambios?|retours?|retoure\w*|ruck(?:versand|gabe|sendung)\w*"
+    r"|res[oi]",
+    "estimate": r"estimates?|quotes?|quotations?|orcamentos?|cotac\w+|presupuestos?|cotizac\w+|devis"
+    r"|kostenvoranschlag\w*|angebote?|preventiv[oi]",
+    "consultation": r"consult\w*|advice|asesor\w+|conseils?|\w*beratung\w*|erstgesprach|consulenz[ae]",
+    "inspection": r"inspections?|assessments?|evaluations?|diagnos\w+|audits?|surveys?|check(?:up)?s?|exams?"
+    r"|avaliac\w+|vistorias?|revision|evaluacion|valoracion|bilan|\w*prufung|besichtigung|sopralluog\w+|valutazion[ei]",
+    "trial": r"trials?|demos?|teste|prueba|essai|\w*testphase|testen|probe(?:monat|training|stunde)|prova",
+    "sample": r"samples?|tastings?|amostras?|degusta\w+|muestras?|echantillons?|\w*proben|muster|campion[ei]",
+    "gift": r"gifts?|brindes?|presentes?|regal[oi]s?|cadeaux?|\w*geschenke?",
+    "installation": r"install(?:ation|s)|fitting|assembly|setup|instalac\w+|montagem|montaje|pose|\w*montage|einbau"
+    r"|installazione|montaggio",
+    "call-out": r"callouts?|visits?|visitas?|desplazamiento|deplacement|anfahrt|uscita",
+    "pickup": r"pickup|collection|retirada|recogida|retrait|abholung|ritiro",
+    "cancellation": r"cancell?ations?|cancelamento|cancelacion|annulation|stornierung|cancellazione",
+    "repair": r"repairs?|maintenance|reparos?|consertos?|manutencao|reparac\w+|reparations?|reparatur\w*|riparazion[ei]",
+    "lesson": r"lessons?|class(?:es)?|aulas?|clases?|cours|lezion[ei]",
+    "parking": r"parking|estacionamento|aparcamiento|estacionamiento|parkpl\w+|parken|parcheggio",
+    "wifi": r"wifi|wi-fi|wlan",
+    "breakfast": r"breakfast|desayuno|dejeuner|fruhstuck|colazione",
+}
+
+# "Free" in the sense of "without", and in idioms.
+NOT_AN_OFFER_BEFORE = (
+    "feel|feels|set|sets|break|breaks|roam|run|gluten|sugar|dairy|lactose|nut|peanut|egg|soy|wheat|grain|meat|fat"
+    "|salt|sodium|caffeine|alcohol|gmo|allergen|additive|preservative|chemical|pesticide|toxin|paraben|sulfate"
+    "|sulphate|silicone|fragrance|oil|bpa|pfas|lead|latex|nickel|acid|plastic|cruelty|cage|smoke|drug|pain|stress"
+    "|hassle|worry|care|guilt|trouble|fuss|mess|jargon|judgment|judgement|debt|tax|duty|toll|royalty|ad|ads|hands"
+    "|wrinkle|tangle|frizz|streak|scratch|rust|leak|mold|mould|pest|bug|weed|dust|germ|odor|odour|clutter|hair"
+    "|acne|maintenance|tool|wire|cordless|step|barrier|car|child|screen|frost|glare|flicker|error|drm"
+)
+NOT_AN_OFFER_AFTER = (
+    r"range|of(?! charge)|from(?! [\d$€£])|time|spirit(?:s|ed)?|weights?|standing|speech|radicals?|style|fall"
+    r"|flow(?:ing)?|form|motion|diving|up|your(?:self)?|will"
+)
+
+# Words that deny what follows them in a clause, and those that deny only the next word.
+DENIALS = {
+    "en": r"not|never|cannot|\w+n't|neither|nor",
+    "pt": r"nao|nunca|nem|nenhum|nenhuma",
+    "es": r"no|nunca|ni|ningun|ninguna",
+    "fr": r"pas|jamais|aucune?|ni",
+    "de": r"kein\w{0,2}|nicht|nie|niemals|weder",
+    "it": r"non|mai|nessun[oa]?",
+}
+WITHOUT = "without|non|sem|sin|sans|ohne|senza"
+# After these a denial is a selling point or a figure of speech: "no obligation", "not only".
+HARMLESS_AFTER_DENIAL = (
+    r"only|just|obligations?|hidden|questions?|matter|fuss|hassle|contracts?|commitments?|miss|forget|\w+ satisfied"
+    r"|satisfied|happy|so|apenas|perca|solo|seulement|nur|minimum|strings|catch"
+)

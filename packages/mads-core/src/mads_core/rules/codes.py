@@ -1,0 +1,63 @@
+"""Every code, and what it means. An `E` blocks; a `W` is advice."""
+
+from mads_core.google import limits
+from mads_core.money import format_cents
+
+RULES: dict[str, str] = {
+    "E01": f"Text is over its limit: headline {limits.HEADLINE}, description {limits.DESCRIPTION}, "
+    f"path {limits.PATH}, sitelink {limits.SITELINK}, sitelink line {limits.SITELINK_LINE}, "
+    f"callout {limits.CALLOUT}, snippet value {limits.SNIPPET_VALUE}, business name {limits.BUSINESS_NAME}, "
+    f"keyword {limits.KEYWORD}, campaign or group name {limits.NAME}",
+    "E02": "Required text is empty",
+    "E03": "A list holds the same text twice, ignoring case and spacing",
+    "E04": "A headline holds `!`",
+    "E05": "A word of an ad or asset starts with an `avoid` term: `cheap` catches `cheapest`",
+    "E06": "Campaign budgets do not add up to `budget.daily`, or one is under "
+    f"{format_cents(limits.SMALLEST_BUDGET)} or cannot be billed",
+    "E07": "A URL is not one of the advertiser's pages",
+    "E08": f"A keyword or negative has over {limits.KEYWORD_WORDS} words, or a character that Google refuses",
+    "E09": "A negative blocks a keyword or search theme in its own campaign or group",
+    "E10": "A campaign bids on conversions without conversion tracking",
+    "E11": "A bid is not above 0, cannot be billed, or is over `budget.max_cpc`",
+    "E12": "A part is missing, unknown or named twice: a group, its keywords or ad, the brand kit, the "
+    "assets, a catalog id",
+    "E13": "There are too few or too many of something, or no text is short enough for small placements",
+    "E14": "A second path has no first, or a sitelink has only one of its two lines",
+    "E15": "A landing page or sitelink is dead, or redirects to another site",
+    "E16": "Picture briefs lack a ratio that the campaign needs, or have a bad id, ratio or prompt",
+    "E17": "A bid strategy or a part does not fit the kind of campaign",
+    "E18": "A Performance Max or Demand Gen campaign has no logo",
+    "E19": "A brief's `reference` is not a catalog item with a photo",
+    "E20": "A brief has no picture at export",
+    "E21": "A format in `campaigns.formats` has no campaign",
+    "E22": "A landing page is outside `focus.urls`",
+    "E23": "A keyword or search theme lacks a term from each group of `focus.terms`",
+    "E24": "An App campaign has no `[app]`",
+    "E40": "Text breaks Google's editorial policy: emoji or symbols, control characters, repeated "
+    "punctuation, a phone number, markup, a bad `{...}` tag, `!` in an asset, or a leading `=` or `@`",
+    "E41": "Text states a number, an offer or a credential that the advertiser's facts do not hold",
+    "E50": "A campaign has no location, so it serves worldwide",
+    "E51": "An ad or sitelink has no valid final URL, or the ads of one group lead to different sites",
+    "W01": "Text names a competitor or a `third_party` item, which may be a trademark",
+    "W02": "A word of 4 or more letters is in capitals, and is neither a brand term nor the catalog's spelling",
+    "W03": "Two groups of a campaign share a keyword and match type",
+    "W04": f"An ad has under {limits.AD_HEADLINES.count.most} headlines or "
+    f"{limits.AD_DESCRIPTIONS.count.most} descriptions",
+    "W05": f"A campaign has under {limits.ADVISED_SITELINKS} sitelinks, under {limits.ADVISED_CALLOUTS} "
+    "callouts or no snippet",
+    "W06": "A group has fewer pictures than Google advises",
+    "W07": "A picture prompt asks for text or a logo",
+    "W09": "A one-word phrase keyword stands outside a brand campaign",
+    "W20": "No headline holds any of the group's keywords",
+    "W21": "A callout repeats ad or sitelink text, or two sitelinks share a page",
+    "W22": "A page could not be verified, or redirects to the home page",
+    "W23": f"A campaign's daily budget buys fewer than {limits.ADVISED_CLICKS_A_DAY} clicks at its own bids",
+    "W24": "A headline starts or ends with a word such as `or`, so it cannot stand alone",
+    "W30": "A Search campaign also runs on search partners",
+    "W31": "A Search campaign also runs on the Display Network",
+    "W32": "A campaign also buys people who are only interested in its locations",
+    "W33": "A campaign uses broad match without bidding on conversions, or turns all keywords broad",
+    "W34": "AI Max, text customization or final URL expansion lets Google choose searches, text or pages",
+    "W35": "Maximize clicks has no bid limit",
+    "W36": "A Search campaign has no negatives",
+}

@@ -1,0 +1,101 @@
+"""Every rule on a single text, and on a list of texts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from mads_core.google import limits
+from mads_core.google.limits import Texts
+from mads_core.input.model import Input
+from mads_core.issues import Issue, Severity, error, warning
+from mads_core.rules.claims.facts import Facts, Scope
+from mads_core.rules.editorial import EXCLAMATION, Editor, Slot
+from mads_core.rules.findings import count_issues, quoted, repeats, size_issues
+from mads_core.rules.wording import Wording, words_in_capitals
+from mads_core.text import as_shown, length, tidy
+
+HEADLINE = Slot("headline", limits.HEADLINE, is_headline=True, takes_tags=True)
+DESCRIPTION = Slot("description", limits.DESCRIPTION, takes_tags=True)
+PATH = Slot("path", limits.PATH, takes_tags=True)
+
+# A text this long is refused for its length alone, so reading it costs no more than reading an ad.
+_LONGEST_READ = 500
+# Tags that Google fills from an account's own data. mads writes none, but a live account may hold them.
+_LIVE_TAG = re.compile(
+    r"\{(?:location\(\w+\)|(?:global_)?countdown\([^{}]*\)|customizer\.[^{}:]+|=[^{}:]+)(?::([^{}]*))?\}",
+    re.IGNORECASE,
+)
+
+
+class Proofreader:
+    """Applies Google's rules and, given an advertiser, theirs. It reads each distinct text once.
+
+    With `drafted` false the texts are someone else's, and what Google tolerates is only a warning.
+    """
+
+    def __init__(self, advertiser: Input | None, *, drafted: bool) -> None:
+        business = advertiser.business if advertiser else None
+        self.drafted = drafted
+        self.facts = Facts(advertiser) if advertiser else None
+        self.tolerated: Severity = "error" if drafted else "warning"
+        self._editor = Editor((business.name, *business.brand_terms) if business else ())
+        self._wording = Wording(advertiser) if advertiser else None
+        self._read: dict[tuple[str, str, int, bool], tuple[Issue, ...]] = {}
+
+    def text(self, path: str, text: str, slot: Slot, scope: Scope) -> list[Issue]:
+        key = (text, slot.noun, slot.length, slot.takes_tags)
+        found = self._read.get(key)
+        if found is None:
+            found = self._read[key] = tuple(self._findings(text, slot))
+        issues = [replace(issue, path=path, text=text) for issue in found] if found else []
+        if self.facts and len(text) <= _LONGEST_READ and (claims := self.facts.unsupported(text, scope)):
+            message = (
+                f"{quoted(text)} claims {' and '.join(map(quoted, claims))}, which {self.facts.source(scope)} "
+                "does not state: remove the claim, or use only what is stated there"
+            )
+            issues.append(error("E41", path, message, text))
+        return issues
+
+    def texts(self, path: str, texts: Sequence[str], slot: Slot, rule: Texts, scope: Scope) -> list[Issue]:
+        issues = count_issues(path, len(texts), rule.count, slot.noun)
+        for index, text in enumerate(texts):
+            issues += self.text(f"{path}[{index}]", text, slot, scope)
+        issues += self.repeated(path, texts, slot.noun)
+        if rule.one_within and texts and min(map(length, texts)) > rule.one_within:
+            message = f"one {slot.noun} must have at most {rule.one_within} chars: shorten one"
+            issues.append(error("E13", path, message))
+        return issues
+
+    def repeated(self, path: str, texts: Sequence[str], noun: str) -> list[Issue]:
+        return [
+            Issue(
+                "E03",
+                # Google takes two texts that differ in case.
+                "error" if tidy(texts[index]) == tidy(texts[first]) else self.tolerated,
+                f"{path}[{index}]",
+                f"{quoted(texts[index])} repeats an earlier {noun}: write a different one",
+                text=texts[index],
+            )
+            for index, first in repeats(texts)
+        ]
+
+    def _findings(self, text: str, slot: Slot) -> Iterator[Issue]:
+        if len(text) > _LONGEST_READ:
+            yield from size_issues("", text, slot.length) or [error("E01", "", "remove the padding")]
+            return
+        if not self.drafted and slot.takes_tags:
+            text = _LIVE_TAG.sub(lambda tag: tag[1] or "x", text)
+        yield from size_issues("", text, slot.length)
+        if slot.is_headline and EXCLAMATION.search(text):
+            yield Issue("E04", self.tolerated, "", f'{quoted(text)} holds "!": remove it from the headline')
+        for fault in self._editor.faults(text, slot):
+            severity = self.tolerated if fault.tolerated else "error"
+            yield Issue("E40", severity, "", f"{quoted(text)} {fault.problem}: {fault.repair}")
+        shown = as_shown(text)
+        if self._wording:
+            yield from self._wording.issues(shown, is_headline=slot.is_headline)
+        for word in words_in_capitals(shown):
+            if not (self._wording and self._wording.spells_in_capitals(word)):
+                message = f'{quoted(text)} has "{word}" in capitals: unless it is an acronym, use normal case'
+                yield warning("W02", "", message)
+                break

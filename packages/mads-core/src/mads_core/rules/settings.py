@@ -1,0 +1,71 @@
+"""Rules on a campaign's settings."""
+
+from collections.abc import Iterator
+
+from mads_core.google import limits
+from mads_core.google.account import Bidding, Campaign, Kind, Match, Status
+from mads_core.google.limits import Span
+from mads_core.issues import Issue, error, warning
+from mads_core.rules.findings import count_issues
+from mads_core.rules.search import thin_budget_issues
+from mads_core.text import counted
+
+
+def campaign_issues(campaign: Campaign, *, shows_locations: bool = True) -> Iterator[Issue]:
+    """What holds for every campaign, whoever wrote it."""
+    if shows_locations and not campaign.locations:
+        yield error("E50", "locations", "the campaign has no location, so it serves worldwide: add one")
+    negatives = sum(negative.status is not Status.REMOVED for negative in campaign.negatives)
+    yield from count_issues("negatives", negatives, Span(0, limits.NEGATIVES_PER_CAMPAIGN), "negative")
+    if campaign.bidding in (Bidding.MANUAL_CPC, Bidding.MAXIMIZE_CLICKS):
+        bids = [
+            group.max_cpc for group in campaign.ad_groups if group.max_cpc and group.status is Status.ENABLED
+        ]
+        yield from thin_budget_issues(campaign.daily_budget, bids)
+
+
+def waste_issues(campaign: Campaign) -> Iterator[Issue]:
+    """The settings that let Google spend the budget on more than the advertiser chose."""
+    reach = campaign.reach
+    if reach.location_interest:
+        message = (
+            "ads also show to people elsewhere who are interested in the locations: target presence only"
+        )
+        yield warning("W32", "targeting_method", message)
+    if campaign.kind is not Kind.SEARCH:
+        return
+    if reach.search_partners:
+        yield warning(
+            "W30", "networks", "ads also run on search partners, other people's sites: turn that off"
+        )
+    if reach.display_network:
+        message = "ads also run on the Display Network, where nobody is searching: turn that off"
+        yield warning("W31", "networks", message)
+    yield from _broad_match_issues(campaign)
+    for is_on, path, effect in (
+        (reach.ai_max, "ai_max", "AI Max buys searches beyond the keywords"),
+        (reach.text_customization, "text_customization", "text customization lets Google write ad text"),
+        (reach.url_expansion, "url_expansion", "final URL expansion lets Google pick the landing page"),
+    ):
+        if is_on:
+            yield warning("W34", path, f"{effect}: turn it off unless you review what it does")
+    if campaign.bidding is Bidding.MAXIMIZE_CLICKS and not campaign.cpc_cap:
+        yield warning("W35", "bid_strategy", "Maximize clicks may pay any price for a click: set a bid limit")
+
+
+def _broad_match_issues(campaign: Campaign) -> Iterator[Issue]:
+    if campaign.reach.broad_match:
+        message = "the broad match setting makes every keyword broad: turn it off"
+        yield warning("W33", "broad_match", message)
+    elif campaign.bidding in (Bidding.MANUAL_CPC, Bidding.MAXIMIZE_CLICKS):
+        broad = sum(
+            keyword.match is Match.BROAD and keyword.status is Status.ENABLED
+            for group in campaign.ad_groups
+            if group.status is Status.ENABLED
+            for keyword in group.keywords
+        )
+        if broad:
+            message = (
+                f"{counted(broad, 'broad keyword')} and no bidding on conversions: use phrase or exact match"
+            )
+            yield warning("W33", "keywords", message)
