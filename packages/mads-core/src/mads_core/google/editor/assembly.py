@@ -1,0 +1,267 @@
+"""Rows, in any order, gathered into an account. The file has no row type: the filled cells decide."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from mads_core.google.account import (
+    Account,
+    AdGroup,
+    AssetGroup,
+    Assets,
+    Bidding,
+    Call,
+    Callout,
+    Campaign,
+    Keyword,
+    Kind,
+    Location,
+    NegativeList,
+    SearchAd,
+    Sitelink,
+    Snippet,
+    Status,
+)
+from mads_core.google.editor import entities, words
+from mads_core.google.editor.entities import Asset
+from mads_core.google.editor.line import Line
+
+CAMPAIGN_SETTINGS = ("Campaign Type", "Budget", "Bid Strategy Type", "Networks")
+
+
+@dataclass(slots=True)
+class _Group:
+    """`own` is the group without its contents. `texts` is an asset group's row, or an image ad's."""
+
+    own: AdGroup
+    texts: AssetGroup | None = None
+    keywords: list[Keyword] = field(default_factory=list)
+    negatives: list[Keyword] = field(default_factory=list)
+    ads: list[SearchAd] = field(default_factory=list)
+    other_ads: int = 0
+    assets: list[Asset] = field(default_factory=list)
+    search_themes: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class _Campaign:
+    """`own` is the campaign without its contents. Dictionaries without values are ordered sets."""
+
+    own: Campaign
+    brand_name: str = ""
+    groups: dict[str, _Group] = field(default_factory=dict)
+    group_languages: dict[str, None] = field(default_factory=dict)
+    locations: dict[Location, None] = field(default_factory=dict)
+    excluded_locations: dict[Location, None] = field(default_factory=dict)
+    negatives: list[Keyword] = field(default_factory=list)
+    list_names: dict[str, None] = field(default_factory=dict)
+    assets: list[Asset] = field(default_factory=list)
+    has_row: bool = False
+
+
+class Assembly:
+    """Each `_add_` method says whether the row is one that an `Account` can hold."""
+
+    def __init__(self) -> None:
+        self._campaigns: dict[str, _Campaign] = {}
+        self._assets: list[Asset] = []
+        self._lists: defaultdict[str, list[Keyword]] = defaultdict(list)
+        self._unmodelled = 0
+
+    def add(self, line: Line) -> None:
+        name = line.text("Campaign")
+        if not name or name == words.ACCOUNT_LEVEL:
+            is_modelled = self._add_to_account(line)
+        else:
+            campaign = self._campaign(name, line)
+            group = line.text("Ad Group") or line.text("Asset Group")
+            is_modelled = _add_to_group(campaign, group, line) if group else _add_to_campaign(campaign, line)
+        self._unmodelled += not is_modelled
+
+    @property
+    def unmodelled_rows(self) -> int:
+        """A link to a shared list counts when the file does not show what the list holds."""
+        links = (name for campaign in self._campaigns.values() for name in campaign.list_names)
+        return self._unmodelled + sum(name not in self._lists for name in links)
+
+    @property
+    def has_settings(self) -> bool:
+        return any(campaign.has_row for campaign in self._campaigns.values())
+
+    def account(self) -> Account:
+        lists = {name: NegativeList(name, tuple(negatives)) for name, negatives in self._lists.items()}
+        return Account(tuple(_whole(each, lists) for each in self._campaigns.values()), _assets(self._assets))
+
+    def _campaign(self, name: str, line: Line) -> _Campaign:
+        if name not in self._campaigns:
+            own = Campaign(
+                name, bidding=Bidding.OTHER, status=line.status("Campaign Status"), row=line.number
+            )
+            self._campaigns[name] = _Campaign(own)
+        return self._campaigns[name]
+
+    def _add_to_account(self, line: Line) -> bool:
+        if line.has("Ad Group", "Asset Group"):
+            raise line.refusal("Campaign", "a row with a group must name its campaign")
+        if line.has("Keyword"):
+            self._lists[line.text("Shared set name") or words.ACCOUNT_LEVEL].append(
+                entities.read_keyword(line)
+            )
+            return True
+        # An asset with no campaign at all is only a copy in the library.
+        if line.has("Campaign") and (asset := entities.read_asset(line)):
+            self._assets.append(asset)
+            return True
+        return False
+
+
+def _add_to_campaign(campaign: _Campaign, line: Line) -> bool:
+    if line.has("Keyword"):
+        if not entities.is_negative(line):
+            raise line.refusal("Keyword", "name its ad group, or make its Criterion Type a negative one")
+        campaign.negatives.append(entities.read_keyword(line))
+    elif line.has(*CAMPAIGN_SETTINGS):
+        _add_settings(campaign, line)
+    elif line.has("Shared set name"):
+        if line.status() is Status.ENABLED:
+            campaign.list_names[line.text("Shared set name")] = None
+    elif asset := entities.read_asset(line):
+        campaign.assets.append(asset)
+    else:
+        return _add_location(campaign, line)
+    return True
+
+
+def _add_settings(campaign: _Campaign, line: Line) -> None:
+    campaign.own = entities.read_campaign(line, campaign.own)
+    if status := _own_status(line, "Campaign Status"):
+        campaign.own = replace(campaign.own, status=status)
+    campaign.brand_name, campaign.has_row = line.text("Brand business name"), True
+
+
+def _add_location(campaign: _Campaign, line: Line) -> bool:
+    # Audiences have an ID too.
+    if not (line.has("Location", "Location groups") or (line.has("ID") and not line.has("Audience segment"))):
+        return False
+    if line.status() is not Status.REMOVED:
+        places = campaign.excluded_locations if entities.is_negative(line) else campaign.locations
+        places[entities.read_location(line)] = None
+    return True
+
+
+def _add_to_group(campaign: _Campaign, name: str, line: Line) -> bool:
+    if name not in campaign.groups:
+        status = line.status("Ad Group Status" if line.has("Ad Group") else "Asset Group Status")
+        campaign.groups[name] = _Group(AdGroup(name, status=status, row=line.number))
+    group = campaign.groups[name]
+    if line.has("Keyword"):
+        (group.negatives if entities.is_negative(line) else group.keywords).append(
+            entities.read_keyword(line)
+        )
+    elif line.has("Asset Group"):
+        return _add_to_asset_group(campaign, group, line)
+    elif line.has("Ad type", "Headline 1"):
+        return _add_ad(campaign, group, line)
+    elif asset := entities.read_asset(line):
+        group.assets.append(asset)
+    elif _add_location(campaign, line):
+        pass
+    elif line.has("Ad Group Type") or not line.has("Status"):
+        group.own = replace(
+            group.own,
+            max_cpc=line.money("Max CPC"),
+            status=_own_status(line, "Ad Group Status") or group.own.status,
+            is_dynamic="dynamic" in line.text("Ad Group Type").lower(),
+            row=line.number,
+        )
+        campaign.group_languages |= dict.fromkeys(entities.read_languages(line))
+    else:
+        return False
+    return True
+
+
+def _add_to_asset_group(campaign: _Campaign, group: _Group, line: Line) -> bool:
+    _infer_kind(campaign, Kind.PERFORMANCE_MAX)
+    if line.has("Search theme"):
+        if line.status() is Status.ENABLED:
+            group.search_themes.append(line.text("Search theme"))
+        return True
+    if line.has("Headline 1") or (line.has("Final URL") and not line.has("Status")):
+        group.texts = entities.read_asset_group(line, group.own.name)
+        group.own = replace(group.own, status=_own_status(line, "Asset Group Status") or group.own.status)
+        return True
+    return False
+
+
+def _add_ad(campaign: _Campaign, group: _Group, line: Line) -> bool:
+    kind = line.choice("Ad type", words.AD_TYPES) if line.has("Ad type") else Kind.SEARCH
+    if kind is Kind.SEARCH:
+        group.ads.append(entities.read_search_ad(line))
+        return True
+    is_enabled = line.status() is Status.ENABLED
+    if kind and is_enabled and not group.texts:
+        _infer_kind(campaign, kind)
+        group.texts = entities.read_asset_group(line, group.own.name)
+        return True
+    group.other_ads += is_enabled
+    return False
+
+
+def _infer_kind(campaign: _Campaign, kind: Kind) -> None:
+    """A partial view has no campaign row to say it."""
+    if not campaign.has_row:
+        campaign.own = replace(campaign.own, kind=kind)
+
+
+def _own_status(line: Line, column: str) -> Status | None:
+    """A file made by hand may give a campaign's or a group's status in the plain `Status` column."""
+    return next((line.status(each) for each in (column, "Status") if line.has(each)), None)
+
+
+def _whole(campaign: _Campaign, lists: dict[str, NegativeList]) -> Campaign:
+    own, groups = campaign.own, campaign.groups.values()
+    takes_keywords = own.kind in (Kind.SEARCH, Kind.OTHER)
+    return replace(
+        own,
+        languages=own.languages or tuple(campaign.group_languages),
+        locations=tuple(campaign.locations),
+        excluded_locations=tuple(campaign.excluded_locations),
+        ad_groups=tuple(map(_ad_group, groups)) if takes_keywords else (),
+        asset_groups=() if takes_keywords else tuple(_asset_group(group, campaign) for group in groups),
+        negatives=tuple(campaign.negatives),
+        negative_lists=tuple(
+            lists[name] for name in (*campaign.list_names, words.ACCOUNT_LEVEL) if name in lists
+        ),
+        assets=_assets(campaign.assets),
+    )
+
+
+def _ad_group(group: _Group) -> AdGroup:
+    return replace(
+        group.own,
+        keywords=tuple(group.keywords),
+        negatives=tuple(group.negatives),
+        ads=tuple(group.ads),
+        other_ads=group.other_ads,
+        assets=_assets(group.assets),
+    )
+
+
+def _asset_group(group: _Group, campaign: _Campaign) -> AssetGroup:
+    texts, app = group.texts or AssetGroup(group.own.name, row=group.own.row), campaign.own.app
+    return replace(
+        texts,
+        final_url=texts.final_url or (app.url if app else ""),
+        business_name=texts.business_name or campaign.brand_name,
+        search_themes=tuple(group.search_themes),
+        status=group.own.status,
+    )
+
+
+def _assets(assets: Sequence[Asset]) -> Assets:
+    return Assets(
+        tuple(asset for asset in assets if isinstance(asset, Sitelink)),
+        tuple(asset for asset in assets if isinstance(asset, Callout)),
+        tuple(asset for asset in assets if isinstance(asset, Snippet)),
+        tuple(asset for asset in assets if isinstance(asset, Call)),
+    )

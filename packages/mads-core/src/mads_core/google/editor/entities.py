@@ -1,0 +1,159 @@
+"""What a single row of an Editor file says: a keyword, an ad, a location, an asset or some settings."""
+
+import re
+from dataclasses import replace
+
+from mads_core.google.account import (
+    App,
+    AssetGroup,
+    Bidding,
+    Call,
+    Callout,
+    Campaign,
+    Hours,
+    Keyword,
+    Kind,
+    Location,
+    Match,
+    Place,
+    Radius,
+    Reach,
+    SearchAd,
+    Sitelink,
+    Snippet,
+)
+from mads_core.google.editor import words
+from mads_core.google.editor.line import Line
+
+Asset = Sitelink | Callout | Snippet | Call
+
+_CRITERION = re.compile(r"(?:campaign ?)?(negative)? ?(phrase|exact|broad)?(?: match)?")
+_PUNCTUATED = {"[]": Match.EXACT, '""': Match.PHRASE}
+_NUMBER = r"(-?\d{1,4}(?:\.\d+)?)"
+_RADIUS = re.compile(rf"\({_NUMBER}(mi|km):{_NUMBER}:{_NUMBER}\)")
+_HOURS = re.compile(rf"\(({'|'.join(words.DAYS)})[^\[]*\[(\d\d?):(\d\d)-(\d\d?):(\d\d)\]\)", re.I | re.A)
+_PLACE_ID = re.compile(r"(\d{1,18})(?:[.,]0+)?")
+_POSITIONS = {"1": 1, "2": 2, "3": 3}
+
+
+def is_negative(line: Line) -> bool:
+    return "negative" in line.text("Criterion Type").lower()
+
+
+def read_keyword(line: Line) -> Keyword:
+    criterion = _CRITERION.fullmatch(" ".join(line.text("Criterion Type").lower().split()))
+    if not criterion:
+        raise line.refusal("Criterion Type", "write Phrase, Exact or Broad, after Negative for a negative")
+    text = line.text("Keyword")
+    # Editor also takes the match type as punctuation: [exact] or "phrase".
+    if punctuated := _PUNCTUATED.get(text[0] + text[1:][-1:]):
+        text = text[1:-1].strip()
+    match = Match(criterion[2]) if criterion[2] else punctuated or Match.BROAD
+    return Keyword(text, match, line.status(), line.money("Max CPC"), line.text("Final URL"), line.number)
+
+
+def read_search_ad(line: Line) -> SearchAd:
+    return SearchAd(
+        headlines=line.texts("Headline"),
+        descriptions=line.texts("Description"),
+        final_url=line.text("Final URL"),
+        path1=line.text("Path 1"),
+        path2=line.text("Path 2"),
+        status=line.status(),
+        pins=(*_pins(line, "Headline"), *_pins(line, "Description")),
+        row=line.number,
+    )
+
+
+def _pins(line: Line, stem: str) -> list[tuple[str, int]]:
+    filled = filter(line.cells.get, line.header.numbered(stem))
+    positions = (_POSITIONS.get(line.cells.get(f"{key}position", "")) for key in filled)
+    return [(f"{stem} {number}", position) for number, position in enumerate(positions, 1) if position]
+
+
+def read_asset_group(line: Line, name: str) -> AssetGroup:
+    return AssetGroup(
+        name=name,
+        final_url=line.text("Final URL"),
+        business_name=line.text("Business name"),
+        headlines=line.texts("Headline"),
+        long_headlines=line.texts("Long headline"),
+        descriptions=line.texts("Description"),
+        row=line.number,
+    )
+
+
+def read_location(line: Line) -> Location:
+    name = line.text("Location")
+    if found := _RADIUS.fullmatch(name):
+        return Radius(float(found[1]), "km" if found[2] == "km" else "mi", float(found[3]), float(found[4]))
+    if not line.has("ID"):
+        return Place(name or line.text("Location groups"))
+    if found := _PLACE_ID.fullmatch(line.text("ID")):
+        return Place(name, int(found[1]))
+    raise line.refusal("ID", "write Google's number for the place, like 2840")
+
+
+def read_asset(line: Line) -> Asset | None:
+    if line.has("Link Text"):
+        lines = line.text("Description Line 1"), line.text("Description Line 2")
+        return Sitelink(line.text("Link Text"), line.text("Final URL"), *lines, line.status(), line.number)
+    if line.has("Callout text"):
+        return Callout(line.text("Callout text"), line.status(), line.number)
+    if line.has("Snippet Values"):
+        values = [value.strip() for value in re.split("[\r\n]", line.text("Snippet Values"))]
+        return Snippet(line.text("Header"), tuple(filter(None, values)), line.status(), line.number)
+    if line.has("Phone Number"):
+        return Call(line.text("Phone Number"), line.text("Country of Phone"), line.status(), line.number)
+    return None
+
+
+def read_languages(line: Line) -> tuple[str, ...]:
+    return () if line.says("Languages", "All") else line.items("Languages")
+
+
+def read_campaign(line: Line, known: Campaign) -> Campaign:
+    """`known` with the settings of its own row."""
+    kind = known.kind
+    if line.has("Campaign Type"):
+        kind = line.choice("Campaign Type", words.CAMPAIGN_TYPES) or Kind.OTHER
+    is_daily = line.says("Budget type", "Daily") or not line.has("Budget type")
+    store = line.choice("App campaign store", words.APP_STORES)
+    return replace(
+        known,
+        kind=kind,
+        daily_budget=line.money("Budget") if is_daily else None,
+        bidding=line.choice("Bid Strategy Type", words.BID_STRATEGIES) or Bidding.OTHER,
+        cpc_cap=line.money("Maximum CPC bid limit"),
+        target_cpa=line.money("Target CPA"),
+        languages=read_languages(line),
+        schedule=tuple(_hours(line, item) for item in line.items("Ad Schedule")),
+        reach=_reach(line, kind),
+        url_suffix=line.text("Final URL suffix"),
+        eu_political_ads=line.says("EU political ads", words.POLITICAL),
+        app=App(store, line.text("App campaign package name")) if store else None,
+        row=line.number,
+    )
+
+
+def _reach(line: Line, kind: Kind) -> Reach:
+    # Only a Search campaign has a say in its networks.
+    networks = line.text("Networks").lower() if kind is Kind.SEARCH else ""
+    return Reach(
+        search_partners=words.SEARCH_PARTNERS.lower() in networks,
+        display_network=words.DISPLAY_NETWORK.lower() in networks,
+        location_interest="interest" in line.text("Targeting method").lower(),
+        broad_match=line.says("Broad match keywords", "On"),
+        ai_max=line.says("AI Max", "Enabled"),
+        text_customization=line.says("Text customization", "Enabled"),
+        url_expansion=line.says("Final URL expansion", "Enabled"),
+    )
+
+
+def _hours(line: Line, item: str) -> Hours:
+    found = _HOURS.fullmatch(item)
+    if not found:
+        raise line.refusal("Ad Schedule", "write it like (Monday[09:00-17:00]);(Tuesday[09:00-17:00])")
+    start, end = (int(found[hour]) * 60 + int(found[hour + 1]) for hour in (2, 4))
+    days = [day.casefold() for day in words.DAYS]
+    return Hours(days.index(found[1].casefold()), start, end)

@@ -1,0 +1,72 @@
+"""Reading an Editor export, or our own file after Editor or a spreadsheet has saved it again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from mads_core.errors import InputError
+from mads_core.google.account import Account
+from mads_core.google.editor.assembly import Assembly
+from mads_core.google.editor.line import Header
+from mads_core.tables import Row, find_header, read_rows
+
+_MOST_PROBLEMS = 20
+_HOW_TO_EXPORT = "in Google Ads Editor choose Account, Export, Export whole account"
+
+
+@dataclass(frozen=True, slots=True)
+class EditorExport:
+    """An export may be of one view only. What it does not show is unknown, not missing from the account."""
+
+    account: Account
+    unmodelled_rows: int = 0
+    shows_settings: bool = True
+    shows_keywords: bool = True
+    shows_ads: bool = True
+    shows_locations: bool = True
+
+
+def read_editor(path: str | Path) -> EditorExport:
+    path = Path(path)
+    rows = read_rows(path)
+    header = _header(rows, path)
+    assembly, problems = Assembly(), []
+    for number, cells in rows:
+        try:
+            assembly.add(header.line(number, cells))
+        except InputError as problem:
+            problems.append(f"{path.name}: {problem}")
+            if len(problems) == _MOST_PROBLEMS:
+                break
+    if problems:
+        raise InputError(*problems)
+    account = assembly.account()
+    if not account.campaigns:
+        raise InputError(f"{path.name}: holds no campaign; {_HOW_TO_EXPORT}")
+    shows_keywords, shows_ads = header.has("Keyword"), header.has("Ad type", "Headline 1")
+    # Editor leaves out the columns that no row needs, so a whole account with no location has none.
+    is_whole = assembly.has_settings and shows_keywords and shows_ads
+    return EditorExport(
+        account,
+        assembly.unmodelled_rows,
+        shows_settings=assembly.has_settings,
+        shows_keywords=shows_keywords,
+        shows_ads=shows_ads,
+        shows_locations=is_whole or header.has("Location"),
+    )
+
+
+def _header(rows: Iterator[Row], path: Path) -> Header:
+    found = find_header(rows, lambda keys: "campaign" in keys and sum(map(bool, keys)) > 1)
+    header = Header(found[1] if found else ())
+    if not found:
+        fault = "has no Campaign column"
+    elif header.has("Row Type", "Action"):
+        fault = "is a file for the web bulk upload"
+    elif header.has("Keyword") and not header.has("Criterion Type"):
+        fault = "has keywords but no Criterion Type column"
+    elif header.has("Search term"):
+        fault = "is a search terms report"
+    else:
+        return header
+    raise InputError(f"{path.name}: not an Editor export, since it {fault}; {_HOW_TO_EXPORT}")
