@@ -1,0 +1,88 @@
+"""Carrying out a mission with an agent CLI."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack, ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mads_core.agent import Attempt, Mission, ToolHost
+from mads_core.errors import InputError, MissionError
+from mads_providers.agents.claude import Claude
+from mads_providers.agents.codex import Codex
+from mads_providers.agents.gemini import Gemini
+from mads_providers.agents.launch import TOKEN_VARIABLE, CliAgent, Job
+from mads_providers.agents.process import running, write_private
+from mads_providers.agents.programs import find_program, why_missing
+from mads_providers.agents.redaction import redactor
+from mads_providers.agents.supervision import Supervisor, ToolsForCli
+
+AGENTS: Mapping[str, CliAgent] = {"claude-cli": Claude(), "codex-cli": Codex(), "gemini-cli": Gemini()}
+
+
+def cli_driver(provider: str, model: str | None) -> "CliDriver":
+    """Without `model`, the CLI chooses one."""
+    if (program := find_program(provider)) is None:
+        raise InputError(why_missing(provider))
+    return CliDriver(AGENTS[provider], [program], model)
+
+
+class CliDriver:
+    """Starts `command` for each attempt, with the mission's tools on an MCP endpoint of its own.
+
+    After `finish`, the CLI has `grace` seconds to say its last words and report what it used.
+    """
+
+    web_search = True
+
+    def __init__(
+        self, agent: CliAgent, command: Sequence[str], model: str | None = None, *, grace: float = 20
+    ) -> None:
+        self._agent = agent
+        self._command = command
+        self._model = model
+        self._grace = grace
+
+    async def run(self, mission: Mission, tools: ToolHost, attempt: Attempt) -> None:
+        from mads_providers.agents.endpoint import McpEndpoint
+
+        host = ToolsForCli(tools, self._agent.own_arguments)
+        async with AsyncExitStack() as stack:
+            try:
+                endpoint = await stack.enter_async_context(McpEndpoint(host))
+                job = self._job(mission, attempt, endpoint.url, stack.enter_context(ExitStack()))
+                launch = self._agent.launch(job)
+                for path, content in launch.files.items():
+                    write_private(path, content)
+                environment = _environment({**launch.variables, TOKEN_VARIABLE: endpoint.token})
+                command = [*self._command, *launch.arguments]
+                program = await stack.enter_async_context(
+                    running(command, launch.prompt, environment, job.folder)
+                )
+            except OSError as error:
+                raise MissionError(f"cannot start {self._agent.title}: {error}", ends_run=True) from error
+            reader = self._agent.reader(job)
+            supervisor = Supervisor(self._agent, program, reader, redactor(environment), host, attempt)
+            await supervisor.follow(self._grace)
+            if not tools.finished():
+                raise supervisor.why_unfinished(connected=endpoint.was_listed)
+
+    def _job(self, mission: Mission, attempt: Attempt, url: str, cleanup: ExitStack) -> Job:
+        folder = Path(cleanup.enter_context(TemporaryDirectory(prefix="mads-", ignore_cleanup_errors=True)))
+        return Job(
+            folder=folder,
+            system_file=write_private(folder / "system.md", mission.system.encode("utf-8")),
+            opening=mission.opening.text,
+            url=url,
+            model=self._model,
+            max_turns=attempt.max_turns,
+            web_search=attempt.web_search,
+            cleanup=cleanup,
+        )
+
+
+def _environment(variables: Mapping[str, str]) -> dict[str, str]:
+    environment = {**os.environ, **variables}
+    # A proxy cannot reach our endpoint, and must not see its token.
+    direct = ",".join(filter(None, (environment.get("no_proxy") or environment.get("NO_PROXY"), "127.0.0.1")))
+    return environment | dict.fromkeys(("NO_PROXY",) if os.name == "nt" else ("NO_PROXY", "no_proxy"), direct)

@@ -1,0 +1,57 @@
+"""Why an agent CLI did not finish, in words that say what to do about it."""
+
+import re
+
+from mads_core.errors import ChatError, MissionError
+from mads_core.text import shorten
+from mads_providers.agents.launch import CliAgent, Failed
+
+LONGEST_QUOTE = 400
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_NOISE = re.compile(r"\s+at |\s*$|(WARNING|Warning|Loaded cached|Ripgrep)\b")
+_LOGGED_OUT = re.compile(
+    r"not logged in|/login|(log|sign) ?in again|auth(entication)? method|API key not valid|invalid API key"
+    r"|must specify the \w+ environment|manual authorization|refresh token|missing environment variable",
+    re.IGNORECASE,
+)
+_REJECTED_OPTION = re.compile(
+    r"(unknown|unexpected|unrecognized) (option|argument|feature|variant|configuration)", re.IGNORECASE
+)
+
+
+def out_of_turns(max_turns: int) -> MissionError:
+    return MissionError(f"max turns: not finished after {max_turns}; raise --max-turns")
+
+
+def reported(agent: CliAgent, failure: Failed) -> MissionError:
+    """A failure that the CLI told in its stream."""
+    quote = shorten(failure.message, LONGEST_QUOTE)
+    if failure.status == 401 or _LOGGED_OUT.search(failure.message):
+        return _logged_out(agent, quote)
+    ends_run = failure.status is not None and ChatError.from_status(failure.status, quote).ends_run
+    advice = {404: "; check --model", 429: "; resume when its usage limit allows"}.get(
+        failure.status or 0, ""
+    )
+    return MissionError(f"{agent.title} failed: {quote}{advice}", ends_run=ends_run)
+
+
+def exited(agent: CliAgent, exit_code: int, stderr: str, *, started: bool) -> MissionError:
+    """An exit that only stderr explains. A CLI that never `started` its stream would fail so again."""
+    lines = [line for line in _COLOUR.sub("", stderr).splitlines() if not _NOISE.match(line)]
+    if rejection := next(filter(_REJECTED_OPTION.search, lines), None):
+        advice = f"update it, or install version {agent.tested_version}, which mads was tested with"
+        quote = shorten(rejection, LONGEST_QUOTE)
+        return MissionError(f"{agent.title} rejected an option ({quote}); {advice}", ends_run=True)
+    if complaint := next(filter(_LOGGED_OUT.search, lines), None):
+        return _logged_out(agent, shorten(complaint, LONGEST_QUOTE))
+    quote = shorten(" ".join(lines[-5:]), LONGEST_QUOTE) or "no message"
+    if started:
+        return MissionError(f"{agent.title} ended early with exit code {exit_code}: {quote}")
+    reason = f"{agent.title} did not start (exit code {exit_code}: {quote}); check that it runs on its own"
+    # A signal is someone else's doing, not a fault of the installation.
+    return MissionError(reason, ends_run=exit_code >= 0)
+
+
+def _logged_out(agent: CliAgent, quote: str) -> MissionError:
+    return MissionError(f"{agent.title} is not logged in ({quote}); {agent.how_to_log_in}", ends_run=True)
