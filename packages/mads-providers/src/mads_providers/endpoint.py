@@ -4,7 +4,7 @@ import os
 import re
 from base64 import b64encode
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
 from mads_core.errors import InputError
 from mads_providers.registry import APIS, Api, key_from_environment
@@ -32,14 +32,22 @@ class Endpoint:
     def host(self) -> str:
         return urlsplit(self.base_url).netloc.rpartition("@")[2]
 
+    @property
+    def address(self) -> str:
+        """The base URL without its login: the SDKs log the URLs that they are given."""
+        return urlsplit(self.base_url)._replace(netloc=self.host).geturl().rstrip("/")
+
+    @property
+    def login(self) -> tuple[str, str] | None:
+        url = urlsplit(self.base_url)
+        return (unquote(url.username or ""), unquote(url.password or "")) if "@" in url.netloc else None
+
     def redact(self, text: str) -> str:
         """The text without this endpoint's secrets, which servers like to quote in their errors."""
-        url = urlsplit(self.base_url)
-        secrets = [self.key, url.query, *(value for _, value in parse_qsl(url.query))]
-        if url.username or url.password:
-            user, password = unquote(url.username or ""), unquote(url.password or "")
-            basic = b64encode(f"{user}:{password}".encode()).decode("ascii")
-            secrets += [basic, url.password or url.username, password or user]
+        secrets = [self.key]
+        if self.login:
+            user, password = self.login
+            secrets += [password or user, b64encode(f"{user}:{password}".encode()).decode("ascii")]
         for secret in sorted(filter(None, secrets), key=len, reverse=True):
             if len(secret) >= _SHORTEST_SECRET:
                 text = text.replace(secret, "[hidden]")
@@ -59,6 +67,10 @@ def find_endpoint(provider: str, base_url: str | None = None, key: str | None = 
         raise InputError("--base-url: this run's base URL held credentials and was not saved; give it again")
     if not _is_web_address(base_url):
         raise InputError(f"{source}: not a web address; write it like http://localhost:8080/v1")
+    if "?" in base_url or "#" in base_url:
+        raise InputError(
+            f"{source}: leave out the part from ? or #; a key belongs in the provider's variable"
+        )
 
     key = (key or "").strip() or key_from_environment(api)
     if key is None and api.hosted:
@@ -72,7 +84,7 @@ def find_endpoint(provider: str, base_url: str | None = None, key: str | None = 
 def storable_url(endpoint: Endpoint) -> str:
     """The base URL as a run directory may hold it."""
     url = endpoint.base_url
-    return WITHHELD if "@" in url or "?" in url or endpoint.redact(url) != url else url
+    return WITHHELD if endpoint.login or endpoint.redact(url) != url else url
 
 
 def _is_web_address(text: str) -> bool:

@@ -3,13 +3,18 @@
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from mads_core.agent import ChatModel, Driver, LoopDriver, ScriptedDriver
+from mads_core.agent import Driver, LoopDriver, ScriptedDriver
 from mads_core.drivers import Drivers
 from mads_core.errors import InputError
 from mads_providers.agents.programs import PROGRAMS
 from mads_providers.endpoint import Endpoint, find_endpoint, storable_url
+from mads_providers.prices import has_price
 from mads_providers.registry import APIS, OFFLINE, PROVIDER_NAMES, REPLAY
+
+if TYPE_CHECKING:
+    from mads_providers.chat.model import Adapter
 
 
 @dataclass(frozen=True)
@@ -69,8 +74,6 @@ def require_known_price(selection: ProviderSelection) -> None:
     # These cost nothing, or say themselves what they cost.
     if provider in {OFFLINE, REPLAY, "claude-cli"}:
         return
-    from mads_providers.prices import has_price
-
     for model in (selection.model, selection.plan_model or selection.model):
         if not (model and provider in APIS and has_price(provider, model)):
             subject = f"{model} on {provider}" if model else provider
@@ -103,24 +106,27 @@ def _driver(selection: ProviderSelection, model: str | None) -> Driver:
         return LoopDriver(OfflineModel())
     if selection.provider == REPLAY:
         return ScriptedDriver.from_file(model)
-    return LoopDriver(_chat_model(_endpoint(selection), model))
+    from mads_providers.chat.model import VendorModel
+
+    endpoint = _endpoint(selection)
+    return LoopDriver(VendorModel(endpoint, model, _adapter(endpoint, model)))
 
 
-def _chat_model(endpoint: Endpoint, model: str) -> ChatModel:
+def _adapter(endpoint: Endpoint, model: str) -> "Adapter":
     match endpoint.api.wire:
         case "anthropic":
-            from mads_providers.chat.anthropic import AnthropicModel
+            from mads_providers.chat.anthropic import AnthropicAdapter
 
-            return AnthropicModel(endpoint, model)
+            return AnthropicAdapter(endpoint, model)
         case "responses":
-            from mads_providers.chat.responses import ResponsesModel
+            from mads_providers.chat.responses import ResponsesAdapter
 
-            return ResponsesModel(endpoint, model)
+            return ResponsesAdapter(endpoint, model)
         case "gemini":
-            from mads_providers.chat.gemini import GeminiModel
+            from mads_providers.chat.gemini import GeminiAdapter
 
-            return GeminiModel(endpoint, model)
+            return GeminiAdapter(endpoint, model)
         case "completions":
-            from mads_providers.chat.completions import CompletionsModel
+            from mads_providers.chat.completions import CompletionsAdapter
 
-            return CompletionsModel(endpoint, model)
+            return CompletionsAdapter(endpoint, model)

@@ -1,0 +1,169 @@
+"""From whatever an SDK raises to a `ChatError` that says what to do, and holds no secret."""
+
+import json
+import math
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from email.utils import mktime_tz, parsedate_tz
+
+import httpx2
+
+from mads_core.errors import ChatError, WebSearchRefusedError
+from mads_providers.endpoint import Endpoint
+
+LONGEST_QUOTE = 400
+# A longer wait is a daily or monthly allowance, which no mission outlasts.
+LONGEST_WAIT = 3600
+
+# The status alone is not enough: Gemini and xAI answer a bad key with 400, Anthropic an empty account with
+# 400 and OpenAI with 429, and several an unknown model with 400.
+_BAD_KEY = re.compile(
+    r"API_KEY_INVALID|(incorrect|invalid).api.key|api key (not valid|expired)", re.IGNORECASE
+)
+_NO_QUOTA = re.compile(
+    r"insufficient.(quota|balance|credits)|credit balance|credits are depleted|billing_hard_limit"
+    r"|spending (limit|cap)|API usage limits|quotaId\W+\w*PerDay|limit: 0\b",
+    re.IGNORECASE,
+)
+_UNKNOWN_MODEL = re.compile(
+    r"model.(not.found|not.exist|decommissioned)|not a valid model|(invalid|unknown|unexpected) model",
+    re.IGNORECASE,
+)
+_NO_TOOLS = re.compile(r"does not support tools|tool (calling|use)\W* is not supported", re.IGNORECASE)
+_ABOUT_SEARCH = re.compile(
+    r"search|grounding|tool.(use with|call context|invocation)|\w+ tools\b", re.IGNORECASE
+)
+_RETRY_INFO = re.compile(r'"retryDelay":\s*"([\d.]+)s"')
+# For an error that comes inside a 200, and so has only a name.
+_STATUS_OF = {
+    "invalid_request_error": 400,
+    "invalid_prompt": 400,
+    "authentication_error": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "not_found_error": 404,
+    "rate_limit_error": 429,
+    "rate_limit_exceeded": 429,
+}
+
+
+@dataclass
+class RefusalError(Exception):
+    """A server's refusal, as it sent it. It may quote the key, so it goes no further than `chat_error`."""
+
+    status: int
+    body: str = field(repr=False)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def within_answer(cls, error: object) -> "RefusalError":
+        """For the `error` of an answer or a stream that began with 200."""
+        names = [error.get("code"), error.get("type")] if isinstance(error, dict) else []
+        statuses = (name if isinstance(name, int) else _STATUS_OF.get(str(name), 0) for name in names)
+        return cls(next((each for each in statuses if 400 <= each < 600), 500), json.dumps({"error": error}))
+
+    @property
+    def message(self) -> str:
+        try:
+            said = json.loads(self.body)
+        except (ValueError, RecursionError):
+            return re.sub(r"<[^<>]*>", " ", self.body)
+        for name in ("error", "detail", "message"):
+            if isinstance(said, dict):
+                said = said.get(name) or said
+        return said if isinstance(said, str) else self.body
+
+    @property
+    def retry_after(self) -> float | None:
+        header = self.headers.get("retry-after", "")
+        date = parsedate_tz(header)
+        waits = (
+            _number(self.headers.get("retry-after-ms", "")) / 1000,
+            mktime_tz(date) - time.time() if date else _number(header),
+            *map(_number, _RETRY_INFO.findall(self.body)),
+        )
+        return next((wait for wait in waits if 0 < wait < math.inf), None)
+
+
+def refusal_in(error: Exception) -> RefusalError | None:
+    """What the server said, if it got as far as refusing. All three SDKs keep the HTTP response."""
+    if isinstance(error, RefusalError):
+        return error
+    response = getattr(error, "response", None)
+    if not isinstance(response, httpx2.Response):
+        return None
+    if not response.is_success:
+        return RefusalError(response.status_code, response.text, response.headers)
+    body = getattr(error, "body", None)
+    return RefusalError.within_answer(body.get("error")) if isinstance(body, dict) else None
+
+
+def chat_error(error: Exception, endpoint: Endpoint, model: str, *, web_search: bool = False) -> ChatError:
+    """Raise the result `from None`: the original may hold the key."""
+    refusal = refusal_in(error)
+    if refusal is None:
+        return ChatError(_no_answer(error, endpoint), transient=True)
+    status, body, wait = refusal.status, refusal.body, refusal.retry_after
+    said = f"{endpoint.provider} answered {status}: {_quote(refusal.message, endpoint)}"
+    if web_search and status in {400, 403, 422} and _ABOUT_SEARCH.search(refusal.message):
+        return WebSearchRefusedError(said)
+    if remedy := _remedy(refusal, endpoint, model):
+        return ChatError(f"{said}; {remedy}", ends_run=True)
+    if status == 429 and "request too large" in body.lower():
+        return ChatError(f"{said}; no wait helps: raise the account's rate limit or choose another --model")
+    # Groq's answer when the model wrote a call that it could not parse.
+    if "tool_use_failed" in body:
+        return ChatError(said, transient=True)
+    return ChatError.from_status(status, said, wait)
+
+
+def _remedy(refusal: RefusalError, endpoint: Endpoint, model: str) -> str | None:
+    """What the user must do, if the refusal is one that every later request would meet too."""
+    status, body = refusal.status, refusal.body
+    key = endpoint.api.key_variable or "the server's login"
+    if (wait := refusal.retry_after or 0) > LONGEST_WAIT:
+        return f"it asks for a wait of {wait / 3600:.1f} hours: resume then"
+    if status >= 500:
+        return None
+    if status == 401 or _BAD_KEY.search(body):
+        return f"the key was refused: check {key}"
+    if status == 402 or _NO_QUOTA.search(body):
+        return "the account's credit or quota is used up: add to it or wait for it to renew, then resume"
+    if status == 404 or _UNKNOWN_MODEL.search(body):
+        return f"check that {endpoint.host} has a model named {model} (--model), and any --base-url"
+    if status == 403:
+        return f"check that {key} may use {model}"
+    if status < 400 or status == 405:
+        return "this is not the address of the API: check --base-url"
+    if _NO_TOOLS.search(body):
+        return "choose a --model that can call tools"
+    return None
+
+
+def _no_answer(error: Exception, endpoint: Endpoint) -> str:
+    cause = error.__cause__ if isinstance(error.__cause__, httpx2.HTTPError) else error
+    where = f"{endpoint.provider} at {endpoint.host}"
+    detail = _quote(str(cause) or type(cause).__name__, endpoint)
+    if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+        check = "the network" if endpoint.api.hosted else "that the server is running"
+        return f"cannot reach {where} ({detail}); check {check} and any --base-url"
+    if isinstance(cause, httpx2.HTTPError | EOFError):
+        return f"the connection to {where} broke before the answer was whole ({detail})"
+    # The text of a parsing error is left out: it may quote any piece of the body, half a key included.
+    return f"{where} sent something that is not an answer ({type(cause).__name__}); check any --base-url"
+
+
+def _quote(text: str, endpoint: Endpoint) -> str:
+    """One short printable line. Secrets go first, so that no cut leaves half of one."""
+    words = endpoint.redact(text)[: LONGEST_QUOTE * 10].split()
+    line = "".join(filter(str.isprintable, " ".join(words))).rstrip(".") or "no reason given"
+    return line if len(line) <= LONGEST_QUOTE else f"{line[:LONGEST_QUOTE]}..."
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return 0
