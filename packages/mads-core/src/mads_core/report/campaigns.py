@@ -11,10 +11,8 @@ from mads_core.google.account import (
     Bidding,
     Campaign,
     Hours,
-    Keyword,
     Kind,
     Location,
-    Match,
     Picture,
     Place,
 )
@@ -37,11 +35,8 @@ _BIDDING_NAMES = {
     Bidding.MAXIMIZE_CONVERSIONS: "Maximize conversions",
     Bidding.OTHER: "Other",
 }
-_MATCH_MARKS = {Match.PHRASE: '"{}"', Match.EXACT: "[{}]", Match.BROAD: "{}"}
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-
-ESTIMATE = "estimate"
-ON_DATA = "rests on Keyword Planner data"
+_ON_DATA = "rests on Keyword Planner data"
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +65,15 @@ class SearchGroup:
     demand: Sequence[Demand]
     flags: Flags
 
+    @property
+    def rests_on_data(self) -> bool:
+        return self.basis == _ON_DATA
+
+    @property
+    def has_flagged_copy(self) -> bool:
+        ad = self.group.ads[0]
+        return not self.flags.beside.keys().isdisjoint((*ad.headlines, *ad.descriptions))
+
 
 @dataclass(frozen=True, slots=True)
 class ImageGroup:
@@ -93,11 +97,6 @@ class CampaignSummary:
     flags: Flags
 
 
-def with_match(keyword: Keyword) -> str:
-    """A keyword as advertisers write it: `"phrase"`, `[exact]`."""
-    return _MATCH_MARKS[keyword.match].format(keyword.text)
-
-
 def summarize_campaigns(outcome: Outcome, figures: Figures) -> list[CampaignSummary]:
     plan = {planned.name: planned for planned in outcome.drafts.plan}
     issues = _IssueIndex(outcome.issues)
@@ -108,13 +107,12 @@ def summarize_campaigns(outcome: Outcome, figures: Figures) -> list[CampaignSumm
 
 
 class _IssueIndex:
-    def __init__(self, issues: Iterable[Issue]) -> None:
+    def __init__(self, issues: Sequence[Issue]) -> None:
         self._by_place: defaultdict[tuple[str, str], list[Issue]] = defaultdict(list)
         for issue in issues:
             self._by_place[issue.campaign, issue.group].append(issue)
         # The brand kit's texts belong to no campaign, and stand in every ad.
-        shared = self._by_place.pop(("", ""), [])
-        self._shared = Flags(_by_text(issue for issue in shared if issue.text), ())
+        self._shared = Flags(_by_text(issue for issue in issues if issue.text and not issue.campaign), ())
 
     def flags(self, campaign: str, group: str, texts: Iterable[str]) -> Flags:
         own = self._by_place.get((campaign, group))
@@ -153,7 +151,8 @@ def _summarize(
 
 
 def _asset_texts(campaign: Campaign) -> Iterable[str]:
-    yield from (sitelink.text for sitelink in campaign.assets.sitelinks)
+    for sitelink in campaign.assets.sitelinks:
+        yield from filter(None, (sitelink.text, sitelink.description1, sitelink.description2))
     yield from (callout.text for callout in campaign.assets.callouts)
     yield from (value for snippet in campaign.assets.snippets for value in snippet.values)
     yield from (negative.text for negative in campaign.negatives)
@@ -197,13 +196,13 @@ def _known_bids(stat: KeywordStat) -> list[int]:
 def _basis(campaign: Campaign, group: AdGroup, stats: Iterable[KeywordStat]) -> str:
     """What a bid stands on. Data that the bid disagrees with is no support for it."""
     if campaign.bidding is not Bidding.MANUAL_CPC:
-        return f"{ESTIMATE}, unused while Google sets the bids"
+        return "estimate, unused while Google sets the bids"
     bids = [bid for stat in stats for bid in _known_bids(stat)]
     if not bids or group.max_cpc is None:
-        return ESTIMATE
+        return "estimate"
     if min(bids) <= group.max_cpc <= max(bids):
-        return ON_DATA
-    return f"{ESTIMATE}, {'below' if group.max_cpc < min(bids) else 'above'} the Keyword Planner range"
+        return _ON_DATA
+    return f"estimate, {'below' if group.max_cpc < min(bids) else 'above'} the Keyword Planner range"
 
 
 def _demand(text: str, stat: KeywordStat, figures: Figures) -> Demand:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from mads_core.google import export
 from mads_core.google.account import Bidding, Kind, Status
 from mads_core.google.snippets import snippet_header
 from mads_core.issues import errors_in, warnings_in
@@ -11,9 +12,10 @@ from mads_core.report.figures import Figures
 from mads_core.report.wording import Point, Verdict
 from mads_core.resolve import unverified_places
 
-ACCOUNT_FILE = "google-ads/editor/account.csv"
-CHANGES_FILE = "google-ads/editor/changes.csv"
-_IMAGES_FOLDER = "google-ads/editor/images/"
+ACCOUNT_FILE = f"google-ads/{export.EDITOR_FILE}"
+CHANGES_FILE = f"google-ads/{export.CHANGES_FILE}"
+_IMAGES_FOLDER = f"google-ads/{export.IMAGES_FOLDER}/"
+_LOGO_STEM = f"{_IMAGES_FOLDER}logo."
 
 _APPROVALS = {
     "alcohol": "Alcohol: ads run only in countries that Google approves, and never to minors.",
@@ -42,7 +44,8 @@ def verdict(outcome: Outcome, figures: Figures, has_claims: bool) -> Verdict:
             "bad",
             "Invalid: nothing to import yet",
             f"The account has {figures.counted(errors, 'error')}, so no import files were written.",
-            f"Repair what Issues lists, then {'run this command' if outcome.next_command else 'export again'}.",
+            "Repair the errors under Issues, then "
+            + ("run this command." if outcome.next_command else "export again."),
             outcome.next_command,
         )
     remark = f", with {figures.counted(warnings, 'warning')} to read" if warnings else ""
@@ -203,7 +206,8 @@ def _picture_steps(outcome: Outcome, campaigns: Sequence[CampaignSummary]) -> It
         for image in summary.image_groups
     )
     if attachments:
-        logo = ", and logo.png to each that asks for a logo" if outcome.input.logo else ""
+        logos = [file.removeprefix(_IMAGES_FOLDER) for file in outcome.files if file.startswith(_LOGO_STEM)]
+        logo = f", and {logos[0]} to each that asks for a logo" if logos else ""
         yield Point(
             "Attach the pictures",
             "No file can link an ad to a picture, and an ad without its pictures fails to post. "

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from mads_core import __version__
 from mads_core.report.figures import Figures
+from mads_core.report.wording import with_match
 from mads_core.text import as_shown
 from mads_core.urls import normalize_url, site_of
 
@@ -43,7 +44,7 @@ def _environment() -> "Environment":
         auto_reload=False,
         optimized=False,
     )
-    environment.filters.update(as_shown=as_shown, site=site_of)
+    environment.filters.update(as_shown=as_shown, site=site_of, with_match=with_match)
     environment.tests["web_address"] = lambda url: normalize_url(url) is not None
     environment.globals["version"] = __version__
     return environment

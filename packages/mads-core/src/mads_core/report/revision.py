@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from mads_core.google.changes import Change, diff_accounts, manual_removals
 from mads_core.outcome import Outcome
 from mads_core.report.figures import Figures
-from mads_core.report.wording import Table
+from mads_core.report.wording import Table, place
+
+_HEADER = ("Where", "Change", "Before", "After")
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,22 +16,40 @@ class RevisionSummary:
     origin: str
     instruction: str
     changes: Table
-    removals: Sequence[str]
+    removals: Sequence[str] = ()
 
 
 def summarize_revision(outcome: Outcome, figures: Figures) -> RevisionSummary | None:
-    if outcome.revision is None:
+    revision = outcome.revision
+    if revision is None:
         return None
-    from mads_core.google.changes import diff_accounts, manual_removals
-
-    before, after = outcome.revision.before, outcome.account
-    rows = tuple(
-        (f"{c.campaign} > {c.group}", f"{c.kind} {c.subject}", str(c.before), str(c.after))
-        for c in diff_accounts(before, after)
-    )
+    origin = f"This run revises run {revision.run_id}{'' if revision.instruction else ' with changed input'}."
+    if outcome.status == "incomplete":
+        # What is not rebuilt yet would read as dropped.
+        waiting = f"{origin} Its changes are listed once it is complete."
+        return RevisionSummary(waiting, revision.instruction, Table(_HEADER, ()))
+    changes = diff_accounts(revision.before, outcome.account)
+    count = f"It makes {figures.counted(len(changes), 'change')}." if changes else "Nothing differs."
     return RevisionSummary(
-        origin=f"This run revises {outcome.revision.run_id}.",
-        instruction=outcome.revision.instruction,
-        changes=Table(("Where", "What", "Before", "After"), rows),
-        removals=manual_removals(before, after),
+        origin=f"{origin} {count}",
+        instruction=revision.instruction,
+        changes=Table(_HEADER, tuple(_row(change, figures) for change in changes)),
+        removals=manual_removals(revision.before, outcome.account),
     )
+
+
+def _row(change: Change, figures: Figures) -> tuple[str, ...]:
+    before, after = (
+        figures.money(value) if isinstance(value, int) else value or ""
+        for value in (change.before, change.after)
+    )
+    return place(change.campaign, change.group), _title(change), before, after
+
+
+def _title(change: Change) -> str:
+    if change.kind == "budget":
+        return "Daily budget"
+    if change.kind in ("setting", "text", "bid"):
+        return change.subject
+    verb = "added" if change.before is None else "dropped" if change.after is None else "changed"
+    return " ".join(filter(None, (change.kind.capitalize(), change.subject, verb)))

@@ -46,8 +46,7 @@ def _budget(run: Summary) -> Iterator[str]:
 def _campaigns(run: Summary) -> Iterator[str]:
     if run.campaigns:
         yield "## Campaigns"
-        size = ", ".join(run.figures.counted(number, noun) for number, noun in run.size)
-        yield md.escape(f"{size}. {run.bids}")
+        yield md.escape(f"{run.size} {run.bids}")
     for summary in run.campaigns:
         yield md.heading(3, summary.campaign.name)
         yield md.labelled(f"{summary.kind}, {summary.budget} a day.", summary.rationale)
@@ -98,27 +97,22 @@ def _claims(run: Summary) -> Iterator[str]:
     if run.campaigns:
         yield "## Claims to confirm"
         yield md.escape(run.claims_advice)
-        rows = tuple(
-            (each.claim, each.texts[0], each.fact or "None found", each.where) for each in run.claims
-        )
-        yield md.table(Table(("Claim", "As in", "Your fact", "Where"), rows), run.figures)
+        yield md.table(run.claims, run.figures)
 
 
 def _issues(run: Summary) -> Iterator[str]:
     yield "## Issues"
     yield md.escape(run.issues_advice)
     for group in run.issues:
-        yield md.heading(3, f"{group.code}, {run.figures.counted(len(group.issues), group.severity)}")
+        yield md.heading(3, f"{group.code}, {run.figures.counted(len(group.table.rows), group.severity)}")
         yield md.escape(group.meaning)
-        rows = tuple((issue.place, issue.text, issue.message) for issue in group.issues[: md.MOST_ROWS])
-        yield md.table(Table(("Where", "Text", "What to do"), rows), run.figures, len(group.issues))
+        yield md.table(group.table, run.figures)
 
 
 def _url_check(run: Summary) -> Iterator[str]:
     yield "## URL check"
     yield md.escape(run.url_check)
-    rows = tuple((check.url, check.verdict, check.detail) for check in run.bad_urls)
-    yield md.table(Table(("Page", "Result", "Detail"), rows), run.figures)
+    yield md.table(run.bad_urls, run.figures)
 
 
 def _checklist(run: Summary) -> Iterator[str]:

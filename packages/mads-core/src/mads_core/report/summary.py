@@ -10,13 +10,13 @@ from mads_core.issues import Issue, Severity
 from mads_core.money import smallest_unit
 from mads_core.outcome import Outcome, UrlCheck
 from mads_core.report import guidance
-from mads_core.report.campaigns import ON_DATA, CampaignSummary, summarize_campaigns
+from mads_core.report.campaigns import CampaignSummary, summarize_campaigns
 from mads_core.report.chart import Slice, split
 from mads_core.report.figures import Figures
 from mads_core.report.revision import RevisionSummary, summarize_revision
 from mads_core.report.usage import UsageSummary, summarize_usage
-from mads_core.report.wording import Point, Verdict
-from mads_core.rules import RULES, Rulebook
+from mads_core.report.wording import Point, Table, Verdict, place
+from mads_core.rules import RULES, Claim, Rulebook
 
 DAYS_A_MONTH = 30.4
 
@@ -30,21 +30,11 @@ class Spend:
 
 
 @dataclass(frozen=True, slots=True)
-class ClaimSummary:
-    """One claim on one fact. `fact` is empty when none holds it."""
-
-    claim: str
-    fact: str
-    texts: Sequence[str]
-    where: str
-
-
-@dataclass(frozen=True, slots=True)
 class IssueGroup:
     code: str
     severity: Severity
     meaning: str
-    issues: Sequence[Issue]
+    table: Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,15 +48,15 @@ class Summary:
     notices: Sequence[Point]
     revision: RevisionSummary | None
     spend: Spend | None
-    size: Sequence[tuple[int, str]]
+    size: str
     bids: str
     campaigns: Sequence[CampaignSummary]
     claims_advice: str
-    claims: Sequence[ClaimSummary]
+    claims: Table
     issues_advice: str
     issues: Sequence[IssueGroup]
     url_check: str
-    bad_urls: Sequence[UrlCheck]
+    bad_urls: Table
     usage: UsageSummary
     checklist: Sequence[Point]
 
@@ -82,11 +72,11 @@ def summarize(outcome: Outcome) -> Summary:
         business=outcome.input.business,
         run_id=outcome.run_dir.name,
         figures=figures,
-        verdict=guidance.verdict(outcome, figures, bool(claims)),
+        verdict=guidance.verdict(outcome, figures, bool(claims.rows)),
         notices=list(guidance.notices(outcome, figures)),
         revision=revision,
         spend=_spend(outcome.account, figures),
-        size=_size(outcome.account),
+        size=_size(outcome.account, figures),
         bids=_bids(campaigns, figures),
         campaigns=campaigns,
         claims_advice=_claims_advice(claims),
@@ -94,7 +84,7 @@ def summarize(outcome: Outcome) -> Summary:
         issues_advice=_issues_advice(outcome),
         issues=_issue_groups(outcome.issues),
         url_check=_url_check(outcome, bad_urls, figures),
-        bad_urls=sorted(bad_urls, key=lambda check: check.verdict != "dead"),
+        bad_urls=_url_table(bad_urls),
         usage=summarize_usage(outcome.provider, outcome.model, outcome.missions, outcome.totals, figures),
         checklist=list(guidance.checklist(outcome, campaigns, removals))
         if outcome.status == "success"
@@ -115,18 +105,20 @@ def _spend(account: Account, figures: Figures) -> Spend | None:
     return Spend(figures.money(daily), monthly, caveat, split(budgets))
 
 
-def _size(account: Account) -> list[tuple[int, str]]:
+def _size(account: Account, figures: Figures) -> str:
     campaigns = account.campaigns
-    return [
-        (len(campaigns), "campaign"),
-        (sum(len(campaign.ad_groups) + len(campaign.asset_groups) for campaign in campaigns), "ad group"),
-        (sum(len(group.keywords) for campaign in campaigns for group in campaign.ad_groups), "keyword"),
-    ]
+    counts = {
+        "campaign": len(campaigns),
+        "ad group": sum(len(campaign.ad_groups) for campaign in campaigns),
+        "image group": sum(len(campaign.asset_groups) for campaign in campaigns),
+        "keyword": sum(len(group.keywords) for campaign in campaigns for group in campaign.ad_groups),
+    }
+    return ", ".join(figures.counted(number, noun) for noun, number in counts.items() if number) + "."
 
 
 def _bids(campaigns: Sequence[CampaignSummary], figures: Figures) -> str:
     groups = [group for campaign in campaigns for group in campaign.search_groups]
-    on_data = sum(group.basis == ON_DATA for group in groups)
+    on_data = sum(group.rests_on_data for group in groups)
     advice = "Compare them with real costs after the first week."
     if not on_data:
         return f"Bids are estimates, not market prices. {advice}" if groups else ""
@@ -135,16 +127,22 @@ def _bids(campaigns: Sequence[CampaignSummary], figures: Figures) -> str:
     return f"Bids rest on Keyword Planner data in {share}.{rest} {advice}"
 
 
-def _claims(outcome: Outcome, figures: Figures) -> list[ClaimSummary]:
-    texts: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
-    places: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
-    for found in Rulebook(outcome.input).claims(outcome.drafts):
-        key = (found.claim, found.fact or "")
-        texts[key][found.text] = None
-        places[key][" > ".join(filter(None, (found.campaign, found.group))) or "Shared by the Search ads"] = (
-            None
-        )
-    return [ClaimSummary(*key, list(texts[key]), _first_of(list(places[key]), figures)) for key in texts]
+def _claims(outcome: Outcome, figures: Figures) -> Table:
+    """A row for each text and fact, however many ads hold the text. Groups that were left out make none."""
+    kept = set[tuple[str, str]]()
+    for campaign in outcome.account.campaigns:
+        names = (group.name for groups in (campaign.ad_groups, campaign.asset_groups) for group in groups)
+        kept.update((campaign.name, name) for name in ("", *names))
+    found: defaultdict[tuple[str, str], list[Claim]] = defaultdict(list)
+    for claim in Rulebook(outcome.input).claims(outcome.drafts):
+        if not claim.campaign or (claim.campaign, claim.group) in kept:
+            found[claim.text, claim.fact].append(claim)
+    rows = []
+    for (text, fact), claims in found.items():
+        words = dict.fromkeys(claim.claim for claim in claims)
+        places = dict.fromkeys(place(claim.campaign, claim.group) or "Brand kit" for claim in claims)
+        rows.append((", ".join(words), text, fact, _first_of(list(places), figures)))
+    return Table(("Claim", "In the text", "Your fact", "Where"), tuple(rows))
 
 
 def _first_of(places: Sequence[str], figures: Figures) -> str:
@@ -152,8 +150,8 @@ def _first_of(places: Sequence[str], figures: Figures) -> str:
     return f"{places[0]} and {figures.counted(others, 'other place')}" if others else places[0]
 
 
-def _claims_advice(claims: Sequence[ClaimSummary]) -> str:
-    if not claims:
+def _claims_advice(claims: Table) -> str:
+    if not claims.rows:
         return "No number, offer or credential was found in the ads. The search is a net, not a proof."
     return (
         "Each number, offer and credential found in the ads, beside the fact of yours that it rests on. "
@@ -168,13 +166,23 @@ def _issues_advice(outcome: Outcome) -> str:
 
 
 def _issue_groups(issues: Sequence[Issue]) -> list[IssueGroup]:
-    grouped: defaultdict[tuple[Severity, str], list[Issue]] = defaultdict(list)
+    rows: defaultdict[tuple[Severity, str], list[tuple[str, ...]]] = defaultdict(list)
     for issue in issues:
-        grouped[issue.severity, issue.code].append(issue)
+        rows[issue.severity, issue.code].append((issue.place, issue.text, issue.message))
+    header = ("Where", "Text", "Finding")
     return [
-        IssueGroup(code, severity, RULES.get(code, ""), grouped[severity, code])
-        for severity, code in sorted(grouped)
+        IssueGroup(
+            code, severity, RULES.get(code, "").replace("`", ""), Table.of(header, rows[severity, code])
+        )
+        for severity, code in sorted(rows)
     ]
+
+
+def _url_table(bad_urls: Sequence[UrlCheck]) -> Table:
+    dead_first = sorted(bad_urls, key=lambda check: check.verdict != "dead")
+    return Table.of(
+        ("Page", "Result", "Detail"), [(each.url, each.verdict, each.detail) for each in dead_first]
+    )
 
 
 def _url_check(outcome: Outcome, bad_urls: Sequence[UrlCheck], figures: Figures) -> str:

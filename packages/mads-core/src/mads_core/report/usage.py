@@ -15,6 +15,7 @@ class UsageSummary:
 
     totals: Sequence[tuple[str, str]]
     missions: Table
+    has_unfinished: bool
 
 
 def summarize_usage(
@@ -46,4 +47,5 @@ def summarize_usage(
             ("Text model cost", cost(totals.cost_usd)),
         ),
         missions=Table(("Mission", "Result", "Attempts", "Input", "Output", "Cost"), rows, (2, 3, 4, 5)),
+        has_unfinished=any(state.status != "finished" for state in missions.values()),
     )

@@ -1,9 +1,15 @@
 """The pieces in which any report speaks. Every field is plain text, which each format escapes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from itertools import compress
+from typing import Literal, Self
+
+from mads_core.google.account import Keyword, Match
 
 Tone = Literal["good", "caution", "bad"]
+
+_MATCH_MARKS = {Match.PHRASE: '"{}"', Match.EXACT: "[{}]", Match.BROAD: "{}"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,3 +40,18 @@ class Table:
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     numeric: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, header: Sequence[str], rows: Sequence[Sequence[str]]) -> Self:
+        """A table of text, without the columns that no row fills."""
+        filled = [any(row[column] for row in rows) for column in range(len(header))]
+        return cls(tuple(compress(header, filled)), tuple(tuple(compress(row, filled)) for row in rows))
+
+
+def place(campaign: str, group: str) -> str:
+    return " > ".join(filter(None, (campaign, group)))
+
+
+def with_match(keyword: Keyword) -> str:
+    """A keyword as advertisers write it: `"phrase"`, `[exact]`."""
+    return _MATCH_MARKS[keyword.match].format(keyword.text)

@@ -1,0 +1,96 @@
+"""Outcomes of runs, built without running anything."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from mads_core.drafts import (
+    CampaignDraft,
+    Drafts,
+    GroupDraft,
+    Intent,
+    KeywordSpec,
+    PlannedCampaign,
+    PlannedGroup,
+)
+from mads_core.google.account import Assets, Bidding, Callout, Keyword, Kind, Match, Sitelink, Snippet
+from mads_core.outcome import Outcome
+from mads_core.resolve import resolve_account
+from tests.support.builders import KIT, SITE, make_input
+
+ASSETS = Assets(
+    sitelinks=(
+        Sitelink("Our Story", f"{SITE}/story", "Meet the gardens", "See who picks the leaves"),
+        Sitelink("Brewing Guide", f"{SITE}/brewing"),
+    ),
+    callouts=(Callout("Packed to Order"), Callout("Small Gardens")),
+    snippets=(Snippet("types", ("Green", "Black", "Oolong")),),
+)
+IMPORT_FILES = ("google-ads/editor/account.csv", "google-ads/2-ad-groups.csv", "google-ads/1-campaign.csv")
+
+
+def make_group(name, **changes):
+    fields = {
+        "name": name,
+        "default_cpc": 120,
+        "keywords": KeywordSpec((f"{name} tea", f"{name} leaves"), ("online", "price", "shop", "tin")),
+        "headlines": (
+            f"{name} Tea",
+            f"Buy {name} Online",
+            f"{name} Loose Leaf",
+            f"Try {name}",
+            f"Fresh {name}",
+        ),
+        "descriptions": (f"Order {name} from Leaf House, packed when you ask for it.",),
+        "path1": "tea",
+        "negatives": (Keyword("recipe", Match.PHRASE),),
+        "cpc_rationale": "Buyers who know the tea by name.",
+    }
+    return GroupDraft(**fields | changes)
+
+
+def search_campaign(name, groups, **changes):
+    """A plan entry and its draft."""
+    planned = PlannedCampaign(
+        name=name,
+        kind=Kind.SEARCH,
+        intent=Intent.CATALOG,
+        daily_budget=2500,
+        bidding=Bidding.MANUAL_CPC,
+        rationale="People who search for a tea by name are ready to buy.",
+        groups=tuple(PlannedGroup(group.name, "tea", f"{SITE}/") for group in groups),
+    )
+    draft = CampaignDraft(
+        groups={group.name: group for group in groups},
+        negatives=(Keyword("jobs", Match.PHRASE),),
+        assets=ASSETS,
+    )
+    return replace(planned, **changes), draft
+
+
+def make_outcome(*campaigns, advertiser=None, **changes):
+    """A successful run of these `(planned, draft)` pairs, or of two small Search campaigns."""
+    advertiser = advertiser or make_input()
+    campaigns = campaigns or (
+        search_campaign("Green", [make_group("Sencha"), make_group("Dragon Well")], daily_budget=3750),
+        search_campaign("Black", [make_group("Assam Gold")], daily_budget=1250),
+    )
+    drafts = Drafts(
+        KIT, tuple(planned for planned, _ in campaigns), {planned.slug: draft for planned, draft in campaigns}
+    )
+    fields = {
+        "run_dir": Path("out", "20270102-080000-abc123"),
+        "provider": "anthropic",
+        "model": "some-model",
+        "status": "success",
+        "input": advertiser,
+        "drafts": drafts,
+        "account": resolve_account(advertiser, drafts),
+        "files": IMPORT_FILES,
+    }
+    return Outcome(**fields | changes)
+
+
+def large_outcome(groups):
+    """One campaign of `Blend 0`, `Blend 1`..."""
+    blends = [make_group(f"Blend {number}") for number in range(groups)]
+    return make_outcome(search_campaign("Teas", blends, daily_budget=5000))
