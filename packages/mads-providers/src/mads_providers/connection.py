@@ -2,10 +2,12 @@
 
 import httpx2
 
+from mads_core.errors import InputError
 from mads_providers.endpoint import Endpoint
 
 # An answer may take minutes, and the caller knows how long it can wait for one.
 TIMEOUT = httpx2.Timeout(None, connect=15)
+_NEVER_BY_PROXY = dict.fromkeys(["all://localhost", "all://127.0.0.1", "all://[::1]"])
 
 
 def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
@@ -14,9 +16,17 @@ def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
     A handshake is nothing beside a model's answer. With no idle connection there is none to go stale, to
     be tied to one event loop, or to be left open by a program that never closes its drivers.
     """
-    return httpx2.AsyncClient(
-        auth=endpoint.login,
-        timeout=TIMEOUT,
-        limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
-        follow_redirects=False,
-    )
+    try:
+        return httpx2.AsyncClient(
+            auth=endpoint.login,
+            timeout=TIMEOUT,
+            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
+            follow_redirects=False,
+            mounts=_NEVER_BY_PROXY,
+        )
+    except (ImportError, OSError, ValueError, httpx2.InvalidURL) as error:
+        # The error's own text may quote a proxy's password.
+        raise InputError(
+            f"cannot set up HTTP ({type(error).__name__}); check HTTPS_PROXY, ALL_PROXY, NO_PROXY and "
+            "SSL_CERT_FILE. A SOCKS proxy needs `pip install socksio`"
+        ) from None

@@ -88,9 +88,11 @@ def storable_url(endpoint: Endpoint) -> str:
 
 
 def _is_web_address(text: str) -> bool:
+    import httpx2
+
     try:
-        url = urlsplit(text)
-        url.port  # noqa: B018 (reading it checks it)
-    except ValueError:
+        # Both parsers will read it, and each refuses something that the other lets pass.
+        url, port = httpx2.URL(text), urlsplit(text).port
+        return url.scheme in {"http", "https"} and bool(url.host) and port != 0 and " " not in text
+    except (ValueError, httpx2.InvalidURL):
         return False
-    return url.scheme in {"http", "https"} and bool(url.hostname) and text.isprintable() and " " not in text

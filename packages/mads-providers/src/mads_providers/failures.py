@@ -78,10 +78,9 @@ class RefusalError(Exception):
     @property
     def retry_after(self) -> float | None:
         header = self.headers.get("retry-after", "")
-        date = parsedate_tz(header)
         waits = (
             _number(self.headers.get("retry-after-ms", "")) / 1000,
-            mktime_tz(date) - time.time() if date else _number(header),
+            _number(header) or _seconds_until(header),
             *map(_number, _RETRY_INFO.findall(self.body)),
         )
         return next((wait for wait in waits if 0 < wait < math.inf), None)
@@ -160,6 +159,13 @@ def _quote(text: str, endpoint: Endpoint) -> str:
     words = endpoint.redact(text)[: LONGEST_QUOTE * 10].split()
     line = "".join(filter(str.isprintable, " ".join(words))).rstrip(".") or "no reason given"
     return line if len(line) <= LONGEST_QUOTE else f"{line[:LONGEST_QUOTE]}..."
+
+
+def _seconds_until(date: str) -> float:
+    try:
+        return mktime_tz(parts) - time.time() if (parts := parsedate_tz(date)) else 0
+    except (ValueError, OverflowError):
+        return 0
 
 
 def _number(text: str) -> float:
