@@ -100,7 +100,7 @@ def keyword_fits(text: str) -> bool:
 
 
 def fill_keyword(pattern: str, name: str) -> str:
-    """The keyword for a name that is in keyword form, or "". Words that the name holds are not added again."""
+    """The keyword for a name in keyword form, or "". Words that the name holds are not added again."""
     held = name.split()
     for alternative in pattern.lower().split(OR):
         words = alternative.split()

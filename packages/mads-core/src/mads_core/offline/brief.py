@@ -1,0 +1,70 @@
+"""From a mission's brief back to the advertiser's input, as far as the brief shows it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from mads_core.google.account import App, Call, Place
+from mads_core.input.model import Budget, Business, CatalogItem, Focus, Input, KeywordStat, Page
+from mads_core.money import Cents, to_cents
+
+Brief = Mapping[str, Any]
+Arguments = dict[str, Any]
+# A tool's name and its arguments.
+Step = tuple[str, Arguments]
+
+_LISTS = ("brand_terms", "negatives", "competitors", "avoid", "restricted")
+
+
+def input_from(brief: Brief, items: Iterable[Brief]) -> Input:
+    business, budget, focus = brief["business"], brief["budget"], brief.get("focus")
+    lists: dict[str, Any] = {key: tuple(business.get(key, ())) for key in _LISTS}
+    return Input(
+        business=Business(
+            name=business["name"],
+            url=business["url"],
+            language=business["language"],
+            locations=tuple(map(Place, business["locations"])),
+            goal=business["goal"],
+            description=business["description"],
+            phone=Call("", "") if business.get("has_call_asset") else None,
+            conversion_tracking=business["conversion_tracking"],
+            pages=tuple(Page(**page) for page in business.get("pages", ())),
+            **lists,
+        ),
+        budget=Budget(to_cents(budget.get("daily", 0)), budget["currency"], _cents(budget.get("max_cpc"))),
+        catalog=tuple(map(_item, items)),
+        app=App(**business["app"]) if business.get("app") else None,
+        focus=Focus(focus["name"], tuple(focus["urls"]), tuple(map(tuple, focus["terms"])))
+        if focus
+        else None,
+    )
+
+
+def _item(row: Brief) -> CatalogItem:
+    return CatalogItem(
+        id=row["id"],
+        name=row["name"],
+        url=row.get("url", ""),
+        category=row.get("category", ""),
+        aliases=tuple(row.get("aliases", ())),
+        third_party=bool(row.get("third_party")),
+        notes=row.get("notes", ""),
+        image=row["url"] if row.get("has_photo") else "",  # a brief says only that there is one
+        price=row.get("price", ""),
+    )
+
+
+def keyword_stats(part: Brief) -> list[KeywordStat]:
+    return [
+        KeywordStat(
+            row["keyword"],
+            row.get("monthly_searches"),
+            _cents(row.get("low_bid")),
+            _cents(row.get("high_bid")),
+        )
+        for row in part.get("keyword_data", ())
+    ]
+
+
+def _cents(amount: float | None) -> Cents | None:
+    return None if amount is None else to_cents(amount)

@@ -1,0 +1,156 @@
+"""Lifting facts out of the advertiser's prose, as clauses that stay true and whole when shown alone."""
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import pairwise, zip_longest
+
+from mads_core.offline.language import Language, tokens_of, words_of
+from mads_core.patterns import sentences
+
+_NOT_PROSE = re.compile(r"https?:|www\.|@|…|\.\.\.|[|{}<>*•?]|:$")
+_STRONG_BREAK = re.compile(r"\s*;\s+|\s+[—–]\s+")
+
+
+def statements(text: str, language: Language) -> list[str]:
+    """The sentences that an ad may quote, without their final stop."""
+    found = [sentence.rstrip(".! ").lstrip("-–• ") for sentence in sentences(text)]
+    words = language.words
+    return [
+        sentence
+        for sentence, following in zip_longest(found, found[1:], fillvalue="")
+        if not _NOT_PROSE.search(sentence)
+        and not (words.negations | words.asides).intersection(words_of(sentence))
+        and _stands_alone(sentence, language)
+        # "Shipping is free. Only in town." is one promise.
+        and not words.limiters.intersection(words_of(following)[:1])
+    ]
+
+
+def _stands_alone(clause: str, language: Language) -> bool:
+    said, words = words_of(clause), language.words
+    return (
+        len(clause.split()) > 1
+        and said[0] not in words.leaning | words.ands | words.links | words.limiters
+        and said[-1] not in words.articles | words.ands | words.links | words.prepositions | {",", "-"}
+        and clause.count("(") == clause.count(")")
+        and clause.count('"') % 2 == 0
+    )
+
+
+def clauses(statement: str, language: Language) -> list[str]:
+    """The statement cut wherever no part loses a condition that it is under."""
+    said = words_of(statement)
+    if said[0] in language.words.prepositions | language.words.conditions and "," in said:
+        return [statement]
+    parts = _STRONG_BREAK.split(statement)
+    if any(_narrows(right, left, language) for left, right in pairwise(parts)):
+        return [statement]
+    found = (clause for part in parts for clause in _coordinated(part, language))
+    return [clause for clause in found if _stands_alone(clause, language)]
+
+
+def _narrows(right: str, left: str, language: Language) -> bool:
+    words, later = language.words, set(words_of(right))
+    has_perk = bool(words.perks.intersection(words_of(left)))
+    return bool(later & words.limiters or (has_perk and later & words.conditions))
+
+
+def _coordinated(text: str, language: Language) -> Iterator[str]:
+    words, tokens, said = language.words, tokens_of(text), words_of(text)
+    for index in range(2, len(said) - 1):
+        word, after = said[index], said[index + 1]
+        if word != "," and word not in words.ands:
+            continue
+        left, right = text[: tokens[index].start()].rstrip(" ,"), text[tokens[index + 1].start() :]
+        is_new_sentence = word != "," and (
+            after in words.we or (said[index - 1] == "," and words.copulas.intersection(said[index + 2 :]))
+        )
+        goes_on = after in words.leaning if word == "," else after in language.verbs - set(language.jobs)
+        if not (is_new_sentence or goes_on) or not language.verbs.intersection(said[: index - 1]):
+            continue
+        if is_new_sentence:
+            yield left
+            yield from _coordinated(right, language)
+            return
+        if said[index - 1] not in language.verbs and not _narrows(right, left, language):
+            yield left
+            if word != "," and (said[0] in words.we or (language.head_first and said[0] in language.verbs)):
+                subject = f"{tokens[0][0]} " if said[0] in words.we else ""
+                yield from _coordinated(subject + right, language)
+            return
+    yield text
+
+
+def short_forms(clause: str, language: Language, brand: str, subjects: Collection[str]) -> list[list[str]]:
+    """The facts in a clause, each as its wordings from best to barest.
+
+    `subjects` are the stems of the thing described. They tell a noun phrase from words that only look like one.
+    """
+    if rest := _predicate(clause, language, brand):
+        facts = [[rest, *_trimmed(rest, language)]]
+    elif language.verbs.intersection(words_of(clause)[1:]):
+        facts = [[clause]]
+    else:
+        facts = _listed(clause, language) or _described(clause, language, subjects) or [[clause]]
+    whole = ([form for form in forms if _stands_alone(form, language)] for forms in facts)
+    return [forms for forms in whole if forms]
+
+
+def _predicate(clause: str, language: Language, brand: str) -> str:
+    """What follows `We are a` or `Acme offers`."""
+    words, tokens, said = language.words, tokens_of(clause), words_of(clause)
+    start = after_subject(said, language, brand)
+    if start is None or start + 2 >= len(said) or said[start] not in words.copulas | words.offers:
+        return ""
+    start += 1
+    if said[start] in words.articles and not language.capital_nouns:
+        start += 1
+    is_adjective = language.head_first and said[start - 1] in words.copulas
+    if is_adjective or said[start] in words.function or said[start] in language.verbs:
+        return ""
+    return clause[tokens[start].start() :]
+
+
+def after_subject(said: list[str], language: Language, brand: str) -> int | None:
+    """Where the verb stands in a sentence that the business says of itself; None in any other."""
+    name = words_of(brand)
+    for start in (0, 1) if said[0] in language.words.articles else (0,):
+        if said[start : start + len(name)] == name:
+            return start + len(name)
+    if said[0] in language.words.we:
+        return 1
+    return 0 if language.head_first and said[0] in language.verbs else None
+
+
+def _trimmed(phrase: str, language: Language) -> Iterator[str]:
+    """A noun phrase without its last details, one after another."""
+    words, tokens, said = language.words, tokens_of(phrase), words_of(phrase)
+    for index in reversed(range(2, len(said))):
+        left, right = phrase[: tokens[index].start()].rstrip(" ,"), phrase[tokens[index].start() :]
+        last = words_of(left)[-1]
+        is_detail = said[index] in words.prepositions | words.locatives and said[index] not in {"of", "to"}
+        is_whole = not (language.is_trailing(last) or last in language.verbs or last in words.function)
+        if is_detail and is_whole and "," not in left and not _narrows(right, left, language):
+            yield left
+
+
+def _listed(clause: str, language: Language) -> list[list[str]]:
+    """`Light roast, whole bean` holds two facts. `Notes of plum, dark chocolate` holds one."""
+    parts = clause.split(", ")
+    is_plain = all(" " in part and not language.words.function.intersection(words_of(part)) for part in parts)
+    return [[part] for part in parts] if len(parts) > 1 and is_plain else []
+
+
+def _described(clause: str, language: Language, subjects: Collection[str]) -> list[list[str]]:
+    """`Fleece hoodie with ribbed cuffs` holds two facts. `Pairs well with cheese` holds one."""
+    words, tokens, said = language.words, tokens_of(clause), words_of(clause)
+    index = next((index for index, word in enumerate(said[:-1]) if word in words.withs), 0)
+    left, right = clause[: tokens[index].start()].rstrip(" ,"), clause[tokens[index].end() :].lstrip()
+    stems = language.stems(left)
+    if not stems or stems[0 if language.head_first else -1] not in subjects:
+        return []
+    if words.leaning.intersection(said) or _narrows(right, left, language):
+        return []
+    if said[index + 1] in words.articles:
+        right = right[len(said[index + 1]) :].lstrip()
+    return [[clause, left], [right]]

@@ -1,0 +1,84 @@
+"""The advertiser's own statements, made into headlines and descriptions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from mads_core.google import limits
+from mads_core.input.model import CatalogItem
+from mads_core.offline.clauses import clauses, short_forms, statements
+from mads_core.offline.language import upper_first, words_of
+from mads_core.offline.profile import Profile
+from mads_core.text import length, normalize
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What the notes of `item` say or, without one, the business's description."""
+
+    profile: Profile
+    item: CatalogItem | None = None
+
+    @cached_property
+    def _statements(self) -> list[str]:
+        text = self.item.notes if self.item else self.profile.input.business.description
+        return statements(text, self.profile.language)
+
+    def _may_say(self, text: str) -> bool:
+        return self.profile.may_say(text, (self.item.id,) if self.item else ())
+
+    def lines(self, longest: int) -> list[str]:
+        """Short facts in the capitals of a headline, in the advertiser's order."""
+        profile, item = self.profile, self.item
+        subjects = set(profile.language.stems(f"{item.name} {item.category} {profile.head}" if item else ""))
+        found = []
+        for statement in self._statements:
+            for clause in clauses(statement, profile.language):
+                for forms in short_forms(clause, profile.language, profile.brand, subjects):
+                    lines = (profile.language.headline(form) for form in forms if length(form) <= longest)
+                    found.append(next(filter(self._may_say, lines), ""))
+        return distinct(found)
+
+    def sentences(self, longest: int = limits.DESCRIPTION) -> list[str]:
+        """Each statement with its stop or, where it is too long, those of its clauses that fit."""
+        language, found = self.profile.language, []
+        for statement in self._statements:
+            found += [statement] if length(statement) < longest else clauses(statement, language)
+        ended = (f"{upper_first(text)}." for text in found if length(text) < longest)
+        return distinct(filter(self._may_say, ended))
+
+    def strongest(self, texts: Iterable[str]) -> list[str]:
+        """A perk sells best, then a figure."""
+        perks = self.profile.language.words.perks
+        return sorted(
+            texts, key=lambda text: (perks.isdisjoint(words_of(text)), not any(map(str.isdigit, text)))
+        )
+
+
+def distinct(texts: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """Without empty texts, repeats, and those already `taken`."""
+    seen, found = {"", *map(normalize, taken)}, []
+    for text in texts:
+        if (key := normalize(text)) not in seen:
+            seen.add(key)
+            found.append(text)
+    return found
+
+
+def packed(
+    sentences: Sequence[str], endings: Sequence[str] = (), longest: int = limits.DESCRIPTION
+) -> list[str]:
+    """Descriptions filled with the sentences. Each takes an ending of its own where one has room."""
+    texts: list[str] = []
+    for sentence in sentences:
+        index = next((i for i, text in enumerate(texts) if length(f"{text} {sentence}") <= longest), None)
+        if index is None:
+            texts.append(sentence)
+        else:
+            texts[index] += f" {sentence}"
+    unused = list(endings)
+    for index, text in enumerate(texts):
+        if ending := next((each for each in unused if length(f"{text} {each}") <= longest), None):
+            unused.remove(ending)
+            texts[index] += f" {ending}"
+    return texts

@@ -1,0 +1,101 @@
+"""The calls of an image campaign mission: texts within the kind's limits, and briefs for pictures."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+from mads_core.google import limits
+from mads_core.google.account import Kind, Ratio
+from mads_core.input.model import CatalogItem
+from mads_core.offline.brief import Arguments, Brief, Step, input_from
+from mads_core.offline.facts import Facts, distinct
+from mads_core.offline.kit import brand_kit
+from mads_core.offline.profile import Profile
+from mads_core.offline.searches import Searches
+from mads_core.offline.topics import find_topics
+from mads_core.text import length, shorten
+from mads_core.urls import site_of
+
+_SCENES = (
+    "on a plain backdrop in soft daylight",
+    "in the setting where it is used, in natural light",
+    "close up, with a shallow depth of field",
+    "seen from above on a simple surface",
+)
+_LONGEST_SUBJECT = 200
+
+
+def image_steps(brief: Brief) -> list[Step]:
+    profile = Profile(input_from(brief, brief.get("entities", ())))
+    kind = limits.IMAGE_KINDS[Kind(brief["campaign"]["kind"])]
+    texts, items = _texts(profile, kind), profile.input.items
+    steps: list[Step] = []
+    for group in brief["campaign"]["planned_asset_groups"]:
+        own = [items[each] for each in group.get("entity_ids", ()) if each in items]
+        pictures = _pictures(kind, group.get("theme") or group["name"], [item for item in own if item.image])
+        steps.append(("upsert_asset_group", {"name": group["name"], **texts}))
+        steps.append(("set_image_briefs", {"asset_group": group["name"], "images": pictures}))
+    return steps
+
+
+def _texts(profile: Profile, kind: limits.ImageKind) -> Arguments:
+    kit, sentences = brand_kit(profile), Facts(profile).sentences()
+    topics = [topic.name for topic in find_topics(profile)]
+    named = profile.texts(map(profile.language.headline, topics), {}, limits.HEADLINE)
+    stock = profile.texts(profile.phrases("kit_descriptions"), {}, limits.DESCRIPTION)
+    texts = {
+        "business_name": _business_name(profile),
+        "headlines": _chosen([*kit.headlines[:1], *named[:1], *kit.headlines, *named], kind.headlines),
+        "descriptions": _chosen([*kit.descriptions, *stock], kind.descriptions),
+    }
+    if kind.long_headlines:
+        long = [text.removesuffix(".") for text in (*sentences, *stock) if length(text) > limits.HEADLINE + 1]
+        texts["long_headlines"] = _chosen(long, kind.long_headlines)
+    if kind.search_themes:
+        texts["search_themes"] = _chosen(Searches(profile).usable(topics), kind.search_themes)
+    return texts
+
+
+def _chosen(texts: Sequence[str], limit: limits.Texts) -> list[str]:
+    """The first texts, the last of them a short one if the kind needs one."""
+    texts = distinct(texts)
+    short = [text for text in texts if length(text) <= (limit.one_within or limit.length)]
+    return distinct([*texts[: limit.count.most - 1], *short, *texts])[: limit.count.most]
+
+
+def _business_name(profile: Profile) -> str:
+    """The brand or, if that is too long, as many of its first words as fit."""
+    words, joints = profile.brand.split(), profile.language.words.function
+    starts = [
+        " ".join(words[:end])
+        for end in range(len(words), 0, -1)
+        if end == len(words) or words[end - 1].lower() not in joints
+    ]
+    site = site_of(profile.input.business.url)
+    names = [*starts, site, *site.split(".")]
+    return next(
+        (name for name in names if length(name) <= limits.BUSINESS_NAME and profile.may_say(name)), ""
+    )
+
+
+def _pictures(kind: limits.ImageKind, theme: str, photographed: Sequence[CatalogItem]) -> list[Arguments]:
+    """As many as Google advises. They show the advertiser's own products wherever there is a photo."""
+    counts = kind.advised or ((Ratio.LANDSCAPE, 1), (Ratio.SQUARE, 1))
+    pictures = []
+    for ratio, count in counts:
+        subjects = cycle(photographed or [None])
+        for number, scene, item in zip(range(1, count + 1), cycle(_SCENES), subjects):
+            subject = (
+                "the product in the reference photo"
+                if item
+                else f"this subject: {shorten(theme, _LONGEST_SUBJECT)}"
+            )
+            prompt = f"A realistic photograph, {scene}, of {subject}. One clear subject near the centre, and nobody in view."
+            pictures.append(
+                {
+                    "id": f"{ratio}-{number}",
+                    "ratio": ratio.value,
+                    "prompt": prompt,
+                    "reference": item.id if item else "",
+                }
+            )
+    return pictures

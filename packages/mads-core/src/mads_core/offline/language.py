@@ -1,0 +1,178 @@
+"""What the drafter knows of a language. All of it is data, in `phrases/<language>.toml`."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any
+
+from mads_core.errors import InputError
+from mads_core.text import fold
+
+LANGUAGES = ("en", "pt", "es", "fr", "de", "it")
+
+# An elided word such as `l'`, a word with its inner marks, or one sign.
+_TOKEN = re.compile(
+    r"\b(?:[cdjlns]|un|qu|jusqu|[dn]?[ae]ll)['’](?=\w)|\w+(?:['’.&/+-]\w+|(?<=\d),\d+)*|\S", re.IGNORECASE
+)
+
+WordSet = frozenset[str]
+
+
+@dataclass(frozen=True)
+class Words:
+    """The classes of words by which the advertiser's sentences are taken apart."""
+
+    articles: WordSet
+    links: WordSet  # may stand inside the name of a thing: `moedor de café`
+    ands: WordSet
+    locatives: WordSet  # stand before a town
+    prepositions: WordSet
+    withs: WordSet
+    leaning: WordSet  # a clause that opens with one needs the clause before it
+    limiters: WordSet  # narrow a promise: `if`, `only`
+    conditions: WordSet  # may narrow a perk: `free shipping on...`
+    negations: WordSet
+    asides: WordSet  # mark a sentence as meant for us and not for customers
+    we: WordSet
+    copulas: WordSet
+    offers: WordSet  # their object can stand alone
+    sells: WordSet  # their object is what the business sells
+    verbs: WordSet
+    talk: WordSet  # about business in general, so nothing that people search for
+    praise: WordSet
+    perks: WordSet
+    vague: WordSet  # mean little until one says of what: `accessories`
+    umbrellas: WordSet  # too wide to say of what: `products`
+    shelves: WordSet  # categories that name no thing: `women`, `sale`
+    units: WordSet
+    small: WordSet = frozenset()  # stay lowercase in a title
+
+    @cached_property
+    def function(self) -> WordSet:
+        joints = self.articles | self.links | self.ands | self.locatives | self.prepositions
+        return joints | self.leaning | self.limiters | self.negations | self.we
+
+
+@dataclass(frozen=True)
+class Language:
+    """`traits` holds the patterns for each sort of business, and the `cues` by which it is known.
+
+    `jobs` turns a verb and its object into a search. `pages` are the pages that sell nothing themselves.
+    `qualified` joins a category's `{name}` to the `{head}`, the one word for what the business sells.
+    `online` lists the ways to say so, first the one to write. `trailing` matches a word that opens a new
+    thought after a noun, as in `coffee roasted in`. `reasons` names campaigns and explains the plan.
+    """
+
+    words: Words
+    traits: Mapping[str, Mapping[str, Any]]
+    jobs: Mapping[str, str]
+    pages: Sequence[Mapping[str, Any]]
+    qualified: Mapping[str, str]
+    reasons: Mapping[str, str]
+    online: Sequence[str]
+    list_end: str
+    plural: str
+    head_first: bool
+    trailing: str = "(?!)"
+    title_case: bool = False
+    capital_nouns: bool = False
+
+    @cached_property
+    def verbs(self) -> WordSet:
+        return self.words.copulas | self.words.sells | self.words.verbs | frozenset(self.jobs)
+
+    def is_plural(self, word: str) -> bool:
+        return bool(re.search(self.plural, word))
+
+    def is_trailing(self, word: str) -> bool:
+        return bool(re.fullmatch(self.trailing, word))
+
+    def singular(self, name: str) -> str:
+        """For a noun that describes another, as in `bike helmets`. Only English needs it."""
+        if not self.title_case or not self.is_plural(name):
+            return name
+        if name.endswith(("ries", "ties", "lies")):
+            return f"{name[:-3]}y"
+        return name[:-2] if name.endswith(("ches", "shes", "sses", "xes")) else name[:-1]
+
+    def stems(self, text: str) -> list[str]:
+        """The words that carry meaning, in a form that their singular and plural share."""
+        meant = (word for word in words_of(text) if word not in self.words.function and word[0].isalnum())
+        return [stem(word) for word in meant]
+
+    def title(self, text: str) -> str:
+        """As it stands inside a headline. A word with capitals of its own, such as `iPhone`, keeps them."""
+        return re.sub(r"(?<![^\s(-])[^\W\d_][\w'’.]*", self._titled, text) if self.title_case else text
+
+    def headline(self, text: str) -> str:
+        return upper_first(self.title(text))
+
+    def _titled(self, found: re.Match[str]) -> str:
+        word = found[0]
+        is_inner = found.end() < len(found.string) and not found.string[: found.start()].endswith(": ")
+        is_unit = len(word) <= 2 and found.string[: found.start()].rstrip()[-1:].isdigit()
+        return word if is_unit or (is_inner and word in self.words.small) else upper_first(word)
+
+    def in_sentence(self, name: str, source: str) -> str:
+        """A category or page name as it stands inside a sentence. Capitals that `source` uses there stay."""
+        if self.capital_nouns:
+            return name
+        return " ".join(
+            word.lower() if word.istitle() and not re.search(rf"[a-z,] {re.escape(word)}\b", source) else word
+            for word in name.split()
+        )
+
+    def page_lines(self, name: str) -> Sequence[str] | None:
+        """The sitelink lines of a page that sells nothing itself; None for any other page."""
+        words = set(words_of(name))
+        return next((page["lines"] for page in self.pages if words & set(page["cues"].split())), None)
+
+    def is_site_talk(self, name: str) -> bool:
+        """Whether every word is one that any site has in its menu, as in `Book Online` or `Service Area`."""
+        cues = {cue for page in self.pages for cue in page["cues"].split()}
+        rest = set(words_of(name)) - cues - self.words.talk - self.words.function - self.words.verbs
+        return not rest or (self.page_lines(name) is not None and rest <= self.words.vague)
+
+
+def tokens_of(text: str) -> list[re.Match[str]]:
+    return list(_TOKEN.finditer(text))
+
+
+def words_of(text: str) -> list[str]:
+    """One lowercase entry for each of `tokens_of`."""
+    return [token.lower().replace("’", "'") for token in _TOKEN.findall(text)]
+
+
+def stem(word: str) -> str:
+    plain = fold(word).replace("-", "")
+    return re.sub(r"(?<=\w{3})(?:ies|ing|ers?|e?s|e?n|[aeioxy])$", "", re.sub(r"(?<=[aeo])s$", "", plain))
+
+
+def upper_first(text: str) -> str:
+    """With a capital first letter, unless the first word has capitals of its own."""
+    start = 1 if text.startswith(("¿", "¡")) else 0
+    if not text.partition(" ")[0].islower():
+        return text
+    return text[:start] + text[start : start + 1].title() + text[start + 1 :]
+
+
+def require_language(tag: str) -> None:
+    """Raise `InputError` unless the drafter writes in this BCP 47 language."""
+    if tag.partition("-")[0].lower() not in LANGUAGES:
+        raise InputError(
+            f"business.language: the offline drafter writes {', '.join(LANGUAGES)}, not {tag}; use a model "
+            "instead: --provider anthropic, openai, gemini, ollama or another that `mads providers` lists"
+        )
+
+
+@cache
+def load_language(tag: str) -> Language:
+    require_language(tag)
+    source = files("mads_core.offline") / "phrases" / f"{tag.partition('-')[0].lower()}.toml"
+    table = tomllib.loads(source.read_text(encoding="utf-8"))
+    words = Words(**{name: frozenset(text.split()) for name, text in table["words"].items()})
+    jobs = {verb: pattern for verbs, pattern in table["jobs"].items() for verb in verbs.split()}
+    return Language(**table | {"words": words, "jobs": jobs})

@@ -1,0 +1,189 @@
+"""The plan mission: campaigns by intent, as many as the budget and the limit on groups can feed."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from itertools import zip_longest
+
+from mads_core.drafts import Intent
+from mads_core.google import limits
+from mads_core.google.account import Kind
+from mads_core.input.model import CatalogItem
+from mads_core.money import Cents, to_units
+from mads_core.offline.bids import WORTHWHILE_CLICKS, bid_for, share_budget, usual_click
+from mads_core.offline.brief import Arguments, Brief, Step, input_from, keyword_stats
+from mads_core.offline.kit import brand_kit
+from mads_core.offline.profile import Profile
+from mads_core.offline.searches import Searches
+from mads_core.offline.topics import MOST_ITEMS, find_topics
+from mads_core.text import slugify
+from mads_core.tools.plan import LARGEST_PAGE, NO_IMAGE_PREFIX
+
+MOST_TOPICS = 10
+_WEIGHTS = {Intent.BRAND: 10, Intent.CATALOG: 45, Intent.GENERIC: 45}
+_IMAGE_WEIGHT = 30
+_IMAGE_NAMES = {
+    Kind.PERFORMANCE_MAX: "Performance Max",
+    Kind.DEMAND_GEN: "Demand Gen",
+    Kind.APP_INSTALLS: "App",
+}
+
+
+@dataclass
+class _Campaign:
+    intent: Intent
+    kind: Kind = Kind.SEARCH
+    groups: list[Arguments] = field(default_factory=list)
+    catalog_groups: list[Arguments] = field(default_factory=list)
+    need: Cents = 0
+
+
+def catalog_query(brief: Brief) -> Arguments | None:
+    """The brief's overview has no URLs and no photos. A focus needs the first, and pictures the second."""
+    wants_photos = brief["catalog_photos"] and set(brief.get("required_formats", ())) - {Kind.SEARCH}
+    return {"limit": LARGEST_PAGE} if brief["catalog_size"] and (brief["focus"] or wants_photos) else None
+
+
+def plan_steps(brief: Brief, rows: Sequence[Brief] = ()) -> list[Step]:
+    listed = {
+        item: {"id": item, "name": name, "category": each["category"], "third_party": each.get("third_party")}
+        for each in brief.get("catalog", ())
+        for item, name in each["items"].items()
+    }
+    profile = Profile(input_from(brief, (listed | {row["id"]: row for row in rows}).values()))
+    wanted = _wanted(profile, brief)
+    campaigns = _affordable(profile, brief, wanted)
+    _share_groups(profile, brief, campaigns)
+    campaigns = [each for each in campaigns if each.groups or each.catalog_groups]
+    return [
+        ("set_brand_kit", {key: list(texts) for key, texts in asdict(brand_kit(profile)).items()}),
+        (
+            "set_account_plan",
+            {"campaigns": _as_arguments(profile, brief, campaigns, len(campaigns) < len(wanted))},
+        ),
+    ]
+
+
+def _group(name: str, theme: str, url: str, items: Sequence[CatalogItem] = ()) -> Arguments:
+    return {"name": name, "theme": theme, "final_url": url, "entity_ids": [item.id for item in items]}
+
+
+def _wanted(profile: Profile, brief: Brief) -> list[_Campaign]:
+    """Every campaign worth having, the one to keep longest first."""
+    advertiser, searches = profile.input, Searches(profile)
+    formats = [Kind(each) for each in brief.get("required_formats", ())]
+    topics = find_topics(profile)[:MOST_TOPICS]
+    generic = [
+        _group(profile.language.headline(each.name), each.name, each.url, each.items) for each in topics
+    ]
+    # The items lend their pages to sitelinks and their photos to pictures.
+    turns = zip_longest(*advertiser.categories.values())
+    spread = [item for turn in turns for item in turn if item and not item.third_party]
+    shown = topics[0].items if advertiser.focus else spread[:MOST_ITEMS]
+    name = profile.brand if slugify(profile.brand) else profile.language.reasons["brand_name"]
+
+    search = [_Campaign(Intent.GENERIC, groups=generic)] if generic else []
+    if advertiser.catalog and not advertiser.focus:
+        # With no page of its own to land on, a generic search does worse than one for an item.
+        search.insert(len(search) if any(topic.url for topic in topics) else 0, _Campaign(Intent.CATALOG))
+    if searches.of_brand() or not search:
+        search.append(_Campaign(Intent.BRAND, groups=[_group(name, name, advertiser.home_url, shown)]))
+    pool = shown if advertiser.focus else [*spread, *advertiser.catalog]
+    photos = list(dict.fromkeys(item for item in pool if item.image))[:MOST_ITEMS]
+    theme = profile.values["offer"] or name
+    images = [
+        _Campaign(Intent.GENERIC, kind, [_group(name, theme, advertiser.home_url, photos)])
+        for kind in formats
+        if kind is not Kind.SEARCH
+    ]
+    return [*images, *search]
+
+
+def _affordable(profile: Profile, brief: Brief, wanted: Sequence[_Campaign]) -> list[_Campaign]:
+    budget, formats = profile.input.budget, brief.get("required_formats", ())
+    room = min(limits.CAMPAIGNS.most, brief["rules"]["max_ad_groups"])
+    searches, stats = Searches(profile), keyword_stats(brief)
+    kept: list[_Campaign] = []
+    for campaign in wanted:
+        if campaign.kind is Kind.SEARCH:
+            measured = searches.measured([group["theme"] for group in campaign.groups], stats)
+            click = bid_for(profile, campaign.intent, budget.daily, measured).amount
+        else:
+            click = usual_click(budget.currency)
+        campaign.need = max(click * WORTHWHILE_CLICKS, limits.SMALLEST_BUDGET)
+        is_required = not kept or (
+            campaign.kind in formats and all(k.kind is not campaign.kind for k in kept)
+        )
+        if is_required or (
+            len(kept) < room and sum(each.need for each in kept) + campaign.need <= budget.daily
+        ):
+            kept.append(campaign)
+    return kept
+
+
+def _share_groups(profile: Profile, brief: Brief, campaigns: Sequence[_Campaign]) -> None:
+    """Keep to the limit on groups. Where items want more than there is, they leave a fifth to topics."""
+    generic, catalog = (
+        next((each for each in campaigns if (each.kind, each.intent) == (Kind.SEARCH, intent)), None)
+        for intent in (Intent.GENERIC, Intent.CATALOG)
+    )
+    room = brief["rules"]["max_ad_groups"] - sum(each not in (generic, catalog) for each in campaigns)
+    if generic:
+        del generic.groups[max(room - brief["catalog_size"], room // 5, 1) if catalog else room :]
+        room -= len(generic.groups)
+    if catalog:
+        _add_items(profile, brief, catalog, min(room, limits.GROUPS_PER_CAMPAIGN))
+
+
+def _add_items(profile: Profile, brief: Brief, campaign: _Campaign, room: int) -> None:
+    searches, size = Searches(profile), brief["catalog_size"]
+    wanted = [item for item in profile.input.catalog if not searches.is_blocked(item.name)]
+    if len(wanted) < len(profile.input.catalog) == size:
+        named = {slugify(item.name): item for item in reversed(wanted) if slugify(item.name)}
+        items = list(named.values())[::-1][:room]
+        campaign.groups = [_group(item.name, item.category or item.name, "", [item]) for item in items]
+        return
+    # Every category gets an equal share, and what the small ones cannot use goes to the larger.
+    named_categories = [each for each in brief["catalog"] if each["category"]] if size > room else []
+    shares, left = {}, len(brief["catalog"])
+    for each in sorted(named_categories, key=lambda each: each["count"]):
+        shares[each["category"]] = min(each["count"], room // left)
+        room, left = room - shares[each["category"]], left - 1
+    campaign.catalog_groups = [
+        {"category": name, "limit": share} for name, share in reversed(shares.items()) if share
+    ]
+    if room:
+        campaign.catalog_groups.append({"category": "", "limit": room})
+
+
+def _as_arguments(
+    profile: Profile, brief: Brief, campaigns: Sequence[_Campaign], is_short: bool
+) -> list[Arguments]:
+    budget, reasons = profile.input.budget, profile.language.reasons
+    weights = [_WEIGHTS[each.intent] if each.kind is Kind.SEARCH else _IMAGE_WEIGHT for each in campaigns]
+    shares = share_budget(budget.daily, [each.need for each in campaigns], weights, budget.currency)
+    order = [(Kind.SEARCH, intent) for intent in Intent] + [(kind, Intent.GENERIC) for kind in _IMAGE_NAMES]
+    planned = []
+    for campaign, share in sorted(
+        zip(campaigns, shares, strict=True), key=lambda pair: order.index((pair[0].kind, pair[0].intent))
+    ):
+        is_search = campaign.kind is Kind.SEARCH
+        label = reasons[f"{campaign.intent}_name"] if is_search else _IMAGE_NAMES[campaign.kind]
+        planned.append(
+            {
+                "name": f"{profile.brand} - {label}"
+                if 0 < len(slugify(profile.brand)) <= limits.HEADLINE
+                else label,
+                "kind": campaign.kind.value,
+                "intent": campaign.intent.value,
+                "daily_budget": to_units(share),
+                "bid_strategy": {"type": brief["rules"]["campaign_kinds"][campaign.kind][-1]},
+                "rationale": reasons[campaign.intent if is_search else "format"],
+                "ad_groups": campaign.groups,
+                "catalog_groups": campaign.catalog_groups,
+            }
+        )
+    if is_short:
+        planned[0]["rationale"] += f" {reasons['short_of_money']}"
+    if brief["image_campaigns"]["available"] and not brief.get("required_formats"):
+        planned[-1]["rationale"] += f" {NO_IMAGE_PREFIX}[campaigns] formats asks for none."
+    return planned

@@ -1,0 +1,196 @@
+"""What the drafter makes of a business: its sort, its town, its offers, and the words that it may use."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from mads_core.google import limits
+from mads_core.google.account import Place
+from mads_core.google.keywords import as_keyword
+from mads_core.input.model import Input
+from mads_core.offline.language import Language, load_language, stem, upper_first, words_of
+from mads_core.offline.offers import Offer, find_offers, head_word
+from mads_core.patterns import NAME, Values, fill_texts, fillings
+from mads_core.rules import Rulebook
+from mads_core.text import fold, length
+
+_TOWN = r"[A-ZÀ-Þ][\w'’-]+(?: (?:d[aeo]s? |am )?[A-ZÀ-Þ][\w'’-]+){0,2}"
+_LEGAL_FORM = re.compile(
+    r",? (?:inc|llc|ltd|ltda|limited|lda|gmbh(?: & co\.? kg)?|ag|sarl|sas|s\.?r\.?l|s\.?p\.?a|s\.[al])\.?$",
+    re.IGNORECASE,
+)
+_MARKS = re.compile("[®™©]")
+
+
+@dataclass(frozen=True)
+class Profile:
+    input: Input
+
+    @cached_property
+    def language(self) -> Language:
+        return load_language(self.input.business.language)
+
+    @cached_property
+    def rules(self) -> Rulebook:
+        return Rulebook(self.input)
+
+    @cached_property
+    def prose(self) -> str:
+        business = self.input.business
+        return f"{business.name}.\n{business.goal}.\n{business.description}"
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        """The stems of every word that the advertiser uses for itself and for what it sells."""
+        business, focus = self.input.business, self.input.focus
+        texts = [self.prose, *business.brand_terms, *(page.name for page in business.pages)]
+        texts += [text for item in self.input.catalog for text in (item.name, item.category, *item.aliases)]
+        texts += [focus.name, *(term for terms in focus.terms for term in terms)] if focus else []
+        return frozenset(self.language.stems(" ".join(texts)))
+
+    @cached_property
+    def brand(self) -> str:
+        """The name as ads show it: without a legal form, and as short as a headline needs if that can be."""
+        business = self.input.business
+        name = _LEGAL_FORM.sub("", _MARKS.sub("", business.name)).strip() or business.name
+        terms = [self._as_written(term) for term in business.brand_terms]
+        names = [
+            each
+            for each in (name, re.split(r" [-–—|] |[:,(]", name)[0].strip(), *terms)
+            if self.may_say(each)
+        ]
+        return next(
+            (each for each in names if 0 < length(each) <= limits.HEADLINE), names[0] if names else ""
+        )
+
+    def _as_written(self, term: str) -> str:
+        found = re.search(re.escape(term), self.input.business.name, re.IGNORECASE)
+        return found[0] if found else " ".join(map(upper_first, term.split()))
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        return find_offers(self.input.business, self.brand, self.language)
+
+    @cached_property
+    def head(self) -> str:
+        return self.language.singular(head_word(self.offers, self.prose, self.language))
+
+    @cached_property
+    def is_online(self) -> bool:
+        said = fold(self.prose)
+        return any(re.search(rf"\b{fold(word)}", said) for word in self.language.online)
+
+    @property
+    def _locations(self) -> list[str]:
+        return [each.name for each in self.input.business.locations if isinstance(each, Place)]
+
+    @cached_property
+    def traits(self) -> tuple[str, ...]:
+        """The sorts of business that this is, in the order of the phrase table. The goal decides first."""
+        business, tables = self.input.business, self.language.traits
+        goal, told = (
+            {
+                name
+                for name, table in tables.items()
+                if set(table.get("cues", "").split()) & set(words_of(text))
+            }
+            for text in (business.goal, business.description)
+        )
+        if self.input.app:
+            goal.add("app")
+        kind = next(
+            (each for said in (goal, told) for each in ("app", "shop", "service") if each in said), ""
+        )
+        # A brief gives a country by its bare name; a town, a radius and a location ID have more.
+        is_near = all(re.search(r"[,\d]", name) for name in self._locations)
+        if not kind and (business.phone or is_near):
+            kind = "service"
+        found = {kind, "any"} | ((goal | told) & {"quote", "booking"} if kind == "service" else set())
+        if business.phone and kind != "app":
+            found.add("phone")
+        if is_near and kind != "app" and not (kind == "shop" and self.is_online):
+            found.add("local")
+        return tuple(name for name in tables if name in found)
+
+    @cached_property
+    def place(self) -> str:
+        """The town of a local business, as the advertiser spells it."""
+        if "local" not in self.traits:
+            return ""
+        business, language = self.input.business, self.language
+        towns = [name.split(",")[0] for name in self._locations if not re.search(r"\d", name)]
+        after_locative = re.compile(rf"\b(?:{'|'.join(sorted(language.words.locatives))}) ({_TOWN})")
+        opening = "" if language.capital_nouns else business.description.partition(". ")[0]
+        for name in after_locative.findall(business.goal) + after_locative.findall(opening):
+            if len(towns) < 2 and name.lower() not in language.words.talk and name not in self.brand:
+                return (
+                    str(name)
+                    if not towns or fold(name) == fold(towns[0]) or not language.title_case
+                    else towns[0]
+                )
+        # Google's names for towns are English.
+        return towns[0] if len(towns) == 1 and (language.title_case or towns[0] in self.prose) else ""
+
+    @cached_property
+    def values(self) -> dict[str, str]:
+        """The placeholders that any pattern may use."""
+        focus = self.input.focus
+        offer = focus.name if focus else next((each.name for each in self.offers if not each.is_trade), "")
+        online = self.language.online[0] if self.is_online else ""
+        return {"brand": self.brand, "offer": offer, "place": self.place, "online": online}
+
+    def phrases(self, key: str) -> list[str]:
+        return [pattern for name in self.traits for pattern in self.language.traits[name].get(key, ())]
+
+    def qualified(self, name: str) -> str:
+        """A category with the word that says of what, where it lacks one: `blends` gives `coffee blends`."""
+        language, said = self.language, words_of(name)
+        if not self.head or not said or stem(self.head) in fold(name):
+            return name
+        if said[0 if language.head_first else -1] in language.words.vague and (
+            len(said) == 1 or not language.head_first
+        ):
+            form = "vague"
+        elif not language.is_plural(name):
+            form = "singular"
+        else:
+            form = "plural" if len(said) == 1 else ""
+        is_own_offer = any(language.stems(offer.name) == language.stems(name) for offer in self.offers)
+        if form != "vague" and (is_own_offer or "shop" not in self.traits):
+            return name
+        return next(fillings(language.qualified.get(form, NAME), {"name": name, "head": self.head}), name)
+
+    @cached_property
+    def _rivals(self) -> list[str]:
+        return [f" {fold(as_keyword(name))} " for name in self.input.business.competitors]
+
+    def names_a_rival(self, text: str) -> bool:
+        said = f" {fold(as_keyword(text)).replace('. ', ' ').rstrip('.')} " if self._rivals else ""
+        return any(rival in said for rival in self._rivals)
+
+    def may_say(self, text: str, entity_ids: Sequence[str] = ()) -> bool:
+        return (
+            "!" not in text
+            and "{" not in text
+            and self.rules.text_is_fit(text, entity_ids)
+            and not self.names_a_rival(text)
+        )
+
+    def texts(
+        self, patterns: Iterable[str], values: Values, longest: int, ids: Sequence[str] = ()
+    ) -> list[str]:
+        """Each pattern's first alternative that fits and may be said."""
+        patterns = list(patterns)
+        limit = limits.Texts(limits.Span(0, len(patterns)), longest)
+        filled = fill_texts(patterns, self.values | dict(values), limit, lambda text: self.may_say(text, ids))
+        return list(map(upper_first, filled))
+
+    def headlines(self, key: str, values: Values, longest: int, ids: Sequence[str] = ()) -> list[str]:
+        """The phrases under `key`, in the capitals of a headline. The brand keeps its own."""
+        titled = {
+            name: self.language.title(value)
+            for name, value in (self.values | dict(values)).items()
+            if name != "brand"
+        }
+        return self.texts(self.phrases(key), titled, longest, ids)
