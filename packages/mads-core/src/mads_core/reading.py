@@ -56,6 +56,10 @@ def decode(content: bytes, name: str, language: str | None = None) -> str:
         preemptive_behaviour=False,
         enable_fallback=False,
     ).best()
-    if match is None or "\0" in (text := str(match)):
+    if match is None:
         raise InputError(f"{name}: not text in an encoding that mads reads; save it again as UTF-8")
+    if "\0" in (text := str(match)):
+        raise InputError(
+            f"{name}: holds NUL characters, so it is damaged or not text; save it again as UTF-8"
+        )
     return text.lstrip("\ufeff")

@@ -3,9 +3,9 @@
 import csv
 import io
 import re
-from collections import Counter, deque
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import count, islice
 from pathlib import Path
 
 from mads_core.errors import InputError
@@ -76,59 +76,38 @@ def pick_cells(cells: Sequence[str], columns: Mapping[str, int]) -> dict[str, st
 def _text_rows(text: str, name: str) -> Iterator[list[str]]:
     hint = _DELIMITER_HINT.match(text)
     delimiter = hint[1] if hint else _likely_delimiter(text[:_SAMPLE_CHARACTERS])
-    lines = _Lines(text, start=hint.end() if hint else 0)
+    lines_of_row: list[str] = []
+    lines = _lines(text, hint.end() if hint else 0, lines_of_row.append)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True)
     # The csv module has one limit for the whole process, and shops put whole pictures in a description.
     csv.field_size_limit(max(csv.field_size_limit(), LARGEST_TABLE))
-    number = 0
-    while True:
+    for number in count(1):
+        lines_of_row.clear()
         try:
-            for cells in csv.reader(
-                lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True
-            ):
-                number += 1
-                lines.of_this_row.clear()
-                yield cells
+            yield next(reader)
+        except StopIteration:
             return
         except csv.Error:
-            number += 1
-            yield _row_with_a_stray_quote(lines, delimiter, f"{name} row {number}")
+            yield from _around_a_stray_quote(lines_of_row, delimiter, f"{name} row {number}")
 
 
-def _row_with_a_stray_quote(lines: "_Lines", delimiter: str, where: str) -> list[str]:
-    """Feeds separated by tabs do not quote at all, so there a quote is text. Elsewhere it must close."""
-    first, *swallowed = lines.of_this_row
-    lines.of_this_row.clear()
-    if delimiter == "\t":
-        lines.put_back(swallowed)
-        return first.rstrip("\n").split(delimiter)
-    if swallowed or first.count('"') % 2:
-        raise InputError(f'{where}: a cell opens with a quote (") that never closes; close or remove it')
-    return next(csv.reader([first], delimiter=delimiter, skipinitialspace=True))
-
-
-class _Lines:
-    """The lines of a text, split a block at a time, remembering those of the row being read."""
-
-    def __init__(self, text: str, start: int) -> None:
-        self.of_this_row: list[str] = []
-        self._text = text
-        self._position = start
-        self._waiting: deque[str] = deque()
-
-    def __iter__(self) -> Iterator[str]:
-        while self._waiting or self._split_block():
-            line = self._waiting.popleft()
-            self.of_this_row.append(line)
+def _lines(text: str, start: int, remember: Callable[[str], None]) -> Iterator[str]:
+    """A block at a time, since a StringIO takes four bytes for each character."""
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(text)
+        for line in io.StringIO(text[start:end], newline=None):
+            remember(line)
             yield line
+        start = end
 
-    def put_back(self, lines: list[str]) -> None:
-        self._waiting.extendleft(reversed(lines))
 
-    def _split_block(self) -> bool:
-        end = self._text.find("\n", self._position + _BLOCK_CHARACTERS) + 1 or len(self._text)
-        self._waiting.extend(io.StringIO(self._text[self._position : end], newline=None))
-        self._position = end
-        return bool(self._waiting)
+def _around_a_stray_quote(lines: list[str], delimiter: str, where: str) -> Iterable[list[str]]:
+    """Feeds separated by tabs do not quote at all, so there a quote is text. Elsewhere it must close."""
+    if delimiter == "\t":
+        return csv.reader(lines, delimiter=delimiter, quoting=csv.QUOTE_NONE)
+    if len(lines) > 1 or lines[0].count('"') % 2:
+        raise InputError(f'{where}: a cell opens with a quote (") that never closes; close or remove it')
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
 def _likely_delimiter(sample: str) -> str:
@@ -152,7 +131,8 @@ def _sheet_rows(content: bytes, name: str) -> Iterator[list[str]]:
             visible = (
                 tab.name for tab in workbook.sheets_metadata if tab.visible == SheetVisibleEnum.Visible
             )
-            sheet = next((sheet for sheet in map(workbook.get_sheet_by_name, visible) if sheet.height), None)
+            sheets = (workbook.get_sheet_by_name(tab, load_merged_cells=False) for tab in visible)
+            sheet = next((sheet for sheet in sheets if sheet.height), None)
     except (CalamineError, OSError) as error:
         raise InputError(
             f"{name}: not a workbook that mads can open; save it again as .xlsx or CSV"

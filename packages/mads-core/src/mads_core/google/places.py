@@ -76,7 +76,7 @@ def nearest_country(name: str, language: str = "en") -> Country | None:
     from difflib import get_close_matches
 
     known = _by_slug(language.partition("-")[0]) | _by_slug("en")
-    return next((known[slug] for slug in get_close_matches(slugify(name), known, n=1, cutoff=0.75)), None)
+    return next((known[slug] for slug in get_close_matches(slugify(name), known, n=1, cutoff=0.8)), None)
 
 
 @cache

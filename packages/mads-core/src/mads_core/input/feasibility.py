@@ -1,6 +1,6 @@
 """Settings that are each valid but that no plan could satisfy together, or that may not do what is meant."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Iterator
 
 from mads_core.google.account import Bidding, Keyword, Kind, Match, Place, Radius
 from mads_core.google.keywords import Negatives
@@ -15,12 +15,12 @@ _TRACKING = "conversion tracking; set it up in Google Ads and set business.conve
 _POSTAL_CODES = range(10_000, 100_000)
 
 
-def conflicts(advertiser: Input, given: Container[str]) -> Iterator[Conflict]:
-    """Each as a key and a message. `given` holds `logo` and `max_cpc` if they are set, valid or not."""
+def conflicts(advertiser: Input, is_set: Callable[[str], bool]) -> Iterator[Conflict]:
+    """Each as a key and a message. A key that `is_set` to a bad value has been reported already."""
     for kind in advertiser.formats:
-        for need in _unmet_needs(kind, advertiser, given):
+        for need in _unmet_needs(kind, advertiser, is_set):
             yield "campaigns.formats", f"{kind} needs {need}, or remove the format"
-    if advertiser.search_bidding is Bidding.MAXIMIZE_CLICKS and "max_cpc" not in given:
+    if advertiser.search_bidding is Bidding.MAXIMIZE_CLICKS and not is_set("budget.max_cpc"):
         yield "campaigns.search_bidding", "maximize_clicks needs a cap on each click; set budget.max_cpc"
     if (
         advertiser.search_bidding is Bidding.MAXIMIZE_CONVERSIONS
@@ -54,10 +54,10 @@ def cautions(advertiser: Input) -> Iterator[str]:
             yield f'Your negative "{negative.text}" blocks searches for your brand term "{term}".'
 
 
-def _unmet_needs(kind: Kind, advertiser: Input, given: Container[str]) -> Iterator[str]:
+def _unmet_needs(kind: Kind, advertiser: Input, is_set: Callable[[str], bool]) -> Iterator[str]:
     if kind not in IMAGE_KINDS:
         return
-    if IMAGE_KINDS[kind].needs_logo and "logo" not in given:
+    if IMAGE_KINDS[kind].needs_logo and not is_set("brand.logo"):
         yield "a logo; set brand.logo"
     if kind is Kind.APP_INSTALLS:
         if advertiser.app is None:

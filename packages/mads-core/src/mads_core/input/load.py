@@ -1,13 +1,15 @@
 """Reading business.toml and the files that it names."""
 
+import re
 import tomllib
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
-from pathlib import Path, PurePosixPath
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from mads_core.errors import InputError
+from mads_core.google.languages import language_tag
 from mads_core.input import limits, values
 from mads_core.input.business import read_business, read_focus
 from mads_core.input.catalog import read_catalog
@@ -20,10 +22,13 @@ from mads_core.input.section import Section
 from mads_core.input.settings import read_app, read_budget, read_campaigns, read_export
 from mads_core.reading import MEGABYTE, decode, read_bytes
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 _BUSINESS_FILE = "business.toml"
 _LARGEST_PICTURE = 50 * MEGABYTE
+# A file that is not Unicode is in the code page of its language, which is needed before it can be parsed.
+_LANGUAGE_LINE = re.compile(rb"""language *= *["']([A-Za-z]{2,3}(?:[-_](?:[A-Za-z]{4}|[A-Za-z]{2}))?)\b""")
 _STAND_IN_URL = "https://shop.example/"
 
 
@@ -31,39 +36,33 @@ def load_input(path: str | Path) -> Input:
     """Read and check business.toml with the files that it names. An InputError holds every problem."""
     path = Path(path)
     root = Section(_read_toml(path))
-    tables = {
-        name: root.section(name) for name in ("business", "budget", "export", "campaigns", "app", "focus")
-    }
-    budget = read_budget(tables["budget"])
-    business = read_business(tables["business"], budget.currency)
-    campaigns = read_campaigns(tables["campaigns"])
+    budget = read_budget(root.section("budget"))
+    business = read_business(root.section("business"), budget.currency)
+    campaigns = read_campaigns(root.section("campaigns"))
+    app, focus = root.section("app"), root.section("focus")
+    language = business.language
     # A bad business.url is reported once, not again for each product that is linked from it.
-    shop = Shop(business.url or _STAND_IN_URL, business.language, budget.currency)
+    shop = Shop(business.url or _STAND_IN_URL, language, budget.currency)
     files = _NamedFiles(root, path)
-    catalog, catalog_notes = files.read("catalog", "file", lambda it: read_catalog(it, shop)) or ((), ())
-    stats, planner_notes = files.read(
-        "keywords", "file", lambda it: read_planner(it, shop.currency, shop.language)
-    ) or ((), ())
+    catalog, catalog_notes = files.read("catalog.file", read_catalog, shop) or ((), ())
+    stats, planner_notes = files.read("keywords.file", read_planner, budget.currency, language) or ((), ())
     advertiser = Input(
         business=business,
         budget=budget,
-        export=read_export(tables["export"], business.language),
+        export=read_export(root.section("export"), language),
         catalog=catalog,
-        research=files.read("research", "file", lambda it: _read_markdown(it, limits.RESEARCH, shop.language))
-        or "",
-        design=files.read("design", "file", lambda it: _read_markdown(it, limits.DESIGN, shop.language))
-        or "",
-        logo=files.read("brand", "logo", _read_logo),
-        app=read_app(tables["app"]) if tables["app"] else None,
-        focus=read_focus(tables["focus"]) if tables["focus"] else None,
+        research=files.read("research.file", _read_markdown, limits.RESEARCH, language) or "",
+        design=files.read("design.file", _read_markdown, limits.DESIGN, language) or "",
+        logo=files.read("brand.logo", _read_logo),
+        app=None if app.is_empty else read_app(app),
+        focus=None if focus.is_empty else read_focus(focus),
         formats=campaigns.formats,
         search_bidding=campaigns.search_bidding,
         schedule=campaigns.schedule,
         keyword_stats=stats,
         files=files.sources,
     )
-    given = {"logo": "brand" in files.named, "max_cpc": "max_cpc" in tables["budget"]}
-    for key, message in conflicts(advertiser, [name for name, is_given in given.items() if is_given]):
+    for key, message in conflicts(advertiser, root.is_set):
         root.refuse(key, message)
     root.finish()
     return replace(advertiser, notes=(*catalog_notes, *planner_notes, *cautions(advertiser)))
@@ -74,57 +73,47 @@ class _NamedFiles:
 
     def __init__(self, root: Section, business_file: Path) -> None:
         self.sources = {_BUSINESS_FILE: business_file.absolute()}
-        self.named: set[str] = set()
         self._root = root
         self._folder = business_file.absolute().parent
 
-    def read(self, table: str, key: str, reader: Callable[[Path], T]) -> T | None:
+    def read(
+        self, setting: str, reader: Callable[Concatenate[Path, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T | None:
+        table, _, key = setting.partition(".")
         section = self._root.section(table)
-        relative = section.required(key, _relative_path) if section else None
+        relative = section.optional(key, _file_path)
         if relative is None:
             return None
-        self.named.add(table)
         path = self._folder / relative
         try:
-            content = reader(path)
+            content = reader(path, *args, **kwargs)
         except InputError as error:
             for problem in error.problems:
                 section.refuse(key, problem)
             return None
         # A copy keeps its place when it can, so that the copied business.toml still finds it.
-        inside = (
-            path.is_relative_to(self._folder) and not relative.is_absolute() and ".." not in relative.parts
-        )
-        name = str(relative) if inside else path.name
+        name = path.name if relative.anchor or ".." in relative.parts else relative.as_posix()
         self.sources[name if self.sources.get(name, path) == path else f"{table}-{path.name}"] = path
         return content
 
 
-def _relative_path(value: object) -> PurePosixPath:
+def _file_path(value: object) -> Path:
     """Backslashes separate folders everywhere, so that a file written on Windows travels."""
     text = values.string(value).strip().replace("\\", "/")
     if not text or any(char < " " for char in text):
         raise ValueError("must be a file's path, with / between folders")
-    return PurePosixPath(text)
+    return Path(text)
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
     content = read_bytes(path, limits.SMALL_FILE_BYTES)
-    table = _parse_toml(decode(content, path.name), path.name)
-    # The code page of a file that is not Unicode follows the language that it names.
-    business = table.get("business")
-    language = business.get("language") if isinstance(business, dict) else None
-    if isinstance(language, str) and not content.isascii():
-        return _parse_toml(decode(content, path.name, language), path.name)
-    return table
-
-
-def _parse_toml(text: str, name: str) -> dict[str, Any]:
+    language = _LANGUAGE_LINE.search(content)
+    text = decode(content, path.name, language_tag(language[1].decode("ascii")) if language else None)
     try:
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"), parse_float=Decimal)
+        return tomllib.loads(re.sub("\r\n?", "\n", text).replace("\xa0", " "), parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
         raise InputError(
-            f"{name}: not valid TOML: {error}. Put text in straight quotes, write numbers as in 49.90, "
+            f"{path.name}: not valid TOML: {error}. Put text in straight quotes, write numbers as in 49.90, "
             "and use / in paths"
         ) from error
 

@@ -16,17 +16,20 @@ from mads_core.tables import find_header, header_key, pick_cells, read_rows
 from mads_core.text import counted, fold, normalize
 
 # Google leaves most headers in English, and translates a few more each year. These match a `header_key`.
-_BID = "(?:bid|lance|puja|oferta|enchere|gebot|offerta|bod).*"
+# The word that tells the two bids apart comes near the end: "top of page" may itself read "superior".
+_BID = "(?:bid|lance|puja|oferta|enchere|gebot|offerta|bod).*(?:{}).{{0,9}}$"
 _HEADERS = {
     "keyword": "^(?:keywords?(?:byrelevance)?|palavraschave|palavrachave|palabras?claves?|mots?cles?"
     "|parol[ae]chiave|zoekwoord(?:en)?|キーワード)$",
     "currency": "^(?:currency(?:code)?|moeda|moneda|devise|wahrung|valuta|通貨)$",
     "searches": "monthlysearches|minsearchvolume|pesquisasmensais|busquedasmensuales|recherchesmensuelles"
     "|suchanfragenpromonat|ricerchemensili|maandelijksezoek|月間平均検索",
-    "low_bid": _BID + "(?:low|menor|inferior|baix|bajo|basse|unter|minim|laag|lage)|低額帯",
-    "high_bid": _BID + "(?:high|maior|superior|alto|haute$|oberer?bereich|massim|hoog|hoge)|高額帯",
+    "low_bid": _BID.format("low|menor|inferior|baix|bajo|basse|unter|minim|laag|lage") + "|低額帯",
+    "high_bid": _BID.format("high|maior|superior|alt[oa]|haute|ober|massim|hoog|hoge") + "|高額帯",
 }
-_VOLUME = re.compile(r"(?P<number>\d[\d.,'’ ]*?) ?(?P<scale>k|mil|m)?(?: ?[-–—] ?\d.*)?", re.IGNORECASE)
+_VOLUME = re.compile(
+    r"(?P<number>\d[\d.,'’ ]*?(?:e\+?\d+)?) ?(?P<scale>k|mil|m)?(?: ?[-–—] ?\d.*)?", re.IGNORECASE
+)
 _SCALES = {"": 1, "k": 1000, "mil": 1000, "m": 1_000_000}
 # Scripts written without spaces are compared a character at a time.
 _WORD = re.compile("[\u3040-\u30ff\u3400-\u9fff]|(?:[^\\W_\u3040-\u30ff\u3400-\u9fff]|[\u0900-\u0e7f])+")

@@ -21,15 +21,18 @@ class Section:
         self._table = table
         self._path = path
         self._known: list[str] = []
-        self._problems: list[str] = parent._problems if parent else []
-        self._family: list[Section] = parent._family if parent else []
+        self._problems: list[str] = [] if parent is None else parent._problems
+        self._family: list[Section] = [] if parent is None else parent._family
         self._family.append(self)
 
-    def __bool__(self) -> bool:
-        return bool(self._table)
+    @property
+    def is_empty(self) -> bool:
+        return not self._table
 
-    def __contains__(self, key: str) -> bool:
-        return key in self._table
+    def is_set(self, path: str) -> bool:
+        """Whether the file gives a key such as `brand.logo`, be its value valid or not."""
+        table, _, key = path.rpartition(".")
+        return any(section._path == table and key in section._table for section in self._family)
 
     def refuse(self, key: str, message: str) -> None:
         self._problems.append(f"{self._path_to(key)}: {message}")

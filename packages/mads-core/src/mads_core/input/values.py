@@ -1,9 +1,11 @@
 """Single values as people type them. A reader returns the value, or says what to write in a ValueError."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from mads_core.google.limits import Span
 from mads_core.input import limits
@@ -16,11 +18,11 @@ Choice = TypeVar("Choice", bound=str)
 Reader = Callable[[object], T]
 
 _TRUE = frozenset(
-    {"true", "t", "yes", "y", "1", "1.0", "x", "✓", "✔", "on", "sim", "s", "si", "oui", "ja", "j", "tak"}
+    {"true", "t", "yes", "y", "x", "✓", "✔", "on", "sim", "s", "si", "oui", "ja", "j", "tak"}
     | {"verdadeiro", "verdadero", "vrai", "wahr", "vero", "waar", "prawda", "sant", "sand", "истина", "да"}
 )
 _FALSE = frozenset(
-    {"false", "f", "no", "n", "0", "0.0", "-", "off", "nao", "non", "nein", "nee", "nej", "nei", "nie"}
+    {"false", "f", "no", "n", "-", "off", "nao", "non", "nein", "nee", "nej", "nei", "nie"}
     | {"falso", "faux", "falsch", "onwaar", "fałsz", "falskt", "falsk", "ложь", "нет"}
 )
 # Control characters, lone surrogates, and the invisible marks that come along with pasted text.
@@ -33,6 +35,7 @@ _NUMBER = re.compile(
     r"(?:(?!(?P=group))[.,](?P<fraction>\d{1,18}))?",
     re.ASCII,
 )
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,18})?[eE][-+]?[01]?\d", re.ASCII)
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
 
 
@@ -58,7 +61,9 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 
 def parse_number(text: str, *, whole: bool = False) -> Decimal | None:
     """A number in any locale's spelling. `1.234` could be either of two, so it is None unless `whole`."""
-    text = _DIGIT_GROUPING.sub("", text.strip())
+    text = _DIGIT_GROUPING.sub("", unicodedata.normalize("NFKC", text).strip())
+    if _SCIENTIFIC.fullmatch(text):
+        return Decimal(text.replace(",", "."))
     if _THOUSANDS_OR_DECIMALS.fullmatch(text):
         return Decimal(text[:-4] + text[-3:]) if whole else None
     parts = _NUMBER.fullmatch(text)
@@ -71,7 +76,10 @@ def parse_number(text: str, *, whole: bool = False) -> Decimal | None:
 def parse_flag(text: str) -> bool | None:
     """Yes or no, in the words of people and of spreadsheets; None for anything else."""
     word = fold(text)
-    return True if word in _TRUE else False if word in _FALSE else None
+    if word in _TRUE or word in _FALSE:
+        return word in _TRUE
+    number = parse_number(word)
+    return bool(number) if number in (0, 1) else None
 
 
 def string(value: object) -> str:
@@ -123,9 +131,13 @@ def url(value: object) -> str:
         raise ValueError(f"has {len(text):,} characters; Google takes a URL of at most {limits.URL:,}")
     if normalize_url(text) is None:
         advice = (
-            "write each space as %20" if normalize_url(text.replace(" ", "%20")) else "start it with https://"
+            "write each space as %20"
+            if normalize_url(text.replace(" ", "%20"))
+            else "write it as in https://example.com/page"
         )
         raise ValueError(f"{quoted(text)} is not a full web address; {advice}")
+    if "://[" in text:
+        urlsplit(text)  # refuses brackets around what is no IPv6 address
     return text
 
 

@@ -10,7 +10,11 @@ from mads_core.input import values
 from mads_core.money import LARGEST_AMOUNT, WHOLE_UNIT_CURRENCIES
 from mads_core.tables import Row, pick_cells
 
-_MARKUP = re.compile(r"<[a-zA-Z/!][^<>]*>")
+# Narrow on purpose: `Cable <USB-C>` and `Salt&notes` are plain text.
+_MARKUP = re.compile(
+    r"</[a-z][a-z0-9]*>|<!--|<(?:a|br|div|hr|img|li|meta|p|span|ul)(?:[\s/][^<>]*)?>", re.IGNORECASE
+)
+_ENTITY = re.compile(r"&#?\w{1,30};", re.ASCII)
 _BLOCK_EDGE = re.compile(r"</?(?:br|p|div|li|ul|ol|h[1-6]|tr|table|section|dd|blockquote)\b", re.IGNORECASE)
 _CELL_END = re.compile(r"</(?:td|th|dt)>", re.IGNORECASE)
 _PARAGRAPH = "\u2029"
@@ -32,7 +36,7 @@ def records(
 def plain_text(markup: str) -> str:
     """One line of what a browser would show, with paragraphs and list items as sentences."""
     if not _MARKUP.search(markup):
-        markup = html.unescape(markup)  # feeds often escape their HTML twice
+        markup = _unescape(markup)  # feeds often escape their HTML twice
         if not _MARKUP.search(markup):
             return values.clean(markup)
 
@@ -43,6 +47,10 @@ def plain_text(markup: str) -> str:
     text = page.body.text() if page.body else ""
     *earlier, last = [line for line in map(values.clean, text.split(_PARAGRAPH)) if line] or [""]
     return " ".join([*(line if line[-1] in _SENTENCE_ENDS else f"{line}." for line in earlier), last])
+
+
+def _unescape(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def cut(text: str, most: int) -> str:
@@ -67,7 +75,7 @@ def web_address(text: str) -> str:
 
 def leaf_category(path: str) -> str:
     """`Clothing > Hoodies` gives `Hoodies`. A bare taxonomy number says nothing."""
-    leaf = html.unescape(path).rpartition(">")[2].strip()
+    leaf = _unescape(path).rpartition(">")[2].strip()
     return "" if leaf.isdigit() or leaf.lower() == "uncategorized" else leaf
 
 

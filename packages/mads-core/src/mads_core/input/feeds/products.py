@@ -1,6 +1,5 @@
 """From a feed's rows to one catalog item for each product that is on sale."""
 
-import html
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -9,7 +8,7 @@ from enum import StrEnum
 from os.path import commonprefix
 
 from mads_core.errors import InputError
-from mads_core.input import limits, values
+from mads_core.input import limits
 from mads_core.input.feeds.cells import cut, plain_text, web_address
 from mads_core.input.item_ids import ItemIds
 from mads_core.input.model import CatalogItem
@@ -26,7 +25,7 @@ class LeftOut(StrEnum):
     NO_NAME = "without a name"
     NO_URL = "without a valid link"
     MISALIGNED = "with more cells than the header"
-    VARIANT = "of further variants or photos of a product that is kept"
+    VARIANT = "with a further variant or photo of a listed product"
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +123,7 @@ def collect_products(offers: Iterable[Offer], file: str) -> tuple[tuple[CatalogI
             id=ids.new(name),
             name=name,
             url=url,
-            category=values.clean(html.unescape(face.category)),
+            category=plain_text(face.category),
             notes=cut(plain_text(face.description), limits.ITEM_NOTES),
             image=web_address(face.image or product.image),
             price=priced.price,

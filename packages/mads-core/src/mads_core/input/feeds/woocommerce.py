@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 
 from mads_core.input.feeds.cells import leaf_category, price, records, sale_is_on
 from mads_core.input.feeds.products import Offer, Shop
-from mads_core.input.values import parse_flag
+from mads_core.input.values import parse_flag, parse_number
 from mads_core.tables import Row, find_columns, header_key
 
 # Each field's place in a full export, and its header in English, Portuguese, Spanish, French, German,
@@ -78,20 +78,21 @@ def offers(header: list[str], rows: Iterator[Row], shop: Shop) -> Iterator[Offer
             variations.append(offer)
             continue
         if cells["sku"]:
-            id_of_sku[cells["sku"]] = cells["id"]
+            id_of_sku[cells["sku"]] = _post_id(cells["id"])
         yield _as_product(offer, cells, home)
     for offer in variations:
         yield replace(offer, product=id_of_sku.get(offer.product, offer.product.removeprefix("id:")))
 
 
 def _as_product(offer: Offer, cells: Mapping[str, str], home: str) -> Offer:
+    post_id = _post_id(cells["id"])
     paths = _LIST_COMMA.split(cells["categories"])
     description = "<p>".join(filter(None, (cells["summary"], cells["description"])))
     return replace(
         offer,
-        product=cells["id"],
+        product=post_id,
         name=cells["name"],
-        url=f"{home}?p={cells['id']}" if cells["id"].isdigit() else "",
+        url=f"{home}?p={post_id}",
         category=leaf_category(max(paths, key=lambda path: path.count(">"))).replace("\\,", ","),
         description=_SHORTCODE.sub(" ", description).replace("\\n", "<br>"),
         image=re.split(r",\s*(?=https?:)", cells["images"], maxsplit=1)[0],
@@ -99,10 +100,18 @@ def _as_product(offer: Offer, cells: Mapping[str, str], home: str) -> Offer:
     )
 
 
+def _post_id(cell: str) -> str:
+    """A spreadsheet may have turned 1234 into `1,234` or `1234.0`."""
+    number = parse_number(cell, whole=True)
+    return str(int(number)) if number else ""
+
+
 def _columns(header: list[str]) -> dict[str, int]:
     """By name; and, in any language, by place when the header has the shape of a full export."""
     keys = list(map(header_key, header))
-    places = [index for index, key in enumerate(keys) if index != 3 or "gtin" not in key]  # added in 2024
+    places = [
+        index for index, key in enumerate(keys) if index != 3 or "gtin" not in key
+    ]  # newer shops add it
     is_full = len(places) >= _FULL_WIDTH and all(_UNIT.search(keys[index]) for index in places[_DIMENSIONS])
     by_place = {field: places[place] for field, (place, _) in _FIELDS.items()} if is_full else {}
     return by_place | find_columns(header, _COLUMNS)
