@@ -1,15 +1,23 @@
 """The port through which pictures are drawn."""
 
-from typing import Protocol
+from typing import Literal, Protocol
 
 from mads_core.google.account import Kind, Ratio
 from mads_core.google.limits import IMAGE_KINDS
 from mads_core.input import Input
 
+ReferenceUse = Literal["optional", "required", "ignored"]
+
 
 class ImageModel(Protocol):
+    """A model may also have a `reference_use`. Without one, its references are optional."""
+
     async def draw(self, prompt: str, ratio: Ratio, reference: bytes | None) -> bytes:
-        """One picture in any common format and near that ratio, or a `ChatError`."""
+        """One picture in any common format and near that ratio, or a `ChatError`. A reference is a JPEG."""
+
+
+def reference_use(model: ImageModel | None) -> ReferenceUse:
+    return getattr(model, "reference_use", "optional")
 
 
 def why_unavailable(kind: Kind, advertiser: Input, model: ImageModel | None) -> str | None:
@@ -18,4 +26,6 @@ def why_unavailable(kind: Kind, advertiser: Input, model: ImageModel | None) -> 
         return "no image model in this run (set --image-provider and its API key)"
     if IMAGE_KINDS[kind].needs_logo and advertiser.logo is None:
         return "no logo: set [brand] logo in business.toml"
+    if reference_use(model) == "required" and not any(item.image for item in advertiser.catalog):
+        return "no photo in the catalog: fill its image column, or set another --image-provider"
     return None

@@ -31,7 +31,9 @@ _CRITERION = re.compile(r"(?:campaign ?)?(negative)? ?(phrase|exact|broad)?(?: m
 _PUNCTUATED = {"[]": Match.EXACT, '""': Match.PHRASE}
 _NUMBER = r"(-?\d{1,4}(?:\.\d+)?)"
 _RADIUS = re.compile(rf"\({_NUMBER}(mi|km):{_NUMBER}:{_NUMBER}\)")
-_HOURS = re.compile(rf"\(({'|'.join(words.DAYS)})[^\[]*\[(\d\d?):(\d\d)-(\d\d?):(\d\d)\]\)", re.I | re.A)
+_HOURS = re.compile(
+    rf"\(({'|'.join(words.DAYS)})[^\[]*\[(\d\d?):(\d\d)-(\d\d?):(\d\d)\]\)", re.IGNORECASE | re.ASCII
+)
 _PLACE_ID = re.compile(r"(\d{1,18})(?:[.,]0+)?")
 _POSITIONS = {"1": 1, "2": 2, "3": 3}
 

@@ -1,0 +1,70 @@
+"""Fitting a product photo to a ratio without cutting the product."""
+
+from statistics import median_low
+
+from PIL import Image, ImageChops, ImageFilter, ImageOps
+
+from mads_core.google.account import Ratio
+from mads_core.google.limits import PICTURE_SIZES
+from mads_core.images.pixels import Color, as_jpeg, decode
+
+Size = tuple[int, int]
+
+# Google may crop an ad's edges, and keeps this much of its middle.
+_SAFE_AREA = 0.8
+# In a scene we cannot tell where the product ends, so only a sliver may go.
+_HARMLESS_CROP = 0.08
+# Levels out of 255 by which a plain backdrop may vary.
+_BACKDROP_NOISE = 10
+_SKETCH_SIZE = (256, 256)
+_SMOOTH = Image.Resampling.LANCZOS
+
+
+def frame_photo(content: bytes, ratio: Ratio) -> bytes:
+    photo, size = decode(content), PICTURE_SIZES[ratio]
+    framed = _on_its_backdrop(photo, size) or _cropped(photo, size) or _on_its_own_blur(photo, size)
+    return as_jpeg(framed, quality=95)
+
+
+def _on_its_backdrop(photo: Image.Image, size: Size) -> Image.Image | None:
+    """A product on a plain backdrop, centred, with the backdrop trimmed or extended. None for a scene."""
+    sketch = photo.resize(_SKETCH_SIZE, Image.Resampling.BOX)
+    backdrop = _corner_color(sketch)
+    difference = ImageChops.difference(sketch, Image.new("RGB", sketch.size, backdrop))
+    product = difference.point(lambda level: 255 * (level > _BACKDROP_NOISE)).getbbox()
+    if product is None:
+        return None
+    left, top, right, bottom = (edge / _SKETCH_SIZE[0] for edge in product)
+    if 0 in (left, top) or 1 in (right, bottom):
+        return None
+    width, height = size
+    filling = max(width / photo.width, height / photo.height)
+    safe = _SAFE_AREA * min(width / photo.width / (right - left), height / photo.height / (bottom - top))
+    scale = min(filling, safe)
+    scaled = ImageOps.scale(photo, scale, _SMOOTH)
+    x, y = scaled.width * (left + right) / 2, scaled.height * (top + bottom) / 2
+    canvas = Image.new("RGB", size, backdrop)
+    canvas.paste(scaled, (round(width / 2 - x), round(height / 2 - y)))
+    return canvas
+
+
+def _corner_color(picture: Image.Image) -> Color:
+    corners = [(x, y) for x in (0, picture.width - 1) for y in (0, picture.height - 1)]
+    red, green, blue = (
+        median_low(band.tobytes()[y * picture.width + x] for x, y in corners) for band in picture.split()
+    )
+    return red, green, blue
+
+
+def _cropped(photo: Image.Image, size: Size) -> Image.Image | None:
+    narrow, wide = sorted((photo.width / photo.height, size[0] / size[1]))
+    return ImageOps.fit(photo, size, _SMOOTH) if narrow / wide >= 1 - _HARMLESS_CROP else None
+
+
+def _on_its_own_blur(photo: Image.Image, size: Size) -> Image.Image:
+    """The whole scene, with its own colours filling the rest: Google turns down pictures with bars."""
+    small = (size[0] // 8, size[1] // 8)
+    canvas = ImageOps.fit(photo, small).filter(ImageFilter.GaussianBlur(8)).resize(size)
+    whole = ImageOps.contain(photo, size, _SMOOTH)
+    canvas.paste(whole, ((size[0] - whole.width) // 2, (size[1] - whole.height) // 2))
+    return canvas
