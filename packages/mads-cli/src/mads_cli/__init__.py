@@ -1,0 +1,1 @@
+"""The `mads` command. Its modules import only click until a command runs, so that help is instant."""

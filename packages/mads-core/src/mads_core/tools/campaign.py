@@ -116,9 +116,10 @@ class UpsertArguments(GroupArguments, _Named):
 
 
 @tool(
-    "Writes or replaces one planned ad group. Each variant gives a phrase keyword, one more per modifier, and an "
-    f"exact one: variants x (modifiers + 2), plus extra, must be {limits.GROUP_KEYWORDS.most} or fewer. Outside a "
-    "brand campaign a one-word variant gets no bare phrase. The ad is your texts followed by the brand kit's.",
+    "Writes or replaces one planned ad group. Each variant gives a phrase keyword, one more per modifier, "
+    "and an exact one: variants x (modifiers + 2), plus extra, must be at most "
+    f"{limits.GROUP_KEYWORDS.most}. Outside a brand campaign a one-word variant gets no bare phrase. "
+    "The ad is your texts followed by the brand kit's.",
     writes=True,
     subject="name",
 )

@@ -86,8 +86,8 @@ class PatternArguments(GroupArguments, _Categorized):
 
 
 @tool(
-    "Writes one ad group for every item of a category. In variants and texts, {name} stands for the item's name, "
-    "and `a || b` offers fallbacks: the first that fits its limit is used. Limits apply after filling.",
+    "Writes one ad group for every item of a category. In variants and texts, {name} stands for the item's "
+    "name, and `a || b` offers fallbacks: the first that fits its limit is used. Limits apply after filling.",
     writes=True,
     subject="category",
 )
@@ -113,7 +113,7 @@ def set_group_pattern(desk: PatternDesk, args: PatternArguments) -> Reply:
         # Each misfit would be written on its own, at far greater cost than a second pattern.
         desk.questioned.add(category)
         name, reasons = next(iter(misfits.items()))
-        message = f"the pattern fits only {len(filled)} of {len(attempts)} items; for {name!r} it gives these errors"
+        message = f"it fits only {len(filled)} of {len(attempts)} items; for {name!r} it gives these errors"
         raise RefusalError(error("E12", "", message), *reasons)
 
     share.run.store.commit(PutPattern(share.campaign.slug, category, pattern, filled, tuple(misfits)))

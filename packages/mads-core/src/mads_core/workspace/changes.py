@@ -10,7 +10,7 @@ from mads_core.drafts import BrandKit, CampaignDraft, GroupDraft, PlannedCampaig
 from mads_core.google.account import AssetGroup, Assets, Keyword, Kind
 from mads_core.mission import MissionState
 from mads_core.patterns import GroupPattern
-from mads_core.workspace.state import Settings, Work, Workspace
+from mads_core.workspace.state import Work, Workspace
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,15 +146,6 @@ class SetMission:
 
 
 @dataclass(frozen=True, slots=True)
-class SetSettings:
-    settings: Settings
-    change: Literal["settings"] = "settings"
-
-    def apply(self, workspace: Workspace) -> None:
-        workspace.settings = self.settings
-
-
-@dataclass(frozen=True, slots=True)
 class SetWritten:
     change: Literal["written"] = "written"
 
@@ -174,6 +165,5 @@ Change = (
     | SetMark
     | SetWork
     | SetMission
-    | SetSettings
     | SetWritten
 )

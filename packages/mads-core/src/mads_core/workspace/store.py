@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Self
@@ -14,11 +15,13 @@ from pydantic_core import to_json
 
 from mads_core.errors import InputError, StorageError
 from mads_core.files import new_run_path, replace_folder, write_file
+from mads_core.google.account import Account
 from mads_core.workspace.changes import Change
-from mads_core.workspace.state import FORMAT_VERSION, Workspace
+from mads_core.workspace.state import FORMAT_VERSION, Settings, Workspace
 
 WORKSPACE = "workspace.json"
 JOURNAL = "journal.ndjson"
+EXPORTED = "exported.json"
 LOCK = ".lock"
 
 
@@ -48,35 +51,61 @@ def read_workspace(run_dir: Path) -> Workspace:
     """The state of a run, its journal included. Nothing on disk changes."""
     _require_run(run_dir)
     path, journal = run_dir / WORKSPACE, run_dir / JOURNAL
-    try:
-        content = path.read_bytes()
-        _require_known_version(path, content)
-        workspace = _workspace_codec().validate_json(content)
-        path = journal
+    with _reading(path):
+        workspace = _workspace_codec().validate_json(_known_version(path))
+    with _reading(journal):
         # What follows the last line end is a write that was never acknowledged.
         for line in journal.read_bytes().split(b"\n")[:-1] if journal.exists() else ():
-            # A crash while folding leaves lines about campaigns that a later line drops.
+            # After a crash while folding, a line may concern a campaign that a later line drops.
             with suppress(KeyError):
                 _change_codec().validate_json(line).apply(workspace)
+    if any(campaign.slug not in workspace.account.campaigns for campaign in workspace.account.plan):
+        raise _damaged(path, "a planned campaign has no draft")
+    return workspace
+
+
+def read_settings(run_dir: Path) -> Settings:
+    """A run's provider and limits, without the cost of building the rest of its state."""
+    _require_run(run_dir)
+    path = run_dir / WORKSPACE
+    with _reading(path):
+        return TypeAdapter(_Head).validate_json(_known_version(path)).settings
+
+
+@dataclass(frozen=True)
+class _Head:
+    settings: Settings
+
+
+def read_exported(run_dir: Path) -> Account | None:
+    """The account as this run last exported it, which may be live; None if it never exported one."""
+    path = run_dir / EXPORTED
+    with _reading(path):
+        return TypeAdapter(Account).validate_json(path.read_bytes()) if path.exists() else None
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
-        raise _damaged(
-            path, ": ".join(filter(None, (".".join(map(str, first["loc"])), first["msg"])))
-        ) from error
-    if any(campaign.slug not in workspace.account.campaigns for campaign in workspace.account.plan):
-        raise _damaged(run_dir / WORKSPACE, "a planned campaign has no draft")
-    return workspace
+        where = ".".join(map(str, first["loc"]))
+        raise _damaged(path, f"{where}: {first['msg']}" if where else first["msg"]) from error
 
 
-def _require_known_version(path: Path, content: bytes) -> None:
+def _known_version(path: Path) -> bytes:
+    """The content of a workspace file, unless a newer mads wrote it."""
+    content = path.read_bytes()
     found = re.search(rb'"version"\s*:\s*(\d{1,9})', content)
     if found and int(found[1]) > FORMAT_VERSION:
         raise InputError(
             f"{path} has format version {int(found[1])}, from a newer mads; "
             f"this one reads up to version {FORMAT_VERSION}. Upgrade mads to open it"
         )
+    return content
 
 
 def _damaged(path: Path, cause: str) -> InputError:
@@ -126,6 +155,15 @@ class RunStore:
         except OSError as error:
             raise StorageError.writing(path, error) from error
         change.apply(self.workspace)
+
+    def remember(self, settings: Settings) -> None:
+        """Settings go straight to workspace.json, where `read_settings` looks."""
+        if settings != self.workspace.settings:
+            self.workspace.settings = settings
+            write_file(self.run_dir / WORKSPACE, _dump(self.workspace))
+
+    def record_export(self, account: Account) -> None:
+        write_file(self.run_dir / EXPORTED, TypeAdapter(Account).dump_json(account))
 
     def fold(self) -> None:
         """Move the journal into workspace.json."""

@@ -1,0 +1,3 @@
+from mads_cli.main import main
+
+main()

@@ -1,0 +1,61 @@
+"""From a command's options to its drivers, its web client and its limits."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import fields
+from typing import Any, TypeVar
+
+from mads_core.drivers import Drivers
+from mads_core.errors import InputError
+from mads_core.mission import AgentConfig
+from mads_core.web import Web
+from mads_providers import ProviderSelection, build_drivers, close_drivers, require_known_price
+
+Config = TypeVar("Config", bound=AgentConfig)
+Options = Mapping[str, Any]
+
+
+def _given(options: Options, kind: type[Any]) -> dict[str, Any]:
+    return {each.name: options[each.name] for each in fields(kind) if options.get(each.name) is not None}
+
+
+def config_from(options: Options, kind: type[Config]) -> Config:
+    return kind(**_given(options, kind))
+
+
+@asynccontextmanager
+async def drivers_from(options: Options, remembered: Options | None = None) -> AsyncIterator[Drivers]:
+    """`remembered` holds an earlier run's options, which stand where none is given."""
+    given, earlier = _given(options, ProviderSelection), dict(remembered or {})
+    if given.get("provider", earlier.get("provider")) != earlier.get("provider"):
+        # One provider's models and endpoint mean nothing to another, and must not be sent its key.
+        earlier = {
+            name: value for name, value in earlier.items() if name not in ("model", "plan_model", "base_url")
+        }
+    if given.get("image_provider", earlier.get("image_provider")) != earlier.get("image_provider"):
+        earlier.pop("image_model", None)
+    chosen = _given(earlier, ProviderSelection) | given
+    if chosen.get("provider", "custom") == "custom":
+        raise InputError(
+            "--provider is required. `--provider offline` needs no key; `mads providers` lists them all"
+        )
+    selection = ProviderSelection(**chosen)
+    drivers = build_drivers(selection)
+    try:
+        if options.get("max_cost") or earlier.get("max_cost"):
+            require_known_price(selection)
+        yield drivers
+    finally:
+        await close_drivers(drivers)
+
+
+@asynccontextmanager
+async def web_client(needed: bool = True) -> AsyncIterator[Web | None]:
+    """None when it is not needed, which spares loading an HTTP library."""
+    if not needed:
+        yield None
+        return
+    from mads_providers import WebClient
+
+    async with WebClient() as web:
+        yield web

@@ -1,0 +1,35 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from mads_cli.options import output_options, page_options
+
+if TYPE_CHECKING:
+    from mads_cli.render import Summary
+    from mads_core.events import EventSink
+
+
+@click.command("export")
+@click.argument("run")
+@click.option(
+    "--business", metavar="FILE", help="Make a new run beside RUN with this input, and a change file."
+)
+@page_options
+@output_options
+def command(
+    run: str, business: str | None, skip_url_check: bool | None, skip_dead_pages: bool | None
+) -> None:
+    """Check a run and write its files again, with no model."""
+    from mads_cli.agents import web_client
+    from mads_cli.runs import summary_of
+    from mads_cli.session import run_command
+    from mads_core.input import load_input
+    from mads_core.run import RunConfig, export_run
+
+    async def work(events: "EventSink") -> "Summary":
+        advertiser = load_input(business) if business else None
+        config = RunConfig(skip_url_check=bool(skip_url_check), skip_dead_pages=bool(skip_dead_pages))
+        async with web_client(not skip_url_check) as web:
+            return summary_of(await export_run(run, web, config, events, advertiser=advertiser))
+
+    run_command(work)

@@ -1,0 +1,66 @@
+"""Events and amounts in words."""
+
+from collections.abc import Iterator, Sequence
+
+from mads_core import events
+from mads_core.issues import Issue
+from mads_core.text import counted, printable, shorten
+
+MOST_ISSUES_LISTED = 200
+
+
+def spending(input_tokens: int, output_tokens: int, cost_usd: float | None) -> str:
+    cost = "" if cost_usd is None else f", ${cost_usd:.2f}" if cost_usd >= 0.1 else f", ${cost_usd:.4f}"
+    return f"{input_tokens:,} tokens in, {output_tokens:,} out{cost}"
+
+
+def issue_text(issue: Issue) -> str:
+    return printable(": ".join(filter(None, (f"{issue.code} {issue.place}".strip(), issue.message))))
+
+
+def issue_lines(issues: Sequence[Issue]) -> Iterator[str]:
+    for issue in issues[:MOST_ISSUES_LISTED]:
+        yield f"{issue.severity} {issue_text(issue)}"
+    if hidden := issues[MOST_ISSUES_LISTED:]:
+        yield f"and {len(hidden):,} more {hidden[0].severity}s; --format json lists all"
+
+
+def describe(event: events.Event) -> Iterator[tuple[str, str]]:
+    """An event as lines, each with the mission or step that it belongs to."""
+    if isinstance(event, events.Validation):
+        for line in (*issue_lines(event.errors), *issue_lines(event.warnings)):
+            yield "validate", line
+        yield "validate", f"{counted(len(event.errors), 'error')}, {counted(len(event.warnings), 'warning')}"
+    elif mission := getattr(event, "mission", None):
+        if text := _mission_line(event):
+            yield mission, text
+    elif line := _run_line(event):
+        yield line
+
+
+def _mission_line(event: events.Event) -> str | None:
+    match event:
+        case events.MissionStarted(attempt=attempt):
+            return "started" if attempt == 1 else f"started attempt {attempt}"
+        case events.MissionFinished(ok=ok, reason=reason):
+            return "finished" if ok else f"failed: {reason}"
+        case events.AgentText(text=text):
+            return shorten(text, 400)
+        case events.ToolFinished(tool=tool, summary=summary, ok=ok):
+            return f"{tool}: {summary}" if ok else f"{tool} refused: {summary}"
+        case events.UsageReported() if event.input_tokens or event.output_tokens:
+            return spending(event.input_tokens, event.output_tokens, event.cost_usd)
+    return None
+
+
+def _run_line(event: events.Event) -> tuple[str, str] | None:
+    match event:
+        case events.RunStarted(run_dir=run_dir, provider=provider, model=model):
+            return "run", f"{run_dir} with {provider} {model or ''}".strip()
+        case events.Step(name=name, detail=detail):
+            return name, detail
+        case events.UrlChecked(url=url, status=status):
+            return "url-check", f"{status or 'no answer'} {url}"
+        case events.ArtifactWritten(path=path):
+            return "export", f"wrote {path}"
+    return None

@@ -1,0 +1,102 @@
+"""From finished drafts to an account that may be exported: pictures, cross negatives, rules and pages."""
+
+from dataclasses import dataclass, field
+
+from mads_core.events import Emit, Step
+from mads_core.google.account import Account, Kind
+from mads_core.issues import Issue, error
+from mads_core.outcome import UrlCheck
+from mads_core.post import UrlChecker, add_cross_negatives, page_issues, urls_of, without_dead_pages
+from mads_core.resolve import resolve_account
+from mads_core.text import counted
+from mads_core.tools.desks import RunDesk
+from mads_core.web import Web
+
+
+@dataclass(slots=True)
+class Finalized:
+    """`url_checks` is None when the check was skipped."""
+
+    account: Account
+    issues: list[Issue] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    url_checks: tuple[UrlCheck, ...] | None = None
+
+
+async def finalize(
+    desk: RunDesk,
+    web: Web | None,
+    checker: UrlChecker | None,
+    emit: Emit,
+    *,
+    skip_dead_pages: bool,
+    parallel: int,
+) -> Finalized:
+    advertiser, drafts = desk.input, desk.drafts
+    drafted = resolve_account(advertiser, drafts)
+    notes = _catalog_notes(desk)
+    if any(campaign.asset_groups for campaign in drafted.campaigns):
+        from mads_core.images.step import draw_pictures
+
+        drafted, picture_notes = await draw_pictures(
+            drafted,
+            advertiser,
+            desk.image_model,
+            web,
+            desk.store.run_dir,
+            max_images=desk.max_images,
+            parallel=parallel,
+            emit=emit,
+        )
+        notes += picture_notes
+
+    account, skipped = add_cross_negatives(drafted, drafts.plan, advertiser.business)
+    emit(
+        Step(
+            "cross-negatives",
+            f"{_negatives_in(account) - _negatives_in(drafted)} added, {len(skipped)} skipped",
+        )
+    )
+    emit(Step("validate", counted(len(account.campaigns), "campaign")))
+    issues = desk.rules.account(drafts, account, desk.max_ad_groups)
+    if checker is None:
+        emit(Step("url-check", "skipped"))
+        return Finalized(account, issues, notes + skipped)
+
+    urls = urls_of(account)
+    emit(Step("url-check", counted(len(urls), "URL")))
+    checks = await checker.check(urls)
+    if skip_dead_pages:
+        # Cross negatives come again, since those for a campaign that is left out would block searches for nothing.
+        alive, left_out = without_dead_pages(drafted, checks)
+        account, skipped = add_cross_negatives(alive, drafts.plan, advertiser.business)
+        notes += left_out
+        issues = _still_relevant(issues, account)
+        if not account.campaigns:
+            issues.append(error("E15", "url", "every landing page is dead, so nothing is left to export"))
+    return Finalized(account, issues + page_issues(account, checks), notes + skipped, checks)
+
+
+def _negatives_in(account: Account) -> int:
+    return sum(len(campaign.negatives) for campaign in account.campaigns)
+
+
+def _still_relevant(issues: list[Issue], account: Account) -> list[Issue]:
+    places = {("", "")}
+    for campaign in account.campaigns:
+        names = (*(each.name for each in campaign.ad_groups), *(each.name for each in campaign.asset_groups))
+        places.update((campaign.name, name) for name in ("", *names))
+    return [issue for issue in issues if (issue.campaign, issue.group) in places]
+
+
+def _catalog_notes(desk: RunDesk) -> list[str]:
+    plan, size = desk.drafts.plan, len(desk.input.catalog)
+    searched = (group for campaign in plan if campaign.kind is Kind.SEARCH for group in campaign.groups)
+    left = size - len({group.entity_ids[0] for group in searched if len(group.entity_ids) == 1})
+    enough = left + sum(len(campaign.groups) for campaign in plan)
+    if desk.input.focus or enough <= desk.max_ad_groups:
+        return []
+    return [
+        f"{left:,} of the catalog's {size:,} items got no ad group of their own, with --max-ad-groups at "
+        f"{desk.max_ad_groups}. To make room for all, generate again with --max-ad-groups {enough}."
+    ]

@@ -1,0 +1,146 @@
+"""Which missions a run needs, and in what order."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Iterable, Sequence
+from math import ceil
+from typing import Any, TypeVar
+
+from mads_core.drafts import PlannedCampaign, PlannedGroup
+from mads_core.drivers import Drivers
+from mads_core.google.account import Kind
+from mads_core.issues import errors_in
+from mads_core.mission import Assignment, MissionRunner
+from mads_core.post import UrlChecker
+from mads_core.tools import campaign as search_campaign
+from mads_core.tools import patterns, plan, revision
+from mads_core.tools.desks import CampaignDesk, RunDesk
+from mads_core.workspace import Work
+from mads_core.workspace.changes import DropUnplanned, SetWork, SetWritten
+
+PLAN = "plan"
+BATCH_SIZE = 8
+
+Item = TypeVar("Item")
+Assign = Callable[[CampaignDesk, int], Assignment]
+
+
+def batches(items: Sequence[Item]) -> list[Sequence[Item]]:
+    """As few batches as will do, and even ones, since the largest sets the wait."""
+    count = ceil(len(items) / BATCH_SIZE)
+    return [items[ceil(len(items) * n / count) : ceil(len(items) * (n + 1) / count)] for n in range(count)]
+
+
+def settle_work(desk: RunDesk) -> dict[str, Work]:
+    """By campaign: what is not written yet, what a revision marked, and what no longer passes the rules."""
+    return {campaign.slug: _work_in(desk, campaign) for campaign in desk.drafts.plan}
+
+
+def _work_in(desk: RunDesk, campaign: PlannedCampaign) -> Work:
+    workspace, draft = desk.store.workspace, desk.drafts.campaigns[campaign.slug]
+    built = {*draft.groups, *draft.asset_groups}
+    if not built:
+        return revision.whole_campaign(campaign)
+    mark = workspace.marks.get(campaign.slug, Work())
+    broken = {issue.group for issue in errors_in(desk.rules.campaign(desk.drafts, campaign.slug))}
+    missing = [group for group in campaign.groups if group.name not in built]
+    patterned = {*mark.patterned, *(group.name for group in missing if group.pattern is not None)}
+    singly = {*mark.groups, *(group.name for group in missing), *broken} - patterned
+    names = [group.name for group in campaign.groups]
+    return Work(
+        groups=tuple(name for name in names if name in singly),
+        patterned=tuple(name for name in names if name in patterned),
+        closing=mark.closing or "" in broken,
+        note=mark.note,
+    )
+
+
+class Missions:
+    """Runs what is not finished. Ids and shares follow from the workspace alone, so a resume finds the same."""
+
+    def __init__(self, desk: RunDesk, drivers: Drivers, runner: MissionRunner, parallel: int) -> None:
+        self._desk = desk
+        self._drivers = drivers
+        self._runner = runner
+        self._slots = asyncio.Semaphore(parallel)
+
+    async def run(self, checker: UrlChecker | None) -> None:
+        store, workspace = self._desk.store, self._desk.store.workspace
+        if workspace.work is None and not await self._plan():
+            return
+        if checker:
+            on_the_web = (each for each in workspace.account.plan if each.kind is not Kind.APP_INSTALLS)
+            checker.start(group.final_url for campaign in on_the_web for group in campaign.groups)
+        work = workspace.work or {}
+        if await _all_succeed(
+            self._campaign(each, work.get(each.slug, Work())) for each in workspace.account.plan
+        ):
+            store.commit(SetWritten())
+
+    async def _plan(self) -> bool:
+        desk, max_calls = self._desk, self._runner.config.max_calls
+        assignment = revision.assignment if desk.store.workspace.revision else plan.assignment
+        if not await self._runner.run(PLAN, self._drivers.planner, lambda _: assignment(desk, max_calls)):
+            return False
+        desk.store.commit(DropUnplanned())
+        desk.store.commit(SetWork(settle_work(desk)))
+        return True
+
+    async def _campaign(self, campaign: PlannedCampaign, work: Work) -> bool:
+        mission = f"campaign:{campaign.slug}"
+        assign = _assignment_for(campaign.kind)
+        singly, patterned = _groups(campaign, work.groups), _groups(campaign, work.patterned)
+
+        def share(groups: Sequence[PlannedGroup], closes: bool = False) -> CampaignDesk:
+            return CampaignDesk(self._desk, campaign, tuple(groups), closes, work.note)
+
+        async def in_batches(groups: Sequence[PlannedGroup], first: int) -> bool:
+            numbered = enumerate(batches(groups), first)
+            return await _all_succeed(
+                self._run(f"{mission}:{n}", assign, share(each)) for n, each in numbered
+            )
+
+        async def from_patterns() -> bool:
+            categories = batches(list(patterns.by_category(patterned).values()))
+            shares = [share([group for groups in batch for group in groups]) for batch in categories]
+            runs = (
+                self._run(f"{mission}:patterns:{n}", patterns.assignment, each)
+                for n, each in enumerate(shares, 1)
+            )
+            if not await _all_succeed(runs):
+                return False
+            built = self._desk.drafts.campaigns[campaign.slug].groups
+            misfits = [g for g in patterned if g.name not in built or not built[g.name].from_pattern]
+            return await in_batches(misfits, first=len(batches(singly)) + 1)
+
+        if not patterned and len(singly) <= BATCH_SIZE:
+            return not (singly or work.closing) or await self._run(
+                mission, assign, share(singly, work.closing)
+            )
+        if not await _all_succeed((from_patterns(), in_batches(singly, first=1))):
+            return False
+        needs_closing = work.closing and campaign.kind is Kind.SEARCH
+        return not needs_closing or await self._run(mission, assign, share((), closes=True))
+
+    async def _run(self, mission: str, assign: Assign, share: CampaignDesk) -> bool:
+        max_calls = self._runner.config.max_calls
+        async with self._slots:
+            return await self._runner.run(mission, self._drivers.campaign, lambda _: assign(share, max_calls))
+
+
+def _assignment_for(kind: Kind) -> Assign:
+    if kind is Kind.SEARCH:
+        return search_campaign.assignment
+    from mads_core.tools import image_campaign
+
+    return image_campaign.assignment
+
+
+def _groups(campaign: PlannedCampaign, names: Sequence[str]) -> list[PlannedGroup]:
+    return [group for name in names if (group := campaign.group(name))]
+
+
+async def _all_succeed(jobs: Iterable[Coroutine[Any, Any, bool]]) -> bool:
+    """Run the jobs side by side, each to its end whatever becomes of the others."""
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(job) for job in jobs]
+    return all(task.result() for task in tasks)
