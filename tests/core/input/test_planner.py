@@ -35,6 +35,7 @@ def test_volumes_and_bids_are_read_in_any_spelling(tmp_path, language):
         ["oolong", "USD", "1K – 10K", "0.5", "2"],
         ["rare tea", "USD", "", " --", ""],
         ["green tea", "USD", "1"],
+        ["Total", "", "6000"],
         language=language,
     )
     assert advertiser.keyword_stats == (

@@ -52,7 +52,8 @@ def read_planner(path: Path, currency: str, language: str) -> tuple[tuple[Keywor
     for number, row in rows:
         cells = defaultdict(str, pick_cells(row, columns))
         keyword = normalize(clean(cells["keyword"]))
-        if not keyword or keyword in stats or row == found[1]:  # totals have no keyword
+        is_total = not keyword or (keyword == "total" and not cells["currency"])
+        if is_total or keyword in stats or row == found[1]:
             continue
         if len(stats) == limits.PLANNER_ROWS:
             raise InputError(

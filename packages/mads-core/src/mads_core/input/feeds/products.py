@@ -76,7 +76,8 @@ class _Product:
         self.image = self.image or offer.image
         self.has_variants |= offer.sells
         if offer.name:
-            self.shared_name = commonprefix([self.shared_name, offer.name]) if self.described else offer.name  # noqa: RUF071
+            name = plain_text(offer.name)
+            self.shared_name = commonprefix([self.shared_name, name]) if self.described else name
             self.described = self.described or offer
         if self.on_sale is None and offer.sells and offer.in_stock and (offer.published or offer.name):
             self.on_sale = offer
@@ -108,7 +109,7 @@ def collect_products(offers: Iterable[Offer], file: str) -> tuple[tuple[CatalogI
         if face is None or reason:
             left_out[reason or LeftOut.NO_NAME] += product.rows
             continue
-        name, url = _name(face.name, product.shared_name), web_address(face.url)
+        name, url = _name(plain_text(face.name), product.shared_name), web_address(face.url)
         page = normalize_url(url)
         if not name or not page or page in items:
             left_out[LeftOut.NO_NAME if not name else LeftOut.VARIANT if page else LeftOut.NO_URL] += (
@@ -170,7 +171,7 @@ def _name(title: str, shared: str) -> str:
     """The title without the option in which variants differ: `Hoodie - S` and `Hoodie - M` give `Hoodie`."""
     if shared != title and (stem := _BEFORE_AN_OPTION.match(shared)):
         title = stem[1].rpartition(" (")[0] if stem[1].count("(") > stem[1].count(")") else stem[1]
-    return cut(plain_text(title or shared), limits.ITEM_NAME)
+    return cut(title or shared, limits.ITEM_NAME)
 
 
 def _reasons(left_out: dict[LeftOut, list[int]]) -> Iterator[str]:
