@@ -70,7 +70,8 @@ def _headline(outcome: Outcome) -> str:
     if outcome.status == "incomplete":
         return "The run did not finish. What it wrote is saved."
     if outcome.status == "invalid":
-        return f"The account has {counted(len(errors_in(outcome.issues)), 'error')}, so no import file was written."
+        errors = counted(len(errors_in(outcome.issues)), "error")
+        return f"The account has {errors}, so no import file was written."
     campaigns = outcome.account.campaigns
     counts = {
         "campaign": len(campaigns),

@@ -26,7 +26,7 @@ Work = Callable[[EventSink], Awaitable[Summary]]
 
 
 def run_command(work: Work, *, resumable: bool = False) -> NoReturn:
-    """Show the work's events and then its summary, and exit. A `resumable` run that stops can be taken up again."""
+    """Show the work's events and then its summary, and exit. `resumable` work is a run that can go on."""
     settings = click.get_current_context().meta
     prepare_streams()
     _start_logging(settings.get(VERBOSITY_KEY, 0))

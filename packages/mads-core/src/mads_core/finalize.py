@@ -67,7 +67,7 @@ async def finalize(
     emit(Step("url-check", counted(len(urls), "URL")))
     checks = await checker.check(urls)
     if skip_dead_pages:
-        # Cross negatives come again, since those for a campaign that is left out would block searches for nothing.
+        # Cross negatives come again: those that served a campaign now left out would only lose searches.
         alive, left_out = without_dead_pages(drafted, checks)
         account, skipped = add_cross_negatives(alive, drafts.plan, advertiser.business)
         notes += left_out

@@ -20,4 +20,4 @@ def renderer_for(name: str) -> Renderer:
         return PrettyRenderer()
     from mads_cli.render.lines import GithubRenderer, JsonRenderer, PlainRenderer
 
-    return {"plain": PlainRenderer, "json": JsonRenderer, "github": GithubRenderer}[name]()
+    return JsonRenderer() if name == "json" else GithubRenderer() if name == "github" else PlainRenderer()

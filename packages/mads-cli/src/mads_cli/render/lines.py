@@ -76,7 +76,7 @@ class GithubRenderer(PlainRenderer):
 
 
 def _inert(text: str) -> str:
-    """The runner obeys `##[command]` anywhere in a line. `::command::` counts only at the start, which is ours."""
+    """The runner obeys `##[command]` anywhere in a line; `::command::` only at its start, which is ours."""
     return text.replace("##[", "## [")
 
 

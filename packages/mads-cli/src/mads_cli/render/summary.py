@@ -10,7 +10,7 @@ from mads_core.events import Envelope
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """`facts` are labelled lines, such as what to open next. `report` is a Markdown file for a job summary."""
+    """`facts` are labelled lines, such as what to open next. `report` is Markdown for a job summary."""
 
     exit_code: int
     headline: str

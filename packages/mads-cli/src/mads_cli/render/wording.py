@@ -34,8 +34,8 @@ def describe(event: events.Event) -> Iterator[tuple[str, str]]:
     elif mission := getattr(event, "mission", None):
         if text := _mission_line(event):
             yield mission, text
-    elif line := _run_line(event):
-        yield line
+    elif labelled := _run_line(event):
+        yield labelled
 
 
 def _mission_line(event: events.Event) -> str | None:

@@ -14,7 +14,7 @@ _PLACES = ("out", "resume")
 
 @dataclass(frozen=True, kw_only=True)
 class RunConfig(AgentConfig):
-    """`resume` is a run directory to go on with. Working on an earlier run, a limit not given is that run's."""
+    """`resume` is a run directory to go on with. With an earlier run, a limit not given is that run's."""
 
     out: str | Path = defaults.OUT
     resume: str | Path | None = None

@@ -55,7 +55,7 @@ def _work_in(desk: RunDesk, campaign: PlannedCampaign) -> Work:
 
 
 class Missions:
-    """Runs what is not finished. Ids and shares follow from the workspace alone, so a resume finds the same."""
+    """Runs what is not finished. Ids and shares follow from the workspace, so a resume finds the same."""
 
     def __init__(self, desk: RunDesk, drivers: Drivers, runner: MissionRunner, parallel: int) -> None:
         self._desk = desk

@@ -63,9 +63,7 @@ def require_able(drivers: Drivers, advertiser: Input, *, revising: bool) -> None
     if drivers.provider != "offline":
         return
     if revising:
-        raise InputError(
-            "the offline provider cannot follow instructions; choose a model with --provider (see mads providers)"
-        )
+        raise InputError("the offline provider cannot follow instructions; choose another with --provider")
     from mads_core.offline import require_language
 
     require_language(advertiser.business.language)
