@@ -1,4 +1,4 @@
-"""The driver's own behaviour, with an actor in place of the CLI. test_real_clis.py runs the real ones."""
+"""The driver's own behaviour, with an actor in place of the CLI. real_clis.py runs the real ones."""
 
 import asyncio
 import json
@@ -112,6 +112,8 @@ async def test_a_cli_that_lingers_after_finish_is_not_waited_for(tmp_path):
         ([["complain", "node: not found"], ["exit", 127]], "did not start (exit code 127: node: not", True),
         ([fails("unexpected status 500")], "Codex failed: unexpected status 500", False),
         ([fails("unexpected status 404"), HANG], "check --model", True),
+        ([fails("Quota exceeded. Switch to another /auth method")], "its plan's limit", True),
+        ([fails("The model 'x' does not exist.")], "check --model", True),
         ([fails("unexpected status 401"), HANG], "run `codex login`", True),
     ],
 )

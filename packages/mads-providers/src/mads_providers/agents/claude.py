@@ -34,8 +34,6 @@ _LOGIN_VARIABLE = re.compile(
     r"|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|DISABLE_(TELEMETRY|ERROR_REPORTING)|\w+_NONESSENTIAL_TRAFFIC",
     re.IGNORECASE,
 )
-# The first refusal may only mean that the login needs renewing, which the CLI does itself.
-_REFUSALS_OF_A_DEAD_LOGIN = 2
 
 
 class Claude:
@@ -86,6 +84,7 @@ class Claude:
                 "DISABLE_AUTOUPDATER": "1",
                 "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
                 "CLAUDE_CODE_DISABLE_CLAUDE_MDS": "1",
+                "CLAUDE_CODE_DISABLE_ENVIRONMENT_INFO": "1",
                 # Otherwise `@path` in a catalog would attach that file to the prompt.
                 "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",
                 "CLAUDE_CODE_TMPDIR": str(job.folder),
@@ -115,11 +114,9 @@ class ClaudeReader:
             case {"type": "system", "subtype": "init", "mcp_servers": list(servers)}:
                 if not any(each["name"] == SERVER_NAME and each["status"] != "failed" for each in servers):
                     yield Failed(NO_TOOLS)
-            case {"type": "system", "subtype": "api_retry", "error": error, "attempt": int(attempt)}:
+            case {"type": "system", "subtype": "api_retry", "error": error}:
                 status = event.get("error_status")
-                message = f"HTTP {status}: {error}" if status else "no connection to the model"
-                dead = status == 401 and attempt >= _REFUSALS_OF_A_DEAD_LOGIN
-                yield Failed(message, status) if dead else Retrying(message)
+                yield Retrying(f"HTTP {status}: {error}" if status else "no connection to the model", status)
             case {"type": "stream_event", "event": {"type": "message_start", "message": dict(message)}}:
                 self._model, self._reply = message["model"], dict(section(message, "usage"))
             case {"type": "stream_event", "event": {"type": "message_delta", "usage": dict(counts)}}:

@@ -1,15 +1,11 @@
 """OpenAI's Codex CLI."""
 
 import json
-import os
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
+from mads_providers.agents.codex_login import find_login
 from mads_providers.agents.launch import (
     LONGEST_RESULT,
     SERVER_NAME,
@@ -21,8 +17,6 @@ from mads_providers.agents.launch import (
     Report,
     Retrying,
     Said,
-    section,
-    user_settings,
 )
 from mads_providers.prices import priced
 
@@ -57,14 +51,6 @@ _SETTINGS = {
     "check_for_update_on_startup": False,
     "features": dict.fromkeys(_UNWANTED_FEATURES, False),
 }
-_LOGIN_SETTINGS = (
-    "cli_auth_credentials_store",
-    "forced_login_method",
-    "forced_chatgpt_workspace_id",
-    "chatgpt_base_url",
-    "openai_base_url",
-    "model_provider",
-)
 _HTTP_STATUS = re.compile(r"\bstatus:? (\d{3})\b")
 
 
@@ -76,11 +62,7 @@ class Codex:
     fragment_types: frozenset[str] = frozenset()
 
     def launch(self, job: Job) -> Launch:
-        home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").absolute()
-        login, variables = _login(user_settings(home / "config.toml", tomllib.loads))
-        if home.is_dir():
-            in_file = login.get("cli_auth_credentials_store", "file") == "file"
-            variables["CODEX_HOME"] = str(_without_instructions(home, job) if in_file else home)
+        login = find_login(job)
         server = {
             "url": job.url,
             "bearer_token_env_var": TOKEN_VARIABLE,
@@ -92,7 +74,7 @@ class Codex:
         }
         settings = {
             **_SETTINGS,
-            **login,
+            **login.settings,
             **({"model": job.model} if job.model else {}),
             "model_instructions_file": str(job.system_file),
             "web_search": "live" if job.web_search else "disabled",
@@ -112,48 +94,12 @@ class Codex:
                 "-",
             ],
             job.opening,
-            variables,
+            login.variables,
+            login.files,
         )
 
     def reader(self, job: Job) -> "CodexReader":
         return CodexReader(job.model)
-
-
-def _login(theirs: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
-    """The settings that say where and as whom Codex connects, and the variables that hold their secrets."""
-    settings = {key: theirs[key] for key in _LOGIN_SETTINGS if key in theirs}
-    name = str(theirs.get("model_provider"))
-    provider = dict(section(theirs, "model_providers", name))
-    variables = {}
-    # Settings go on the command line, which other users of the machine can read.
-    if token := provider.pop("experimental_bearer_token", None):
-        variables["MADS_CODEX_KEY"], provider["env_key"] = str(token), "MADS_CODEX_KEY"
-    for number, (header, value) in enumerate(section(provider, "http_headers").items()):
-        variables[variable := f"MADS_CODEX_HEADER_{number}_KEY"] = str(value)
-        provider["env_http_headers"] = {header: variable, **section(provider, "env_http_headers")}
-    provider.pop("http_headers", None)
-    if provider:
-        settings["model_providers"] = {name: provider}
-    if name not in {"None", "openai"} and "model" in theirs:
-        # Codex's default model means nothing to another provider.
-        settings["model"] = theirs["model"]
-    return settings, variables
-
-
-def _without_instructions(home: Path, job: Job) -> Path:
-    """A home with the user's login but not their AGENTS.md, which no option turns off.
-
-    The login is a hard link, not a copy: renewing it voids the old one, so both homes must see the change.
-    """
-    if any(home.glob("AGENTS*.md")):
-        with suppress(OSError):
-            folder = TemporaryDirectory(prefix="mads-", dir=home, ignore_cleanup_errors=True)
-            bare = Path(job.cleanup.enter_context(folder))
-            for name in ("auth.json", ".env"):
-                if (home / name).exists():
-                    (bare / name).hardlink_to((home / name).resolve())
-            return bare
-    return home
 
 
 def _toml(value: object) -> str:
@@ -180,7 +126,11 @@ class CodexReader:
                     cache_writes=counts.get("cache_write_input_tokens", 0),
                 )
             case {"type": "error", "message": str(message)}:
-                yield Retrying(message)
+                yield Retrying(message, _status_in(message))
             case {"type": "turn.failed", "error": {"message": str(message)}}:
-                status = _HTTP_STATUS.search(message)
-                yield Failed(message, int(status[1]) if status else None)
+                yield Failed(message, _status_in(message))
+
+
+def _status_in(message: str) -> int | None:
+    found = _HTTP_STATUS.search(message)
+    return int(found[1]) if found else None

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import AsyncExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -49,8 +49,9 @@ class CliDriver:
         host = ToolsForCli(tools, self._agent.own_arguments)
         async with AsyncExitStack() as stack:
             try:
+                folder = stack.enter_context(TemporaryDirectory(prefix="mads-", ignore_cleanup_errors=True))
                 endpoint = await stack.enter_async_context(McpEndpoint(host))
-                job = self._job(mission, attempt, endpoint.url, stack.enter_context(ExitStack()))
+                job = self._job(mission, attempt, endpoint.url, Path(folder))
                 launch = self._agent.launch(job)
                 for path, content in launch.files.items():
                     write_private(path, content)
@@ -67,8 +68,7 @@ class CliDriver:
             if not tools.finished():
                 raise supervisor.why_unfinished(connected=endpoint.was_listed)
 
-    def _job(self, mission: Mission, attempt: Attempt, url: str, cleanup: ExitStack) -> Job:
-        folder = Path(cleanup.enter_context(TemporaryDirectory(prefix="mads-", ignore_cleanup_errors=True)))
+    def _job(self, mission: Mission, attempt: Attempt, url: str, folder: Path) -> Job:
         return Job(
             folder=folder,
             system_file=write_private(folder / "system.md", mission.system.encode("utf-8")),
@@ -76,8 +76,8 @@ class CliDriver:
             url=url,
             model=self._model,
             max_turns=attempt.max_turns,
+            timeout=attempt.timeout,
             web_search=attempt.web_search,
-            cleanup=cleanup,
         )
 
 

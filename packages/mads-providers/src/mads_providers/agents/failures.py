@@ -15,6 +15,8 @@ _LOGGED_OUT = re.compile(
     r"|must specify the \w+ environment|manual authorization|refresh token|missing environment variable",
     re.IGNORECASE,
 )
+_OUT_OF_QUOTA = re.compile(r"quota|credit balance|usage limit|hit your \w* ?limit", re.IGNORECASE)
+_UNKNOWN_MODEL = re.compile(r"model.*(not exist|not found|not supported)", re.IGNORECASE)
 _REJECTED_OPTION = re.compile(
     r"(unknown|unexpected|unrecognized) (option|argument|feature|variant|configuration)", re.IGNORECASE
 )
@@ -26,14 +28,16 @@ def out_of_turns(max_turns: int) -> MissionError:
 
 def reported(agent: CliAgent, failure: Failed) -> MissionError:
     """A failure that the CLI told in its stream."""
-    quote = shorten(failure.message, LONGEST_QUOTE)
-    if failure.status == 401 or _LOGGED_OUT.search(failure.message):
+    quote, status = shorten(failure.message, LONGEST_QUOTE), failure.status
+    if _OUT_OF_QUOTA.search(quote):
+        reason = f"{agent.title} has reached its plan's limit ({quote}); resume when the limit allows"
+        return MissionError(reason, ends_run=True)
+    if status == 401 or _LOGGED_OUT.search(quote):
         return _logged_out(agent, quote)
-    ends_run = failure.status is not None and ChatError.from_status(failure.status, quote).ends_run
-    advice = {404: "; check --model", 429: "; resume when its usage limit allows"}.get(
-        failure.status or 0, ""
-    )
-    return MissionError(f"{agent.title} failed: {quote}{advice}", ends_run=ends_run)
+    if status == 404 or _UNKNOWN_MODEL.search(quote):
+        return MissionError(f"{agent.title} cannot use the model ({quote}); check --model", ends_run=True)
+    ends_run = status is not None and ChatError.from_status(status, quote).ends_run
+    return MissionError(f"{agent.title} failed: {quote}", ends_run=ends_run)
 
 
 def exited(agent: CliAgent, exit_code: int, stderr: str, *, started: bool) -> MissionError:

@@ -5,9 +5,11 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from mads_core.usage import Usage
 from mads_providers.agents.launch import (
     LONGEST_RESULT,
     SERVER_NAME,
@@ -18,6 +20,7 @@ from mads_providers.agents.launch import (
     Launch,
     OutOfTurns,
     Report,
+    Retrying,
     Said,
     json_file,
     section,
@@ -33,7 +36,6 @@ _LOGIN_VARIABLE = re.compile(
     re.MULTILINE,
 )
 _STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
-_HTTP_STATUS = re.compile(r"(?:code|status)\W{1,5}(\d{3})\b")
 _IN_ORDER = "\n\nCalls run at once unless told otherwise: set `wait_for_previous` to true on `finish`."
 
 
@@ -47,16 +49,15 @@ class Gemini:
     def launch(self, job: Job) -> Launch:
         """No option shuts out the user's settings, so the CLI gets a home that holds only their login."""
         theirs, ours = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home()), job.folder / "home"
-        settings = user_settings(theirs / ".gemini" / "settings.json", _json_with_comments)
-        files = {ours / ".gemini" / "settings.json": json_file(_settings(job, settings))}
+        variables = {**_saved_variables(theirs), **os.environ}
+        files = {
+            ours / ".gemini" / "settings.json": json_file(_settings(job, _auth(theirs, variables))),
+            # The CLI takes the first .env on the way up from its working folder. This one ends the search.
+            job.folder / ".env": b"",
+        }
         for name in _LOGIN_FILES:
             with suppress(OSError):
                 files[ours / ".gemini" / name] = (theirs / ".gemini" / name).read_bytes()
-        # The CLI takes the first .env on the way up from its working folder. This one ends the search.
-        files[job.folder / ".env"] = b""
-        saved = user_settings(theirs / ".gemini" / ".env", _login_variables) or user_settings(
-            theirs / ".env", _login_variables
-        )
         return Launch(
             [
                 "--output-format=stream-json",
@@ -67,7 +68,7 @@ class Gemini:
             # The CLI takes `@path` as a file to attach. The brief is JSON, so the escape means the same.
             job.opening.replace("@", r"\u0040") + _IN_ORDER,
             variables={
-                **{name: value for name, value in saved.items() if name not in os.environ},
+                **variables,
                 "GEMINI_CLI_HOME": str(ours),
                 "GEMINI_SYSTEM_MD": str(job.system_file),
                 "GEMINI_CLI_NO_RELAUNCH": "true",
@@ -81,7 +82,21 @@ class Gemini:
         return GeminiReader()
 
 
-def _settings(job: Job, theirs: Mapping[str, Any]) -> dict[str, Any]:
+def _saved_variables(home: Path) -> dict[str, str]:
+    places = (home / ".gemini" / ".env", home / ".env")
+    return user_settings(next(filter(Path.is_file, places), places[0]), _login_variables)
+
+
+def _auth(home: Path, variables: Mapping[str, str]) -> Mapping[str, Any]:
+    """How the user chose to log in."""
+    settings = user_settings(home / ".gemini" / "settings.json", _json_with_comments)
+    # Left to guess, the CLI takes a key with a base URL for a way of logging in that it then refuses.
+    behind_gateway = variables.get("GEMINI_API_KEY") and variables.get("GOOGLE_GEMINI_BASE_URL")
+    guess = {"selectedType": "gemini-api-key"} if behind_gateway else {}
+    return {**guess, **section(settings, "security", "auth")}
+
+
+def _settings(job: Job, auth: Mapping[str, Any]) -> dict[str, Any]:
     server = {
         "httpUrl": job.url,
         "headers": {"Authorization": f"Bearer ${{{TOKEN_VARIABLE}}}"},
@@ -98,7 +113,7 @@ def _settings(job: Job, theirs: Mapping[str, Any]) -> dict[str, Any]:
         "model": {"maxSessionTurns": job.max_turns},
         "context": {"includeDirectoryTree": False},
         "skills": {"enabled": False},
-        "security": {"auth": section(theirs, "security", "auth")},
+        "security": {"auth": auth},
         "privacy": {"usageStatisticsEnabled": False},
         "telemetry": {"enabled": False},
         "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
@@ -124,21 +139,29 @@ class GeminiReader:
         text, self._pieces = "".join(self._pieces), []
         yield Said(text)
         if event.get("type") == "result":
-            for model, counts in section(event, "stats", "models").items():
-                yield priced(
-                    "gemini",
-                    model,
-                    input_tokens=counts["input_tokens"],
-                    # Its own `output_tokens` leaves out thinking, which is billed as output.
-                    output_tokens=counts["total_tokens"] - counts["input_tokens"],
-                    cache_reads=counts.get("cached", 0),
-                )
+            yield _usage(section(event, "stats", "models"))
         match event:
             case {"type": "result", "error": {"type": "FatalTurnLimitedError"}}:
                 yield OutOfTurns()
-            case {"type": "result", "error": {"message": str(message)}} | {
-                "type": "error",
-                "message": str(message),
-            }:
-                status = _HTTP_STATUS.search(message)
-                yield Failed(message, int(status[1]) if status else None)
+            case {"type": "result", "error": {"message": str(message)}}:
+                yield Failed(message)
+            case {"type": "error", "message": str(message)}:
+                yield Retrying(message)
+
+
+def _usage(models: Mapping[str, Mapping[str, int]]) -> Usage:
+    parts = [
+        priced(
+            "gemini",
+            model,
+            input_tokens=counts["input_tokens"],
+            # Its own `output_tokens` leaves out thinking, which is billed as output.
+            output_tokens=counts["total_tokens"] - counts["input_tokens"],
+            cache_reads=counts.get("cached", 0),
+        )
+        for model, counts in models.items()
+        if counts["total_tokens"]
+    ]
+    total = sum(parts, Usage())
+    # The price of the model that only chose another would pass for the whole cost.
+    return replace(total, cost_usd=None) if any(part.cost_usd is None for part in parts) else total

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -20,7 +19,7 @@ NO_TOOLS = "it did not connect to mads's tools; check that nothing blocks MCP on
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """One attempt at a mission. `folder` is private and temporary, and `cleanup` runs once the CLI is gone."""
+    """One attempt at a mission. `folder` is private and temporary."""
 
     folder: Path
     system_file: Path
@@ -28,8 +27,8 @@ class Job:
     url: str
     model: str | None
     max_turns: int
+    timeout: float
     web_search: bool
-    cleanup: ExitStack
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,14 +48,15 @@ class Said:
 
 @dataclass(frozen=True, slots=True)
 class Retrying:
-    """A model call failed, and the CLI will make it again."""
+    """Something went wrong that the CLI may yet get over."""
 
     message: str
+    status: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Failed:
-    """The CLI cannot finish. `status` is the HTTP status behind it, where there is one."""
+    """The CLI cannot finish. `status` is the HTTP status behind it, where the CLI gives one."""
 
     message: str
     status: int | None = None

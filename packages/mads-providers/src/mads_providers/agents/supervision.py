@@ -67,6 +67,7 @@ class Supervisor:
         self._tools = tools
         self._attempt = attempt
         self._started = False
+        self._was_refused = False
         self._last_words = ""
         self._failure: MissionError | None = None
         # What the agent said before a call is then reported before it.
@@ -129,8 +130,14 @@ class Supervisor:
                 self._last_words = text
                 self._attempt.say(text)
             case Usage():
+                self._was_refused = False
                 self._attempt.spend(report)
-            case Retrying(message):
+            case Retrying(message, 401) if self._was_refused:
+                self._take(Failed(message, 401))
+            case Retrying(message, status):
+                # One refusal may only mean that the login needs renewing, which the CLI does itself.
+                self._was_refused = status == 401
+                self._last_words = message
                 logger.info("model call failed: %s", message)
                 self._attempt.transcribe({"role": "error", "text": shorten(message, failures.LONGEST_QUOTE)})
             case Failed():
