@@ -81,10 +81,12 @@ class Negatives:
         self._exact: dict[tuple[str, ...], Keyword] = {}
         self._phrases: Phrases[Keyword] = Phrases()
         self._broad = _WordTree()
+        self._first_words: set[str] = set()
         for negative in negatives:
             words = tuple(normalize(negative.text).split())
             if not words:
                 continue
+            self._first_words.add(words[0])
             if negative.match is Match.EXACT:
                 self._exact.setdefault(words, negative)
             elif negative.match is Match.PHRASE:
@@ -93,7 +95,11 @@ class Negatives:
                 self._broad.add(sorted(set(words)), negative)
 
     def __bool__(self) -> bool:
-        return bool(self._exact or self._phrases or self._broad.branches)
+        return bool(self._first_words)
+
+    def may_block(self, words: Iterable[str]) -> bool:
+        """A quick test for many searches at once: false if none made of these normalized words is blocked."""
+        return not self._first_words.isdisjoint(words)
 
     def blocking(self, search: str) -> Iterator[Keyword]:
         """The negatives that keep an ad from this keyword or search. Accents count; plurals differ."""

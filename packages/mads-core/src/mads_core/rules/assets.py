@@ -17,7 +17,7 @@ from mads_core.text import counted, normalize
 from mads_core.urls import normalize_url
 
 _SITELINK = Slot("sitelink", limits.SITELINK, is_asset=True)
-_SITELINK_LINE = Slot("sitelink line", limits.SITELINK_LINE, is_asset=True)
+_SITELINK_LINE = Slot("sitelink line", limits.SITELINK_LINE, is_asset=True, is_prose=True)
 _CALLOUT = Slot("callout", limits.CALLOUT, is_asset=True)
 _SNIPPET_VALUE = Slot("snippet value", limits.SNIPPET_VALUE, is_asset=True)
 

@@ -39,7 +39,7 @@ RULES: dict[str, str] = {
     "E50": "A campaign has no location, so it serves worldwide",
     "E51": "An ad or sitelink has no valid final URL, or the ads of one group lead to different sites",
     "W01": "Text names a competitor or a `third_party` item, which may be a trademark",
-    "W02": "A word of 4 or more letters is in capitals, and is neither a brand term nor the catalog's spelling",
+    "W02": "A word of 4 or more letters is in capitals, and is no brand term or catalog spelling",
     "W03": "Two groups of a campaign share a keyword and match type",
     "W04": f"An ad has under {limits.AD_HEADLINES.count.most} headlines or "
     f"{limits.AD_DESCRIPTIONS.count.most} descriptions",
@@ -59,5 +59,4 @@ RULES: dict[str, str] = {
     "W33": "A campaign uses broad match without bidding on conversions, or turns all keywords broad",
     "W34": "AI Max, text customization or final URL expansion lets Google choose searches, text or pages",
     "W35": "Maximize clicks has no bid limit",
-    "W36": "A Search campaign has no negatives",
 }

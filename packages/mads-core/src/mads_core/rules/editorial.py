@@ -17,6 +17,7 @@ class Slot:
     length: int
     is_headline: bool = False
     is_asset: bool = False
+    is_prose: bool = False
     takes_tags: bool = False
 
 
@@ -64,6 +65,7 @@ _PHONE = re.compile(
     r"|(?:1[ .-])?[2-9]\d\d([ .-])\d{3}\1\d{4}(?<!00[05]0)(?<!000)"  # 202-555-0100, not sizes 250 500 1000
     r"|(?:1[ .-])?[2-9]\d\d[ -]?\d{3}-\d{4}"
     r"|1-8\d\d-[a-z\d][a-z\d-]{6,}"  # 1-800-FLOWERS
+    r"|(?:^|(?<=\bat )|(?<=\bon ))[2-9]\d\d[2-9]\d{6}"  # at 2025550100
     r"|\d\d 9\d{4}-\d{4}"  # 11 91234-5678
     r"|0[1-9]\d{0,3}[ /-]\d{3,4}[ -]?\d{3,4}"  # 020 7946 0000
     r"|0[1-9](?:[ .]\d\d){4}"  # 01 23 45 67 89
@@ -140,7 +142,7 @@ def _punctuation(text: str, slot: Slot) -> Iterator[Fault]:
     elif slot.is_asset and _LEADING_MARK.match(text):
         yield Fault(f'starts with "{text[0]}"', "start with a word")
     if slot.is_asset and EXCLAMATION.search(text):
-        yield Fault(f'holds "!", which a {slot.noun} cannot', "remove it")
+        yield Fault(f'holds "!", which a {slot.noun} cannot', "remove it", slot.is_prose)
 
 
 def _phone(text: str) -> Iterator[Fault]:

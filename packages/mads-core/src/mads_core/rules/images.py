@@ -10,7 +10,7 @@ from mads_core.input.model import CatalogItem
 from mads_core.issues import Issue, error, warning
 from mads_core.rules.claims.facts import Scope
 from mads_core.rules.editorial import Slot
-from mads_core.rules.findings import count_issues, quoted, repeats, size_issues
+from mads_core.rules.findings import count_issues, quoted, repeats
 from mads_core.rules.proofreader import Proofreader
 from mads_core.text import slugify
 
@@ -27,7 +27,7 @@ _RULED_OUT = re.compile(r"\b(?:no|not|without|avoid|never|free (?:of|from)|don['
 
 
 def asset_group_issues(reader: Proofreader, kind: Kind, group: AssetGroup, scope: Scope) -> list[Issue]:
-    """The texts of one group."""
+    """The texts of one group. Its search themes are only counted: each follows the rules on keywords."""
     takes = limits.IMAGE_KINDS[kind]
     issues = []
     # An App ad shows the store's name for the app, and a live campaign may keep the name elsewhere.
@@ -50,8 +50,6 @@ def asset_group_issues(reader: Proofreader, kind: Kind, group: AssetGroup, scope
         )
     if reader.drafted:
         issues += count_issues("search_themes", len(themes), takes.search_themes.count, "search theme")
-    for index, theme in enumerate(themes):
-        issues += size_issues(f"search_themes[{index}]", theme, takes.search_themes.length)
     return issues + reader.repeated("search_themes", themes, "search theme")
 
 

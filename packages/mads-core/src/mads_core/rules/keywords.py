@@ -1,5 +1,6 @@
 """Rules on keywords, search themes and negatives."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from mads_core.google import limits
@@ -8,16 +9,20 @@ from mads_core.google.keywords import Negatives, as_keyword, refused_characters
 from mads_core.input.model import Focus
 from mads_core.issues import Issue, error, warning
 from mads_core.rules.findings import quoted, size_issues
-from mads_core.text import fold
+from mads_core.text import fold, normalize
+
+_PLAINLY_FINE = re.compile(f"[A-Za-z0-9]+(?: [A-Za-z0-9]+){{0,{limits.KEYWORD_WORDS - 1}}}")
+
+
+def words_of(keywords: Iterable[Keyword]) -> list[str]:
+    return normalize(" ".join([keyword.text for keyword in keywords])).split()
 
 
 def spelling_issues(path: str, text: str) -> list[Issue]:
     """What Google refuses in a keyword or negative."""
-    words = text.split()
-    is_short = len(words) <= limits.KEYWORD_WORDS and len(text) <= limits.KEYWORD // 2
-    if is_short and "".join(words).isalpha():
+    if _PLAINLY_FINE.fullmatch(text) and len(text) <= limits.KEYWORD:
         return []
-    issues = size_issues(path, text, limits.KEYWORD)
+    issues, words = size_issues(path, text, limits.KEYWORD), text.split()
     if len(words) > limits.KEYWORD_WORDS:
         message = f"{len(words)} words, limit is {limits.KEYWORD_WORDS}: {quoted(text)}. Use fewer words"
         issues.append(error("E08", path, message, text))
@@ -58,6 +63,8 @@ def negative_issues(negatives: Sequence[Keyword], groups: Iterable[AdGroup]) -> 
     index = Negatives(negatives)
     victims: dict[Keyword, tuple[Keyword, AdGroup]] = {}
     for group in groups:
+        if not index.may_block(words_of(group.keywords)):
+            continue
         for keyword in group.keywords:
             for negative in index.blocking(keyword.text):
                 victims.setdefault(negative, (keyword, group))
@@ -82,7 +89,8 @@ def shared_keyword_issues(
         warning(
             "W03",
             "keywords",
-            f"the {keyword.match} keyword {quoted(keyword.text)} is also in {quoted(owner)}: keep it in one group",
+            f"the {keyword.match} keyword {quoted(keyword.text)} is also in {quoted(owner)}: "
+            "keep it in one group",
             keyword.text,
         )
         for keyword in keywords

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from mads_core.google import limits
 from mads_core.google.limits import Texts
@@ -28,16 +27,17 @@ _LIVE_TAG = re.compile(
 
 
 class Proofreader:
-    """Applies Google's rules and, given an advertiser, theirs. It reads each distinct text once.
+    """Applies Google's rules, reading each distinct text once.
 
-    With `drafted` false the texts are someone else's, and what Google tolerates is only a warning.
+    The spellings of `advertiser` pass. Given their `facts` too, it also applies their own rules: avoided
+    terms, trademarks and claims. Unless mads `drafted` the texts, what Google tolerates is only a warning.
     """
 
-    def __init__(self, advertiser: Input | None, *, drafted: bool) -> None:
+    def __init__(self, advertiser: Input | None, facts: Facts | None, *, drafted: bool) -> None:
         business = advertiser.business if advertiser else None
         self.drafted = drafted
-        self.facts = Facts(advertiser) if advertiser else None
-        self.tolerated: Severity = "error" if drafted else "warning"
+        self._facts = facts
+        self._tolerated: Severity = "error" if drafted else "warning"
         self._editor = Editor((business.name, *business.brand_terms) if business else ())
         self._wording = Wording(advertiser) if advertiser else None
         self._read: dict[tuple[str, str, int, bool], tuple[Issue, ...]] = {}
@@ -47,11 +47,11 @@ class Proofreader:
         found = self._read.get(key)
         if found is None:
             found = self._read[key] = tuple(self._findings(text, slot))
-        issues = [replace(issue, path=path, text=text) for issue in found] if found else []
-        if self.facts and len(text) <= _LONGEST_READ and (claims := self.facts.unsupported(text, scope)):
+        issues = [Issue(each.code, each.severity, path, each.message, text=text) for each in found]
+        if self._facts and len(text) <= _LONGEST_READ and (claims := self._facts.unsupported(text, scope)):
             message = (
-                f"{quoted(text)} claims {' and '.join(map(quoted, claims))}, which {self.facts.source(scope)} "
-                "does not state: remove the claim, or use only what is stated there"
+                f"{quoted(text)} claims {' and '.join(map(quoted, claims))}, which is not stated in "
+                f"{self._facts.source(scope)}: remove the claim, or keep to what is stated"
             )
             issues.append(error("E41", path, message, text))
         return issues
@@ -71,7 +71,7 @@ class Proofreader:
             Issue(
                 "E03",
                 # Google takes two texts that differ in case.
-                "error" if tidy(texts[index]) == tidy(texts[first]) else self.tolerated,
+                "error" if tidy(texts[index]) == tidy(texts[first]) else self._tolerated,
                 f"{path}[{index}]",
                 f"{quoted(texts[index])} repeats an earlier {noun}: write a different one",
                 text=texts[index],
@@ -87,12 +87,12 @@ class Proofreader:
             text = _LIVE_TAG.sub(lambda tag: tag[1] or "x", text)
         yield from size_issues("", text, slot.length)
         if slot.is_headline and EXCLAMATION.search(text):
-            yield Issue("E04", self.tolerated, "", f'{quoted(text)} holds "!": remove it from the headline')
+            yield Issue("E04", self._tolerated, "", f'{quoted(text)} holds "!": remove it from the headline')
         for fault in self._editor.faults(text, slot):
-            severity = self.tolerated if fault.tolerated else "error"
+            severity = self._tolerated if fault.tolerated else "error"
             yield Issue("E40", severity, "", f"{quoted(text)} {fault.problem}: {fault.repair}")
         shown = as_shown(text)
-        if self._wording:
+        if self._wording and self._facts:
             yield from self._wording.issues(shown, is_headline=slot.is_headline)
         for word in words_in_capitals(shown):
             if not (self._wording and self._wording.spells_in_capitals(word)):

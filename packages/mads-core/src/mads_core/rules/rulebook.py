@@ -1,6 +1,7 @@
 """The rules as the tools and the final check apply them to one advertiser's drafts."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 
 from mads_core.drafts import BrandKit, Drafts, GroupDraft, Intent, PlannedCampaign, PlannedGroup
 from mads_core.google import limits
@@ -10,7 +11,7 @@ from mads_core.input.model import Input
 from mads_core.issues import Issue, error
 from mads_core.resolve import own_negatives, resolve_group
 from mads_core.rules.assets import drafted_assets_issues
-from mads_core.rules.claims.facts import BUSINESS, Claim
+from mads_core.rules.claims.facts import BUSINESS, Claim, Facts
 from mads_core.rules.claims.listing import drafted_texts
 from mads_core.rules.editorial import Slot
 from mads_core.rules.findings import count_issues, placed, quoted
@@ -21,6 +22,7 @@ from mads_core.rules.keywords import (
     negative_issues,
     shared_keyword_issues,
     spelling_issues,
+    words_of,
 )
 from mads_core.rules.plan import plan_issues
 from mads_core.rules.proofreader import DESCRIPTION, HEADLINE, Proofreader
@@ -39,7 +41,8 @@ class Rulebook:
 
     def __init__(self, advertiser: Input) -> None:
         self._advertiser = advertiser
-        self._reader = Proofreader(advertiser, drafted=True)
+        self._facts = Facts(advertiser)
+        self._reader = Proofreader(advertiser, self._facts, drafted=True)
         self._own_negatives = Negatives(own_negatives(advertiser))
         self._campaign_negatives: dict[str, tuple[tuple[Keyword, ...], Negatives]] = {}
         self._checked: dict[tuple[str, str], tuple[tuple[object, ...], AdGroup, list[Issue]]] = {}
@@ -66,7 +69,7 @@ class Rulebook:
         """Everything but W03. The kit counts toward the ad, but its texts are `brand_kit`'s to check."""
         group, issues = self._resolve_and_check(campaign, planned, draft, kit)
         negatives = self._indexed(campaign, tuple(campaign_negatives))
-        if not negatives:
+        if not negatives.may_block(words_of(group.keywords)):
             return list(issues)
         repair = "drop the keyword, or the negative"
         return issues + traced_to_spec(
@@ -91,9 +94,7 @@ class Rulebook:
             return [error("E17", "name", f"a {campaign.kind} campaign takes no asset groups")]
         issues = asset_group_issues(self._reader, campaign.kind, group, planned.entity_ids)
         for index, theme in enumerate(group.search_themes):
-            path = f"search_themes[{index}]"
-            issues += [issue for issue in spelling_issues(path, theme) if issue.code == "E08"]
-            issues += self._unwanted(path, theme)
+            issues += self._search_issues(f"search_themes[{index}]", theme)
         return issues
 
     def image_briefs(self, campaign: PlannedCampaign, pictures: Sequence[Picture]) -> list[Issue]:
@@ -123,11 +124,10 @@ class Rulebook:
 
     def claims(self, drafts: Drafts) -> list[Claim]:
         """Each claim that the texts make, beside the fact that bears it out."""
-        facts = self._reader.facts
         return [
             Claim(text, claim, fact, campaign, group)
             for text, scope, campaign, group in dict.fromkeys(drafted_texts(drafts))
-            for claim, fact in (facts.behind(text, scope) if facts else ())
+            for claim, fact in self._facts.behind(text, scope)
             if fact
         ]
 
@@ -153,12 +153,12 @@ class Rulebook:
         if campaign.kind is not Kind.SEARCH:
             return [error("E17", "name", f"a {campaign.kind} campaign takes no keyword groups")]
         reader, scope, spec = self._reader, planned.entity_ids, draft.keywords
+        may_be_unwanted = self._advertiser.focus or self._own_negatives.may_block(words_of(group.keywords))
+        keyword_rule = self._search_issues if may_be_unwanted else spelling_issues
         return [
             *bid_issues("default_cpc", draft.default_cpc, self._advertiser.budget),
             *spec_issues(spec, group.keywords, is_brand=campaign.intent is Intent.BRAND),
-            *traced_to_spec(
-                spec, group.keywords, lambda text: spelling_issues("", text) + self._unwanted("", text)
-            ),
+            *traced_to_spec(spec, group.keywords, partial(keyword_rule, "")),
             *self.campaign_negatives(draft.negatives, (group,)),
             *reader.texts("rsa.headlines", draft.headlines, HEADLINE, limits.GROUP_HEADLINES, scope),
             *reader.texts(
@@ -168,10 +168,13 @@ class Rulebook:
             *strength_issues(group.ads[0], group.keywords),
         ]
 
-    def _unwanted(self, path: str, search: str) -> list[Issue]:
-        """Whether the advertiser has ruled out buying this search."""
-        off_focus = focus_issues(path, search, self._advertiser.focus)
-        return off_focus + blocked_issues(path, search, self._own_negatives, "the advertiser's", "drop it")
+    def _search_issues(self, path: str, search: str) -> list[Issue]:
+        """Whether Google takes this keyword or search theme, and the advertiser wants to buy it."""
+        return [
+            *spelling_issues(path, search),
+            *focus_issues(path, search, self._advertiser.focus),
+            *blocked_issues(path, search, self._own_negatives, "the advertiser's", "drop it"),
+        ]
 
     def _indexed(self, campaign: PlannedCampaign, negatives: tuple[Keyword, ...]) -> Negatives:
         known = self._campaign_negatives.get(campaign.slug)

@@ -30,8 +30,9 @@ def thin_budget_issues(daily_budget: Cents | None, bids: Sequence[Cents]) -> lis
     if not daily_budget or not bids or daily_budget * len(bids) >= limits.ADVISED_CLICKS_A_DAY * sum(bids):
         return []
     message = (
-        f"{format_cents(daily_budget)} a day buys fewer than {limits.ADVISED_CLICKS_A_DAY} clicks at its average "
-        f"bid of {format_cents(sum(bids) // len(bids))}: put the budget into fewer campaigns; do not lower the bids"
+        f"{format_cents(daily_budget)} a day buys fewer than {limits.ADVISED_CLICKS_A_DAY} clicks at the "
+        f"average bid of {format_cents(sum(bids) // len(bids))}: spread the budget over fewer campaigns "
+        "rather than lower the bids"
     )
     return [warning("W23", "daily_budget", message)]
 
@@ -49,10 +50,11 @@ def path_issues(reader: Proofreader, ad: SearchAd | GroupDraft, scope: Scope) ->
 def strength_issues(ad: SearchAd, keywords: Sequence[Keyword]) -> Iterator[Issue]:
     """What makes a whole ad, as Google will see it, weaker than it could be."""
     headlines, descriptions = limits.AD_HEADLINES.count.most, limits.AD_DESCRIPTIONS.count.most
-    if len(ad.headlines) < headlines or len(ad.descriptions) < descriptions:
+    if ad.headlines and (len(ad.headlines) < headlines or len(ad.descriptions) < descriptions):
         message = (
             f"the ad has {counted(len(ad.headlines), 'headline')} and "
-            f"{counted(len(ad.descriptions), 'description')}: {headlines} and {descriptions} give Google more to try"
+            f"{counted(len(ad.descriptions), 'description')}: "
+            f"{headlines} and {descriptions} give Google more to try"
         )
         yield warning("W04", "rsa", message)
     if keywords and not _echoes_a_keyword(ad.headlines, keywords):

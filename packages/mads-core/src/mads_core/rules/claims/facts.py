@@ -1,12 +1,12 @@
 """The advertiser's facts, and which of them stands behind a claim."""
 
 import re
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 from mads_core.input.model import CatalogItem, Input
-from mads_core.rules.claims.mention import Meaning, Mention, plain
+from mads_core.rules.claims.mention import Meaning, plain
 from mads_core.rules.claims.numbers import NumberReader
 from mads_core.rules.claims.offers import OfferReader
 from mads_core.text import as_shown, tidy
@@ -15,6 +15,9 @@ from mads_core.text import as_shown, tidy
 Scope = tuple[str, ...] | None
 BUSINESS: Scope = ()
 EVERYTHING: Scope = None
+
+# What would bear a claim out, and its words.
+_Claimed = tuple[tuple[Meaning, ...], str]
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[Nn][or]\.)(?<!\bRs\.)\s+|(?<=。)|\n\s*(?:\n|[-*•] )")
 
@@ -31,13 +34,13 @@ class Claim:
 
 
 class Facts:
-    """Reads a fact only when a claim calls for it, and a text or an item only once."""
+    """Reads a fact only when a claim calls for it, and each text only once."""
 
     def __init__(self, advertiser: Input) -> None:
         self._advertiser = advertiser
         self._language = advertiser.business.language.partition("-")[0]
-        self._claims: dict[str, tuple[Mention, ...]] = {}
-        self._items: dict[str, dict[Meaning, str]] = {}
+        self._claims: dict[str, tuple[_Claimed, ...]] = {}
+        self._facts: dict[str, dict[Meaning, str]] = {}
         self._in_catalog: dict[Meaning, str] = {}
         self._numbers = NumberReader(self._language, advertiser.budget.currency)
         self._offers = OfferReader(self._language)
@@ -45,48 +48,66 @@ class Facts:
     def unsupported(self, text: str, scope: Scope) -> list[str]:
         if self._claims.get(text) == ():
             return []
-        return [claim for claim, fact in self.behind(text, scope) if not fact]
+        claims = [claim for claim, fact in self.behind(text, scope) if not fact]
+        # "20% off" says all that "20%" does.
+        return [claim for claim in claims if not any(claim in other and claim != other for other in claims)]
 
     def behind(self, text: str, scope: Scope) -> list[tuple[str, str]]:
         """Each claim of the text with the sentence that states it, which is empty if none does."""
         claims = self._claims.get(text)
         if claims is None:
             claims = self._claims[text] = self._read_claims(text)
-        return [(claim.words, self._fact(claim.meaning, scope)) for claim in claims]
+        return [(words, self._first_fact(meanings, scope)) for meanings, words in claims]
 
     def source(self, scope: Scope) -> str:
         """The facts in a scope, named for a message."""
         if scope == BUSINESS or not self._advertiser.catalog:
             return "the business profile"
-        return f"the business profile or {'the catalog' if scope is None else 'an item of this group'}"
+        return "the business profile or the " + ("catalog" if scope is None else "group's catalog items")
 
-    def _read_claims(self, text: str) -> tuple[Mention, ...]:
+    def _read_claims(self, text: str) -> tuple[_Claimed, ...]:
         shown = as_shown(text)
         folded = plain(shown)
         offers, rest = self._offers.claimed(folded)
-        found = {mention.meaning: mention for mention in (*self._numbers.claimed(rest), *offers)}
+        found = {
+            mention.meanings: mention
+            for mention in sorted((*self._numbers.claimed(rest), *offers), key=attrgetter("start"))
+        }
         if not found:
             return ()
         # Folding seldom changes the length, and then the claim can be quoted as it was written.
-        written = tidy(shown) if len(tidy(shown)) == len(folded) else folded
-        return tuple(mention.quoting(written) for mention in found.values())
+        written = tidy(shown)
+        quotable = written if len(written) == len(folded) else folded
+        return tuple((meanings, quotable[start:end].strip()) for meanings, start, end in found.values())
+
+    def _first_fact(self, meanings: tuple[Meaning, ...], scope: Scope) -> str:
+        for meaning in meanings:
+            if fact := self._fact(meaning, scope):
+                return fact
+        return ""
 
     def _fact(self, meaning: Meaning, scope: Scope) -> str:
         for item_id in scope or ():
             item = self._advertiser.items.get(item_id)
-            if item and meaning in (stated := self._stated_by(item)):
-                return stated[meaning]
+            if item and (fact := self._fact_of(item, meaning)):
+                return fact
         if meaning in self._business or scope is not None:
             return self._business.get(meaning, "")
         if meaning not in self._in_catalog:
             self._in_catalog[meaning] = self._search_catalog(meaning)
         return self._in_catalog[meaning]
 
+    def _fact_of(self, item: CatalogItem, meaning: Meaning) -> str:
+        for text in _item_facts(item):
+            if fact := self._stated_in(text).get(meaning):
+                return fact if item.name in fact else f"{item.name}: {fact}"
+        return ""
+
     def _search_catalog(self, meaning: Meaning) -> str:
         hint = self._numbers.hint(meaning) or self._offers.hint(meaning)
         for item, text in zip(self._advertiser.catalog, self._folded_catalog, strict=True):
-            if hint.search(text) and meaning in (stated := self._stated_by(item)):
-                return stated[meaning]
+            if hint.search(text) and (fact := self._fact_of(item, meaning)):
+                return fact
         return ""
 
     @cached_property
@@ -97,30 +118,20 @@ class Facts:
     def _business(self) -> dict[Meaning, str]:
         business, focus = self._advertiser.business, self._advertiser.focus
         pages = (page.name for page in business.pages)
-        return self._stated(
-            (business.description, business.name, business.goal, *pages, focus.name if focus else "")
-        )
+        texts = (business.description, business.name, business.goal, *pages, focus.name if focus else "")
+        return {meaning: fact for text in reversed(texts) for meaning, fact in self._stated_in(text).items()}
 
-    def _stated_by(self, item: CatalogItem) -> dict[Meaning, str]:
-        if item.id not in self._items:
-            self._items[item.id] = {
-                meaning: fact if item.name in fact else f"{item.name}: {fact}"
-                for meaning, fact in self._stated(_item_facts(item)).items()
-            }
-        return self._items[item.id]
-
-    def _stated(self, texts: Iterable[str]) -> dict[Meaning, str]:
-        stated: dict[Meaning, str] = {}
-        for text in filter(None, texts):
+    def _stated_in(self, text: str) -> dict[Meaning, str]:
+        """Each meaning that a text states, with the first sentence to state it."""
+        stated = self._facts.get(text)
+        if stated is None:
+            stated = self._facts[text] = {}
             for sentence in _SENTENCE_END.split(text):
-                for meaning in self._meanings(plain(sentence.replace("\n", " "))):
-                    stated.setdefault(meaning, tidy(sentence))
+                folded, written = plain(sentence), tidy(sentence)
+                for meaning in (*self._numbers.stated(folded), *self._offers.stated(folded)):
+                    stated.setdefault(meaning, written)
         return stated
-
-    def _meanings(self, sentence: str) -> Iterator[Meaning]:
-        yield from self._numbers.stated(sentence)
-        yield from self._offers.stated(sentence)
 
 
 def _item_facts(item: CatalogItem) -> tuple[str, ...]:
-    return (item.name, *item.aliases, item.category, item.notes, item.price)
+    return (item.name, item.price, *item.aliases, item.category, item.notes)

@@ -14,15 +14,11 @@ class Meaning(NamedTuple):
 
 
 class Mention(NamedTuple):
-    """A meaning, and where a text expresses it."""
+    """A claim and its place in a text. A fact with any one of `meanings` bears it out."""
 
-    meaning: Meaning
+    meanings: tuple[Meaning, ...]
     start: int
     end: int
-    words: str = ""
-
-    def quoting(self, text: str) -> "Mention":
-        return self._replace(words=text[self.start : self.end].strip())
 
 
 def plain(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from itertools import pairwise
 from typing import Literal
 
 from mads_core.rules.claims.mention import Meaning, Mention
@@ -21,6 +22,10 @@ _GROUPED = re.compile(r"([1-9]\d{0,2}(?:([., '])\d{2,3})*?(?:[., ']\d{3}))(?:[.,
 _RANGE = re.compile(r" ?(?:[-–]|to|a|bis) ?")
 _SPACED_OR_NOT = re.compile("[ -]")
 _LONGEST_NUMBER = 24
+_LONGEST_SIGN = len("usd. ")
+_DIGIT = re.compile(r"\d")
+_LETTERS = re.compile("[a-zß]+")
+_PART_OF_A_NAME = re.compile(r"(?<=[a-z])(?<!\dx)(?<!\bx)|[23]d\b|(?<=\b1[- ]on[- ])1\b|1[- ]on[- ]1\b")
 
 _Kind = Literal["number", "money", "percent"]
 
@@ -34,20 +39,22 @@ class NumberReader:
         self._first_words = {word.split()[0] for word in self._words}
         codes = f"{_CODES}|{re.escape(currency.lower())}"
         names = f"{_NAMES}|pounds?" if currency == "GBP" else _NAMES
-        self._pattern = re.compile(
-            rf"(?P<sign>(?:(?:\b[a-z]{{1,2}})?[{_SIGNS}]|\b(?:{codes})\.?) ?)?"
-            rf"(?:(?P<digits>{_DIGITS})(?P<thousands>k\b)?|\b(?P<word>{_any_of(self._words)})\b)"
-            rf"(?P<times>(?:(?<!pour) ?(?:{_any_of(self._multipliers)})\b)*)"
-            rf"(?:(?P<percent>{_PERCENT})"
-            rf"|(?P<money>(?:,-)? ?(?:[{_SIGNS}](?!\d)|[{_MONEY_AFTER}]|(?:de )?(?:{codes}|{names})\b(?!\.? ?\d))))?"
+        currency_after = rf"[{_SIGNS}](?!\d)|[{_MONEY_AFTER}]|(?:de )?(?:{codes}|{names})\b(?!\.? ?\d)"
+        template = (
+            rf"(?P<sign>(?:[{_SIGNS}]|\b(?:[a-z]{{1,2}}[{_SIGNS}]|(?:{codes})\.?)) ?)?"
+            rf"(?:(?P<digits>{_DIGITS})(?P<thousands>k\b)?|\b(?P<word>WORDS)\b)"
+            rf"(?P<times>(?: ?(?:{_any_of(self._multipliers)})\b){{0,3}})"
+            rf"(?:(?P<percent>{_PERCENT})|(?P<money>(?:,-)? ?(?:{currency_after})))?"
         )
+        self._in_any_form = re.compile(template.replace("WORDS", _any_of(self._words)))
+        self._in_digits = re.compile(template.replace("WORDS", _any_of(())))
 
     def claimed(self, text: str) -> Iterator[Mention]:
         for found, kind in self._read(text):
             if kind == "number" and self._is_no_quantity(found):
                 continue
             for value in self._values(found):
-                yield Mention(Meaning(kind, value), *found.span())
+                yield Mention((Meaning(kind, value),), *found.span())
 
     def stated(self, text: str) -> Iterator[Meaning]:
         for found, kind in self._read(text):
@@ -55,8 +62,9 @@ class NumberReader:
                 yield Meaning("number", value)
                 yield Meaning(kind, value)
             # `6 330` may be two numbers, and the `k` of `4k` may be no multiplier.
-            for digits in (found["digits"] or "").split():
-                yield from (Meaning("number", _spelled(value)) for value in _amounts(digits))
+            if found["digits"] and (found["thousands"] or " " in found["digits"]):
+                amounts = (amount for digits in found["digits"].split() for amount in _amounts(digits))
+                yield from (Meaning("number", _spelled(amount)) for amount in amounts)
 
     def hint(self, meaning: Meaning) -> re.Pattern[str] | None:
         """A quick test that every text which states this number passes."""
@@ -67,20 +75,22 @@ class NumberReader:
         return re.compile("|".join(("[., ']?".join(digits), r"[^\D0-9]", _any_of(words))))
 
     def _read(self, text: str) -> list[tuple[re.Match[str], _Kind]]:
-        if not _HAS_DIGIT(text) and self._first_words.isdisjoint(_LETTERS(text)):
+        # Most texts have no number, and few have one in words, which is by far the slower to look for.
+        if not self._first_words.isdisjoint(_LETTERS.findall(text)):
+            numbers = list(self._in_any_form.finditer(text))
+        elif digit := _DIGIT.search(text):
+            numbers = list(self._in_digits.finditer(text, max(digit.start() - _LONGEST_SIGN, 0)))
+        else:
             return []
-        numbers = list(self._pattern.finditer(text))
         kinds = [_kind(found) for found in numbers]
         # One unit serves both ends of a range: `10-20%`, `$10-20`.
-        for index in range(len(numbers) - 1):
-            low, high = numbers[index : index + 2]
-            if "number" in kinds[index : index + 2] and _RANGE.fullmatch(text, low.end(), high.start()):
-                if high["percent"] or high["money"]:
-                    kinds[index] = (
-                        kinds[index + 1] if text[low.end()] != " " or low["digits"] else kinds[index]
-                    )
-                elif low["sign"] and text[low.end()] != " ":
-                    kinds[index + 1] = "money"
+        for index, (low, high) in enumerate(pairwise(numbers)):
+            if not _RANGE.fullmatch(text, low.end(), high.start()):
+                continue
+            if kinds[index] == "number" and low["digits"] and not high["sign"]:
+                kinds[index] = kinds[index + 1]
+            elif kinds[index + 1] == "number" and low["sign"] and text[low.end()] != " ":
+                kinds[index + 1] = "money"
         return list(zip(numbers, kinds, strict=True))
 
     def _is_no_quantity(self, found: re.Match[str]) -> bool:
@@ -100,11 +110,6 @@ class NumberReader:
         return [_spelled(amount * factor) for amount in amounts]
 
 
-_HAS_DIGIT = re.compile(r"\d").search
-_LETTERS = re.compile("[a-zß]+").findall
-_PART_OF_A_NAME = re.compile(r"(?<=[a-z])(?<!\dx)(?<!\bx)|[23]d\b|(?<=\b1[- ]on[- ])1\b|1[- ]on[- ]1\b")
-
-
 def _any_of(words: Iterable[str]) -> str:
     return "|".join(word.replace(" ", "[ -]") for word in sorted(words, key=len, reverse=True)) or "(?!)"
 
@@ -117,7 +122,11 @@ def _kind(found: re.Match[str]) -> _Kind:
 
 def _amounts(digits: str) -> list[Decimal]:
     """`1,000` and `1.000` are a thousand, `4,50` is four and a half, and `1.2.3` is three numbers."""
-    digits = "".join(str(int(char)) if char.isdecimal() else char for char in digits[:_LONGEST_NUMBER])
+    digits = digits[:_LONGEST_NUMBER]
+    if digits.isdecimal():
+        return [Decimal(digits)]
+    if not digits.isascii():
+        digits = "".join(str(int(char)) if char.isdecimal() else char for char in digits)
     if grouped := _GROUPED.fullmatch(digits):
         return [Decimal(f"{re.sub('[^0-9]', '', grouped[1])}.{grouped[3] or 0}")]
     parts = re.findall("[0-9]+", digits)

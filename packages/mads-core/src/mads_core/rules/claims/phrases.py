@@ -8,16 +8,20 @@ _AMOUNT = r"(?:[a-z]{0,2}[$€£] ?\d|\d[\d.,]* ?(?:%|[$€£]|percent|euro|reai
 
 CLAIMS: dict[str, dict[str, str]] = {
     "discount": {
-        "en": rf"discount(?:s|ed)?|coupons?|vouchers? codes?|promo(?: codes?)?|clearance(?= sale|$)|special offers?"
-        r"|(?:on|big|flash|summer|winter|spring|holiday|clearance|friday) sale|sale (?:prices?|ends|now|on now)"
-        rf"|reduced prices?|save(?= (?:up to )?{_AMOUNT})"
-        r"|off(?:(?<=[\d%€£] off)|(?<=percent off)|(?<=dollars off))(?!-)",
-        "pt": rf"descontos?|cupo(?:m|ns)|promoc(?:ao|oes)|liquidacao|em oferta|(?:economize|poupe)(?= (?:ate )?{_AMOUNT})",
-        "es": rf"descuentos?|dto|cupon(?:es)?|rebajas?|promocion(?:es)?|en oferta|ahorr[ae](?= (?:hasta )?(?:un )?{_AMOUNT})",
-        "fr": r"remises?(?! (?:en|a) )|(?<=de )reduction|reductions|rabais|soldes|promos|promotions?|destockage"
-        rf"|economisez(?= (?:jusqu'a )?{_AMOUNT})",
-        "de": rf"\w*rabatt\w*|gutscheincodes?|sonderangebote?|reduzierte? preise?|im angebot|spare?n?(?= (?:sie )?(?:bis zu )?{_AMOUNT})",
-        "it": rf"scont[oi]|scontat[oaie]|saldi|promozion[ei]|in offerta|risparmia(?= (?:fino al? )?(?:il )?{_AMOUNT})",
+        "en": r"discount(?:s|ed)?|coupons?|promo(?: codes?)?|clearance(?= sale|$)|special offers?"
+        r"|(?:on|big|flash|summer|winter|spring|holiday|friday) sale|sale (?:prices?|ends|now|on now)"
+        rf"|reduced prices?|save(?= (?:up to )?{_AMOUNT})|(?:percent|dollars) off"
+        r"|(?:[a-z]{0,2}[$€£] ?)?\d[\d.,]* ?[%€]? ?off(?!-| (?:road|grid))",
+        "pt": r"descontos?|cupo(?:m|ns)|promoc(?:ao|oes)|liquidacao|em oferta"
+        rf"|(?:economize|poupe)(?= (?:ate )?{_AMOUNT})",
+        "es": r"descuentos?|dto|cupon(?:es)?|rebajas?|promocion(?:es)?|en oferta"
+        rf"|ahorr[ae](?= (?:hasta )?(?:un )?{_AMOUNT})",
+        "fr": r"remises?(?! (?:en|a) )|(?<=de )reduction|reductions|rabais|soldes|promos|promotions?"
+        rf"|destockage|economisez(?= (?:jusqu'a )?{_AMOUNT})",
+        "de": r"\w*rabatt\w*|gutscheincodes?|sonderangebote?|reduzierte? preise?|im angebot"
+        rf"|spare?n?(?= (?:sie )?(?:bis zu )?{_AMOUNT})",
+        "it": r"scont[oi]|scontat[oaie]|saldi|promozion[ei]|in offerta"
+        rf"|risparmia(?= (?:fino al? )?(?:il )?{_AMOUNT})",
     },
     "half price": {
         "en": r"half[ -](?:price|off)",
@@ -142,7 +146,8 @@ CLAIMS: dict[str, dict[str, str]] = {
         "it": r"(?:pluri)?premiat[oaie]|premio",
     },
     "number one": {
-        "en": r"(?:# ?|n[or]?[.°] ?|no(?=1)|no (?=1 )|number[ -])(?:1|one)(?![.,]?\d)|market[ -]lead(?:er|ing)",
+        "en": r"(?:# ?|n[or]?[.°] ?|no(?=1)|no (?=1 )|number[ -])(?:1|one)(?![.,]?\d)"
+        r"|market[ -]lead(?:er|ing)",
         "pt": r"numero (?:1|um)|lider(?:es)? (?:de|do|no) mercado",
         "es": r"numero (?:1|uno)|lider(?:es)? (?:del|en el) mercado",
         "fr": r"numero (?:1|un)|leader du marche",
@@ -166,7 +171,8 @@ CLAIMS: dict[str, dict[str, str]] = {
         "it": r"piu vendut[oaie]",
     },
     "proven": {
-        "en": r"(?:clinically|scientifically|dermatologically|dermatologist)[ -](?:proven|tested)|fda[ -](?:approved|cleared)",
+        "en": r"(?:clinically|scientifically|dermatologically|dermatologist)[ -](?:proven|tested)"
+        r"|fda[ -](?:approved|cleared)",
         "pt": r"(?:clinicamente|cientificamente|dermatologicamente) (?:comprovad|testad)[oa]s?",
         "es": r"(?:clinicamente|cientificamente|dermatologicamente) (?:probad|testad)[oa]s?",
         "fr": r"(?:cliniquement|scientifiquement) (?:prouve|teste)e?s?",
@@ -182,6 +188,9 @@ CLAIMS: dict[str, dict[str, str]] = {
         "it": r"brevettat[oaie]",
     },
 }
+
+# The digits in these are part of the phrase, not a quantity.
+FIGURATIVE = frozenset({"always open", "number one", "two for one"})
 
 # A fact that states the first also bears out the others.
 IMPLIED = {
@@ -202,37 +211,57 @@ FREE = {
 
 # What may be free, as single words of any of the languages. One being free says nothing of another.
 GIVEAWAYS = {
-    "shipping": r"ship(?:s|ping|ped)?|deliver(?:y|ies|ed|s)?|postage|fretes?|entregas?|entregamos|envios?|enviamos"
-    r"|portes|livraisons?|livrons|expedition|\w*versand\w*|\w*lieferung\w*|liefern|porto\w+|spedizion[ei]|consegn[ae]",
-    "returns": r"returns?|exchanges?|devoluc\w+|trocas?|cambios?|retours?|retoure\w*|ruck(?:versand|gabe|sendung)\w*"
+    "product": r"apps?|application|downloads?|software|tools?|accounts?|aplicativos?|aplicacion|applicazione"
+    r"|baix[ea]r?|descarga\w*|telecharge\w*|herunterladen|scarica\w*",
+    "shipping": r"ship(?:s|ping|ped)?|deliver(?:y|ies|ed|s)?|postage|fretes?|entregas?|entregamos|envios?"
+    r"|enviamos"
+    r"|portes|livraisons?|livrons|expedition|(?!ruck)\w*versand\w*|\w*lieferung\w*|liefern|porto\w+"
+    r"|spedizion[ei]"
+    r"|consegn[ae]",
+    "returns": r"returns?|exchanges?|devoluc\w+|trocas?|cambios?|retours?|retoure\w*"
+    r"|ruck(?:versand|gabe|sendung)\w*"
     r"|res[oi]",
     "estimate": r"estimates?|quotes?|quotations?|orcamentos?|cotac\w+|presupuestos?|cotizac\w+|devis"
     r"|kostenvoranschlag\w*|angebote?|preventiv[oi]",
-    "consultation": r"consult\w*|advice|asesor\w+|conseils?|\w*beratung\w*|erstgesprach|consulenz[ae]",
+    "consultation": r"consult\w*|calls?|advice|asesor\w+|conseils?|\w*beratung\w*|erstgesprach|consulenz[ae]",
     "inspection": r"inspections?|assessments?|evaluations?|diagnos\w+|audits?|surveys?|check(?:up)?s?|exams?"
-    r"|avaliac\w+|vistorias?|revision|evaluacion|valoracion|bilan|\w*prufung|besichtigung|sopralluog\w+|valutazion[ei]",
+    r"|avaliac\w+|vistorias?|revision|evaluacion|valoracion|bilan|\w*prufung|besichtigung|sopralluog\w+"
+    r"|valutazion[ei]",
     "trial": r"trials?|demos?|teste|prueba|essai|\w*testphase|testen|probe(?:monat|training|stunde)|prova",
     "sample": r"samples?|tastings?|amostras?|degusta\w+|muestras?|echantillons?|\w*proben|muster|campion[ei]",
     "gift": r"gifts?|brindes?|presentes?|regal[oi]s?|cadeaux?|\w*geschenke?",
-    "installation": r"install(?:ation|s)|fitting|assembly|setup|instalac\w+|montagem|montaje|pose|\w*montage|einbau"
+    "installation": r"install(?:ation|s)|fitting|assembly|setup|instalac\w+|montagem|montaje|pose|\w*montage"
+    r"|einbau"
     r"|installazione|montaggio",
     "call-out": r"callouts?|visits?|visitas?|desplazamiento|deplacement|anfahrt|uscita",
     "pickup": r"pickup|collection|retirada|recogida|retrait|abholung|ritiro",
     "cancellation": r"cancell?ations?|cancelamento|cancelacion|annulation|stornierung|cancellazione",
-    "repair": r"repairs?|maintenance|reparos?|consertos?|manutencao|reparac\w+|reparations?|reparatur\w*|riparazion[ei]",
+    "repair": r"repairs?|maintenance|reparos?|consertos?|manutencao|reparac\w+|reparations?|reparatur\w*"
+    r"|riparazion[ei]",
     "lesson": r"lessons?|class(?:es)?|aulas?|clases?|cours|lezion[ei]",
     "parking": r"parking|estacionamento|aparcamiento|estacionamiento|parkpl\w+|parken|parcheggio",
     "wifi": r"wifi|wi-fi|wlan",
     "breakfast": r"breakfast|desayuno|dejeuner|fruhstuck|colazione",
 }
 
+ENDS_A_NOUN_PHRASE = (
+    "for|with|on|to|when|if|over|plus|at|today|now|includes?|gets?|para|com|con|pour|avec|fur|mit|ab|bei"
+    "|inclui"
+    "|incluye|inclut|include|tem|ganha|ganhe"
+)
+
 # "Free" in the sense of "without", and in idioms.
 NOT_AN_OFFER_BEFORE = (
-    "feel|feels|set|sets|break|breaks|roam|run|gluten|sugar|dairy|lactose|nut|peanut|egg|soy|wheat|grain|meat|fat"
-    "|salt|sodium|caffeine|alcohol|gmo|allergen|additive|preservative|chemical|pesticide|toxin|paraben|sulfate"
-    "|sulphate|silicone|fragrance|oil|bpa|pfas|lead|latex|nickel|acid|plastic|cruelty|cage|smoke|drug|pain|stress"
-    "|hassle|worry|care|guilt|trouble|fuss|mess|jargon|judgment|judgement|debt|tax|duty|toll|royalty|ad|ads|hands"
-    "|wrinkle|tangle|frizz|streak|scratch|rust|leak|mold|mould|pest|bug|weed|dust|germ|odor|odour|clutter|hair"
+    "feel|feels|set|sets|break|breaks|roam|run|gluten|sugar|dairy|lactose|nut|peanut|egg|soy|wheat|grain"
+    "|meat|fat"
+    "|salt|sodium|caffeine|alcohol|gmo|allergen|additive|preservative|chemical|pesticide|toxin|paraben"
+    "|sulfate"
+    "|sulphate|silicone|fragrance|oil|bpa|pfas|lead|latex|nickel|acid|plastic|cruelty|cage|smoke|drug|pain"
+    "|stress"
+    "|hassle|worry|care|guilt|trouble|fuss|mess|jargon|judgment|judgement|debt|tax|duty|toll|royalty|ad|ads"
+    "|hands"
+    "|wrinkle|tangle|frizz|streak|scratch|rust|leak|mold|mould|pest|bug|weed|dust|germ|odor|odour|clutter"
+    "|hair"
     "|acne|maintenance|tool|wire|cordless|step|barrier|car|child|screen|frost|glare|flicker|error|drm"
 )
 NOT_AN_OFFER_AFTER = (
@@ -252,6 +281,7 @@ DENIALS = {
 WITHOUT = "without|non|sem|sin|sans|ohne|senza"
 # After these a denial is a selling point or a figure of speech: "no obligation", "not only".
 HARMLESS_AFTER_DENIAL = (
-    r"only|just|obligations?|hidden|questions?|matter|fuss|hassle|contracts?|commitments?|miss|forget|\w+ satisfied"
+    r"only|just|obligations?|hidden|questions?|matter|fuss|hassle|contracts?|commitments?|miss|forget"
+    r"|\w+ satisfied"
     r"|satisfied|happy|so|apenas|perca|solo|seulement|nur|minimum|strings|catch"
 )
