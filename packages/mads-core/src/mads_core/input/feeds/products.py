@@ -77,7 +77,9 @@ class _Product:
         self.has_variants |= offer.sells
         if offer.name:
             name = plain_text(offer.name)
-            self.shared_name = commonprefix([self.shared_name, name]) if self.described else name
+            if self.described:
+                name = commonprefix([self.shared_name, name])  # noqa: RUF071
+            self.shared_name = name
             self.described = self.described or offer
         if self.on_sale is None and offer.sells and offer.in_stock and (offer.published or offer.name):
             self.on_sale = offer
