@@ -129,6 +129,12 @@ def test_a_replay_resumes_from_another_folder(tmp_path, monkeypatch):
     assert isinstance(build_drivers(again(drivers)).campaign, ScriptedDriver)
 
 
+def test_the_image_model_follows_the_selection():
+    assert build_drivers(ProviderSelection("offline")).image_model is None
+    drivers = build_drivers(ProviderSelection("offline", image_provider="photos"))
+    assert build_drivers(again(drivers)).image_model is not None
+
+
 def test_offline_needs_nothing_and_is_labelled_with_no_model():
     drivers = build_drivers(ProviderSelection("offline", model="left-over"))
     assert (drivers.provider, drivers.model, drivers.plan) == ("offline", None, None)
@@ -150,7 +156,8 @@ def test_a_cost_limit_needs_a_known_price(selection):
 
 
 def test_listed_models_and_providers_that_cost_nothing_can_have_a_cost_limit():
-    for provider, model in {**MODELS, "xai": "grok-4.7", "offline": None, "claude-cli": None}.items():
+    others = {"xai": "grok-4.7", "codex-cli": "gpt-6.2-sol", "offline": None, "claude-cli": None}
+    for provider, model in (MODELS | others).items():
         assert require_known_price(ProviderSelection(provider, model)) is None
 
 

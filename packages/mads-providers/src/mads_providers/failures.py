@@ -11,6 +11,7 @@ from email.utils import mktime_tz, parsedate_tz
 import httpx2
 
 from mads_core.errors import ChatError, WebSearchRefusedError
+from mads_core.text import shorten
 from mads_providers.endpoint import Endpoint
 
 LONGEST_QUOTE = 400
@@ -155,10 +156,8 @@ def _no_answer(error: Exception, endpoint: Endpoint) -> str:
 
 
 def _quote(text: str, endpoint: Endpoint) -> str:
-    """One short printable line. Secrets go first, so that no cut leaves half of one."""
-    words = endpoint.redact(text)[: LONGEST_QUOTE * 10].split()
-    line = "".join(filter(str.isprintable, " ".join(words))).rstrip(".") or "no reason given"
-    return line if len(line) <= LONGEST_QUOTE else f"{line[:LONGEST_QUOTE]}..."
+    """Secrets go before the text is cut, so that no half of one is left."""
+    return shorten(endpoint.redact(text).strip(), LONGEST_QUOTE).rstrip(".") or "no reason given"
 
 
 def _seconds_until(date: str) -> float:

@@ -10,11 +10,14 @@ from mads_core.drivers import Drivers
 from mads_core.errors import InputError
 from mads_providers.agents.programs import PROGRAMS
 from mads_providers.endpoint import Endpoint, find_endpoint, storable_url
+from mads_providers.images import build_image_model
 from mads_providers.prices import has_price
 from mads_providers.registry import APIS, OFFLINE, PROVIDER_NAMES, REPLAY
 
 if TYPE_CHECKING:
     from mads_providers.chat.model import Adapter
+
+_VENDOR_OF_CLI = {"codex-cli": "openai", "gemini-cli": "gemini"}
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ def build_drivers(selection: ProviderSelection) -> Drivers:
     return Drivers(
         _driver(selection, model),
         _driver(selection, plan_model) if plan_model and plan_model != model else None,
+        build_image_model(selection),
         provider=provider,
         model=model,
         options={name: value for name, value in options.items() if value},
@@ -61,9 +65,8 @@ def build_drivers(selection: ProviderSelection) -> Drivers:
 
 async def close_drivers(drivers: Drivers) -> None:
     """Release what the drivers hold. A program that is about to end can do without."""
-    for part in (drivers.campaign, drivers.plan, drivers.image_model):
-        holder = part.model if isinstance(part, LoopDriver) else part
-        if close := getattr(holder, "aclose", None):
+    for driver in (drivers.campaign, drivers.plan):
+        if isinstance(driver, LoopDriver) and (close := getattr(driver.model, "aclose", None)):
             await close()
 
 
@@ -74,9 +77,10 @@ def require_known_price(selection: ProviderSelection) -> None:
     # These cost nothing, or say themselves what they cost.
     if provider in {OFFLINE, REPLAY, "claude-cli"}:
         return
+    vendor = _VENDOR_OF_CLI.get(provider, provider)
     for model in (selection.model, selection.plan_model or selection.model):
-        if not (model and provider in APIS and has_price(provider, model)):
-            subject = f"{model} on {provider}" if model else provider
+        if not (model and has_price(vendor, model)):
+            subject = f"{model} on {provider}" if model else f"{provider} without --model"
             raise InputError(f"--max-cost: no price is known for {subject}; use --max-tokens instead")
 
 
