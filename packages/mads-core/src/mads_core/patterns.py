@@ -25,9 +25,11 @@ Values = Mapping[str, str]
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _WORD = re.compile(r"\w+(?:['’.]\w+)*")
-# Two lowercase letters before the stop spare `St. Louis`; the capital after it spares `approx. 3`.
-_SENTENCE_END = re.compile(
-    r"(?:(?<=\w\w[^\WA-Z][.!?])|(?<=[\d%)][.!?])|(?<=\b[a-z]{2}[.!?]))\s+(?=[A-ZÀ-Þ¿¡])"
+_WRAPPED_LINE = 60
+_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-ZÀ-Þ¿¡\d$€£])")
+_ABBREVIATED = re.compile(
+    r"(?:(?<![\w'’])[A-Z]|\b(?i:st|dr|dra|mr|mrs|ms|sr|sra|av|no|nr|ca|approx|aprox|env|max|min|vol|incl|inkl|vs"
+    r"|e\.g|z\.b))\.$"
 )
 
 
@@ -46,7 +48,18 @@ class GroupPattern:
 
 
 def sentences(text: str) -> list[str]:
-    return [found for line in text.splitlines() for found in _SENTENCE_END.split(tidy(line)) if found]
+    """A line break ends a sentence too, unless the text was only wrapped there."""
+    found: list[str] = []
+    is_wrapped = False
+    for line in map(tidy, text.splitlines()):
+        is_wrapped = line[:1].isalnum() and (is_wrapped or line[0].islower()) and bool(found)
+        for index, part in enumerate(_SENTENCE_END.split(line) if line else ()):
+            if _ABBREVIATED.search(found[-1][-10:]) if index else is_wrapped and found[-1][-1] not in ".!?":
+                found[-1] += f" {part}"
+            else:
+                found.append(part)
+        is_wrapped = len(line) >= _WRAPPED_LINE or line.endswith(",")
+    return found
 
 
 def fillings(pattern: str, values: Values) -> Iterator[str]:
@@ -103,10 +116,13 @@ def fill_keyword(pattern: str, name: str) -> str:
     """The keyword for a name in keyword form, or "". Words that the name holds are not added again."""
     held = name.split()
     for alternative in pattern.lower().split(OR):
-        words = alternative.split()
-        if NAME in alternative:
-            words = [word.replace(NAME, name) for word in words if word not in held]
-        if keyword_fits(text := " ".join(words)):
+        before, found, after = alternative.partition(NAME)
+        leading, trailing = before.split(), after.replace(NAME, "").split()
+        while found and leading and leading[-1] in held:
+            del leading[-1]
+        while trailing and trailing[0] in held:
+            del trailing[0]
+        if keyword_fits(text := " ".join((*leading, *(held if found else ()), *trailing))):
             return text
     return ""
 

@@ -1,16 +1,15 @@
 """Sitelinks, callouts and structured snippets."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import zip_longest
 
 from mads_core.google import limits
 from mads_core.input.model import CatalogItem, Page
 from mads_core.offline.brief import Arguments
 from mads_core.offline.facts import Facts, distinct
-from mads_core.offline.language import upper_first
+from mads_core.offline.language import upper_first, words_of
 from mads_core.offline.names import leaf, spellings
 from mads_core.offline.profile import Profile
-from mads_core.offline.topics import find_topics, offer_on
+from mads_core.offline.topics import across_categories, find_topics, offer_on
 from mads_core.text import length, normalize
 from mads_core.urls import normalize_url
 
@@ -18,7 +17,7 @@ MOST_SITELINKS = 6
 
 
 def write_assets(profile: Profile, ad_texts: Sequence[str], headers: Collection[str]) -> Arguments:
-    sitelinks = _sitelinks(profile)
+    sitelinks = _sitelinks(profile, ad_texts)
     taken = [*ad_texts, *(text for link in sitelinks for text in link.values())]
     return {
         "sitelinks": sitelinks,
@@ -27,21 +26,27 @@ def write_assets(profile: Profile, ad_texts: Sequence[str], headers: Collection[
     }
 
 
-def _sitelinks(profile: Profile) -> list[Arguments]:
+def _sitelinks(profile: Profile, ad_texts: Sequence[str]) -> list[Arguments]:
     advertiser, business = profile.input, profile.input.business
-    turns = zip_longest(*advertiser.categories.values())
-    items = sorted((item for turn in turns for item in turn if item), key=lambda item: item.third_party)
+    items = sorted(across_categories(advertiser), key=lambda item: item.third_party)
     focus = [Page(advertiser.focus.name, url) for url in advertiser.focus.urls] if advertiser.focus else []
     home = Page(next(iter(profile.headlines("home", {}, limits.SITELINK)), ""), business.url)
+    # Facts that are free for a callout are left to the callouts.
+    facts = _lines(Facts(profile))
+    facts = [fact for fact in facts if length(fact) > limits.CALLOUT or not distinct([fact], ad_texts)]
     links: dict[str | None, Arguments] = {}
-    for target in (*business.pages, *items, *focus, home):
+    pages = [
+        page for page in business.pages if profile.language.words.small_print.isdisjoint(words_of(page.name))
+    ]
+    for target in (*pages, *items, *focus, home):
         is_filler = target is home or (isinstance(target, CatalogItem) and target.third_party)
         if len(links) >= (limits.ADVISED_SITELINKS if is_filler else MOST_SITELINKS):
             continue
-        if normalize_url(target.url) not in links and (
-            link := _sitelink(profile, target, list(links.values()))
-        ):
-            links[normalize_url(target.url)] = link
+        said = [text for link in links.values() for text in link.values()]
+        if normalize_url(target.url) not in links and (text := _link_text(profile, target, said)):
+            lines = distinct(_link_lines(profile, target, distinct(facts, said)), [text])
+            described = {"description1": lines[0], "description2": lines[1]} if len(lines) > 1 else {}
+            links[normalize_url(target.url)] = {"text": text, "url": target.url, **described}
     found = list(links.values())
     if len(found) < limits.SITELINKS.count.least:
         # No name fits, so the links say only where they lead.
@@ -53,29 +58,34 @@ def _sitelinks(profile: Profile) -> list[Arguments]:
     return found if len(found) >= limits.SITELINKS.count.least else []
 
 
-def _sitelink(profile: Profile, target: Page | CatalogItem, others: Sequence[Arguments]) -> Arguments | None:
-    language = profile.language
-    item = target if isinstance(target, CatalogItem) else None
-    ids = [item.id] if item else []
-    names = [
-        form for name in (target.name, *(item.aliases if item else ())) for form in spellings(name, language)
-    ]
+def _link_text(profile: Profile, target: Page | CatalogItem, taken: Sequence[str]) -> str:
+    ids, aliases = ([target.id], target.aliases) if isinstance(target, CatalogItem) else ([], ())
+    names = (form for name in (target.name, *aliases) for form in spellings(name, profile.language))
     fitting = (
         upper_first(name) for name in names if length(name) <= limits.SITELINK and profile.may_say(name, ids)
     )
-    text = next(iter(distinct(fitting, [link["text"] for link in others])), "")
-    if not text:
-        return None
+    return next(iter(distinct(fitting, taken)), "")
+
+
+def _lines(facts: Facts) -> list[str]:
+    return [sentence.removesuffix(".") for sentence in facts.sentences(limits.SITELINK_LINE + 1)]
+
+
+def _link_lines(profile: Profile, target: Page | CatalogItem, facts: Sequence[str]) -> list[str]:
+    """What is known of the page itself, then a phrase for its kind, then a fact about the business."""
     if isinstance(target, CatalogItem):
-        facts = [line.removesuffix(".") for line in Facts(profile, item).sentences(limits.SITELINK_LINE + 1)]
-        stock = profile.phrases("item_lines")
-    else:
-        own = profile.phrases("offer_lines" if offer_on(profile, target) else "page_lines")
-        facts, stock = [], list(language.page_lines(target.name) or own)
-    values = {"name": language.in_sentence(text, profile.prose)}
-    lines = distinct([*facts, *profile.texts(stock, values, limits.SITELINK_LINE)], [text])
-    described = {"description1": lines[0], "description2": lines[1]} if len(lines) > 1 else {}
-    return {"text": text, "url": target.url, **described}
+        return [
+            *_lines(Facts(profile, target)),
+            *profile.texts(profile.phrases("item_lines"), {}, limits.SITELINK_LINE),
+        ]
+    offer = offer_on(profile, target) if target in profile.input.business.pages else ""
+    stock = profile.language.page_lines(target.name) or profile.phrases(
+        "offer_lines" if offer else "page_lines"
+    )
+    values = {"name": offer, "goods": offer if offer and profile.is_for_sale(offer) else ""}
+    first, *others = profile.texts(stock, values, limits.SITELINK_LINE) or [""]
+    known = Facts(profile)
+    return [*known.about(target.name, facts), first, *(known.strongest(facts)[:1] if offer else ()), *others]
 
 
 def _callouts(profile: Profile, taken: Sequence[str]) -> list[str]:

@@ -15,7 +15,7 @@ from mads_core.offline.profile import Profile
 
 # A campaign that buys fewer clicks a day than this learns nothing, and its money is better spent in another.
 WORTHWHILE_CLICKS = 5
-_PERCENT_OF_GENERIC = {Intent.BRAND: 40, Intent.CATALOG: 80}
+_PERCENT_OF_GENERIC = {Intent.BRAND: 30, Intent.CATALOG: 80}
 _PERCENT_OF_MAX_CPC = 65
 _SERVICE_MULTIPLE = 4
 

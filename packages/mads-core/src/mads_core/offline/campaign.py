@@ -6,6 +6,7 @@ from mads_core.drafts import BrandKit, Intent
 from mads_core.money import to_cents
 from mads_core.offline.assets import write_assets
 from mads_core.offline.brief import Brief, Step, input_from, keyword_stats
+from mads_core.offline.group_patterns import write_pattern
 from mads_core.offline.groups import GroupWriter
 from mads_core.offline.profile import Profile
 from mads_core.resolve import expand_keywords
@@ -56,8 +57,8 @@ def pattern_steps(brief: Brief) -> list[Step]:
     items = writer.profile.input.items
     steps: list[Step] = []
     for each in brief["categories"]:
-        pattern = writer.pattern(
-            each["category"], [items[row["id"]] for row in each["sample"]], keyword_stats(each)
+        pattern = write_pattern(
+            writer, each["category"], [items[row["id"]] for row in each["sample"]], keyword_stats(each)
         )
         steps.append(("set_group_pattern", {"category": each["category"], **group_as_arguments(pattern)}))
     return steps

@@ -4,8 +4,10 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import pairwise, zip_longest
 
+from mads_core.google import limits
 from mads_core.offline.language import Language, tokens_of, words_of
 from mads_core.patterns import sentences
+from mads_core.text import length
 
 _NOT_PROSE = re.compile(r"https?:|www\.|@|…|\.\.\.|[|{}<>*•?]|:$")
 _STRONG_BREAK = re.compile(r"\s*;\s+|\s+[—–]\s+")
@@ -37,7 +39,7 @@ def _stands_alone(clause: str, language: Language) -> bool:
     )
 
 
-def clauses(statement: str, language: Language) -> list[str]:
+def clauses(statement: str, language: Language, brand: str) -> list[str]:
     """The statement cut wherever no part loses a condition that it is under."""
     said = words_of(statement)
     if said[0] in language.words.prepositions | language.words.conditions and "," in said:
@@ -45,7 +47,7 @@ def clauses(statement: str, language: Language) -> list[str]:
     parts = _STRONG_BREAK.split(statement)
     if any(_narrows(right, left, language) for left, right in pairwise(parts)):
         return [statement]
-    found = (clause for part in parts for clause in _coordinated(part, language))
+    found = (clause for part in parts for clause in _coordinated(part, language, brand))
     return [clause for clause in found if _stands_alone(clause, language)]
 
 
@@ -55,28 +57,27 @@ def _narrows(right: str, left: str, language: Language) -> bool:
     return bool(later & words.limiters or (has_perk and later & words.conditions))
 
 
-def _coordinated(text: str, language: Language) -> Iterator[str]:
+def _coordinated(text: str, language: Language, brand: str) -> Iterator[str]:
+    """The clauses that `and` or a comma joins. A later one is kept only if it has, or can take, a subject."""
     words, tokens, said = language.words, tokens_of(text), words_of(text)
-    for index in range(2, len(said) - 1):
-        word, after = said[index], said[index + 1]
-        if word != "," and word not in words.ands:
-            continue
+    verb = after_subject(said, language, brand)
+    if verb is None:
+        verb = next((index for index, word in enumerate(said) if index and language.is_verb(word)), len(said))
+    for index in range(verb + 2, len(said) - 1):
+        before, word, after = said[index - 1 : index + 2]
         left, right = text[: tokens[index].start()].rstrip(" ,"), text[tokens[index + 1].start() :]
-        is_new_sentence = word != "," and (
-            after in words.we or (said[index - 1] == "," and words.copulas.intersection(said[index + 2 :]))
-        )
-        goes_on = after in words.leaning if word == "," else after in language.verbs - set(language.jobs)
-        if not (is_new_sentence or goes_on) or not language.verbs.intersection(said[: index - 1]):
-            continue
-        if is_new_sentence:
+        is_and = word in words.ands
+        if is_and and (
+            after in words.we or (before == "," and words.copulas.intersection(said[index + 2 :]))
+        ):
             yield left
-            yield from _coordinated(right, language)
+            yield from _coordinated(right, language, brand)
             return
-        if said[index - 1] not in language.verbs and not _narrows(right, left, language):
+        goes_on = language.is_verb(after) if is_and else word == "," and after in words.leaning
+        if goes_on and not language.is_verb(before) and not _narrows(right, left, language):
             yield left
-            if word != "," and (said[0] in words.we or (language.head_first and said[0] in language.verbs)):
-                subject = f"{tokens[0][0]} " if said[0] in words.we else ""
-                yield from _coordinated(subject + right, language)
+            if is_and and (verb == 0 or said[0] in words.we):
+                yield from _coordinated(text[: tokens[verb].start()] + right, language, brand)
             return
     yield text
 
@@ -84,11 +85,14 @@ def _coordinated(text: str, language: Language) -> Iterator[str]:
 def short_forms(clause: str, language: Language, brand: str, subjects: Collection[str]) -> list[list[str]]:
     """The facts in a clause, each as its wordings from best to barest.
 
-    `subjects` are the stems of the thing described. They tell a noun phrase from words that only look like one.
+    `subjects` are the stems of the thing described, which tell a noun phrase from words that look like one.
     """
     if rest := _predicate(clause, language, brand):
         facts = [[rest, *_trimmed(rest, language)]]
-    elif language.verbs.intersection(words_of(clause)[1:]):
+        *_, since, year = words_of(clause)
+        if since in language.words.since and year.isdigit() and length(rest) > limits.HEADLINE:
+            facts.append([f"{since} {year}"])
+    elif any(map(language.is_verb, words_of(clause))):
         facts = [[clause]]
     else:
         facts = _listed(clause, language) or _described(clause, language, subjects) or [[clause]]
@@ -113,13 +117,15 @@ def _predicate(clause: str, language: Language, brand: str) -> str:
 
 def after_subject(said: list[str], language: Language, brand: str) -> int | None:
     """Where the verb stands in a sentence that the business says of itself; None in any other."""
+    if not said:
+        return None
     name = words_of(brand)
     for start in (0, 1) if said[0] in language.words.articles else (0,):
-        if said[start : start + len(name)] == name:
+        if name and said[start : start + len(name)] == name:
             return start + len(name)
     if said[0] in language.words.we:
         return 1
-    return 0 if language.head_first and said[0] in language.verbs else None
+    return 0 if language.head_first and language.is_verb(said[0]) else None
 
 
 def _trimmed(phrase: str, language: Language) -> Iterator[str]:
@@ -129,7 +135,7 @@ def _trimmed(phrase: str, language: Language) -> Iterator[str]:
         left, right = phrase[: tokens[index].start()].rstrip(" ,"), phrase[tokens[index].start() :]
         last = words_of(left)[-1]
         is_detail = said[index] in words.prepositions | words.locatives and said[index] not in {"of", "to"}
-        is_whole = not (language.is_trailing(last) or last in language.verbs or last in words.function)
+        is_whole = not (language.is_participle(last) or last in language.verbs or last in words.function)
         if is_detail and is_whole and "," not in left and not _narrows(right, left, language):
             yield left
 
@@ -147,7 +153,7 @@ def _described(clause: str, language: Language, subjects: Collection[str]) -> li
     index = next((index for index, word in enumerate(said[:-1]) if word in words.withs), 0)
     left, right = clause[: tokens[index].start()].rstrip(" ,"), clause[tokens[index].end() :].lstrip()
     stems = language.stems(left)
-    if not stems or stems[0 if language.head_first else -1] not in subjects:
+    if not stems or language.noun_in(stems) not in subjects:
         return []
     if words.leaning.intersection(said) or _narrows(right, left, language):
         return []

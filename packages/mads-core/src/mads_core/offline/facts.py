@@ -33,7 +33,7 @@ class Facts:
         subjects = set(profile.language.stems(f"{item.name} {item.category} {profile.head}" if item else ""))
         found = []
         for statement in self._statements:
-            for clause in clauses(statement, profile.language):
+            for clause in clauses(statement, profile.language, profile.brand):
                 for forms in short_forms(clause, profile.language, profile.brand, subjects):
                     lines = (profile.language.headline(form) for form in forms if length(form) <= longest)
                     found.append(next(filter(self._may_say, lines), ""))
@@ -43,12 +43,26 @@ class Facts:
         """Each statement with its stop or, where it is too long, those of its clauses that fit."""
         language, found = self.profile.language, []
         for statement in self._statements:
-            found += [statement] if length(statement) < longest else clauses(statement, language)
+            found += (
+                [statement]
+                if length(statement) < longest
+                else clauses(statement, language, self.profile.brand)
+            )
         ended = (f"{upper_first(text)}." for text in found if length(text) < longest)
         return distinct(filter(self._may_say, ended))
 
+    def about(self, subject: str, texts: Iterable[str]) -> list[str]:
+        """Those that hold a word of the subject, other than the one that everything here has."""
+        stems = self.profile.language.stems
+        telling = (
+            set(stems(subject))
+            - set(stems(self.profile.head))
+            - set(stems(" ".join(self.profile.language.words.vague)))
+        )
+        return [text for text in texts if not telling.isdisjoint(stems(text))]
+
     def strongest(self, texts: Iterable[str]) -> list[str]:
-        """A perk sells best, then a figure."""
+        """Perks sell best, then figures."""
         perks = self.profile.language.words.perks
         return sorted(
             texts, key=lambda text: (perks.isdisjoint(words_of(text)), not any(map(str.isdigit, text)))
@@ -68,17 +82,18 @@ def distinct(texts: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
 def packed(
     sentences: Sequence[str], endings: Sequence[str] = (), longest: int = limits.DESCRIPTION
 ) -> list[str]:
-    """Descriptions filled with the sentences. Each takes an ending of its own where one has room."""
+    """Descriptions filled in order, so that neighbours stay together. Each takes an ending that fits."""
     texts: list[str] = []
     for sentence in sentences:
-        index = next((i for i, text in enumerate(texts) if length(f"{text} {sentence}") <= longest), None)
-        if index is None:
-            texts.append(sentence)
+        if texts and length(f"{texts[-1]} {sentence}") <= longest:
+            texts[-1] += f" {sentence}"
         else:
-            texts[index] += f" {sentence}"
+            texts.append(sentence)
     unused = list(endings)
     for index, text in enumerate(texts):
-        if ending := next((each for each in unused if length(f"{text} {each}") <= longest), None):
+        said = text.lower().split()
+        fresh = (each for each in unused if each.lower().split()[0] not in said)
+        if ending := next((each for each in fresh if length(f"{text} {each}") <= longest), None):
             unused.remove(ending)
             texts[index] += f" {ending}"
     return texts

@@ -23,8 +23,7 @@ def brand_kit(profile: Profile) -> BrandKit:
     name = profile.texts(["{brand}"], {}, limits.HEADLINE)
     headlines = distinct([*name, *shown, *profile.headlines("kit", {}, limits.HEADLINE)])
 
-    first, *others = facts.sentences() or [""]
-    told = packed(distinct([first, *facts.strongest(others)]), actions(profile))
+    told = facts.strongest(packed(facts.sentences(), actions(profile)))
     stock = profile.texts(profile.phrases("kit_descriptions"), {}, limits.DESCRIPTION)
     return BrandKit(
         tuple(headlines[: limits.KIT_HEADLINES.count.most]),

@@ -31,6 +31,9 @@ class Words:
     locatives: WordSet  # stand before a town
     prepositions: WordSet
     withs: WordSet
+    fors: WordSet
+    abouts: WordSet  # lead from what a goal wants to what it is about: `calls for`
+    since: WordSet
     leaning: WordSet  # a clause that opens with one needs the clause before it
     limiters: WordSet  # narrow a promise: `if`, `only`
     conditions: WordSet  # may narrow a perk: `free shipping on...`
@@ -47,6 +50,7 @@ class Words:
     vague: WordSet  # mean little until one says of what: `accessories`
     umbrellas: WordSet  # too wide to say of what: `products`
     shelves: WordSet  # categories that name no thing: `women`, `sale`
+    small_print: WordSet  # name pages that give no reason to click
     units: WordSet
     small: WordSet = frozenset()  # stay lowercase in a title
 
@@ -62,8 +66,8 @@ class Language:
 
     `jobs` turns a verb and its object into a search. `pages` are the pages that sell nothing themselves.
     `qualified` joins a category's `{name}` to the `{head}`, the one word for what the business sells.
-    `online` lists the ways to say so, first the one to write. `trailing` matches a word that opens a new
-    thought after a noun, as in `coffee roasted in`. `reasons` names campaigns and explains the plan.
+    `online` lists the ways to say so, first the one to write. `reasons` names campaigns and explains the plan.
+    `plural`, `participle` and `we_verb` match the endings of such words.
     """
 
     words: Words
@@ -76,7 +80,8 @@ class Language:
     list_end: str
     plural: str
     head_first: bool
-    trailing: str = "(?!)"
+    participle: str = "(?!)"
+    we_verb: str = "(?!)"
     title_case: bool = False
     capital_nouns: bool = False
 
@@ -87,13 +92,32 @@ class Language:
     def is_plural(self, word: str) -> bool:
         return bool(re.search(self.plural, word))
 
-    def is_trailing(self, word: str) -> bool:
-        return bool(re.fullmatch(self.trailing, word))
+    def is_participle(self, word: str) -> bool:
+        return bool(re.fullmatch(self.participle, word))
+
+    def is_verb(self, word: str) -> bool:
+        return word in self.verbs or bool(re.fullmatch(self.we_verb, word))
+
+    def noun_in(self, words: Sequence[str]) -> str:
+        """The word of a name that the others describe."""
+        return words[0 if self.head_first else -1] if words else ""
+
+    def cut_towards_noun(self, name: str) -> list[str]:
+        """The name, then with ever fewer of its describing words. None starts or ends on a joining word."""
+        words = name.split()
+        parts = (words[:size] if self.head_first else words[-size:] for size in range(len(words), 0, -1))
+        return [
+            " ".join(part)
+            for part in parts
+            if self.words.function.isdisjoint((part[0].lower(), part[-1].lower())) and part[0][0].isalpha()
+        ]
 
     def singular(self, name: str) -> str:
-        """For a noun that describes another, as in `bike helmets`. Only English needs it."""
-        if not self.title_case or not self.is_plural(name):
+        """For a noun that describes another, as in `bike helmets`. Only a plural in `-s` is undone."""
+        if self.capital_nouns or not name.endswith("s") or not self.is_plural(name):
             return name
+        if not self.title_case:
+            return name if " " in name or re.search("(?:[rlnzõã]e|i)s$", name) else name[:-1]
         if name.endswith(("ries", "ties", "lies")):
             return f"{name[:-3]}y"
         return name[:-2] if name.endswith(("ches", "shes", "sses", "xes")) else name[:-1]
@@ -115,15 +139,6 @@ class Language:
         is_inner = found.end() < len(found.string) and not found.string[: found.start()].endswith(": ")
         is_unit = len(word) <= 2 and found.string[: found.start()].rstrip()[-1:].isdigit()
         return word if is_unit or (is_inner and word in self.words.small) else upper_first(word)
-
-    def in_sentence(self, name: str, source: str) -> str:
-        """A category or page name as it stands inside a sentence. Capitals that `source` uses there stay."""
-        if self.capital_nouns:
-            return name
-        return " ".join(
-            word.lower() if word.istitle() and not re.search(rf"[a-z,] {re.escape(word)}\b", source) else word
-            for word in name.split()
-        )
 
     def page_lines(self, name: str) -> Sequence[str] | None:
         """The sitelink lines of a page that sells nothing itself; None for any other page."""

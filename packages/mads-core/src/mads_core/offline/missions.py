@@ -67,7 +67,7 @@ def _repairs(calls: Sequence[ToolCall], results: Sequence[ToolResult]) -> list[S
         if mended is None:
             raise ChatError(
                 f"the offline drafter cannot meet this rule in {call.name}: {errors[0]['code']} "
-                f"{errors[0]['path']}: {errors[0]['message']}. Change the input, or use a provider with a model"
+                f"{errors[0]['path']}: {errors[0]['message']}. Change the input, or use a model"
             )
         steps.append((call.name, mended))
     return steps

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mads_core.input.model import Business
 from mads_core.offline.clauses import after_subject
@@ -17,15 +17,20 @@ _SPECIALTY = re.compile("e?sp[eé][cz]iali")
 
 @dataclass(frozen=True, slots=True)
 class Offer:
-    """Something that people search for. A trade, such as `plumber`, is not itself for sale."""
+    """Something that people search for. A trade, such as `plumber`, is not itself for sale.
+
+    `audience` is the words that follow it in `courses for children`.
+    """
 
     name: str
     is_trade: bool = False
+    is_goal: bool = False
+    audience: str = ""
 
 
 class _Sentence:
-    def __init__(self, text: str, language: Language) -> None:
-        self.text, self.language = text, language
+    def __init__(self, text: str, language: Language, *, is_goal: bool = False) -> None:
+        self.text, self.language, self.is_goal = text, language, is_goal
         self.tokens, self.said = tokens_of(text), words_of(text)
 
     def word(self, index: int) -> str:
@@ -48,9 +53,13 @@ class _Sentence:
             end > start and self.word(end) in words.links and self.is_content(end + 1)
         ):
             end += 1
-        if self.word(end) in {"of", *words.links} and all(map(self._is_filler, range(start, end))):
+        # `A wide range of teas` is about teas.
+        if self.word(end) in words.abouts - words.fors and all(map(self._is_filler, range(start, end))):
             return self.phrase_at(end + 1)
-        return self._core(start, end), end
+        # In `coffee roasted in Portland` the participle belongs to what follows.
+        is_open = self.word(end) in words.prepositions | words.locatives and not self.is_goal
+        dangles = is_open and end - start > 1 and self.language.is_participle(self.said[end - 1])
+        return self._core(start, end - dangles), end
 
     def _is_filler(self, index: int) -> bool:
         words, word = self.language.words, self.said[index]
@@ -59,109 +68,115 @@ class _Sentence:
         return word in words.talk or word in words.praise or word in words.links
 
     def _core(self, start: int, end: int) -> str:
-        language = self.language
-        while start < end and self._is_filler(start):
-            start += 1
-        for index in range(start + 1, end):
-            is_noun_next = index + 1 < end and not language.is_trailing(self.said[index + 1])
-            if (language.is_trailing(self.said[index]) and not is_noun_next) or (
-                self._is_filler(index) and self.said[index] not in language.words.links
-            ):
-                end = index
-                break
-        while start < end and self._is_filler(end - 1):
+        """The first run of words that say something."""
+        language, words = self.language, self.language.words
+        start = next((index for index in range(start, end) if not self._is_filler(index)), end)
+        stops = (i for i in range(start, end) if self._is_filler(i) and self.said[i] not in words.links)
+        end = next(stops, end)
+        while start < end and (
+            self._is_filler(end - 1)
+            or (not language.head_first and language.is_participle(self.said[end - 1]))
+        ):
             end -= 1
         said = self.said[start:end]
-        if not 0 < len(said) <= _LONGEST_OFFER or language.words.perks.intersection(said):
-            return ""
-        if language.is_trailing(said[-1]) or (said[-1] in language.words.umbrellas and len(said) == 1):
+        if (
+            not 0 < len(said) <= _LONGEST_OFFER
+            or words.perks.intersection(said)
+            or words.umbrellas >= {*said}
+        ):
             return ""
         name = self.text[self.tokens[start].start() : self.tokens[end - 1].end()]
-        return name if start or language.capital_nouns else language.in_sentence(name, self.text)
+        opens_sentence = start == 0 and self.tokens[0][0].istitle()
+        return name[0].lower() + name[1:] if opens_sentence else name
 
-    def list_at(self, start: int) -> Iterator[str]:
+    def offer_at(self, start: int) -> tuple[Offer, int]:
+        name, end = self.phrase_at(start)
+        audience, after = self.phrase_at(end + 1) if self.word(end) in self.language.words.fors else ("", end)
+        if not audience:
+            return Offer(name, is_goal=self.is_goal), end
+        return Offer(
+            name, is_goal=self.is_goal, audience=f"{self.word(end)} {audience}"
+        ), after if name else end
+
+    def list_at(self, start: int) -> Iterator[Offer]:
         """The things of a list such as `tea, teapots and cups`."""
-        ands, is_last = self.language.words.ands, False
-        while self.word(start) != "." and self.word(start) not in self.language.verbs:
-            name, end = self.phrase_at(start)
-            # In `clears and repairs drains`, and in `ships it`, a verb that we do not know stood here.
-            if self.word(end) in {"it", "them", *self.language.words.articles}:
+        language, is_last = self.language, False
+        while self.word(start) != "." and not language.is_verb(self.word(start)):
+            offer, end = self.offer_at(start)
+            # Only a verb that we do not know stands before `them` or `the`.
+            if self.word(end) in {"it", "them", *language.words.articles}:
                 return
-            if name:
-                yield name
+            if offer.name:
+                yield offer
             start = end + (self.word(end) == ",")
-            if is_last or (end == start and self.word(start) not in ands):
+            if is_last or (end == start and self.word(start) not in language.words.ands):
                 return
-            is_last = self.word(start) in ands
+            is_last = self.word(start) in language.words.ands
             start += is_last
 
 
 def find_offers(business: Business, brand: str, language: Language) -> list[Offer]:
     """What the goal names comes first. Each offer is given once."""
-    found = list(_of_goal(business, language))
+    found = _of_goal(business, language)
     for number, text in enumerate(sentences(business.description)):
         found += _of_sentence(_Sentence(text, language), brand, number == 0)
     own_name = set(language.stems(brand))
     offers: dict[frozenset[str], Offer] = {}
     for offer in found:
         if (stems := frozenset(language.stems(offer.name))) and stems != own_name:
-            offers.setdefault(stems, offer)
+            first = offers.setdefault(stems, offer)
+            offers[stems] = replace(first, audience=first.audience or offer.audience)
     return list(offers.values())
 
 
-def _of_goal(business: Business, language: Language) -> Iterator[Offer]:
-    """The first things named after a verb of selling or, failing that, that the description names too."""
-    goal = _Sentence(business.goal, language)
+def _of_goal(business: Business, language: Language) -> list[Offer]:
+    """The first things named after `sell` or `calls for` or, failing that, that the description names too."""
+    goal, words = _Sentence(business.goal, language, is_goal=True), language.words
     known = set(language.stems(f"{business.name} {business.description}"))
-    words = language.words
-    for start in range(len(goal.said)):
+    for start, word in enumerate(goal.said):
         before = goal.said[start - 1] if start else ""
-        if before in words.locatives or (start and goal.is_content(start - 1) and start > 1):
+        is_inside = start > 1 and goal.is_content(start - 1)
+        if before in words.locatives or is_inside or not (start or stem(word) in known):
             continue
-        if start == 0 and stem(goal.said[0]) not in known:
-            continue
-        names = [
-            name
-            for name in goal.list_at(start)
-            if before in words.sells or known.issuperset(language.stems(name)[-1:])
+        follows_cue = before in words.sells | words.abouts or not words.abouts.isdisjoint(
+            goal.said[start:][:3]
+        )
+        offers = [
+            offer
+            for offer in goal.list_at(start)
+            if follows_cue or stem(language.noun_in(offer.name.split())) in known
         ]
-        if names:
-            yield from map(Offer, names)
-            return
+        if offers:
+            return offers
+    return []
 
 
 def _of_sentence(sentence: _Sentence, brand: str, is_first: bool) -> Iterator[Offer]:
     language, said = sentence.language, sentence.said
-    words = language.words
-    if not said or words.negations.intersection(said):
+    words, verb = language.words, after_subject(said, language, brand)
+    if words.negations.intersection(said) or (verb is None and not is_first):
         return
-    verb = after_subject(said, language, brand)
     if verb is None:
-        if is_first and not language.verbs.intersection(said):
-            yield from (Offer(name, is_trade=True) for name in sentence.list_at(0))
-        if not is_first:
-            return
+        if not any(map(language.is_verb, said)):
+            yield from (replace(offer, is_trade=True) for offer in sentence.list_at(0))
     elif sentence.word(verb) in words.copulas and sentence.word(verb + 1) in words.articles:
-        if name := sentence.phrase_at(verb + 1)[0]:
-            yield Offer(name, is_trade=True)
+        yield replace(sentence.offer_at(verb + 1)[0], is_trade=True)
+    joints = {",", *words.ands, *words.leaning, *words.we}
     for index, word in enumerate(said):
-        is_verb = index == verb or (
-            index and said[index - 1] in {",", *words.ands, *words.leaning, *words.we}
-        )
-        if word in language.jobs and is_verb:
+        if word in language.jobs and (index == verb or (index and said[index - 1] in joints)):
             yield from _jobs(sentence, index)
         elif word in words.sells:
-            is_specialty = bool(_SPECIALTY.match(word))
-            yield from map(Offer, sentence.list_at(index + 1 + is_specialty))
+            yield from sentence.list_at(index + 1 + bool(_SPECIALTY.match(word)))
 
 
 def _jobs(sentence: _Sentence, verb: int) -> Iterator[Offer]:
     """`We repair and install boilers` offers boiler repair and boiler installation."""
     language, start = sentence.language, verb + 1
-    while sentence.word(start) in {",", *language.words.ands} and sentence.word(start + 1) in language.verbs:
+    while sentence.word(start) in {",", *language.words.ands} and language.is_verb(sentence.word(start + 1)):
         start += 2
-    for name in sentence.list_at(start):
-        yield Offer(language.jobs[sentence.said[verb]].replace(NAME, language.singular(name)))
+    for offer in sentence.list_at(start):
+        name = language.singular(offer.name) if language.title_case else offer.name
+        yield Offer(language.jobs[sentence.said[verb]].replace(NAME, name))
 
 
 def head_word(offers: Sequence[Offer], prose: str, language: Language) -> str:
@@ -170,7 +185,7 @@ def head_word(offers: Sequence[Offer], prose: str, language: Language) -> str:
     words = language.words
     unfit = words.function | words.vague | words.umbrellas | words.talk | words.praise | words.shelves
     heads: dict[str, str] = {}
-    for offer in offers:
+    for offer in [each for each in offers if not each.is_trade] or offers:
         # Of words used equally often, `max` takes the first: the noun that the others describe.
         own = offer.name.split() if language.head_first else offer.name.split()[::-1]
         if fit := [word for word in own if word.lower() not in unfit]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import zip_longest
 
 from mads_core.drafts import Intent
 from mads_core.google import limits
@@ -14,7 +13,7 @@ from mads_core.offline.brief import Arguments, Brief, Step, input_from, keyword_
 from mads_core.offline.kit import brand_kit
 from mads_core.offline.profile import Profile
 from mads_core.offline.searches import Searches
-from mads_core.offline.topics import MOST_ITEMS, find_topics
+from mads_core.offline.topics import MOST_ITEMS, across_categories, find_topics
 from mads_core.text import slugify
 from mads_core.tools.plan import LARGEST_PAGE, NO_IMAGE_PREFIX
 
@@ -76,8 +75,7 @@ def _wanted(profile: Profile, brief: Brief) -> list[_Campaign]:
         _group(profile.language.headline(each.name), each.name, each.url, each.items) for each in topics
     ]
     # The items lend their pages to sitelinks and their photos to pictures.
-    turns = zip_longest(*advertiser.categories.values())
-    spread = [item for turn in turns for item in turn if item and not item.third_party]
+    spread = [item for item in across_categories(advertiser) if not item.third_party]
     shown = topics[0].items if advertiser.focus else spread[:MOST_ITEMS]
     name = profile.brand if slugify(profile.brand) else profile.language.reasons["brand_name"]
 

@@ -11,7 +11,7 @@ from mads_core.google.keywords import as_keyword
 from mads_core.input.model import Input
 from mads_core.offline.language import Language, load_language, stem, upper_first, words_of
 from mads_core.offline.offers import Offer, find_offers, head_word
-from mads_core.patterns import NAME, Values, fill_texts, fillings
+from mads_core.patterns import NAME, Values, fill_texts, fillings, sentences
 from mads_core.rules import Rulebook
 from mads_core.text import fold, length
 
@@ -89,13 +89,15 @@ class Profile:
     def traits(self) -> tuple[str, ...]:
         """The sorts of business that this is, in the order of the phrase table. The goal decides first."""
         business, tables = self.input.business, self.language.traits
+        negations = self.language.words.negations
+        affirmed = [each for each in sentences(business.description) if negations.isdisjoint(words_of(each))]
         goal, told = (
             {
                 name
                 for name, table in tables.items()
                 if set(table.get("cues", "").split()) & set(words_of(text))
             }
-            for text in (business.goal, business.description)
+            for text in (business.goal, " ".join(affirmed))
         )
         if self.input.app:
             goal.add("app")
@@ -143,22 +145,45 @@ class Profile:
     def phrases(self, key: str) -> list[str]:
         return [pattern for name in self.traits for pattern in self.language.traits[name].get(key, ())]
 
+    def is_for_sale(self, name: str) -> bool:
+        """Whether one can order this, as one cannot a plumber or a wine club."""
+        stems = self.language.stems
+        offer = next((each for each in self.offers if stems(each.name) == stems(name)), None)
+        if offer:
+            return not offer.is_trade
+        noun = self.language.noun_in(name.split())
+        return "shop" not in self.traits or self.language.is_plural(noun) or stem(noun) == stem(self.head)
+
+    def in_sentence(self, name: str) -> str:
+        """A category or page name as it stands inside a sentence. Proper nouns keep their capitals."""
+        if self.language.capital_nouns:
+            return name
+        return " ".join(
+            word.lower() if word.istitle() and word not in self._proper_nouns else word
+            for word in name.split()
+        )
+
+    @cached_property
+    def _proper_nouns(self) -> set[str]:
+        business = self.input.business
+        prose = f"{business.goal}.\n{business.description}".replace(self.brand or business.name, "")
+        return {word for word in re.findall(r"(?<=[a-zà-ÿ,] )\w+", prose) if word.lower() not in prose}
+
     def qualified(self, name: str) -> str:
         """A category with the word that says of what, where it lacks one: `blends` gives `coffee blends`."""
         language, said = self.language, words_of(name)
         if not self.head or not said or stem(self.head) in fold(name):
             return name
-        if said[0 if language.head_first else -1] in language.words.vague and (
-            len(said) == 1 or not language.head_first
-        ):
-            form = "vague"
-        elif not language.is_plural(name):
-            form = "singular"
-        else:
+        is_shop = "shop" in self.traits
+        if language.noun_in(said) in language.words.vague:
+            # `Brewing gear` may be for beer, but `toilet repair` says it all.
+            form = "vague" if len(said) == 1 or (is_shop and not language.head_first) else ""
+        elif not is_shop or any(language.stems(offer.name) == language.stems(name) for offer in self.offers):
+            form = ""
+        elif language.is_plural(name):
             form = "plural" if len(said) == 1 else ""
-        is_own_offer = any(language.stems(offer.name) == language.stems(name) for offer in self.offers)
-        if form != "vague" and (is_own_offer or "shop" not in self.traits):
-            return name
+        else:
+            form = "singular"
         return next(fillings(language.qualified.get(form, NAME), {"name": name, "head": self.head}), name)
 
     @cached_property
@@ -187,10 +212,11 @@ class Profile:
         return list(map(upper_first, filled))
 
     def headlines(self, key: str, values: Values, longest: int, ids: Sequence[str] = ()) -> list[str]:
-        """The phrases under `key`, in the capitals of a headline. The brand keeps its own."""
-        titled = {
-            name: self.language.title(value)
-            for name, value in (self.values | dict(values)).items()
-            if name != "brand"
+        """The phrases under `key`, in the capitals of a headline."""
+        return self.texts(self.phrases(key), self.titled(self.values | dict(values)), longest, ids)
+
+    def titled(self, values: Values) -> dict[str, str]:
+        """The brand keeps its own capitals."""
+        return {
+            name: value if name == "brand" else self.language.title(value) for name, value in values.items()
         }
-        return self.texts(self.phrases(key), titled, longest, ids)

@@ -54,7 +54,7 @@ class Searches:
     def of_brand(self) -> list[str]:
         business = self.profile.input.business
         site = site_of(business.url)
-        return self.usable([*business.brand_terms, self.profile.brand]) or self.usable([site, slugify(site)])
+        return self.usable([self.profile.brand, *business.brand_terms]) or self.usable([site, slugify(site)])
 
     def intent_patterns(self, modifiers: str = "modifiers", for_sale: bool = True) -> list[str]:
         """Searches for a `{name}` that show a wish to buy it."""

@@ -1,14 +1,17 @@
-"""The groups of a generic campaign: one for each thing that people search for without knowing the business."""
+"""The groups of a generic campaign: what people search for without knowing the business."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
-from mads_core.input.model import CatalogItem, Page
-from mads_core.offline.language import words_of
+from mads_core.google import limits
+from mads_core.google.keywords import is_one_word
+from mads_core.input.model import CatalogItem, Input, Page
+from mads_core.offline.language import stem, words_of
 from mads_core.offline.names import LONGEST_SEARCH, leaf
 from mads_core.offline.profile import Profile
 from mads_core.offline.searches import Searches
-from mads_core.text import slugify
+from mads_core.text import fold, length, slugify
 from mads_core.urls import normalize_url
 
 MOST_ITEMS = 6
@@ -30,21 +33,44 @@ def find_topics(profile: Profile) -> list[Topic]:
         pages = {normalize_url(url) for url in focus.urls}
         items = tuple(item for item in advertiser.catalog if normalize_url(item.url) in pages)
         return [Topic(focus.name, focus.urls[0], items[:MOST_ITEMS])]
-    offered = [offer for offer in profile.offers if not offer.is_trade or "shop" not in profile.traits]
-    candidates = [*_of_pages(profile), *_of_categories(profile), *(Topic(each.name) for each in offered)]
     searches, topics = Searches(profile), list[Topic]()
-    for candidate in candidates or [Topic(offer.name) for offer in profile.offers]:
+    listed = [*_of_pages(profile), *_of_categories(profile)]
+    for index, candidate in enumerate([*listed, *_of_offers(profile, is_only_source=not listed)]):
         topic = replace(candidate, name=profile.qualified(candidate.name))
         if not _is_searched(profile, topic.name) or not searches.usable([topic.name]):
             continue
-        twin = next(
-            (i for i, each in enumerate(topics) if _is_twin(stems(each.name), stems(topic.name))), None
+        said = stems(topic.name)
+        twin = next((i for i, each in enumerate(topics) if _is_twin(stems(each.name), said)), None)
+        bare = next(
+            (i for i, each in enumerate(topics) if stems(each.name) == [profile.language.noun_in(said)]), None
         )
-        if twin is None:
+        if twin is not None:
+            topics[twin] = replace(topics[twin], items=topics[twin].items or topic.items)
+        elif bare is not None and bare < len(listed) <= index and topics[bare].url:
+            # The page is called `Implants`, and the goal says `dental implants`.
+            topics[bare] = replace(topics[bare], name=topic.name)
+        else:
             topics.append(topic)
-        elif not topics[twin].items:
-            topics[twin] = replace(topics[twin], items=topic.items)
     return list({slugify(topic.name): topic for topic in topics}.values())
+
+
+def _of_offers(profile: Profile, *, is_only_source: bool) -> Iterator[Topic]:
+    """One word from a description, such as a dentist's `cleaning`, would buy other people's searches."""
+    language, traits = profile.language, profile.traits
+    goods = [offer for offer in profile.offers if not offer.is_trade]
+    # Whoever searches for a shop's trade, such as `coffee roaster`, may want the machine.
+    for offer in goods if "shop" in traits and (goods or not is_only_source) else profile.offers:
+        is_clear = offer.is_goal or offer.is_trade or "shop" in traits or language.capital_nouns
+        is_vague = offer.name.lower() in language.words.vague
+        if is_one_word(offer.name) and offer.audience and (is_vague or "local" not in traits):
+            yield Topic(f"{offer.name} {offer.audience}")
+        elif (is_clear or not is_one_word(offer.name)) and length(offer.name) <= limits.HEADLINE:
+            yield Topic(offer.name)
+
+
+def across_categories(advertiser: Input) -> list[CatalogItem]:
+    """The first item of every category, then the second of each, and so on."""
+    return [item for turn in zip_longest(*advertiser.categories.values()) for item in turn if item]
 
 
 def _is_twin(one: Sequence[str], other: Sequence[str]) -> bool:
@@ -65,10 +91,17 @@ def _is_searched(profile: Profile, name: str) -> bool:
 
 
 def _of_categories(profile: Profile) -> Iterator[Topic]:
+    """A category of one word counts only if it names the things in it: a shelf called `Hair` sells none."""
     language = profile.language
     for items in profile.input.categories.values():
-        name = language.in_sentence(leaf(items[0].category), profile.prose)
-        if not language.words.shelves.issuperset(words_of(name)):
+        name = profile.in_sentence(leaf(items[0].category))
+        told = fold(" ".join((profile.prose, *(item.name for item in items[:MOST_ITEMS])))).replace("-", "")
+        is_thing = (
+            not is_one_word(name)
+            or stem(name) in told
+            or stem(profile.head or "?") in fold(profile.qualified(name))
+        )
+        if is_thing and not language.words.shelves.issuperset(words_of(name)):
             yield Topic(name, items=tuple(items[:MOST_ITEMS]))
 
 
@@ -82,16 +115,22 @@ def offer_on(profile: Profile, page: Page) -> str:
     """What the page sells; empty for one such as `Our Story`."""
     language, words = profile.language, profile.language.words
     lines, said = language.page_lines(page.name), words_of(page.name)
-    if lines or words.perks.intersection(said) or language.stems(page.name) == language.stems(profile.brand):
+    if (
+        lines
+        or (words.perks | words.small_print).intersection(said)
+        or language.stems(page.name) == language.stems(profile.brand)
+    ):
         return ""
     parts = leaf(page.name).split()
     while parts and parts[0].lower() in words.articles | words.talk | words.sells:
         del parts[0]
-    name = language.in_sentence(" ".join(parts), profile.prose)
+    name = profile.in_sentence(" ".join(parts))
     if not parts or parts[0].lower() in words.function or language.is_site_talk(name):
         return ""
     categories = " ".join(profile.input.categories)
     is_told = not set(language.stems(name)).isdisjoint(language.stems(f"{profile.prose} {categories}"))
-    is_service = lines is None and "service" in profile.traits
+    is_service = lines is None and (
+        "service" in profile.traits or ("app" in profile.traits and len(parts) > 1)
+    )
     is_line = lines is None and "shop" in profile.traits and name.lower() in words.vague
     return name if is_told or is_service or is_line else ""
