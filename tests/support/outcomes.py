@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+from PIL import Image
+
 from mads_core.drafts import (
     CampaignDraft,
     Drafts,
@@ -12,10 +14,26 @@ from mads_core.drafts import (
     PlannedCampaign,
     PlannedGroup,
 )
-from mads_core.google.account import Assets, Bidding, Callout, Keyword, Kind, Match, Sitelink, Snippet
-from mads_core.outcome import Outcome
+from mads_core.google.account import (
+    AssetGroup,
+    Assets,
+    Bidding,
+    Callout,
+    Keyword,
+    Kind,
+    Match,
+    Picture,
+    Place,
+    Ratio,
+    Sitelink,
+    Snippet,
+)
+from mads_core.google.limits import PICTURE_SIZES
+from mads_core.issues import Issue
+from mads_core.mission import MissionState
+from mads_core.outcome import Outcome, Revision, UrlCheck
 from mads_core.resolve import resolve_account
-from tests.support.builders import KIT, SITE, make_input
+from tests.support.builders import KIT, SITE, make_business, make_input
 
 ASSETS = Assets(
     sitelinks=(
@@ -26,6 +44,16 @@ ASSETS = Assets(
     snippets=(Snippet("types", ("Green", "Black", "Oolong")),),
 )
 IMPORT_FILES = ("google-ads/editor/account.csv", "google-ads/2-ad-groups.csv", "google-ads/1-campaign.csv")
+HOSTILE_TEXTS = (
+    "</script><script>document.title='run'</script>",
+    "</noscript></style><img src=x onerror=alert(1)>",
+    "a | b \\| c",
+    "one\n::error::two\r\n# three",
+    "::error::at the start",
+    "javascript:alert(1)",
+    "[link](javascript:alert(1)) ![picture](x.png) **bold** _it_ `code` ~~gone~~ &amp;",
+    '" onmouseover="alert(1)\' {{ 7 * 7 }} <!--',
+)
 
 
 def make_group(name, **changes):
@@ -48,7 +76,7 @@ def make_group(name, **changes):
     return GroupDraft(**fields | changes)
 
 
-def search_campaign(name, groups, **changes):
+def search_campaign(name, groups, /, **changes):
     """A plan entry and its draft."""
     planned = PlannedCampaign(
         name=name,
@@ -94,3 +122,46 @@ def large_outcome(groups):
     """One campaign of `Blend 0`, `Blend 1`..."""
     blends = [make_group(f"Blend {number}") for number in range(groups)]
     return make_outcome(search_campaign("Teas", blends, daily_budget=5000))
+
+
+def image_campaign(run_dir, name="Everywhere", group="Tea lovers"):
+    """A Performance Max plan entry and its draft, with two pictures drawn into `run_dir`."""
+    (run_dir / "pictures").mkdir(exist_ok=True)
+    pictures = []
+    for ratio, colour in ((Ratio.LANDSCAPE, "green"), (Ratio.SQUARE, "orange")):
+        file = f"pictures/{ratio}.jpg"
+        Image.new("RGB", PICTURE_SIZES[ratio], colour).save(run_dir / file)
+        pictures.append(Picture(f"{colour}-cup", ratio, f"A cup of tea on a table, in {colour}", file=file))
+    assets = AssetGroup(
+        group,
+        business_name="Leaf House",
+        headlines=KIT.headlines[:3],
+        long_headlines=KIT.descriptions[:1],
+        descriptions=KIT.descriptions[1:],
+        search_themes=("loose leaf tea",),
+        pictures=tuple(pictures),
+    )
+    groups = (PlannedGroup(group, "tea", f"{SITE}/"),)
+    planned = PlannedCampaign(
+        name, Kind.PERFORMANCE_MAX, Intent.GENERIC, 2500, Bidding.MAXIMIZE_CONVERSIONS, "Wider reach.", groups
+    )
+    return planned, CampaignDraft(asset_groups={group: assets})
+
+
+def hostile_outcome(text):
+    """A revised run with `text` in every place that a person, a site or a model fills."""
+    group = make_group(text, headlines=(text, "Two", "Three"), path1=text, cpc_rationale=text)
+    planned, draft = search_campaign(text, [group], rationale=text, groups=(PlannedGroup(text, "", text),))
+    draft.assets = Assets((Sitelink(text, text, text, text),), (Callout(text),))
+    business = make_business(name=text, goal=text, locations=(Place(text),))
+    return make_outcome(
+        (planned, draft),
+        advertiser=make_input(business=business, notes=(text,)),
+        model=text,
+        missions={text: MissionState("failed", 1, reason=text)},
+        issues=(Issue("W01", "warning", "", text, text, text, text),),
+        notes=(text,),
+        by_hand=(text,),
+        url_checks=(UrlCheck(text, 403, "unverified", text),),
+        revision=Revision(text, text, make_outcome().account),
+    )

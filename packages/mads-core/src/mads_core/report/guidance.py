@@ -53,7 +53,8 @@ def verdict(outcome: Outcome, figures: Figures, has_claims: bool) -> Verdict:
         "caution" if _starts_enabled(outcome) else "good",
         "Ready to import",
         f"The account passed every check that was run{remark}. {_spending(outcome)}",
-        f"Read the ads{' and confirm their claims' if has_claims else ''}, then {_what_to_import(outcome)}.",
+        f"Read the ads{' and confirm their claims' if has_claims else ''}, then import in Google Ads Editor.",
+        files=_files_to_import(outcome),
     )
 
 
@@ -69,12 +70,10 @@ def _spending(outcome: Outcome) -> str:
     return "Its campaigns arrive paused, so nothing is spent until you enable them."
 
 
-def _what_to_import(outcome: Outcome) -> str:
+def _files_to_import(outcome: Outcome) -> tuple[tuple[str, str], ...]:
     if CHANGES_FILE in outcome.files:
-        return f"import {CHANGES_FILE} if the earlier run is in Google Ads, or {ACCOUNT_FILE} if it is not"
-    if outcome.revision:
-        return f"import {ACCOUNT_FILE}, unless the earlier run is already in Google Ads"
-    return f"import {ACCOUNT_FILE} in Google Ads Editor"
+        return ("If the earlier run is live", CHANGES_FILE), ("For a new account", ACCOUNT_FILE)
+    return (("Only for a new account" if outcome.revision else "The whole account", ACCOUNT_FILE),)
 
 
 def notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
@@ -172,7 +171,7 @@ def _import_steps(outcome: Outcome) -> Iterator[Point]:
     if CHANGES_FILE in outcome.files:
         yield Point(
             "If the earlier run is in Google Ads, import only the changes",
-            f"{how} It holds what differs, pauses what was dropped, and leaves every other status alone.",
+            f"{how} The file holds what differs, pauses what was dropped, and keeps every other status.",
             files=(CHANGES_FILE,),
         )
     elif outcome.revision:
@@ -187,7 +186,7 @@ def _import_steps(outcome: Outcome) -> Iterator[Point]:
         "Or upload the bulk files instead: import one set, never both",
         "On the Google Ads site, choose Tools, Bulk actions, Uploads, and upload them in this order."
         + (" The bulk files hold only the Search campaigns." if has_images else "")
-        + (" They are for a new account." if outcome.revision else ""),
+        + (" They are only for a new account." if outcome.revision else ""),
         files=bulk,
     )
     if outcome.by_hand:

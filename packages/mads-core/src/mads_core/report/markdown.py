@@ -12,9 +12,10 @@ MOST_ROWS = 50
 _BLANK = re.compile(r"[\x00-\x20\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 # Only what could become markup, so that the file also reads well unrendered.
 _MARKUP = re.compile(
-    r"""[\\`*\[\]<|~]
+    r"""[\\`*\[\]|~]
     | (?<![^\W_])_ | _(?![^\W_])    # an underscore inside a word is no emphasis
     | &(?=\#?\w+;)                  # an entity
+    | \$(?=[^\d\s.,)])             # a formula, but not a price
     | :(?=:) | (?<=:):              # a workflow command
     | ^[#>+=-] | \#$                # a block's marker, a heading's closing mark
     """,
@@ -25,7 +26,9 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 def escape(text: str) -> str:
     """One line that shows as it is, in a paragraph, a heading, a list or a table."""
-    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", _one_line(text)))
+    escaped = _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", _one_line(text)))
+    # Not a backslash: after a bare URL, GitHub takes that into the link and leaves the tag live.
+    return escaped.replace("<", "&lt;")
 
 
 def code(text: str) -> str:
@@ -72,6 +75,7 @@ def left_out(total: int, figures: Figures) -> str:
 def verdict(content: Verdict) -> Iterator[str]:
     yield labelled(f"{content.title}.", content.text)
     yield labelled("Next step:", content.next_step)
+    yield "\n".join(f"- {escape(case)}: {code(file)}" for case, file in content.files)
     if content.command:
         yield code(content.command)
 

@@ -2,17 +2,19 @@
 
 import base64
 import hashlib
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 from mads_core import __version__
 from mads_core.report.figures import Figures
-from mads_core.report.wording import with_match
+from mads_core.report.wording import with_matches
 from mads_core.text import as_shown
 from mads_core.urls import normalize_url, site_of
 
 if TYPE_CHECKING:
     from jinja2 import Environment
+    from markupsafe import Markup
 
 
 def render_page(name: str, figures: Figures, /, **context: object) -> bytes:
@@ -44,10 +46,20 @@ def _environment() -> "Environment":
         auto_reload=False,
         optimized=False,
     )
-    environment.filters.update(as_shown=as_shown, site=site_of, with_match=with_match)
+    environment.filters.update(
+        as_shown=as_shown, site=site_of, with_matches=with_matches, list_items=_list_items
+    )
     environment.tests["web_address"] = lambda url: normalize_url(url) is not None
     environment.globals["version"] = __version__
     return environment
+
+
+def _list_items(texts: Sequence[str]) -> "Markup":
+    """An `<li>` for each text. One escape for them all, since a large account has 200,000 of these."""
+    from markupsafe import Markup, escape
+
+    escaped = str(escape("\0".join(texts)))
+    return Markup("<li>" + escaped.replace("\0", "</li><li>") + "</li>" if texts else "")
 
 
 def _bundle(name: str, suffix: str) -> str:

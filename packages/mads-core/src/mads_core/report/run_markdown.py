@@ -10,7 +10,10 @@ from mads_core.report.wording import Table
 
 
 def run_markdown(run: Summary) -> bytes:
-    sections = (_opening, _revision, _budget, _campaigns, _claims, _issues, _url_check, _checklist, _usage)
+    account = (_notices, _revision, _budget, _campaigns, _claims)
+    checks = (_issues, _url_check)
+    body = (*checks, *account) if run.has_errors else (*account, *checks)
+    sections = (_opening, *body, _checklist, _usage)
     return md.document(block for section in sections for block in section(run))
 
 
@@ -18,6 +21,9 @@ def _opening(run: Summary) -> Iterator[str]:
     yield md.heading(1, f"Google Ads account for {run.business.name}")
     yield from md.verdict(run.verdict)
     yield md.escape(f"Run {run.run_id}. Open report.html to see each ad as it would look.")
+
+
+def _notices(run: Summary) -> Iterator[str]:
     if run.notices:
         yield "## What to know"
         yield md.points(run.notices, run.figures)

@@ -60,11 +60,15 @@ class Summary:
     usage: UsageSummary
     checklist: Sequence[Point]
 
+    @property
+    def has_errors(self) -> bool:
+        return any(group.severity == "error" for group in self.issues)
 
-def summarize(outcome: Outcome) -> Summary:
+
+def summarize(outcome: Outcome, rulebook: Rulebook) -> Summary:
     figures = Figures(outcome.input.business.language, outcome.input.budget.currency)
     campaigns = summarize_campaigns(outcome, figures)
-    claims = _claims(outcome, figures)
+    claims = _claims(outcome, rulebook, figures)
     revision = summarize_revision(outcome, figures)
     removals = revision.removals if revision else ()
     bad_urls = [check for check in outcome.url_checks or () if check.verdict != "ok"]
@@ -127,14 +131,14 @@ def _bids(campaigns: Sequence[CampaignSummary], figures: Figures) -> str:
     return f"Bids rest on Keyword Planner data in {share}.{rest} {advice}"
 
 
-def _claims(outcome: Outcome, figures: Figures) -> Table:
+def _claims(outcome: Outcome, rulebook: Rulebook, figures: Figures) -> Table:
     """A row for each text and fact, however many ads hold the text. Groups that were left out make none."""
     kept = set[tuple[str, str]]()
     for campaign in outcome.account.campaigns:
         names = (group.name for groups in (campaign.ad_groups, campaign.asset_groups) for group in groups)
         kept.update((campaign.name, name) for name in ("", *names))
     found: defaultdict[tuple[str, str], list[Claim]] = defaultdict(list)
-    for claim in Rulebook(outcome.input).claims(outcome.drafts):
+    for claim in rulebook.claims(outcome.drafts):
         if not claim.campaign or (claim.campaign, claim.group) in kept:
             found[claim.text, claim.fact].append(claim)
     rows = []
@@ -186,6 +190,8 @@ def _url_table(bad_urls: Sequence[UrlCheck]) -> Table:
 
 
 def _url_check(outcome: Outcome, bad_urls: Sequence[UrlCheck], figures: Figures) -> str:
+    if outcome.url_checks is None and outcome.status == "incomplete":
+        return "The URL check was skipped: the run stopped before it."
     if outcome.url_checks is None:
         return "The URL check was skipped: no page was requested, so an ad may lead to a dead one."
     checked, dead = len(outcome.url_checks), sum(check.verdict == "dead" for check in bad_urls)

@@ -26,9 +26,9 @@ def summarize_usage(
             return "none" if provider == "offline" else "not known"
         return figures.dollars(dollars)
 
-    failed = f", {figures.number(totals.failed_missions)} failed" if totals.failed_missions else ""
+    failed = f" ({figures.number(totals.failed_missions)} failed)" if totals.failed_missions else ""
     cached = sum(state.usage.cached_tokens for state in missions.values())
-    of_which = f", {figures.number(cached)} cached" if cached else ""
+    of_which = f" ({figures.number(cached)} cached)" if cached else ""
     rows = tuple(
         (
             name,

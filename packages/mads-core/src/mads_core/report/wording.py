@@ -1,6 +1,6 @@
 """The pieces in which any report speaks. Every field is plain text, which each format escapes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Literal, Self
@@ -14,13 +14,14 @@ _MATCH_MARKS = {Match.PHRASE: '"{}"', Match.EXACT: "[{}]", Match.BROAD: "{}"}
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """What the reader sees first. `command` is what to run next, if anything."""
+    """What the reader sees first. `command` is what to run next. `files` pair a case with what to import."""
 
     tone: Tone
     title: str
     text: str
     next_step: str
     command: str = ""
+    files: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,6 @@ def place(campaign: str, group: str) -> str:
     return " > ".join(filter(None, (campaign, group)))
 
 
-def with_match(keyword: Keyword) -> str:
-    """A keyword as advertisers write it: `"phrase"`, `[exact]`."""
-    return _MATCH_MARKS[keyword.match].format(keyword.text)
+def with_matches(keywords: Iterable[Keyword]) -> list[str]:
+    """Keywords as advertisers write them: `"phrase"`, `[exact]`."""
+    return [_MATCH_MARKS[keyword.match].format(keyword.text) for keyword in keywords]

@@ -18,8 +18,9 @@
     return [...fresh, ...others];
   };
 
-  const textsOf = (card, kind) =>
-    Array.from(card.querySelectorAll(`.${kind} > li`), (item) => item.dataset.shown ?? item.firstChild.data);
+  // A tag such as {KeyWord:Green Tea} shows its default.
+  const asShown = (item) => item.firstChild.data.replace(/\{[^{}:]+:([^{}]*)\}/g, "$1");
+  const textsOf = (card, kind) => Array.from(card.querySelectorAll(`.${kind} > li`), asShown);
 
   document.addEventListener("click", ({ target }) => {
     if (!target.dataset.step) return;
