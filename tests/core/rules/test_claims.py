@@ -210,34 +210,8 @@ def test_each_claim_is_listed_beside_its_fact():
 
 
 PIECES = [
-    "free ",
-    "grátis ",
-    "no ",
-    "not ",
-    "shipping ",
-    "$",
-    "%",
-    "€",
-    "10",
-    "1.000",
-    ",",
-    ".",
-    "-",
-    " ",
-    "ten ",
-    "mil ",
-    "k",
-    "off ",
-    "#1",
-    "24/7",
-    "٣",
-    "½",
-    "²",
-    "İ",
-    "ß",
-    "\n",
-    "{",
-    "}",
+    *("free ", "grátis ", "no ", "not ", "shipping ", "off ", "ten ", "mil ", "10", "1.000", "#1", "24/7"),
+    *"$%€,.- k٣½²İß\n{}",
 ]
 
 

@@ -50,7 +50,7 @@ def test_an_issue_names_its_campaign_group_and_text():
 def test_a_fault_in_the_kit_is_reported_once_however_many_ads_hold_it():
     kit = BrandKit(("Tea!", *KIT.headlines), KIT.descriptions)
     drafts = make_drafts(TWO_GROUPS, [group_draft(), group_draft("Green")], kit)
-    assert found(errors_in(final(drafts))) == ["E04 headlines[0]"]
+    assert found(errors_in(final(drafts))) == ["E04 brand_kit.headlines[0]"]
 
 
 def test_every_part_must_be_there_and_planned():

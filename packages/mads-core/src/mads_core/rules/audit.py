@@ -103,6 +103,8 @@ class _Auditor:
         yield from self.assets(campaign.assets, ads)
         if self._is_whole and campaign.kind is Kind.SEARCH:
             yield from self._few_assets(campaign)
+            if not groups:
+                yield error("E12", "ad_groups", "the campaign has no group, so it cannot serve: add one")
 
         covering = [("the campaign's", Negatives(enabled(campaign.negatives)))]
         yield from _spellings(campaign.negatives)

@@ -1,6 +1,7 @@
 """The rules as the tools and the final check apply them to one advertiser's drafts."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from mads_core.drafts import BrandKit, Drafts, GroupDraft, Intent, PlannedCampaign, PlannedGroup
@@ -111,7 +112,9 @@ class Rulebook:
         """The final check. `account` is the drafts resolved, with cross negatives and pictures."""
         issues = self.plan(drafts.plan, max_ad_groups)
         if drafts.brand_kit:
-            issues += placed(self.brand_kit(drafts.brand_kit), group="Brand kit")
+            issues += (
+                replace(each, path=f"brand_kit.{each.path}") for each in self.brand_kit(drafts.brand_kit)
+            )
         elif any(campaign.kind is Kind.SEARCH for campaign in drafts.plan):
             issues.append(error("E12", "brand_kit", "there is no brand kit: call set_brand_kit"))
         resolved = {campaign.name: campaign for campaign in account.campaigns}

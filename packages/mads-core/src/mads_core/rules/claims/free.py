@@ -18,6 +18,8 @@ _GIVEAWAY_NAMES = tuple(phrases.GIVEAWAYS)
 _WITHOUT = re.compile(rf"(?:\b(?:{phrases.NOT_AN_OFFER_BEFORE}) |\w-)$")
 _IDIOM = re.compile(rf"[ -](?:{phrases.NOT_AN_OFFER_AFTER})\b")
 _GERMAN_AFFIX = re.compile("^gratis|kosten(?:los|frei).*")
+# "Ask for free coffee" is not "ships for free", nor "there is free coffee" "coffee is free".
+_INTRODUCES = re.compile(r"\b(?:for|there is|there are) $")
 _DEFINITION = re.compile(r"(?:^|\b(?:is|are|ist) )(?:an?|the|eine?) $")
 
 _TOKEN = re.compile(r"wi-fi|(?:on|in|at)-\w+|\d[\d.,]*\d|\w+|(?<= )[-–—]|[^\w\s'$€£%-]")
@@ -45,12 +47,11 @@ class Free:
         self._after = list(_TOKEN.finditer(text, end))
         previous, following = (tokens[0][0] if tokens else "" for tokens in (self._before, self._after))
         is_predicate = (previous in _VERBS or _giveaway(previous) == "shipping") and not (
-            # "Ask for free delivery" is not "ships for free".
-            _giveaway(following) or (previous == "for" and _noun_phrase(self._after))
+            _giveaway(following) or (_INTRODUCES.search(text, 0, start) and _noun_phrase(self._after))
         )
         self._follows_its_noun = is_predicate or (noun_first and text[start:end] != "free")
         # The words of "free oil change", by which to know a giveaway that is on no list.
-        self._described = [] if self._follows_its_noun else [token[0] for token in _noun_phrase(self._after)]
+        self._described = [] if self._follows_its_noun else _noun_phrase(self._after)
 
     def claimed(self) -> list[Mention]:
         start, end = self._start, self._end
@@ -59,7 +60,9 @@ class Free:
                 Mention((_meaning(name),), min(start, first), max(end, last)) for name, first, last in named
             ]
         if self._described:
-            return [Mention((_THE_PRODUCT, *map(_unlisted, self._described)), start, end)]
+            return [
+                Mention((_THE_PRODUCT, *map(_unlisted, self._described)), start, self._described[-1].end())
+            ]
         # "Ask for a quote. It's free."
         nearby = filter(None, (_giveaway(token[0]) for token in (*self._before, *self._after)))
         return [Mention((_SOMETHING, *map(_meaning, nearby)), start, end)]
@@ -102,8 +105,8 @@ def _meaning(name: str) -> Meaning:
     return _SOMETHING if name == "product" else Meaning("free", name)
 
 
-def _unlisted(word: str) -> Meaning:
-    return Meaning("free", f"~{word.removesuffix('s').removesuffix('e')}")
+def _unlisted(word: re.Match[str]) -> Meaning:
+    return Meaning("free", f"~{word[0].removesuffix('s').removesuffix('e')}")
 
 
 @lru_cache(maxsize=4096)

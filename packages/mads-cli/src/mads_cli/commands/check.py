@@ -1,0 +1,50 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from mads_cli.options import output_options, skip_url_check
+
+if TYPE_CHECKING:
+    from mads_cli.render import Summary
+    from mads_core.events import EventSink
+
+
+@click.command("check")
+@click.argument("path")
+@click.option(
+    "--business", metavar="FILE", help="Also apply this business's avoid, trademark and claim rules."
+)
+@skip_url_check
+@output_options
+def command(path: str, business: str | None, skip_url_check: bool | None) -> None:
+    """Check a Google Ads Editor export or a run directory."""
+    from mads_cli.agents import web_client
+    from mads_cli.render import Summary
+    from mads_cli.session import run_command
+    from mads_core.check import check
+    from mads_core.input import load_input
+    from mads_core.shell import command_line
+    from mads_core.text import counted
+
+    async def work(events: "EventSink") -> "Summary":
+        advertiser = load_input(business) if business else None
+        async with web_client(not skip_url_check) as web:
+            result = await check(path, advertiser, web, events)
+        found = f"{counted(len(result.errors), 'error')}, {counted(len(result.warnings), 'warning')}"
+        if not result.errors:
+            return Summary(result.exit_code, f"Passed: {found}.", notes=result.notes)
+        if result.source.is_dir():
+            again = command_line("generate", "--resume", path)
+            return Summary(result.exit_code, f"Found {found}.", notes=result.notes, next_command=again)
+        options = [
+            *(["--business", business] if business else []),
+            *(["--skip-url-check"] if skip_url_check else []),
+        ]
+        return Summary(
+            result.exit_code,
+            f"Found {found}. Repair the errors in {result.source} and check again.",
+            notes=result.notes,
+            next_command=command_line("check", path, *options),
+        )
+
+    run_command(work)

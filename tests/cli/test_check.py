@@ -1,0 +1,87 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from mads_cli.commands.check import command
+from mads_core.google.account import Assets
+from mads_core.google.editor import write_editor
+from mads_core.resolve import resolve_account
+from tests.support.builders import COFFEE, make_input
+from tests.support.drafting import group_draft, make_drafts, planned_campaign, planned_group
+from tests.support.sites import Site
+
+
+def check(*arguments):
+    return CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture
+def account_file(tmp_path):
+    def write(drafts):
+        path = tmp_path / "account.csv"
+        path.write_bytes(write_editor(resolve_account(make_input(), drafts)))
+        return path
+
+    return write
+
+
+def with_description(text):
+    return make_drafts(groups=[group_draft(descriptions=(text,))])
+
+
+def test_a_clean_account_exits_0_and_nothing_is_written(account_file, tmp_path):
+    path = account_file(make_drafts())
+    result = check(path, "--skip-url-check")
+    assert result.exit_code == 0
+    assert "Passed: 0 errors, 0 warnings." in result.stdout
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("output", ["plain", "pretty", "github"])
+def test_a_finding_names_its_campaign_group_and_row_and_exits_3(account_file, output):
+    result = check(account_file(with_description("[bold]Tea!!")), "--skip-url-check", "--format", output)
+    assert result.exit_code == 3
+    assert "E40 Teas > Sencha, row " in result.stdout
+    assert '"[bold]Tea!!"' in result.stdout
+    assert "mads check " in result.stderr
+    assert ("::error title=E40::" in result.stdout) == (output == "github")
+
+
+def test_json_gives_the_validation_event_and_nothing_but_events(account_file):
+    result = check(account_file(with_description("Tea!!")), "--skip-url-check", "--format", "json")
+    *_, last = (json.loads(line)["event"] for line in result.stdout.splitlines())
+    (finding,) = last["errors"]
+    assert (last["type"], finding["code"], finding["campaign"], finding["group"]) == (
+        "validation",
+        "E40",
+        "Teas",
+        "Sencha",
+    )
+    assert finding["row"] > 1
+
+
+def test_a_business_file_adds_the_claim_rule(account_file):
+    path = account_file(with_description("Free Estimates"))
+    assert check(path, "--skip-url-check").exit_code == 0
+    result = check(path, "--skip-url-check", "--business", COFFEE)
+    assert result.exit_code == 3
+    assert 'claims "Free Estimates"' in result.stdout
+
+
+def test_pages_are_requested_unless_that_is_skipped(account_file, monkeypatch):
+    monkeypatch.setenv("MADS_ALLOW_PRIVATE_HOSTS", "1")
+    with Site() as site:
+        campaign = planned_campaign(groups=(planned_group(final_url=site.url("/gone")),))
+        path = account_file(make_drafts(campaign, assets=Assets()))
+        assert check(path, "--skip-url-check").exit_code == 0
+        assert site.requests == []
+        result = check(path)
+    assert result.exit_code == 3
+    assert "E15 Teas > Sencha, row " in result.stdout
+
+
+def test_a_path_without_an_account_exits_2_and_names_it(tmp_path):
+    result = check(tmp_path / "missing.csv", "--skip-url-check")
+    assert result.exit_code == 2
+    assert "missing.csv" in result.stderr
