@@ -7,7 +7,7 @@ import click
 from mads_cli.options import output_options
 from mads_core import __version__
 
-COMMANDS = ("generate", "export", "revise", "providers")
+COMMANDS = ("init", "generate", "revise", "export", "check", "optimize", "providers")
 
 
 class _Commands(click.Group):

@@ -1,16 +1,18 @@
 """The Search campaign mission: keywords and ads for the groups that it owns, then negatives and assets."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from itertools import islice
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from mads_core.drafts import GroupDraft
+from mads_core.drafts import GroupDraft, PlannedGroup
 from mads_core.google import limits
 from mads_core.google.account import Assets, Callout, Sitelink, Snippet
 from mads_core.google.snippets import SNIPPET_HEADERS
+from mads_core.input.model import CatalogItem
 from mads_core.issues import error, errors_in, warnings_in
 from mads_core.mission import Assignment, opening_message, prompt
 from mads_core.resolve import resolve_group
@@ -52,7 +54,7 @@ def own_brief(desk: CampaignDesk) -> Brief:
     return {
         "campaign": briefs.campaign_brief(desk.campaign) | {"planned_ad_groups": planned},
         "set_negatives_and_assets": desk.closes,
-        "entities": [briefs.item_brief(item) for item in briefs.entities_of(shown, advertiser)],
+        "entities": [briefs.item_brief(item) for item in _entities(desk, shown)],
         "built_ad_groups": [_built_group(desk, group) for group in built],
         "campaign_negatives": keywords_as_arguments(draft.negatives),
         "assets_set": draft.assets is not None,
@@ -63,6 +65,15 @@ def own_brief(desk: CampaignDesk) -> Brief:
             **_present_state(desk),
         }
     )
+
+
+def _entities(desk: CampaignDesk, groups: Sequence[PlannedGroup]) -> list[CatalogItem]:
+    """The groups' own items and, when the business names too few pages for sitelinks, a few others."""
+    advertiser = desk.run.input
+    items = briefs.entities_of(groups, advertiser)
+    wanted = limits.ADVISED_SITELINKS + 2 - len(advertiser.business.pages) - len(items) if desk.closes else 0
+    others = (item for item in advertiser.catalog if item not in items)
+    return items + list(islice(others, max(wanted, 0)))
 
 
 def _built_group(desk: CampaignDesk, group: GroupDraft) -> Brief:

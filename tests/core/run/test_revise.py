@@ -1,0 +1,184 @@
+import csv
+import io
+from dataclasses import replace
+
+import pytest
+
+from mads_core.agent import Usage
+from mads_core.agent.driver import compact_json
+from mads_core.errors import InputError
+from mads_core.google.account import Bidding, Place
+from mads_core.input.model import Budget
+from mads_core.offline import OfflineModel
+from mads_core.run import RunConfig, export_run, generate, revise
+from tests.support.builders import make_business, make_input, make_item
+from tests.support.scripts import (
+    FINISH,
+    call,
+    campaign,
+    campaign_turn,
+    group,
+    import_files_of,
+    offline,
+    plan_turn,
+    scripted,
+    thinking,
+    turn,
+)
+
+
+@pytest.fixture
+async def old(tmp_path):
+    drivers = scripted(
+        plan=[
+            plan_turn(
+                campaign("Teas", 33.34, ["Green Tea", "Black Tea"]), campaign("Rivals", 16.66, ["Herbal Tea"])
+            )
+        ],
+        teas=[campaign_turn("Green Tea", "Black Tea")],
+        rivals=[campaign_turn("Herbal Tea")],
+    )
+    return (await generate(make_input(), drivers, None, RunConfig(out=tmp_path))).run_dir
+
+
+def rows_of(run_dir, name="changes.csv"):
+    text = import_files_of(run_dir)[f"editor/{name}"].decode("utf-16")
+    return [
+        {key: cell for key, cell in row.items() if cell}
+        for row in csv.DictReader(io.StringIO(text), delimiter="\t")
+    ]
+
+
+def snapshot_of(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+async def test_dropping_a_campaign_moves_its_budget_and_rewrites_nothing(old):
+    before = snapshot_of(old)
+    plan = turn(call("set_account_plan", campaigns=[campaign("Teas", 50, groups=[])]), FINISH)
+    new = await revise(old, "drop the rivals", scripted(plan=[plan]))
+    assert (new.exit_code, list(new.missions), new.run_dir.parent) == (0, ["plan"], old.parent)
+    assert sorted(rows_of(new.run_dir), key=str) == [
+        {"Campaign": "Rivals", "Campaign Status": "Paused"},
+        {"Campaign": "Teas", "Budget": "50.00"},
+    ]
+    assert snapshot_of(old) == before
+
+
+async def test_only_marked_and_new_groups_reach_a_writer_who_sees_what_stands(old):
+    plan = turn(
+        call("mark_for_rewrite", campaign="teas", ad_groups=["green tea"], note="warmer"),
+        call(
+            "edit_ad_groups", campaign="Teas", add=[{"name": "White Tea", "theme": "t"}], drop=["Black Tea"]
+        ),
+        FINISH,
+    )
+    writes = (
+        call("upsert_ad_group", **group(headline="Cosy Green Tea")),
+        call("upsert_ad_group", **group("White Tea")),
+    )
+    drivers = scripted(plan=[plan], teas=[turn(*writes, FINISH)])
+    new = await revise(old, "less formal", drivers)
+    assert list(new.missions) == ["plan", "campaign:teas"]
+    brief = drivers.campaign.models["campaign:teas"].requests[0].messages[0].text
+    assert '"revision":{"instruction":"less formal","planner_note":"warmer"}' in brief
+    assert '"present_ad_groups":[{"name":"Green Tea"' in brief
+    rows = rows_of(new.run_dir)
+    assert {"Campaign": "Teas", "Ad Group": "Black Tea", "Ad Group Status": "Paused"} in rows
+    ads = {(row["Headline 1"], row["Status"]) for row in rows if "Headline 1" in row}
+    assert ads == {("Green Tea", "Paused"), ("Cosy Green Tea", "Enabled"), ("White Tea", "Enabled")}
+
+
+async def test_a_failed_revision_resumes_with_its_scope(old):
+    failed = await revise(old, "warmer", scripted(), campaign="Rivals")
+    assert (failed.exit_code, list(failed.missions)) == (1, ["campaign:rivals"])
+    drivers = scripted(rivals=[turn(call("upsert_ad_group", **group("Herbal Tea", default_cpc=0.5)), FINISH)])
+    resumed = await generate(None, drivers, None, RunConfig(resume=failed.run_dir))
+    assert rows_of(resumed.run_dir) == [{"Campaign": "Rivals", "Ad Group": "Herbal Tea", "Max CPC": "0.50"}]
+
+
+async def test_one_group_of_fifty_leaves_the_other_rows_alone_for_under_a_tenth_of_the_tokens(tmp_path):
+    async def metered(request, brief):
+        if "revision" in brief:
+            (present,) = brief["present_ad_groups"]
+            present["rsa"]["headlines"][1] = "A Friendlier Headline"
+            reply = turn(call("upsert_ad_group", **present), FINISH)
+        else:
+            reply = await OfflineModel().complete(request)
+        sent = (
+            request.system
+            + repr(request.messages)
+            + compact_json([each.input_schema for each in request.tools])
+        )
+        return replace(reply, usage=Usage(len(sent) // 4, len(repr(reply.tool_calls)) // 4))
+
+    advertiser = make_input(catalog=tuple(make_item(f"Garden Lot {n}") for n in range(80)))
+    first = await generate(advertiser, thinking(metered), None, RunConfig(out=tmp_path))
+    assert sum(len(each.ad_groups) for each in first.account.campaigns) == 50
+    second = await revise(first.run_dir, "friendlier", thinking(metered), group="Garden Lot 3")
+    rows = zip(rows_of(first.run_dir, "account.csv"), rows_of(second.run_dir, "account.csv"), strict=True)
+    assert [after["Ad Group"] for before, after in rows if before != after] == ["Garden Lot 3"]
+    spent_first, spent_second = (
+        each.totals.input_tokens + each.totals.output_tokens for each in (first, second)
+    )
+    assert spent_second < spent_first / 10
+
+
+async def test_a_whole_patterned_campaign_is_revised_through_its_pattern(tmp_path):
+    async def lower_the_bid(request, brief):
+        patterns = [
+            {"category": each["category"], **each["present_pattern"]} for each in brief.get("categories", ())
+        ]
+        return turn(*(call("set_group_pattern", **each | {"default_cpc": 0.11}) for each in patterns), FINISH)
+
+    advertiser = make_input(catalog=tuple(make_item(f"Garden Lot {n}") for n in range(120)))
+    first = await generate(advertiser, offline(), None, RunConfig(out=tmp_path, max_ad_groups=200))
+    largest = max(first.account.campaigns, key=lambda each: len(each.ad_groups))
+    second = await revise(first.run_dir, "bid less", thinking(lower_the_bid), campaign=largest.name)
+    assert second.totals.missions == 2
+    assert [row["Max CPC"] for row in rows_of(second.run_dir)] == ["0.11"] * 120
+
+
+@pytest.mark.parametrize(
+    ("drivers", "instruction", "scope", "message"),
+    [
+        (offline(), "warmer", {}, "cannot follow instructions"),
+        (scripted(), " ", {}, "must say what to change"),
+        (scripted(), "warmer", {"campaign": "Nope"}, "it has 'Teas', 'Rivals'"),
+        (scripted(), "warmer", {"group": "Green Te"}, "nearest are 'Green Tea'"),
+        (scripted(), "warmer", {"campaign": "Rivals", "group": "Green Tea"}, "no group"),
+    ],
+)
+async def test_a_revision_that_cannot_start_writes_nothing(old, drivers, instruction, scope, message):
+    with pytest.raises(InputError, match=message):
+        await revise(old, instruction, drivers, **scope)
+    assert list(old.parent.iterdir()) == [old]
+
+
+async def test_new_input_spreads_the_budget_to_the_cent_in_a_new_run(old):
+    before = snapshot_of(old)
+    advertiser = make_input(
+        business=make_business(locations=(Place("Canada", 2124),)),
+        budget=Budget(10_001, "USD", 300),
+        search_bidding=Bidding.MAXIMIZE_CLICKS,
+    )
+    new = await export_run(old, advertiser=advertiser)
+    assert (new.exit_code, new.totals.missions) == (0, 0)
+    assert [each.daily_budget for each in new.account.campaigns] == [6669, 3332]
+    assert {row.get("ID") for row in rows_of(new.run_dir)} >= {"2124"}
+    assert {each.bidding for each in new.account.campaigns} == {Bidding.MAXIMIZE_CLICKS}
+    assert snapshot_of(old) == before
+
+
+async def test_what_new_rules_break_is_repaired_by_a_revision_against_the_live_account(old):
+    broken = await export_run(old, advertiser=make_input(business=make_business(avoid=("herbal",))))
+    assert (broken.exit_code, broken.next_command.split()[:2]) == (3, ["mads", "revise"])
+    fixed = turn(call("upsert_ad_group", **group("Mint Tea") | {"name": "Herbal Tea"}), FINISH)
+    new = await revise(broken.run_dir, "repair", scripted(plan=[turn(FINISH)], rivals=[fixed]))
+    assert (new.exit_code, new.revision.run_id) == (0, old.name)
+    assert {row["Campaign"] for row in rows_of(new.run_dir)} == {"Rivals"}
+
+
+async def test_bids_are_never_carried_into_another_currency(old):
+    with pytest.raises(InputError, match=r"budget\.currency"):
+        await export_run(old, advertiser=make_input(budget=Budget(5000, "EUR")))
