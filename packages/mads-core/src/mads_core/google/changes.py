@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from mads_core.google.account import Account, Picture, Status
-from mads_core.google.editor.edits import Edit, by_identity, edits_between
+from mads_core.google.editor.edits import Edit, edits_between
 from mads_core.google.editor.rows import Cells, Entity
 from mads_core.google.editor.words import ERASED, PARENT_COLUMNS
 from mads_core.google.editor.writer import write_rows
@@ -51,20 +51,20 @@ def diff_accounts(before: Account, after: Account) -> list[Change]:
 
 def write_changes(before: Account, after: Account, currency: str = "") -> bytes | None:
     """An Editor file of only what differs. None when an import would change nothing."""
-    rows = [row for edit in edits_between(before, after, currency) if (row := _row(edit))]
+    edits = (edit for edit in edits_between(before, after, currency) if not _gives_way(edit, after))
+    rows = [row for edit in edits if (row := _row(edit))]
     return write_rows(rows) if rows else None
 
 
 def manual_removals(before: Account, after: Account) -> list[str]:
     """What the change file cannot undo, as steps to take by hand."""
-    new_names = {name for name, _ in by_identity(after)}
     steps = []
     for edit in edits_between(before, after):
         if edit.after:
             continue
         if edit.entity not in _PAUSABLE:
             steps.append(f"Remove the {edit.entity} {_label(edit)} from {_owner(edit.campaign, edit.group)}.")
-        elif edit.entity is Entity.CAMPAIGN and normalize(edit.campaign) in new_names:
+        elif _gives_way(edit, after):
             steps.append(
                 f'Before importing, remove the campaign "{edit.campaign}": '
                 "one of another type takes its name."
@@ -74,6 +74,12 @@ def manual_removals(before: Account, after: Account) -> list[str]:
         for change in _picture_changes(before, after)
         if change.before is not None
     ]
+
+
+def _gives_way(edit: Edit, after: Account) -> bool:
+    """Whether this is a dropped campaign whose name goes to one of another type."""
+    is_dropped = edit.entity is Entity.CAMPAIGN and not edit.after
+    return is_dropped and normalize(edit.campaign) in {normalize(each.name) for each in after.campaigns}
 
 
 def _row(edit: Edit) -> Cells | None:
@@ -136,7 +142,8 @@ def _picture_changes(before: Account, after: Account) -> Iterator[Change]:
         for name in old[where] | new[where]:
             went, came = old[where].get(name), new[where].get(name)
             if not (went and came and _brief(went) == _brief(came)):
-                yield Change("picture", *where, name, went and went.prompt, came and came.prompt)
+                prompts = (went.prompt if went else None, came.prompt if came else None)
+                yield Change("picture", *where, name, *prompts)
 
 
 def _pictures(account: Account) -> dict[tuple[str, str], dict[str, Picture]]:

@@ -17,7 +17,8 @@ class ImageModel(Protocol):
 
 
 def reference_use(model: ImageModel | None) -> ReferenceUse:
-    return getattr(model, "reference_use", "optional")
+    use: ReferenceUse = getattr(model, "reference_use", "optional")
+    return use
 
 
 def why_unavailable(kind: Kind, advertiser: Input, model: ImageModel | None) -> str | None:

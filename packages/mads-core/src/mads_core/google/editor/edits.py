@@ -73,7 +73,7 @@ def edits_between(before: Account, after: Account, currency: str = "") -> Iterat
     """What is dropped comes before what replaces it. The contents of what is dropped are left out."""
     parent = {"Campaign": ACCOUNT_LEVEL}
     yield from _edits(asset_rows(before.assets, parent), asset_rows(after.assets, parent))
-    old, new = by_identity(before), by_identity(after)
+    old, new = _by_identity(before), _by_identity(after)
     for key, campaign in old.items():
         if key not in new:
             entity, cells = next(campaign_rows(campaign))
@@ -84,7 +84,7 @@ def edits_between(before: Account, after: Account, currency: str = "") -> Iterat
             yield from _edits(old_rows, campaign_rows(campaign, currency))
 
 
-def by_identity(account: Account) -> dict[tuple[str, Kind], Campaign]:
+def _by_identity(account: Account) -> dict[tuple[str, Kind], Campaign]:
     """Google cannot change a campaign's type, so one of another kind is another campaign."""
     return {(normalize(campaign.name), campaign.kind): campaign for campaign in account.campaigns}
 
