@@ -33,7 +33,7 @@ def codes(*texts, **changes):
         ("E04", "Order Today!", "Order Today?"),
         ("E04", "今すぐ注文！", "今すぐ注文"),
         ("W02", "FRESH Tea", "USA Tea, iPhone, PG"),
-        ("W02", "Chá ÓTIMO", "LEAF HOUSE 茶葉專賣店"),
+        ("W02", "Chá ÓTIMO", "LEAF HOUSE 茶葉店USB"),
         ("W24", "Or Pay Monthly", "Order and Pay Monthly"),
         ("W24", "Green Tea and", "Tea to Dream Of"),
     ],

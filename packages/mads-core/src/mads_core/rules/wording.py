@@ -23,7 +23,7 @@ _JOINING = {
 
 
 def words_in_capitals(text: str) -> list[str]:
-    return [word for word in _LONG_WORD.findall(text) if word.isupper()]
+    return [word for word in _LONG_WORD.findall(text) if word.isupper() and sum(map(str.isupper, word)) > 3]
 
 
 class Wording:

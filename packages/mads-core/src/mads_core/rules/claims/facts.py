@@ -19,7 +19,7 @@ EVERYTHING: Scope = None
 # What would bear a claim out, and its words.
 _Claimed = tuple[tuple[Meaning, ...], str]
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[Nn][or]\.)(?<!\bRs\.)\s+|(?<=。)|\n\s*(?:\n|[-*•] )")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[Nn][or]\.)(?<!\bRs\.)\s+|(?<=。)|\n\s*(?![\sa-zà-ÿ\d$])")
 
 
 @dataclass(frozen=True, slots=True)

@@ -69,6 +69,10 @@ class Free:
 
     def stated(self) -> Iterator[Meaning]:
         names = [name for name, _, _ in self._named(listed_by=_AND | {","})] or self._subjects()
+        nearby = [_giveaway(token[0]) for token in _noun_phrase(self._before)]
+        # In "app de entrega de vinhos grátis" the noun that is free stands first.
+        if self._follows_its_noun and "product" in nearby and not nearby[0]:
+            names.append("product")
         yield from map(_meaning, names)
         is_what_it_is = bool(_DEFINITION.search(self._text, 0, self._start))
         if "product" in names or not (names or (self._described and not is_what_it_is)):

@@ -29,6 +29,14 @@ _TENS = {
     "de": "zwanzig dreißig/dreissig vierzig funfzig sechzig siebzig achtzig neunzig",
     "it": "venti trenta quaranta cinquanta sessanta settanta ottanta novanta",
 }
+_FIRST = {
+    "en": "first",
+    "pt": "primeiro primeira",
+    "es": "primer primero primera",
+    "fr": "premier premiere",
+    "de": "erste ersten erster erstes",
+    "it": "primo prima",
+}
 _HUNDREDS = {
     "pt": "cem duzentos/duzentas trezentos/trezentas quatrocentos/quatrocentas quinhentos/quinhentas",
     "es": "cien doscientos/doscientas trescientos/trescientas cuatrocientos/cuatrocientas "
@@ -57,7 +65,12 @@ def number_words(language: str) -> dict[str, int]:
         return {}
     small = dict(_spellings(_SMALL[language], 1, 1))
     tens = dict(_spellings(_TENS[language], 20, 10))
-    words = small | tens | dict(_spellings(_HUNDREDS.get(language, ""), 100, 100))
+    words = (
+        dict.fromkeys(_FIRST[language].split(), 1)
+        | small
+        | tens
+        | dict(_spellings(_HUNDREDS.get(language, ""), 100, 100))
+    )
     for ten, tens_value in tens.items():
         for unit, value in small.items():
             # French counts on from sixty and eighty: soixante-douze.

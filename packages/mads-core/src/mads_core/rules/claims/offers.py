@@ -14,6 +14,7 @@ _CLAUSE_BREAK = (
 )
 _LIST_BREAK = re.compile(r",|&|\b(?:and|e|y|et|und)\b")
 _OR = re.compile(r"\b(?:or|nor|ou|nem|o|ni|oder|noch|ne)\b")
+_WORDS_BEFORE_A_NOUN = 2
 _DENIED_AFTERWARDS = re.compile(
     r"(?: \w+){0,2}?(?:: ?(?:no|none|nao|non|nein)\b(?! \w)| (?:(?:is|are) (?:not|never|no longer)|isn't"
     r"|aren't"
@@ -26,6 +27,7 @@ class OfferReader:
     """Reads texts in the form that `plain` gives, in one language and in English."""
 
     def __init__(self, language: str) -> None:
+        self._language = language
         self._rows = {name: _in(language, rows) for name, rows in phrases.CLAIMS.items()}
         self._rows["free"] = _in(language, phrases.FREE)
         self._names = tuple(self._rows)
@@ -86,13 +88,22 @@ class OfferReader:
             yield from (("discount", *found.span()) for found in _MINUS_PERCENT.finditer(text))
 
     def _is_denied(self, text: str, start: int, end: int) -> bool:
-        for denial in self._denial.finditer(text):
-            if denial.start("scope") <= start < denial.end():
-                # "No fees and free shipping" offers it; "no coupons, gifts or free shipping" does not.
-                breaks = list(_LIST_BREAK.finditer(text, denial.start("scope"), start))
-                if not breaks or (breaks[-1][0] == "," and _OR.search(text, breaks[-1].end(), denial.end())):
-                    return True
+        denials = self._denial.finditer(text)
+        if any(each.start("scope") <= start < each.end() and self._reaches(each, start) for each in denials):
+            return True
         return bool(_DENIED_AFTERWARDS.match(text, end))
+
+    def _reaches(self, denial: re.Match[str], start: int) -> bool:
+        text = denial.string
+        between = text[denial.start("scope") : start]
+        # "No fees and free shipping" offers it; "no coupons, gifts or free shipping" does not.
+        if breaks := list(_LIST_BREAK.finditer(between)):
+            return breaks[-1][0] == "," and bool(
+                _OR.search(text, denial.start("scope") + breaks[-1].end(), denial.end())
+            )
+        # The English "no" denies only its own noun: "no job too small for our licensed plumbers".
+        is_determiner = self._language != "es" and text.startswith("no ", denial.start())
+        return not is_determiner or len(_OR.split(between)[-1].split()) <= _WORDS_BEFORE_A_NOUN
 
 
 def _in(language: str, rows: dict[str, str]) -> str:

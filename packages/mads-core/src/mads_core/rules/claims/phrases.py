@@ -35,12 +35,13 @@ CLAIMS: dict[str, dict[str, str]] = {
         "en": r"buy (?:one|1),? get (?:one|1)|bogo|(?:two|2)[ -]for[ -](?:one|1)",
     },
     "money back": {
-        "en": r"money[ -]back|full refunds?|refunds?|risk[ -]free",
-        "pt": r"dinheiro de volta|reembolso|devolvemos (?:o )?(?:seu )?dinheiro",
-        "es": r"devolucion de(?:l| tu| su) dinero|reembolso|devolvemos (?:el|tu|su) dinero",
-        "fr": r"rembours(?:ee?s?|ements?|ons)",
-        "de": r"geld[ -]zuruck|ruckerstattung",
-        "it": r"rimbors(?:o|at[oi]|iamo)",
+        "en": r"money[ -]back|full refunds?|risk[ -]free",
+        "pt": r"dinheiro de volta|reembolso (?:total|integral)|devolvemos (?:o )?(?:seu )?dinheiro",
+        "es": r"devolucion de(?:l| tu| su) dinero|reembolso (?:total|completo)"
+        r"|devolvemos (?:el|tu|su) dinero",
+        "fr": r"rembours(?:ee?s?|ons|ement integral)",
+        "de": r"geld[ -]zuruck|volle ruckerstattung",
+        "it": r"rimbors(?:o totale|o completo|at[oi]|iamo)",
     },
     "lowest price": {
         "en": r"(?:lowest|best|cheapest|unbeatable) (?:prices?|rates?)|price[ -]match(?:ing)?",
@@ -146,7 +147,7 @@ CLAIMS: dict[str, dict[str, str]] = {
         "it": r"(?:pluri)?premiat[oaie]|premio",
     },
     "number one": {
-        "en": r"(?:# ?|n[or]?[.°] ?|no(?=1)|no (?=1 )|number[ -])(?:1|one)(?![.,]?\d)"
+        "en": r"(?:# ?|n[or]?[.°] ?|no ?(?=1\b)|number[ -])(?:1|one)(?![.,]?\d)"
         r"|market[ -]lead(?:er|ing)",
         "pt": r"numero (?:1|um)|lider(?:es)? (?:de|do|no) mercado",
         "es": r"numero (?:1|uno)|lider(?:es)? (?:del|en el) mercado",
@@ -161,6 +162,15 @@ CLAIMS: dict[str, dict[str, str]] = {
         "fr": r"mieux notee?s?",
         "de": r"(?:top|best)[ -]?bewertet\w*",
         "it": r"piu votat[oaie]",
+    },
+    "many customers": {
+        "en": r"(?:trusted|loved|used) by (?:thousands|millions)"
+        r"|(?:hundreds|thousands|millions) of (?:\w+ )?(?:customers|clients|users|reviews)",
+        "pt": r"(?:centenas|milhares) de (?:clientes|usuarios|avaliacoes)",
+        "es": r"(?:cientos|miles) de (?:clientes|usuarios|opiniones)",
+        "fr": r"(?:centaines|milliers) d(?:e clients|'utilisateurs|'avis)",
+        "de": r"(?:hunderte|tausende)n? (?:\w+ )?(?:kunden|nutzern?|bewertungen)",
+        "it": r"(?:centinaia|migliaia) di (?:clienti|utenti|recensioni)",
     },
     "best seller": {
         "en": r"(?:best|top)[ -]?sell(?:ers?|ing)",
@@ -225,7 +235,7 @@ GIVEAWAYS = {
     r"|kostenvoranschlag\w*|angebote?|preventiv[oi]",
     "consultation": r"consult\w*|calls?|advice|asesor\w+|conseils?|\w*beratung\w*|erstgesprach|consulenz[ae]",
     "inspection": r"inspections?|assessments?|evaluations?|diagnos\w+|audits?|surveys?|check(?:up)?s?|exams?"
-    r"|avaliac\w+|vistorias?|revision|evaluacion|valoracion|bilan|\w*prufung|besichtigung|sopralluog\w+"
+    r"|avaliacao|vistorias?|revision|evaluacion|valoracion|bilan|\w*prufung|besichtigung|sopralluog\w+"
     r"|valutazion[ei]",
     "trial": r"trials?|demos?|teste|prueba|essai|\w*testphase|testen|probe(?:monat|training|stunde)|prova",
     "sample": r"samples?|tastings?|amostras?|degusta\w+|muestras?|echantillons?|\w*proben|muster|campion[ei]",
