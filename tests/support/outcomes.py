@@ -46,13 +46,13 @@ ASSETS = Assets(
 IMPORT_FILES = ("google-ads/editor/account.csv", "google-ads/2-ad-groups.csv", "google-ads/1-campaign.csv")
 HOSTILE_TEXTS = (
     "</script><script>document.title='run'</script>",
-    "</noscript></style><img src=x onerror=alert(1)>",
+    "</noscript></style><img src=x onerror=alert()>",
     "a | b \\| c",
-    "one\n::error::two\r\n# three",
+    "top\n::error::middle\r\n# end",
     "::error::at the start",
-    "javascript:alert(1)",
-    "[link](javascript:alert(1)) ![picture](x.png) **bold** _it_ `code` ~~gone~~ &amp;",
-    '" onmouseover="alert(1)\' {{ 7 * 7 }} <!--',
+    "javascript:alert()",
+    "[link](javascript:alert()) ![picture](x.png) **bold** _it_ `code` ~~gone~~ &amp;",
+    '" onmouseover="alert()\' {{ self }} <!--',
 )
 
 
@@ -150,10 +150,10 @@ def image_campaign(run_dir, name="Everywhere", group="Tea lovers"):
 
 def hostile_outcome(text):
     """A revised run with `text` in every place that a person, a site or a model fills."""
-    group = make_group(text, headlines=(text, "Two", "Three"), path1=text, cpc_rationale=text)
+    group = make_group(text, headlines=(text, f"Since 1998 {text}", "Tea"), path1=text, cpc_rationale=text)
     planned, draft = search_campaign(text, [group], rationale=text, groups=(PlannedGroup(text, "", text),))
     draft.assets = Assets((Sitelink(text, text, text, text),), (Callout(text),))
-    business = make_business(name=text, goal=text, locations=(Place(text),))
+    business = make_business(name=text, goal=f"Since 1998 {text}", locations=(Place(text),))
     return make_outcome(
         (planned, draft),
         advertiser=make_input(business=business, notes=(text,)),

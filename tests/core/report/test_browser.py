@@ -154,12 +154,13 @@ def test_dark_mode_is_dark_on_screen_and_white_in_print(show):
     assert page.locator("button:visible, input:visible").count() == 0
 
 
-def test_printing_unfolds_every_headline_and_folds_them_again(show):
-    page = show(make_outcome())
+def test_printing_unfolds_every_group_and_headline(show):
+    page = show(large_outcome(51))
     count = "self.folded = document.querySelectorAll('details:not([open])').length"
     page.evaluate(f"addEventListener('beforeprint', () => {count})")
     page.pdf()
     assert page.evaluate("folded") == 0
+    assert len(groups(page)) == 51
     assert page.locator("details[open]").count() == 0
 
 
@@ -167,7 +168,7 @@ def test_hostile_text_stays_text(show):
     outline = "Array.from(document.querySelectorAll('*'), node => [node.localName, node.getAttributeNames()])"
     harmless = show(hostile_outcome("x")).evaluate(outline)
     text = " ".join(HOSTILE_TEXTS)
-    for each in (text, "javascript:alert(1)"):
+    for each in (text, "javascript:alert()"):
         page = show(hostile_outcome(each))
         assert page.evaluate(outline) == harmless
         assert page.locator("h1").text_content() == each.replace("\r\n", "\n")

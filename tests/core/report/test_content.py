@@ -203,8 +203,24 @@ def test_a_claim_is_listed_once_beside_its_fact():
     groups = [make_group(name, headlines=("Free Shipping", "Tea", "Leaves")) for name in ("Sencha", "Matcha")]
     outcome = make_outcome(search_campaign("Green", groups), advertiser=make_input(business=business))
     said(
-        outcome, "Claims to confirm", "Free Shipping Free shipping on every order. Green > Sencha and 1 other"
+        outcome,
+        "Claims to confirm",
+        "Free Shipping “Free Shipping” Free shipping on every order. Green > Sencha and 1 other",
     )
+
+
+def test_a_fact_that_many_texts_rest_on_takes_one_short_row():
+    business = make_business(description="We sell loose leaf tea. Free shipping on every order.")
+    groups = [make_group(name, headlines=(f"{name} With Free Shipping",)) for name in "ABCDEFGH"]
+    outcome = make_outcome(search_campaign("Green", groups), advertiser=make_input(business=business))
+    said(outcome, "“F With Free Shipping” and 2 more Free shipping on every order. Green > A and 7 other")
+
+
+def test_a_group_left_out_of_the_account_has_no_claims_to_confirm():
+    business = make_business(description="We sell loose leaf tea. Free shipping on every order.")
+    dead = search_campaign("Dead", [make_group("Matcha", headlines=("Free Shipping",))])
+    outcome = make_outcome(dead, advertiser=make_input(business=business))
+    unsaid(replace(outcome, account=Account((replace(outcome.account.campaigns[0], ad_groups=()),))), "Free")
 
 
 def test_the_url_check_is_reported_or_said_to_be_skipped():
@@ -278,6 +294,12 @@ def test_a_revision_that_changed_nothing_offers_no_change_file():
     unsaid(outcome, CHANGES)
 
 
+def test_a_revision_of_a_run_that_exported_nothing_is_a_new_account():
+    outcome = make_outcome(revision=Revision("earlier", "", Account()))
+    said(outcome, "the whole account is new", "Import the account")
+    unsaid(outcome, "import nothing", "added")
+
+
 def test_an_unfinished_revision_does_not_list_what_is_unwritten_as_dropped():
     unsaid(revised(status="incomplete", files=()), "dropped")
 
@@ -299,6 +321,6 @@ def test_money_follows_the_business_locale(language, currency, daily, monthly):
 
 def test_the_markdown_of_a_large_account_stays_short_and_the_html_holds_every_group():
     reports = render_reports(large_outcome(1100))
-    assert len(reports["report.md"]) < 10_000
-    assert b"And 1,050 more, in report.html." in reports["report.md"]
+    assert len(reports["report.md"]) < 20_000
+    assert b"And 1,000 more, in report.html." in reports["report.md"]
     assert reports["report.html"].count(b"<h4>Blend ") == 1100

@@ -34,8 +34,8 @@ def verdict(outcome: Outcome, figures: Figures, has_claims: bool) -> Verdict:
         return Verdict(
             "bad",
             "Incomplete: nothing to import yet",
-            f"The run stopped: {(outcome.failure or 'not every mission finished').rstrip('.')}. "
-            "No import files were written. What was finished is saved.",
+            "No import files were written, and what was finished is saved. "
+            f"Cause: {(outcome.failure or 'not every mission finished').rstrip('.')}.",
             "Deal with the cause, then run this command." if outcome.next_command else "Resume the run.",
             outcome.next_command,
         )
@@ -62,10 +62,15 @@ def _starts_enabled(outcome: Outcome) -> bool:
     return any(campaign.status is Status.ENABLED for campaign in outcome.account.campaigns)
 
 
+def _may_be_live(outcome: Outcome) -> bool:
+    """Whether this run revises one that could have been imported."""
+    return bool(outcome.revision and outcome.revision.before.campaigns)
+
+
 def _spending(outcome: Outcome) -> str:
     if _starts_enabled(outcome):
         return "Its campaigns are enabled: they can spend as soon as you post them."
-    if outcome.revision:
+    if _may_be_live(outcome):
         return "New campaigns arrive paused. Changes to live ones take effect when you post them."
     return "Its campaigns arrive paused, so nothing is spent until you enable them."
 
@@ -73,7 +78,7 @@ def _spending(outcome: Outcome) -> str:
 def _files_to_import(outcome: Outcome) -> tuple[tuple[str, str], ...]:
     if CHANGES_FILE in outcome.files:
         return ("If the earlier run is live", CHANGES_FILE), ("For a new account", ACCOUNT_FILE)
-    return (("Only for a new account" if outcome.revision else "The whole account", ACCOUNT_FILE),)
+    return (("Only for a new account" if _may_be_live(outcome) else "The whole account", ACCOUNT_FILE),)
 
 
 def notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
@@ -81,7 +86,7 @@ def notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
     if outcome.provider == "offline":
         yield Point(
             "This is a rule-based draft",
-            "The offline provider filled in stock phrases, and no model wrote or judged anything. "
+            "The offline provider used your own words and stock phrases, with no model. "
             "Edit the ads before you spend on them, or run again with a model.",
         )
     if places := unverified_places(advertiser):
@@ -174,9 +179,9 @@ def _import_steps(outcome: Outcome) -> Iterator[Point]:
             f"{how} The file holds what differs, pauses what was dropped, and keeps every other status.",
             files=(CHANGES_FILE,),
         )
-    elif outcome.revision:
+    elif _may_be_live(outcome):
         yield Point("If the earlier run is in Google Ads, import nothing", "No row needs to change.")
-    title = "For a new account, import the whole account" if outcome.revision else "Import the account"
+    title = "For a new account, import the whole account" if _may_be_live(outcome) else "Import the account"
     yield Point(title, f"{how} This is the recommended route.", files=(ACCOUNT_FILE,))
     bulk = tuple(sorted(file for file in outcome.files if file.rpartition("/")[0] == "google-ads"))
     if not bulk:
@@ -186,7 +191,7 @@ def _import_steps(outcome: Outcome) -> Iterator[Point]:
         "Or upload the bulk files instead: import one set, never both",
         "On the Google Ads site, choose Tools, Bulk actions, Uploads, and upload them in this order."
         + (" The bulk files hold only the Search campaigns." if has_images else "")
-        + (" They are only for a new account." if outcome.revision else ""),
+        + (" They are only for a new account." if _may_be_live(outcome) else ""),
         files=bulk,
     )
     if outcome.by_hand:

@@ -7,7 +7,7 @@ from mads_core.report.figures import Figures
 from mads_core.report.wording import Point, Table, Verdict
 
 # Keeps a large account's report readable, and inside the megabyte that a GitHub job summary may take.
-MOST_ROWS = 50
+MOST_ROWS = 100
 
 _BLANK = re.compile(r"[\x00-\x20\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 # Only what could become markup, so that the file also reads well unrendered.

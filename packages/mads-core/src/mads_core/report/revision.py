@@ -28,6 +28,9 @@ def summarize_revision(outcome: Outcome, figures: Figures) -> RevisionSummary | 
         # What is not rebuilt yet would read as dropped.
         waiting = f"{origin} Its changes are listed once it is complete."
         return RevisionSummary(waiting, revision.instruction, Table(_HEADER, ()))
+    if not revision.before.campaigns:
+        all_new = f"{origin} That run exported nothing, so the whole account is new."
+        return RevisionSummary(all_new, revision.instruction, Table(_HEADER, ()))
     changes = diff_accounts(revision.before, outcome.account)
     count = f"It makes {figures.counted(len(changes), 'change')}." if changes else "Nothing differs."
     return RevisionSummary(

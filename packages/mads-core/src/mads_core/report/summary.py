@@ -12,11 +12,12 @@ from mads_core.outcome import Outcome, UrlCheck
 from mads_core.report import guidance
 from mads_core.report.campaigns import CampaignSummary, summarize_campaigns
 from mads_core.report.chart import Slice, split
+from mads_core.report.claims import claims_advice, claims_table
 from mads_core.report.figures import Figures
 from mads_core.report.revision import RevisionSummary, summarize_revision
 from mads_core.report.usage import UsageSummary, summarize_usage
-from mads_core.report.wording import Point, Table, Verdict, place
-from mads_core.rules import RULES, Claim, Rulebook
+from mads_core.report.wording import Point, Table, Verdict
+from mads_core.rules import RULES, Rulebook
 
 DAYS_A_MONTH = 30.4
 
@@ -68,7 +69,7 @@ class Summary:
 def summarize(outcome: Outcome, rulebook: Rulebook) -> Summary:
     figures = Figures(outcome.input.business.language, outcome.input.budget.currency)
     campaigns = summarize_campaigns(outcome, figures)
-    claims = _claims(outcome, rulebook, figures)
+    claims = claims_table(rulebook.claims(outcome.drafts), outcome.account, figures)
     revision = summarize_revision(outcome, figures)
     removals = revision.removals if revision else ()
     bad_urls = [check for check in outcome.url_checks or () if check.verdict != "ok"]
@@ -83,7 +84,7 @@ def summarize(outcome: Outcome, rulebook: Rulebook) -> Summary:
         size=_size(outcome.account, figures),
         bids=_bids(campaigns, figures),
         campaigns=campaigns,
-        claims_advice=_claims_advice(claims),
+        claims_advice=claims_advice(claims),
         claims=claims,
         issues_advice=_issues_advice(outcome),
         issues=_issue_groups(outcome.issues),
@@ -129,38 +130,6 @@ def _bids(campaigns: Sequence[CampaignSummary], figures: Figures) -> str:
     rest = "" if on_data == len(groups) else " The others are estimates."
     share = f"{figures.number(on_data)} of {figures.counted(len(groups), 'ad group')}"
     return f"Bids rest on Keyword Planner data in {share}.{rest} {advice}"
-
-
-def _claims(outcome: Outcome, rulebook: Rulebook, figures: Figures) -> Table:
-    """A row for each text and fact, however many ads hold the text. Groups that were left out make none."""
-    kept = set[tuple[str, str]]()
-    for campaign in outcome.account.campaigns:
-        names = (group.name for groups in (campaign.ad_groups, campaign.asset_groups) for group in groups)
-        kept.update((campaign.name, name) for name in ("", *names))
-    found: defaultdict[tuple[str, str], list[Claim]] = defaultdict(list)
-    for claim in rulebook.claims(outcome.drafts):
-        if not claim.campaign or (claim.campaign, claim.group) in kept:
-            found[claim.text, claim.fact].append(claim)
-    rows = []
-    for (text, fact), claims in found.items():
-        words = dict.fromkeys(claim.claim for claim in claims)
-        places = dict.fromkeys(place(claim.campaign, claim.group) or "Brand kit" for claim in claims)
-        rows.append((", ".join(words), text, fact, _first_of(list(places), figures)))
-    return Table(("Claim", "In the text", "Your fact", "Where"), tuple(rows))
-
-
-def _first_of(places: Sequence[str], figures: Figures) -> str:
-    others = len(places) - 1
-    return f"{places[0]} and {figures.counted(others, 'other place')}" if others else places[0]
-
-
-def _claims_advice(claims: Table) -> str:
-    if not claims.rows:
-        return "No number, offer or credential was found in the ads. The search is a net, not a proof."
-    return (
-        "Each number, offer and credential found in the ads, beside the fact of yours that it rests on. "
-        "The match is a net, not a proof: confirm that each is true today."
-    )
 
 
 def _issues_advice(outcome: Outcome) -> str:

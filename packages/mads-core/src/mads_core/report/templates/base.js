@@ -2,6 +2,8 @@
 "use strict";
 
 {
+  // Rows of a list. Past that, paper says how many are left out.
+  const MOST_PRINTED = 500;
   const LABELS = /<(aside|h5|summary|thead)\b.*?<\/\1>|<[^>]*>/gs;
   const ENTITY = /&(?:amp|lt|gt|nbsp|#34|#39);/g;
   const CHARACTERS = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&nbsp;": " ", "&#34;": '"', "&#39;": "'" };
@@ -110,6 +112,9 @@
     }
   });
   addEventListener("beforeprint", () => {
+    for (const list of lists) {
+      while (!list.more.hidden && list.element.childElementCount < MOST_PRINTED) list.addPage();
+    }
     const closed = document.querySelectorAll("details:not([open])");
     const setOpen = (open) => closed.forEach((details) => (details.open = open));
     setOpen(true);
