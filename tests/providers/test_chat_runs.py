@@ -1,0 +1,168 @@
+"""Whole runs through each real SDK, with the offline drafter as the vendor's model."""
+
+import asyncio
+import logging
+import time
+from dataclasses import replace
+from itertools import product
+
+import pytest
+
+from mads_core.agent import ChatResponse, LoopDriver, Usage, UserMessage
+from mads_core.agent.loop import CUT_OFF
+from mads_core.input import load_input
+from mads_core.offline import OfflineModel
+from mads_core.run import Drivers, RunConfig, generate
+from mads_providers import build_drivers
+from tests.support.builders import COFFEE, make_input, make_item
+from tests.support.vendors import KEY, MODELS, FakeVendor, Fault, RateLimit, Raw
+
+each_format = pytest.mark.parametrize("provider", MODELS)
+
+SHELF = make_input(
+    catalog=tuple(
+        make_item(f"{garden} {leaf}", category=f"{garden} {leaf} range")
+        for garden, leaf in product(
+            ["Alder", "Birch", "Cedar", "Hazel", "Larch", "Maple", "Rowan", "Willow"],
+            ["Sencha", "Oolong", "Assam", "Matcha", "Rooibos", "Ceylon", "Hojicha", "Keemun", "Yunnan"],
+        )
+    )
+)
+
+
+class Persistent:
+    """The offline drafter is never cut off on its own. Here it answers that by writing its reply again."""
+
+    async def complete(self, request):
+        messages = []
+        for message in request.messages:
+            messages.append(message)
+            if message == UserMessage(CUT_OFF):
+                while not isinstance(messages.pop(), ChatResponse):
+                    pass
+        return await OfflineModel().complete(replace(request, messages=messages))
+
+
+def hurried(vendor, provider, stall_timeout=None):
+    """The drivers that a user gets, with waits of hundredths of a second."""
+    drivers = build_drivers(vendor.selection(provider))
+    loop = LoopDriver(drivers.campaign.model, retry_waits=(0.01, 0.02), stall_timeout=stall_timeout)
+    return replace(drivers, campaign=loop)
+
+
+async def run(drivers, out, advertiser=None, **limits):
+    return await generate(advertiser or load_input(COFFEE), drivers, None, RunConfig(out=out, **limits))
+
+
+def written(outcome):
+    return b"".join(path.read_bytes() for path in outcome.run_dir.rglob("*") if path.is_file())
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    """The account that the same model writes with no vendor in between."""
+    return asyncio.run(run(Drivers(LoopDriver(OfflineModel())), tmp_path_factory.mktemp("out"))).account
+
+
+@each_format
+async def test_a_run_gets_through_faults_and_writes_the_same_account(provider, undisturbed, tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
+    echo = Raw(503, {"error": {"message": f"No backend for {KEY}"}})
+    faults = [
+        RateLimit(0.05),
+        Fault.SERVER_ERROR,
+        Fault.CUT_OFF,
+        echo,
+        None,
+        Fault.CUT_OFF,
+        Fault.DROP_MIDWAY,
+    ]
+    with FakeVendor(Persistent(), faults=faults) as vendor:
+        outcome = await run(hurried(vendor, provider), tmp_path, mission_retries=0)
+    assert (outcome.exit_code, vendor.rejections) == (0, [])
+    assert outcome.account == undisturbed
+    answered = [each.tokens for each in vendor.exchanges if each.fault in (None, Fault.CUT_OFF)]
+    assert outcome.totals.input_tokens == sum(each.input for each in answered)
+    assert outcome.totals.output_tokens == sum(each.output for each in answered)
+    assert outcome.totals.cost_usd > 0
+    assert b"No backend for [hidden]" in written(outcome)
+    assert KEY.encode() not in written(outcome) + caplog.text.encode()
+
+
+@each_format
+async def test_a_bad_key_ends_the_run_at_its_first_request(provider, tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
+    with FakeVendor(OfflineModel(), key="another-key") as vendor:
+        outcome = await run(build_drivers(vendor.selection(provider, api_key=KEY)), tmp_path)
+    assert (outcome.exit_code, len(vendor.exchanges)) == (1, 1)
+    assert f"check {provider.upper()}_API_KEY" in outcome.failure
+    assert KEY.encode() not in written(outcome) + caplog.text.encode()
+
+
+@each_format
+async def test_a_run_completes_when_a_tenth_of_its_requests_fail(provider, undisturbed, tmp_path):
+    kinds = [Fault.SERVER_ERROR, Fault.DROP, Fault.DROP_MIDWAY, Fault.GARBAGE, Fault.EMPTY]
+    # One run is too short to meet every kind, so there are several.
+    faults = [fault for kind in kinds for fault in (kind, *[None] * 9)]
+    with FakeVendor(OfflineModel(), faults=faults) as vendor:
+        drivers = hurried(vendor, provider)
+        while len(vendor.exchanges) <= faults.index(kinds[-1]):
+            assert (await run(drivers, tmp_path)).account == undisturbed
+    assert vendor.rejections == []
+
+
+@each_format
+async def test_a_stalled_request_is_made_again(provider, undisturbed, tmp_path):
+    with FakeVendor(OfflineModel(), faults=[None, Fault.STALL]) as vendor:
+        outcome = await run(hurried(vendor, provider, stall_timeout=1), tmp_path)
+    assert outcome.account == undisturbed
+    assert b"sent no answer in 1 s" in written(outcome)
+
+
+@pytest.mark.parametrize(("provider", "asked"), [("anthropic", 0.02), ("gemini", 0.02), ("openai", None)])
+async def test_a_long_rate_limit_is_waited_out_without_a_second_attempt(provider, asked, tmp_path):
+    refused_at = []
+
+    def limited_for_a_while(exchange):
+        if exchange.number > 0 and (not refused_at or time.monotonic() < refused_at[0] + 0.6):
+            refused_at.append(time.monotonic())
+            return RateLimit(asked)
+        return None
+
+    with FakeVendor(OfflineModel(), faults=limited_for_a_while) as vendor:
+        outcome = await run(hurried(vendor, provider), tmp_path, mission_retries=0)
+    assert outcome.exit_code == 0
+    assert refused_at
+
+
+class Crowded:
+    """Spends the same on each reply, and answers no batch until eight are in flight."""
+
+    usage = Usage(9_000, 1_000)
+
+    def __init__(self):
+        self.waiting = 0
+        self._full = asyncio.Event()
+
+    async def complete(self, request):
+        if not any(tool.name == "set_account_plan" for tool in request.tools):
+            self.waiting += 1
+            if self.waiting == 8:
+                self._full.set()
+            await asyncio.wait_for(self._full.wait(), 20)
+        return replace(await OfflineModel().complete(request), usage=self.usage)
+
+
+# The plan costs one reply, 10,000 tokens or $0.028, so each limit falls within the next one.
+@pytest.mark.parametrize(
+    ("limit", "raised"), [({"max_tokens": 15_000}, {"max_tokens": 0}), ({"max_cost": 0.04}, {"max_cost": 9})]
+)
+async def test_a_budget_holds_to_within_the_eight_requests_under_way(limit, raised, tmp_path):
+    with FakeVendor(Crowded()) as vendor:
+        drivers = build_drivers(vendor.selection("openai"))
+        stopped = await run(drivers, tmp_path, SHELF, max_ad_groups=100, **limit)
+        assert (stopped.exit_code, len(vendor.exchanges)) == (1, 1 + 8)
+        assert stopped.totals.input_tokens == 9 * Crowded.usage.input_tokens
+        assert stopped.totals.cost_usd == pytest.approx(9 * 0.028)
+        resumed = await run(drivers, tmp_path, SHELF, resume=stopped.run_dir, **raised)
+    assert resumed.exit_code == 0
