@@ -169,7 +169,14 @@ def test_what_google_refuses_is_an_editorial_fault(text):
             "Under <5 min",
             "Acme Inc., Austin",
         ),
-        *("¿Té? ¡Sí!", "Tea – fresh — yes", "“Tea” isn’t ‘cha’", "2 m² × ½", "Col·lecció", "AT&T; R&D"),
+        *(
+            "¿Té? ¡Sí!",
+            "Tea – fresh — yes",
+            "“Tea” isn’t ‘cha’",
+            "2 m² × ½ or 39 ㎡",
+            "Col·lecció",
+            "AT&T; R&D",
+        ),
         *(
             "{KeyWord:Tea} online",
             "{CUSTOMIZER.price:a little}",

@@ -37,7 +37,8 @@ _SUSPECT = re.compile(
     r"[^\w ,.'’&?:$%-]|^\W|[\W_](?<! )[^\w ]|__|\d[\d .-]{5}|[\uff61-\uff9f\U0001d400-\U0001d7ff]"
 )
 _NOT_ASCII = re.compile("[^ -~]")
-_PLAIN_SYMBOLS = frozenset("®©™℠°℃℉№⌀")
+_UNIT_SIGNS = range(ord("㎀"), ord("㏟") + 1)
+_PLAIN_SYMBOLS = frozenset({*"®©™℠°℃℉№⌀〒", *map(chr, _UNIT_SIGNS)})
 # Joiners and direction marks are part of the spelling in Persian, Hindi, Hebrew and others.
 _SPELLING_MARKS = re.compile("(?<=[\u0590-\u0dff])[\u200c-\u200f]|[\u200e\u200f](?=[\u0590-\u08ff])")
 _DECORATION = re.compile("[•‣⁃∙‼⁉\u20e3\u2190-\u21ff\u25a0-\u27bf\u2900-\u297f\ufe0f\U0001d400-\U0001d7ff]")
