@@ -1,0 +1,80 @@
+"""What a person set by hand in business.toml, and `--force` carries into the new one."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from mads_core.errors import InputError
+from mads_core.init.business_file import Tables, assignment
+from mads_core.input.limits import SMALL_FILE_BYTES
+from mads_core.reading import decode, read_bytes
+from mads_core.text import shorten
+
+# In an order in which none needs a later one: `search_bidding` needs `max_cpc`, `formats` needs a logo.
+_UNLESS_DRAFTED = ("brand", "app")
+_BUSINESS_KEYS = ("conversion_tracking", "avoid", "negatives", "excluded_locations", "restricted")
+_AMOUNTS = ("max_cpc", "target_cpa")
+_WHOLE_TABLES = ("export", "campaigns", "keywords")
+_LISTS = ("avoid", "restricted")
+
+
+@dataclass(frozen=True, slots=True)
+class _Setting:
+    """`obstacle` is a reason not to keep it that loading would not find."""
+
+    table: str
+    values: Mapping[str, Any]
+    obstacle: str = ""
+
+    def __str__(self) -> str:
+        written = ", ".join(assignment(key, value) for key, value in self.values.items())
+        return f"[{self.table}] {shorten(written, 200)}"
+
+    def added_to(self, tables: Tables) -> Tables:
+        table = dict(tables.get(self.table, {}))
+        for key, value in self.values.items():
+            own = value if isinstance(value, list) else [value]
+            table[key] = (
+                [*own, *(it for it in table.get(key, ()) if it not in own)] if key in _LISTS else value
+            )
+        return tables | {self.table: table}
+
+
+def with_kept_settings(
+    tables: Tables, old_file: Path, problems_of: Callable[[Tables], tuple[str, ...]]
+) -> tuple[Tables, list[str]]:
+    """The draft with every old setting that still loads, and a note on each that does not."""
+    try:
+        text = decode(read_bytes(old_file, SMALL_FILE_BYTES), old_file.name, tables["business"]["language"])
+        old = tomlkit.parse(text.replace("\r\n", "\n").replace("\r", "\n"))
+    except (InputError, TOMLKitError, ValueError, RecursionError):
+        return tables, [f"The old {old_file.name} could not be read, so none of its settings were kept."]
+    notes = []
+    for setting in _settings(old, tables):
+        candidate = setting.added_to(tables)
+        if obstacle := setting.obstacle or next(iter(problems_of(candidate)), ""):
+            notes.append(f"Your setting {setting} was not kept: {obstacle}")
+        else:
+            tables = candidate
+    return tables, notes
+
+
+def _settings(old: Mapping[str, Any], drafted: Tables) -> Iterator[_Setting]:
+    def table(name: str) -> Mapping[str, Any]:
+        return old[name] if isinstance(old.get(name), Mapping) else {}
+
+    yield from (
+        _Setting(name, table(name)) for name in _UNLESS_DRAFTED if table(name) and name not in drafted
+    )
+    business, budget = table("business"), table("budget")
+    yield from (_Setting("business", {key: business[key]}) for key in _BUSINESS_KEYS if business.get(key))
+    now = drafted["budget"]["currency"]
+    before = str(budget.get("currency", now)).strip().upper()
+    obstacle = "" if before == now else f"it is in {shorten(before)}, and the budget is now in {now}"
+    yield from (_Setting("budget", {key: budget[key]}, obstacle) for key in _AMOUNTS if key in budget)
+    for name in _WHOLE_TABLES:
+        yield from (_Setting(name, {key: value}) for key, value in table(name).items())
