@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from pathlib import Path
 
 from mads_core.agent import ChatResponse, ToolCall, ToolResults, UserMessage
 from mads_providers.agents.programs import PROGRAMS
@@ -17,6 +18,16 @@ LAST_WORDS = "All done."
 def installed(provider):
     """The pinned copy of a CLI. No test runs any other."""
     return ROOT / ".tools" / "node_modules" / ".bin" / PROGRAMS[provider].command
+
+
+def plant(files):
+    """Write files in the test's own home: bytes, text, or anything else as JSON."""
+    assert Path.home().name == "test-home", "needs the `bare_machine` fixture"
+    for name, content in files.items():
+        path = Path.home() / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        data = content if isinstance(content, bytes | str) else json.dumps(content)
+        path.write_bytes(data.encode() if isinstance(data, str) else data)
 
 
 def vendor_for(provider, brain, **options):
@@ -43,11 +54,16 @@ class Undressed:
         if not tools:
             # A side request, such as Gemini CLI's choice of a model.
             return ChatResponse("{}")
-        if turns and any(each.name == "finish" and each.ok for each in getattr(turns[-1], "results", ())):
+        results = turns[-1].results if turns else ()
+        refused = [each.name for each in results if not each.ok]
+        if any(each.name == "finish" for each in results) and not refused:
             return ChatResponse(LAST_WORDS)
-        reply = await self._brain.complete(
-            replace(request, tools=tools, messages=[UserMessage(opening), *turns])
-        )
+        if refused == ["finish"] and len(results) > 1:
+            # Codex does not keep the order of a reply's calls, so `finish` may have come too soon.
+            reply = ChatResponse(None, [ToolCall(name="finish")])
+        else:
+            messages = [UserMessage(opening), *turns]
+            reply = await self._brain.complete(replace(request, tools=tools, messages=messages))
         return replace(reply, tool_calls=[self._dressed(call) for call in reply.tool_calls])
 
     def _bare(self, named):

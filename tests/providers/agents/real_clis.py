@@ -21,7 +21,7 @@ from mads_core.agent import ChatResponse, ScriptedChatModel, ToolCall
 from mads_core.offline import OfflineModel
 from mads_providers.agents.driver import AGENTS, CliDriver, cli_driver
 from mads_providers.agents.programs import PROGRAMS
-from tests.support.agent_clis import LAST_WORDS, PREFIXES, installed, offered, vendor_for
+from tests.support.agent_clis import LAST_WORDS, PREFIXES, installed, offered, plant, vendor_for
 from tests.support.agent_clis_notes import SYSTEM, take_notes
 from tests.support.builders import COFFEE
 from tests.support.vendors import KEY, Fault
@@ -76,13 +76,6 @@ def aim(provider, monkeypatch):
     return at
 
 
-def plant(files):
-    for name, content in files.items():
-        path = Path.home() / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(content if isinstance(content, str) else json.dumps(content), encoding="utf-8")
-
-
 def note_taker(repeat=1):
     note = ToolCall(name="add_note", arguments={"text": "ten chars ", "repeat": repeat})
     return ScriptedChatModel([ChatResponse("Noting.", [note]), ChatResponse(None, [ToolCall(name="finish")])])
@@ -112,6 +105,7 @@ def test_mads_generate_finishes_the_coffee_example(provider, aim, tmp_path):
         output = mads.communicate()[0]
 
     assert mads.returncode == 0, output
+    assert {each.status for each in vendor.exchanges} == {200}
     assert offered(vendor) == {PREFIXES[provider] + name for name in MADS_TOOLS} | BUILT_IN[provider]
     assert WEB_SEARCH[provider] not in all_requests(vendor)
     [run] = (tmp_path / "out").iterdir()

@@ -97,6 +97,14 @@ async def test_a_crash_after_finish_is_a_success(tmp_path):
     assert (played.finished, played.ends_run) == (True, False)
 
 
+async def test_a_write_that_finish_overtook_is_still_saved(tmp_path):
+    played = await take_notes(
+        acting(FINISH, ["sleep", 0.2], ["call", "add_note", {"text": "late"}]), tmp_path
+    )
+
+    assert (played.finished, played.notes) == (True, ["late"])
+
+
 async def test_a_cli_that_lingers_after_finish_is_not_waited_for(tmp_path):
     played = await take_notes(acting(FINISH, HANG, says("Too late."), grace=0.1), tmp_path)
 
@@ -228,6 +236,17 @@ async def test_a_spent_budget_ends_the_cli(tmp_path, limit, reason):
     assert played.reason.startswith(reason)
     assert played.ends_run
     await assert_nothing_remains(tmp_path)
+
+
+async def test_the_calls_of_the_reply_that_spent_the_budget_still_run(tmp_path):
+    start, end = claude_reply(1_000, 100)
+    asks = ["print", {"type": "assistant", "message": {"content": [{"type": "tool_use", "id": "1"}]}}]
+    hears = ["print", {"type": "user", "message": {"content": [{"tool_use_id": "1"}]}}]
+    steps = start, asks, end, ["sleep", 0.3], ["call", "add_note", {"text": "a"}], hears, HANG
+    played = await take_notes(acting(*steps, agent=Claude), tmp_path, max_tokens=1_000)
+
+    assert played.notes == ["a"]
+    assert played.reason.startswith("token budget")
 
 
 async def test_a_cli_with_no_turn_limit_is_ended_when_its_calls_run_out(tmp_path):

@@ -30,7 +30,7 @@ def test_the_real_cli(provider, tmp_path):
     run = subprocess.run(
         [*WITHOUT_NETWORK, sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests],
         cwd=ROOT,
-        env={"HOME": str(tmp_path / "home"), "ISOLATED_NODE": NODE},
+        env={"HOME": str(Path.home()), "ISOLATED_NODE": NODE},
         capture_output=True,
         encoding="utf-8",
         check=False,

@@ -107,6 +107,8 @@ class ClaudeReader:
     def __init__(self) -> None:
         self._model = ""
         self._reply: dict[str, Any] = {}
+        self._ended = False
+        self._unanswered: set[str] = set()
         self._counted = Usage()
 
     def read(self, event: Mapping[str, Any]) -> Iterator[Report]:
@@ -119,12 +121,22 @@ class ClaudeReader:
                 yield Retrying(f"HTTP {status}: {error}" if status else "no connection to the model", status)
             case {"type": "stream_event", "event": {"type": "message_start", "message": dict(message)}}:
                 self._model, self._reply = message["model"], dict(section(message, "usage"))
+                self._ended, self._unanswered = False, set()
             case {"type": "stream_event", "event": {"type": "message_delta", "usage": dict(counts)}}:
-                yield self._count_reply(self._reply | {key: count for key, count in counts.items() if count})
+                self._reply |= {key: count for key, count in counts.items() if count}
+                self._ended = True
             case {"type": "assistant", "message": {"content": list(blocks)}} if not event.get("error"):
+                self._unanswered |= {block["id"] for block in blocks if block["type"] == "tool_use"}
                 yield from (Said(block["text"]) for block in blocks if block["type"] == "text")
+            case {"type": "user", "message": {"content": list(blocks)}}:
+                self._unanswered -= {block.get("tool_use_id") for block in blocks}
             case {"type": "result"}:
+                self._ended = False
                 yield from self._settle(event)
+        # The reply is paid for, so its calls run before it can spend the last of the budget.
+        if self._ended and not self._unanswered:
+            self._ended = False
+            yield self._count_reply(self._reply)
 
     def _count_reply(self, counts: Mapping[str, Any]) -> Usage:
         cached, written = (
