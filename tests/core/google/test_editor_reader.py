@@ -89,6 +89,12 @@ def test_a_workbook_with_numbers_gives_the_same_account(tmp_path):
     assert read_editor(tmp_path / "account.xlsx").account == ACCOUNT
 
 
+def test_notes_and_totals_below_the_table_are_no_campaigns(read):
+    total = ["Total" if name == "Campaign" else "1530.50" if name == "Budget" else "" for name in TABLE[0]]
+    export = read(*TABLE, total, ["Checked on Monday"])
+    assert (export.account, export.unmodelled_rows) == (ACCOUNT, 2)
+
+
 def test_the_order_and_spelling_of_columns_do_not_matter(read):
     header = [name.upper().replace(" ", "_") for name in TABLE[0]]
     assert read(*(row[::-1] for row in (header, *TABLE[1:]))).account == ACCOUNT
@@ -112,6 +118,11 @@ def test_money_is_read_however_a_spreadsheet_spells_it(read, amount):
 def test_an_ambiguous_amount_is_refused_with_its_row(read, amount):
     with pytest.raises(InputError, match=r"row 2: cannot read Budget .* two decimals"):
         read({"Campaign": "Teas", "Budget": amount})
+
+
+def test_a_name_is_the_same_however_its_accents_and_spaces_were_typed(read):
+    export = read(*(in_group(Campaign=name) for name in ("Chá Verde", "Cha\u0301\xa0Verde ")))
+    assert [campaign.name for campaign in export.account.campaigns] == ["Chá Verde"]
 
 
 def test_an_edited_name_wins_over_its_original(read):

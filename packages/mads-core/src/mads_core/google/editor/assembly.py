@@ -25,8 +25,9 @@ from mads_core.google.account import (
 from mads_core.google.editor import entities, words
 from mads_core.google.editor.entities import Asset
 from mads_core.google.editor.line import Line
+from mads_core.text import tidy
 
-CAMPAIGN_SETTINGS = ("Campaign Type", "Budget", "Bid Strategy Type", "Networks")
+_CAMPAIGN_SETTINGS = ("Campaign Type", "Budget", "Bid Strategy Type", "Networks")
 
 
 @dataclass(slots=True)
@@ -69,12 +70,14 @@ class Assembly:
         self._unmodelled = 0
 
     def add(self, line: Line) -> None:
-        name = line.text("Campaign")
-        if not name or name == words.ACCOUNT_LEVEL:
+        name = tidy(line.text("Campaign"))
+        if _is_remark(line):
+            is_modelled = False
+        elif not name or name == words.ACCOUNT_LEVEL:
             is_modelled = self._add_to_account(line)
         else:
             campaign = self._campaign(name, line)
-            group = line.text("Ad Group") or line.text("Asset Group")
+            group = tidy(line.text("Ad Group") or line.text("Asset Group"))
             is_modelled = _add_to_group(campaign, group, line) if group else _add_to_campaign(campaign, line)
         self._unmodelled += not is_modelled
 
@@ -115,12 +118,20 @@ class Assembly:
         return False
 
 
+def _is_remark(line: Line) -> bool:
+    """A note or a row of totals that someone added in a spreadsheet, which is no campaign."""
+    is_total = line.text("Campaign").rstrip(":").lower() in ("total", "totals", "sum")
+    return len(line.cells) < 2 or (
+        is_total and not line.has("Campaign Type", "Ad Group", "Asset Group", "Status")
+    )
+
+
 def _add_to_campaign(campaign: _Campaign, line: Line) -> bool:
     if line.has("Keyword"):
         if not entities.is_negative(line):
             raise line.refusal("Keyword", "name its ad group, or make its Criterion Type a negative one")
         campaign.negatives.append(entities.read_keyword(line))
-    elif line.has(*CAMPAIGN_SETTINGS):
+    elif line.has(*_CAMPAIGN_SETTINGS):
         _add_settings(campaign, line)
     elif line.has("Shared set name"):
         if line.status() is Status.ENABLED:

@@ -1,7 +1,7 @@
 """The rows of two accounts, paired the way that Editor matches them: by name."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mads_core.google.account import Account, Campaign, Kind
 from mads_core.google.editor.rows import Cells, Entity, Row, asset_rows, campaign_rows
@@ -79,9 +79,21 @@ def edits_between(before: Account, after: Account, currency: str = "") -> Iterat
             entity, cells = next(campaign_rows(campaign))
             yield Edit(entity, cells, {})
     for key, campaign in new.items():
-        if campaign != old.get(key):
-            old_rows = campaign_rows(old[key], currency) if key in old else ()
-            yield from _edits(old_rows, campaign_rows(campaign, currency))
+        if key in old:
+            old_part, new_part = _without_equal_groups(old[key], campaign)
+            yield from _edits(campaign_rows(old_part, currency), campaign_rows(new_part, currency))
+        else:
+            yield from _edits((), campaign_rows(campaign, currency))
+
+
+def _without_equal_groups(*pair: Campaign) -> Iterator[Campaign]:
+    """A revision touches a few of thousands of groups, and rows cost more than comparing."""
+    first = {group.name: group for group in pair[0].ad_groups}
+    equal = {group.name for group in pair[1].ad_groups if group == first.get(group.name)}
+    for campaign in pair:
+        yield replace(
+            campaign, ad_groups=tuple(each for each in campaign.ad_groups if each.name not in equal)
+        )
 
 
 def _by_identity(account: Account) -> dict[tuple[str, Kind], Campaign]:
