@@ -62,5 +62,5 @@ def _run_line(event: events.Event) -> tuple[str, str] | None:
         case events.UrlChecked(url=url, status=status):
             return "url-check", f"{status or 'no answer'} {url}"
         case events.ArtifactWritten(path=path):
-            return "export", f"wrote {path}"
+            return "files", f"wrote {path}"
     return None

@@ -99,6 +99,10 @@ def _links(account: Account) -> Iterator[_Link]:
         yield from sitelinks(campaign.assets, campaign.name)
         for group in campaign.ad_groups:
             yield from sitelinks(group.assets, campaign.name, group.name)
+            for keyword in (each for each in group.keywords if each.final_url):
+                yield _Link(
+                    keyword.final_url, f'keyword "{keyword.text}"', campaign.name, group.name, keyword.row
+                )
             yield from (
                 _Link(ad.final_url, "landing page", campaign.name, group.name, ad.row) for ad in group.ads
             )

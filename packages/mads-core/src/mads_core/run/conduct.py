@@ -149,7 +149,7 @@ class Run:
             revision=workspace.revision,
         )
         outcome = replace(outcome, next_command=next_command(outcome, self._config, workspace.written))
-        reports = render_reports(outcome)
+        reports = render_reports(outcome, self._desk.rules)
         for name, content in reports.items():
             write_file(run_dir / name, content)
         code = outcome.exit_code if code is None else code

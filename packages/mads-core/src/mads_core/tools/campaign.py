@@ -182,7 +182,7 @@ def set_campaign_negatives(desk: CampaignDesk, args: NegativesArguments) -> Repl
 
 
 class SitelinkArguments(Arguments):
-    text: str
+    text: str = Field(description=f"At most {limits.SITELINK} characters")
     description1: str = Field(
         "", description=f"At most {limits.SITELINK_LINE} characters; both lines or neither"
     )
@@ -204,7 +204,7 @@ class SnippetArguments(Arguments):
 
 
 class AssetsArguments(Arguments):
-    sitelinks: list[SitelinkArguments] = Field(description=f"{limits.SITELINKS} of text")
+    sitelinks: list[SitelinkArguments] = Field(description=str(limits.SITELINKS.count))
     callouts: list[str] = Field(description=str(limits.CALLOUTS))
     snippets: list[SnippetArguments] = Field([], description=str(limits.SNIPPETS))
 

@@ -124,7 +124,10 @@ class RunStore:
     def create(cls, out: Path, workspace: Workspace, files: Mapping[str, bytes]) -> Iterator[Self]:
         """A new run directory with these other files. It appears whole, so it can always be resumed."""
         run_dir = new_run_path(out)
-        replace_folder(run_dir, {**files, WORKSPACE: _dump(workspace)})
+        try:
+            replace_folder(run_dir, {**files, WORKSPACE: _dump(workspace)})
+        except StorageError as error:
+            raise InputError(f"--out: {error}; make room there, or name another folder") from error
         with _locked(run_dir):
             yield cls(run_dir, workspace)
 
