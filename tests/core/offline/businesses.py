@@ -32,9 +32,9 @@ BUSINESSES = {
         "Marlow & Sons Garage, LLC",
         "en-US",
         "More phone calls for brake repair and oil changes",
-        "We are a family-owned auto repair shop in Dayton that has served local drivers since 1988. We replace "
-        "brakes, tires and batteries, and we work on all makes. It usually takes a day. We do not offer free "
-        "estimates. Loaner cars are free if you book a week ahead.",
+        "We are a family-owned auto repair shop in Dayton that has served local drivers since 1988. We "
+        "replace brakes, tires and batteries, and we work on all makes. It usually takes a day. We do not "
+        "offer free estimates. Loaner cars are free if you book a week ahead.",
         pages=["About Us", "Wheel Alignment", "Book Online", "Service Area", "Contact"],
         **NEARBY,
     ),
@@ -42,8 +42,9 @@ BUSINESSES = {
         "Pennywren",
         "en-GB",
         "Get installs of our budgeting app",
-        "Pennywren is a budgeting app for couples. It links your accounts and splits shared bills. Free for 30 "
-        "days, then £4 a month. Works on iPhone and Android. Your data stays encrypted, and we show no adverts.",
+        "Pennywren is a budgeting app for couples. It links your accounts and splits shared bills. Free for"
+        " 30 days, then £4 a month. Works on iPhone and Android. Your data stays encrypted, and we show no "
+        "adverts.",
         pages=["Pricing", "Features", "Expense Tracker", "Blog"],
         more={"app": App("google_play", "example.pennywren")},
     ),
@@ -51,8 +52,8 @@ BUSINESSES = {
         "Fernhill Cycles",
         "en",
         "Sell gravel bikes and accessories online",
-        "Fernhill Cycles builds steel gravel bikes by hand in Vermont and ships them fully assembled. Every bike "
-        "comes with a 5-year frame warranty, and returns are free within 30 days.",
+        "Fernhill Cycles builds steel gravel bikes by hand in Vermont and ships them fully assembled. Every"
+        " bike comes with a 5-year frame warranty, and returns are free within 30 days.",
         catalog=[
             item("Ridgeway", "Bikes", "Steel gravel bike with clearance for 50 mm tires. Weighs 10.2 kg."),
             item("Ridgeway SL Titanium Adventure Frameset with Carbon Fork (2026, 54 cm)", "Bikes"),
@@ -77,8 +78,8 @@ BUSINESSES = {
         "Almazara El Cerrillo",
         "es-ES",
         "Vender aceite de oliva por internet",
-        "Almazara El Cerrillo elabora aceite de oliva virgen extra en Jaén. Cosecha temprana y extracción en "
-        "frío. Envío gratis a partir de 50 €. Enviamos en 48 horas y embotellamos bajo pedido.",
+        "Almazara El Cerrillo elabora aceite de oliva virgen extra en Jaén. Cosecha temprana y extracción "
+        "en frío. Envío gratis a partir de 50 €. Enviamos en 48 horas y embotellamos bajo pedido.",
         pages=["Nuestra historia", "Regalos", "Envíos"],
         catalog=[
             item("Picual", "Aceites", "Aceite intenso con notas de tomate. Botella de 500 ml."),
@@ -90,8 +91,9 @@ BUSINESSES = {
         "Serrurerie Valcourt",
         "fr-FR",
         "Recevoir des appels pour l'ouverture de porte à Lyon",
-        "Serrurerie Valcourt est un serrurier à Lyon depuis 1998. Nous installons des portes blindées et nous "
-        "remplaçons les serrures. Devis gratuit. Intervention en 30 minutes, sauf le dimanche. Artisan agréé.",
+        "Serrurerie Valcourt est un serrurier à Lyon depuis 1998. Nous installons des portes blindées et "
+        "nous remplaçons les serrures. Devis gratuit. Intervention en 30 minutes, sauf le dimanche. Artisan"
+        " agréé.",
         pages=["Dépannage", "Porte blindée", "Tarifs", "Contact"],
         **NEARBY,
     ),
@@ -99,8 +101,8 @@ BUSINESSES = {
         "L'Atelier d'Oriane",
         "fr",
         "Vendre des savons artisanaux en ligne",
-        "Nous fabriquons des savons saponifiés à froid en Provence. Livraison offerte dès 45 €. Sans huile de "
-        "palme. Emballage en papier recyclé.",
+        "Nous fabriquons des savons saponifiés à froid en Provence. Livraison offerte dès 45 €. Sans huile "
+        "de palme. Emballage en papier recyclé.",
         catalog=[
             item("Lavande", "Savons", "Savon doux avec de la lavande fine. Pour peaux sensibles."),
             item("Shampoing solide à l'ortie", "Cheveux"),
@@ -134,8 +136,8 @@ BUSINESSES = {
         "Scuola Ondaverde",
         "it-IT",
         "Ricevere più prenotazioni per i corsi di vela a Genova",
-        "Scuola Ondaverde è una scuola di vela attiva dal 2001. Offriamo corsi per bambini, patente nautica e "
-        "uscite in barca. Istruttori federali. Gruppi di massimo 5 allievi.",
+        "Scuola Ondaverde è una scuola di vela attiva dal 2001. Offriamo corsi per bambini, patente nautica"
+        " e uscite in barca. Istruttori federali. Gruppi di massimo 5 allievi.",
         pages=["Chi siamo", "Patente nautica", "Prezzi"],
         **NEARBY,
     ),

@@ -7,6 +7,7 @@ alternative that fits is used, and a text with none that fits is left out.
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from mads_core.drafts import GroupDraft, KeywordSpec
 from mads_core.google import limits
@@ -24,11 +25,11 @@ OR = "||"
 Values = Mapping[str, str]
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_WORD = re.compile(r"\w+(?:['’.]\w+)*")
+_WORD = re.compile(r"[^\W_]+(?:['’.][^\W_]+)*")
 _WRAPPED_LINE = 60
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-ZÀ-Þ¿¡\d$€£])")
 _ABBREVIATED = re.compile(
-    r"(?:(?<![\w'’])[A-Z]|\b(?i:st|dr|dra|mr|mrs|ms|sr|sra|av|no|nr|ca|approx|aprox|env|max|min|vol|incl|inkl|vs"
+    r"(?:(?<![\w'’])[A-Z]|\b(?i:st|mt|dr|dra|mr|mrs|ms|sr|sra|av|no|nr|ca|approx|aprox|env|max|min|vol|incl|inkl|vs"
     r"|e\.g|z\.b))\.$"
 )
 
@@ -50,16 +51,20 @@ class GroupPattern:
 def sentences(text: str) -> list[str]:
     """A line break ends a sentence too, unless the text was only wrapped there."""
     found: list[str] = []
-    is_wrapped = False
-    for line in map(tidy, text.splitlines()):
-        is_wrapped = line[:1].isalnum() and (is_wrapped or line[0].islower()) and bool(found)
+    for previous, line in pairwise(["", *map(tidy, text.splitlines())]):
         for index, part in enumerate(_SENTENCE_END.split(line) if line else ()):
-            if _ABBREVIATED.search(found[-1][-10:]) if index else is_wrapped and found[-1][-1] not in ".!?":
+            goes_on = _ABBREVIATED.search(found[-1][-10:]) if index else _is_wrapped(previous, line)
+            if goes_on:
                 found[-1] += f" {part}"
             else:
                 found.append(part)
-        is_wrapped = len(line) >= _WRAPPED_LINE or line.endswith(",")
     return found
+
+
+def _is_wrapped(line: str, following: str) -> bool:
+    if not line or line.endswith((".", "!", "?")) or not following[0].isalnum():
+        return False
+    return following[0].islower() or line.endswith(",") or len(line) >= _WRAPPED_LINE
 
 
 def fillings(pattern: str, values: Values) -> Iterator[str]:
@@ -99,7 +104,7 @@ def fill_texts(
 
 def fill_paths(patterns: Iterable[str], values: Values, is_fit: Callable[[str], bool] = bool) -> list[str]:
     """Both display paths. The second moves up when the first does not fit."""
-    paths = []
+    paths: list[str] = []
     for pattern in patterns:
         spelled = ("-".join(_WORD.findall(text)) for text in fillings(pattern, values))
         path = next((text for text in spelled if 0 < length(text) <= limits.PATH and is_fit(text)), "")
@@ -109,7 +114,9 @@ def fill_paths(patterns: Iterable[str], values: Values, is_fit: Callable[[str], 
 
 
 def keyword_fits(text: str) -> bool:
-    return bool(text) and length(text) <= limits.KEYWORD and text.count(" ") < limits.KEYWORD_WORDS
+    return (
+        bool(_WORD.search(text)) and length(text) <= limits.KEYWORD and text.count(" ") < limits.KEYWORD_WORDS
+    )
 
 
 def fill_keyword(pattern: str, name: str) -> str:
@@ -187,7 +194,7 @@ def fill_pattern(pattern: GroupPattern, group_name: str, item: CatalogItem) -> G
 def _first_sentence(notes: str) -> str:
     """Capitalized, and without its final stop, which the pattern supplies."""
     first = next(iter(sentences(notes)), "").rstrip(".!")
-    return first[:1].upper() + first[1:]
+    return "" if first.endswith(("?", ":", ",", "…")) else first[:1].upper() + first[1:]
 
 
 def pattern_problems(pattern: GroupPattern) -> list[Issue]:

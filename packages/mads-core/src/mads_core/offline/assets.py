@@ -28,7 +28,7 @@ def write_assets(profile: Profile, ad_texts: Sequence[str], headers: Collection[
 
 def _sitelinks(profile: Profile, ad_texts: Sequence[str]) -> list[Arguments]:
     advertiser, business = profile.input, profile.input.business
-    items = sorted(across_categories(advertiser), key=lambda item: item.third_party)
+    items = across_categories(advertiser)
     focus = [Page(advertiser.focus.name, url) for url in advertiser.focus.urls] if advertiser.focus else []
     home = Page(next(iter(profile.headlines("home", {}, limits.SITELINK)), ""), business.url)
     # Facts that are free for a callout are left to the callouts.
@@ -38,9 +38,10 @@ def _sitelinks(profile: Profile, ad_texts: Sequence[str]) -> list[Arguments]:
     pages = [
         page for page in business.pages if profile.language.words.small_print.isdisjoint(words_of(page.name))
     ]
-    for target in (*pages, *items, *focus, home):
-        is_filler = target is home or (isinstance(target, CatalogItem) and target.third_party)
-        if len(links) >= (limits.ADVISED_SITELINKS if is_filler else MOST_SITELINKS):
+    targets: list[Page | CatalogItem] = [*pages, *items, *focus, home]
+    targets.sort(key=_is_third_party)
+    for target in targets:
+        if len(links) >= _enough_before(target, home):
             continue
         said = [text for link in links.values() for text in link.values()]
         if normalize_url(target.url) not in links and (text := _link_text(profile, target, said)):
@@ -56,6 +57,17 @@ def _sitelinks(profile: Profile, ad_texts: Sequence[str]) -> list[Arguments]:
         )
         found += [{"text": text, "url": url} for text, url in zip(texts, spare, strict=False)]
     return found if len(found) >= limits.SITELINKS.count.least else []
+
+
+def _is_third_party(target: Page | CatalogItem) -> bool:
+    return isinstance(target, CatalogItem) and target.third_party
+
+
+def _enough_before(target: Page | CatalogItem, home: Page) -> int:
+    """The home page only makes up the advised number, and someone else's trademark the required one."""
+    if _is_third_party(target):
+        return limits.SITELINKS.count.least
+    return limits.ADVISED_SITELINKS if target is home else MOST_SITELINKS
 
 
 def _link_text(profile: Profile, target: Page | CatalogItem, taken: Sequence[str]) -> str:
@@ -100,7 +112,9 @@ def _snippets(profile: Profile, headers: Collection[str]) -> list[Arguments]:
     for header, names in _snippet_lists(profile):
         values = [profile.language.headline(name) for name in names]
         values = distinct(
-            text for text in values if length(text) <= limits.SNIPPET_VALUE and profile.may_say(text)
+            text
+            for text in values
+            if length(text) <= limits.SNIPPET_VALUE and ";" not in text and profile.may_say(text)
         )
         if header in headers and len(values) >= limits.SNIPPET_VALUES.count.least:
             snippets.setdefault(header, values[: limits.SNIPPET_VALUES.count.most])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mads_core.drafts import BrandKit, Intent
+from mads_core.drafts import BrandKit, GroupDraft, Intent
 from mads_core.money import to_cents
 from mads_core.offline.assets import write_assets
 from mads_core.offline.brief import Brief, Step, input_from, keyword_stats
@@ -24,7 +24,10 @@ def _writer(brief: Brief, items: Iterable[Brief]) -> GroupWriter:
 
 
 def campaign_steps(brief: Brief) -> list[Step]:
-    writer, stats = _writer(brief, brief["entities"]), keyword_stats(brief)
+    writer, stats = (
+        _writer(brief, [*brief["entities"], *brief.get("other_entities", ())]),
+        keyword_stats(brief),
+    )
     items = writer.profile.input.items
     groups = [
         writer.write(
@@ -44,7 +47,8 @@ def campaign_steps(brief: Brief) -> list[Step]:
         keyword.text for group in groups for keyword in expand_keywords(group.keywords, writer.intent)
     ]
     negatives = writer.searches.negatives(" ".join([*keywords, brief.get("words_in_keywords", "")]))
-    texts = [text for ad in (writer.kit, *groups) for text in (*ad.headlines, *ad.descriptions)]
+    ads: list[BrandKit | GroupDraft] = [writer.kit, *groups]
+    texts = [text for ad in ads for text in (*ad.headlines, *ad.descriptions)]
     return [
         *steps,
         ("set_campaign_negatives", {"negatives": keywords_as_arguments(negatives)}),

@@ -51,6 +51,20 @@ def clauses(statement: str, language: Language, brand: str) -> list[str]:
     return [clause for clause in found if _stands_alone(clause, language)]
 
 
+def without_relative(clause: str, language: Language, brand: str) -> str:
+    """`Acme is a bakery that...` up to `that`. A clause such as `Acme is the first that...` stays whole."""
+    words, tokens, said = language.words, tokens_of(clause), words_of(clause)
+    verb = after_subject(said, language, brand)
+    if verb is None or words.copulas.isdisjoint(said[verb : verb + 1]):
+        return clause
+    end = next((index for index in range(verb + 3, len(said)) if said[index] in words.leaning), None)
+    if end is None or said[verb + 1] in words.articles - words.indefinite:
+        return clause
+    left = clause[: tokens[end].start()].rstrip(" ,")
+    is_whole = _stands_alone(left, language) and not _narrows(clause[tokens[end].start() :], left, language)
+    return left if is_whole else clause
+
+
 def _narrows(right: str, left: str, language: Language) -> bool:
     words, later = language.words, set(words_of(right))
     has_perk = bool(words.perks.intersection(words_of(left)))
@@ -92,7 +106,7 @@ def short_forms(clause: str, language: Language, brand: str, subjects: Collectio
         *_, since, year = words_of(clause)
         if since in language.words.since and year.isdigit() and length(rest) > limits.HEADLINE:
             facts.append([f"{since} {year}"])
-    elif any(map(language.is_verb, words_of(clause))):
+    elif any(language.is_verb(word) and word not in language.words.sells for word in words_of(clause)):
         facts = [[clause]]
     else:
         facts = _listed(clause, language) or _described(clause, language, subjects) or [[clause]]

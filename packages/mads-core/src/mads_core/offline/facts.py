@@ -6,10 +6,13 @@ from functools import cached_property
 
 from mads_core.google import limits
 from mads_core.input.model import CatalogItem
-from mads_core.offline.clauses import clauses, short_forms, statements
+from mads_core.offline.clauses import clauses, short_forms, statements, without_relative
 from mads_core.offline.language import upper_first, words_of
 from mads_core.offline.profile import Profile
 from mads_core.text import length, normalize
+
+_WORDS_PER_JOINT = 35
+_ROOT = 7
 
 
 @dataclass(frozen=True)
@@ -21,8 +24,13 @@ class Facts:
 
     @cached_property
     def _statements(self) -> list[str]:
-        text = self.item.notes if self.item else self.profile.input.business.description
-        return statements(text, self.profile.language)
+        language = self.profile.language
+        if self.item is None:
+            return statements(self.profile.input.business.description, language)
+        said = words_of(self.item.notes)
+        # Feeds hold filler text, lists of tags and other languages. None has this language's small words.
+        joints = sum(word in language.words.function for word in said)
+        return statements(self.item.notes, language) if len(said) < _WORDS_PER_JOINT * (joints + 1) else []
 
     def _may_say(self, text: str) -> bool:
         return self.profile.may_say(text, (self.item.id,) if self.item else ())
@@ -41,25 +49,25 @@ class Facts:
 
     def sentences(self, longest: int = limits.DESCRIPTION) -> list[str]:
         """Each statement with its stop or, where it is too long, those of its clauses that fit."""
-        language, found = self.profile.language, []
+        language, brand, found = self.profile.language, self.profile.brand, []
         for statement in self._statements:
-            found += (
-                [statement]
-                if length(statement) < longest
-                else clauses(statement, language, self.profile.brand)
-            )
+            parts = [statement] if length(statement) < longest else clauses(statement, language, brand)
+            found += [
+                part if length(part) < longest else without_relative(part, language, brand) for part in parts
+            ]
         ended = (f"{upper_first(text)}." for text in found if length(text) < longest)
         return distinct(filter(self._may_say, ended))
 
     def about(self, subject: str, texts: Iterable[str]) -> list[str]:
-        """Those that hold a word of the subject, other than the one that everything here has."""
-        stems = self.profile.language.stems
-        telling = (
-            set(stems(subject))
-            - set(stems(self.profile.head))
-            - set(stems(" ".join(self.profile.language.words.vague)))
-        )
-        return [text for text in texts if not telling.isdisjoint(stems(text))]
+        """Those that hold a telling word of the subject: `subscribers` will do for `subscriptions`."""
+        language = self.profile.language
+
+        def roots(text: str) -> set[str]:
+            return {each[:_ROOT] for each in language.stems(text)}
+
+        own = roots(subject) - roots(self.profile.head)
+        telling = own - roots(" ".join(language.words.vague.intersection(words_of(subject)))) or own
+        return [text for text in texts if not telling.isdisjoint(roots(text))]
 
     def strongest(self, texts: Iterable[str]) -> list[str]:
         """Perks sell best, then figures."""

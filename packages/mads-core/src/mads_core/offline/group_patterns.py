@@ -10,7 +10,7 @@ from mads_core.offline.bids import bid_for
 from mads_core.offline.facts import distinct
 from mads_core.offline.groups import GroupWriter
 from mads_core.offline.kit import actions
-from mads_core.offline.names import display_paths, leaf, noun_of, with_noun
+from mads_core.offline.names import item_paths, noun_of, with_noun
 from mads_core.offline.profile import Profile
 from mads_core.offline.searches import phrases
 from mads_core.patterns import NAME, NOTES, OR, GroupPattern, fillings
@@ -41,7 +41,9 @@ def write_pattern(
     shown = f"{language.headline(noun)} {NAME}" if language.head_first else f"{NAME} {language.title(noun)}"
     lead = _either([shown, NAME]) if noun and length(noun) < limits.HEADLINE else NAME
     stock = [*_opened(profile, "lead", limits.HEADLINE), *_opened(profile, "headlines", limits.HEADLINE)]
-    headlines = distinct([lead, *stock[:1], NOTES, *stock[1:]], writer.kit.headlines)
+    headlines = distinct(
+        [lead, *stock[:1], NOTES, *stock[1:2], *writer.spare_facts, *stock[2:]], writer.kit.headlines
+    )
     told = [f"{NAME}. {NOTES}. {action}" for action in actions(profile)[:1]]
     descriptions = [
         _either([*told, f"{NAME}. {NOTES}.", f"{NOTES}."]),
@@ -53,7 +55,7 @@ def write_pattern(
         keywords,
         tuple(headlines[: limits.GROUP_HEADLINES.count.most]),
         tuple(filter(None, descriptions)),
-        display_paths(profile, noun_of(profile, category) or leaf(category), "")[0],
+        item_paths(profile, category, NAME)[0],
         NAME,
         cpc_rationale=bid.rationale,
     )

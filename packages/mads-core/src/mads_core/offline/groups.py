@@ -13,7 +13,16 @@ from mads_core.offline.bids import bid_for
 from mads_core.offline.facts import Facts, distinct, packed
 from mads_core.offline.kit import actions
 from mads_core.offline.language import upper_first
-from mads_core.offline.names import display_paths, item_searches, leaf, listed, noun_of, shown_name, with_noun
+from mads_core.offline.names import (
+    display_paths,
+    item_paths,
+    item_searches,
+    leaf,
+    listed,
+    noun_of,
+    shown_name,
+    with_noun,
+)
 from mads_core.offline.profile import Profile
 from mads_core.offline.searches import Searches
 from mads_core.offline.topics import find_topics
@@ -24,6 +33,7 @@ MOST_ITEM_FACTS = 4
 MOST_TOPIC_FACTS = 2
 MOST_NAMED = 3
 _THIN_DESCRIPTION = 35
+_ROOM_FOR_A_VERB = 22
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +70,13 @@ class GroupWriter:
 
     def _for_brand(self, name: str, stats: Sequence[KeywordStat]) -> GroupDraft:
         profile, keywords = self.profile, self.searches.brand_spec()
-        stock = profile.headlines("brand_headlines", {}, limits.HEADLINE)
+        values = {"offer": ""} if profile.values["offer"].lower() in profile.brand.lower() else {}
+        stock = profile.headlines("brand_headlines", values, limits.HEADLINE)
         named = [text for text in stock if profile.brand in text]
         offered = self._fitting(topic.name for topic in find_topics(profile) if " " in topic.name)
-        welcome = profile.texts(profile.phrases("brand_descriptions"), {}, limits.DESCRIPTION)
+        welcome = profile.texts(profile.phrases("brand_descriptions"), values, limits.DESCRIPTION)
         texts = _Texts(
-            [*named[:MOST_NAMED], *offered[:MOST_NAMED], *self._spare_facts],
+            [*named[:MOST_NAMED], *offered[:MOST_NAMED], *self.spare_facts],
             [*packed(welcome[:1], actions(profile)), *self._untold()],
             spare_headlines=stock,
             spare_descriptions=welcome[1:],
@@ -92,9 +103,11 @@ class GroupWriter:
         lines, told = facts.lines(limits.HEADLINE), facts.sentences()
         if not facts.item:
             lines, told = facts.about(topic, lines), facts.about(topic, told)
-        headlines, spare = self._headlines([topic], values, ids, [*lines, *shown][:MOST_TOPIC_FACTS])
+        lines += [with_noun(profile, each, topic) for each in shown]
+        lines = distinct((line for line in lines if " " in line), [topic])[:MOST_TOPIC_FACTS]
+        headlines, spare = self._headlines([topic], values, ids, lines)
         stock = profile.texts(profile.phrases("descriptions"), values, limits.DESCRIPTION, ids)
-        own = packed(told, actions(profile))[:1] if facts.item else stock[1:2] if values["list"] else []
+        own = self._described(told)[:1] if facts.item else stock[1:2] if values["list"] else []
         descriptions = [*stock[:1], *own, *self._untold(told)]
         texts = _Texts(headlines, descriptions, spare, stock, display_paths(profile, topic, profile.place))
         return self._draft(name, keywords, texts, measured)
@@ -108,24 +121,32 @@ class GroupWriter:
 
         shown, facts, noun = shown_name(profile, item), Facts(profile, item), noun_of(profile, item.category)
         # Someone else's trademark is named once, so that a refusal by Google costs the ad one headline.
-        own_name = "" if item.third_party else shown
-        subject = own_name or (noun and profile.qualified(profile.in_sentence(leaf(item.category))))
+        own_name, full = (
+            ("", "") if item.third_party else (shown, shown and with_noun(profile, shown, item.category))
+        )
+        kind = noun and profile.qualified(profile.in_sentence(leaf(item.category)))
+        subject = (full if length(full) <= _ROOM_FOR_A_VERB else own_name) or kind
         values = {"name": subject, "goods": subject}
         leads = [with_noun(profile, shown, item.category), shown] if shown else [subject]
-        headlines, spare = self._headlines(leads, values, ids, facts.lines(limits.HEADLINE)[:MOST_ITEM_FACTS])
+        lines = distinct(facts.lines(limits.HEADLINE), [shown])[:MOST_ITEM_FACTS]
+        headlines, spare = self._headlines(leads, values, ids, lines)
 
-        told = facts.sentences()
-        if told and own_name and own_name.lower() not in told[0].lower():
-            told.insert(0, f"{upper_first(own_name)}.")
-        own = [text for text in packed(told, actions(profile)) if length(text) >= _THIN_DESCRIPTION]
+        told = distinct(facts.sentences(), [f"{shown}."])
+        if (
+            told
+            and own_name
+            and own_name.lower() not in told[0].lower()
+            and profile.may_say(f"{subject}.", ids)
+        ):
+            told.insert(0, f"{upper_first(subject)}.")
         stock = profile.texts(profile.phrases("descriptions"), values, limits.DESCRIPTION, ids)
-        paths = display_paths(profile, noun or leaf(item.category), own_name)
-        return self._draft(
-            name,
-            keywords,
-            _Texts(headlines, [*own, *stock[:1], *self._untold()], spare, stock, paths),
-            measured,
-        )
+        paths = item_paths(profile, item.category, own_name)
+        texts = _Texts(headlines, [*self._described(told), *stock[:1], *self._untold()], spare, stock, paths)
+        return self._draft(name, keywords, texts, measured)
+
+    def _described(self, sentences: Sequence[str], skipped_endings: int = 0) -> list[str]:
+        substantial = [text for text in packed(sentences) if length(text) >= _THIN_DESCRIPTION]
+        return packed(substantial, actions(self.profile)[skipped_endings:])
 
     def _headlines(
         self, leads: Sequence[str], values: Values, ids: Sequence[str], facts: Sequence[str]
@@ -138,13 +159,15 @@ class GroupWriter:
         # A bare word makes a poor headline, and the others hold it anyway.
         lead = [text for text in self._fitting(leads, ids)[:1] if not (is_one_word(text) and (near or named))]
         first = [*lead, *near, *named[:1], *self._fitting(facts, ids)]
-        return [*first, *named[1:2], *self._spare_facts, *named[2:MOST_NAMED]], stock
+        return [*first, *named[1:2], *self.spare_facts, *named[2:MOST_NAMED]], stock
 
     @cached_property
-    def _spare_facts(self) -> list[str]:
-        """Facts about the business that the kit has no room for and that are too long for a callout."""
-        lines = distinct(Facts(self.profile).lines(limits.HEADLINE), self.kit.headlines)
-        return [line for line in lines if length(line) > limits.CALLOUT][:MOST_TOPIC_FACTS]
+    def spare_facts(self) -> list[str]:
+        """Facts about the whole business that the kit has no room for and that no callout could hold."""
+        facts = Facts(self.profile)
+        lines = [line for line in facts.lines(limits.HEADLINE) if length(line) > limits.CALLOUT]
+        narrow = [line for topic in find_topics(self.profile) for line in facts.about(topic.name, lines)]
+        return distinct(lines, [*self.kit.headlines, *narrow])[:MOST_TOPIC_FACTS]
 
     @cached_property
     def _unshown(self) -> list[str]:
@@ -154,9 +177,8 @@ class GroupWriter:
 
     def _untold(self, wanted: Sequence[str] = ()) -> list[str]:
         """One description of such sentences, if possible one that holds a `wanted` one."""
-        texts = [
-            text for text in packed(self._unshown, actions(self.profile)) if length(text) >= _THIN_DESCRIPTION
-        ]
+        # The description beside it has most likely taken the first ending.
+        texts = self._described(self._unshown, skipped_endings=1)
         best = sorted(texts, key=lambda text: not any(sentence in text for sentence in wanted))[:1]
         # The kit's last description takes the place if the group leaves it free.
         return [

@@ -1,11 +1,9 @@
 """The calls of an image campaign mission: texts within the kind's limits, and briefs for pictures."""
 
 from collections.abc import Sequence
-from itertools import cycle
 
 from mads_core.google import limits
 from mads_core.google.account import Kind, Ratio
-from mads_core.input.model import CatalogItem
 from mads_core.offline.brief import Arguments, Brief, Step, input_from
 from mads_core.offline.facts import Facts, distinct
 from mads_core.offline.kit import brand_kit
@@ -25,13 +23,14 @@ _LONGEST_SUBJECT = 200
 
 
 def image_steps(brief: Brief) -> list[Step]:
-    profile = Profile(input_from(brief, brief.get("entities", ())))
-    kind = limits.IMAGE_KINDS[Kind(brief["campaign"]["kind"])]
-    texts, items = _texts(profile, kind), profile.input.items
+    kind, rules = Kind(brief["campaign"]["kind"]), brief["image_rules"]
+    profile = Profile(input_from(brief, brief["entities"]), "app" if kind is Kind.APP_INSTALLS else "")
+    texts, items = _texts(profile, limits.IMAGE_KINDS[kind]), profile.input.items
     steps: list[Step] = []
     for group in brief["campaign"]["planned_asset_groups"]:
-        own = [items[each] for each in group.get("entity_ids", ()) if each in items]
-        pictures = _pictures(kind, group.get("theme") or group["name"], [item for item in own if item.image])
+        photos = [each for each in group.get("entity_ids", ()) if each in items and items[each].image]
+        photos = photos or [item["id"] for item in brief.get("other_photos", ())]
+        pictures = _pictures(limits.IMAGE_KINDS[kind], group.get("theme") or group["name"], photos, rules)
         steps.append(("upsert_asset_group", {"name": group["name"], **texts}))
         steps.append(("set_image_briefs", {"asset_group": group["name"], "images": pictures}))
     return steps
@@ -77,25 +76,21 @@ def _business_name(profile: Profile) -> str:
     )
 
 
-def _pictures(kind: limits.ImageKind, theme: str, photographed: Sequence[CatalogItem]) -> list[Arguments]:
-    """As many as Google advises. They show the advertiser's own products wherever there is a photo."""
+def _pictures(kind: limits.ImageKind, theme: str, photos: Sequence[str], rules: Brief) -> list[Arguments]:
+    """As many as Google advises, one of each ratio first. They show the advertiser's products if they can."""
     counts = kind.advised or ((Ratio.LANDSCAPE, 1), (Ratio.SQUARE, 1))
-    pictures = []
-    for ratio, count in counts:
-        subjects = cycle(photographed or [None])
-        for number, scene, item in zip(range(1, count + 1), cycle(_SCENES), subjects):
-            subject = (
-                "the product in the reference photo"
-                if item
-                else f"this subject: {shorten(theme, _LONGEST_SUBJECT)}"
-            )
-            prompt = f"A realistic photograph, {scene}, of {subject}. One clear subject near the centre, and nobody in view."
-            pictures.append(
-                {
-                    "id": f"{ratio}-{number}",
-                    "ratio": ratio.value,
-                    "prompt": prompt,
-                    "reference": item.id if item else "",
-                }
-            )
-    return pictures
+    # A photo that is only fitted gives the same picture whatever the prompt says.
+    scenes = _SCENES[: len(photos)] if rules["reference_required"] else _SCENES
+    subject = "the product in the reference photo" if photos else shorten(theme, _LONGEST_SUBJECT)
+    pictures = [
+        {
+            "id": f"{ratio}-{index + 1}",
+            "ratio": ratio.value,
+            "prompt": f"A realistic photograph, {scene}, with nobody in view. Its subject: {subject}.",
+            "reference": photos[index % len(photos)] if photos else "",
+        }
+        for index, scene in enumerate(scenes)
+        for ratio, count in counts
+        if index < count
+    ]
+    return pictures[: rules["pictures_per_group"]]

@@ -21,11 +21,19 @@ def brand_kit(profile: Profile) -> BrandKit:
     spared = short[len(short) - min(limits.CALLOUTS.count.least, len(short) // 2) :]
     shown = facts.strongest(distinct(lines, spared))[:MOST_FACTS]
     name = profile.texts(["{brand}"], {}, limits.HEADLINE)
-    headlines = distinct([*name, *shown, *profile.headlines("kit", {}, limits.HEADLINE)])
-
+    stock = profile.headlines("kit", {}, limits.HEADLINE)
     told = facts.strongest(packed(facts.sentences(), actions(profile)))
-    stock = profile.texts(profile.phrases("kit_descriptions"), {}, limits.DESCRIPTION)
+    # A long `avoid` list may leave too few phrases, so others stand by.
+    spare = profile.headlines("brand_headlines", {}, limits.HEADLINE)
+    headlines = distinct([*name, *shown, *stock, *spare])
+    descriptions = distinct(
+        [
+            *told,
+            *profile.texts(profile.phrases("kit_descriptions"), {}, limits.DESCRIPTION),
+            *packed([f"{line}." for line in stock if line[-1].isalnum()], longest=limits.DESCRIPTION // 2),
+        ]
+    )
     return BrandKit(
         tuple(headlines[: limits.KIT_HEADLINES.count.most]),
-        tuple(distinct([*told, *stock])[: limits.KIT_DESCRIPTIONS.count.most]),
+        tuple(descriptions[: limits.KIT_DESCRIPTIONS.count.most]),
     )

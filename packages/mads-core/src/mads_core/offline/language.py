@@ -26,6 +26,7 @@ class Words:
     """The classes of words by which the advertiser's sentences are taken apart."""
 
     articles: WordSet
+    indefinite: WordSet
     links: WordSet  # may stand inside the name of a thing: `moedor de café`
     ands: WordSet
     locatives: WordSet  # stand before a town
@@ -64,19 +65,22 @@ class Words:
 class Language:
     """`traits` holds the patterns for each sort of business, and the `cues` by which it is known.
 
-    `jobs` turns a verb and its object into a search. `pages` are the pages that sell nothing themselves.
+    `jobs` turns a verb and its object into a search. `callings` completes the pages of a business whose
+    subjects are no searches by themselves, such as a lawyer's. `pages` are those that sell nothing.
     `qualified` joins a category's `{name}` to the `{head}`, the one word for what the business sells.
-    `online` lists the ways to say so, first the one to write. `reasons` names campaigns and explains the plan.
+    `online` lists the ways to say so, first the one to write. `reasons` names and explains campaigns.
     `plural`, `participle` and `we_verb` match the endings of such words.
     """
 
     words: Words
     traits: Mapping[str, Mapping[str, Any]]
     jobs: Mapping[str, str]
+    callings: Mapping[str, str]
     pages: Sequence[Mapping[str, Any]]
     qualified: Mapping[str, str]
     reasons: Mapping[str, str]
     online: Sequence[str]
+    locative: str
     list_end: str
     plural: str
     head_first: bool
@@ -169,9 +173,10 @@ def stem(word: str) -> str:
 def upper_first(text: str) -> str:
     """With a capital first letter, unless the first word has capitals of its own."""
     start = 1 if text.startswith(("¿", "¡")) else 0
-    if not text.partition(" ")[0].islower():
+    capital = text[start : start + 1].upper()
+    if len(capital) != 1 or not text.partition(" ")[0].islower():
         return text
-    return text[:start] + text[start : start + 1].title() + text[start + 1 :]
+    return text[:start] + capital + text[start + 1 :]
 
 
 def require_language(tag: str) -> None:
@@ -189,5 +194,7 @@ def load_language(tag: str) -> Language:
     source = files("mads_core.offline") / "phrases" / f"{tag.partition('-')[0].lower()}.toml"
     table = tomllib.loads(source.read_text(encoding="utf-8"))
     words = Words(**{name: frozenset(text.split()) for name, text in table["words"].items()})
-    jobs = {verb: pattern for verbs, pattern in table["jobs"].items() for verb in verbs.split()}
-    return Language(**table | {"words": words, "jobs": jobs})
+    table["words"] = words
+    for key in ("jobs", "callings"):
+        table[key] = {word: pattern for cues, pattern in table[key].items() for word in cues.split()}
+    return Language(**table)

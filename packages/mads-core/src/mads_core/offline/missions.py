@@ -58,7 +58,7 @@ def _repairs(calls: Sequence[ToolCall], results: Sequence[ToolResult]) -> list[S
         for call, result in zip(calls, results, strict=True)
         if not result.ok
     ]
-    steps = []
+    steps: list[Step] = []
     for call, errors in refused:
         arguments: Any = json.loads(call.arguments) if isinstance(call.arguments, str) else call.arguments
         if call.name == "finish" and steps:

@@ -47,7 +47,8 @@ def spellings(name: str, language: Language) -> list[str]:
         if words[index].lower() in language.words.fors | language.words.withs
     )
     forms += [_trimmed(" ".join(words[:index]), language) for index in cuts]
-    if length(forms[-1]) > limits.SITELINK:
+    keeps_noun = language.head_first or language.words.prepositions.isdisjoint(words_of(forms[-1]))
+    if length(forms[-1]) > limits.SITELINK and keeps_noun:
         forms += [form for form in language.cut_towards_noun(forms[-1]) if " " in form]
     return distinct(forms)
 
@@ -122,6 +123,11 @@ def listed(names: Sequence[str], language: Language) -> str:
     return ""
 
 
+def item_paths(profile: Profile, category: str, name: str) -> list[str]:
+    is_of_head = profile.head and noun_of(profile, category) == profile.head
+    return display_paths(profile, profile.head if is_of_head else leaf(category), name)
+
+
 def display_paths(profile: Profile, wider: str, narrower: str) -> list[str]:
     """Each is as much of its name as fits. A `wider` name that needs both paths gets them."""
     language, words = profile.language, wider.split()
@@ -135,6 +141,8 @@ def display_paths(profile: Profile, wider: str, narrower: str) -> list[str]:
                 break
     known = set(language.stems(wider))
     rest = " ".join(word for word in narrower.split() if stem(word) not in known)
+    if length(rest) > limits.PATH and rest.count(" ") > 1:
+        rest = ""
     values = {
         key: language.headline(
             next((t for t in language.cut_towards_noun(name) if length(t) <= limits.PATH), "")

@@ -11,6 +11,7 @@ from mads_core.offline.language import Language, stem, tokens_of, words_of
 from mads_core.patterns import NAME, sentences
 
 _LONGEST_OFFER = 4
+_MEASURE = re.compile(r"\d+-[^\W\d]+")
 # In all six languages a preposition follows it.
 _SPECIALTY = re.compile("e?sp[eé][cz]iali")
 
@@ -46,7 +47,7 @@ class _Sentence:
     def phrase_at(self, start: int) -> tuple[str, int]:
         """The name of a thing that starts here, or "", and where its phrase ends."""
         words = self.language.words
-        while self.word(start) in words.articles:
+        while self.word(start) in words.articles or _MEASURE.fullmatch(self.word(start)):
             start += 1
         end = start
         while self.is_content(end, end == start) or (
@@ -78,12 +79,12 @@ class _Sentence:
             or (not language.head_first and language.is_participle(self.said[end - 1]))
         ):
             end -= 1
+        if language.head_first and end - start > 2 and self.said[end - 1] in words.perks:
+            end -= 1 + (self.said[end - 2] in words.links)
         said = self.said[start:end]
-        if (
-            not 0 < len(said) <= _LONGEST_OFFER
-            or words.perks.intersection(said)
-            or words.umbrellas >= {*said}
-        ):
+        # `Free delivery` is a perk, and `gluten free bread` is bread.
+        is_perk = not words.perks.isdisjoint((*said[:1], *said[-1:]))
+        if not 0 < len(said) <= _LONGEST_OFFER or is_perk or words.umbrellas.issuperset(said):
             return ""
         name = self.text[self.tokens[start].start() : self.tokens[end - 1].end()]
         opens_sentence = start == 0 and self.tokens[0][0].istitle()
@@ -141,10 +142,12 @@ def _of_goal(business: Business, language: Language) -> list[Offer]:
         follows_cue = before in words.sells | words.abouts or not words.abouts.isdisjoint(
             goal.said[start:][:3]
         )
+        # The `tap` of `tap to give` or the `ready` of `ready to wear` is no thing by itself.
+        is_trusted = follows_cue and not (goal.word(start + 1) == "to" and not language.is_plural(word))
         offers = [
             offer
             for offer in goal.list_at(start)
-            if follows_cue or stem(language.noun_in(offer.name.split())) in known
+            if is_trusted or stem(language.noun_in(offer.name.split())) in known
         ]
         if offers:
             return offers
@@ -159,8 +162,11 @@ def _of_sentence(sentence: _Sentence, brand: str, is_first: bool) -> Iterator[Of
     if verb is None:
         if not any(map(language.is_verb, said)):
             yield from (replace(offer, is_trade=True) for offer in sentence.list_at(0))
-    elif sentence.word(verb) in words.copulas and sentence.word(verb + 1) in words.articles:
-        yield replace(sentence.offer_at(verb + 1)[0], is_trade=True)
+    elif sentence.word(verb) in words.copulas:
+        offer = sentence.offer_at(verb + 1)[0]
+        # `Acme is invoicing software` has no article, and `Acme is open late` no noun.
+        if sentence.word(verb + 1) in words.articles or language.noun_in(offer.name.split()) in words.vague:
+            yield replace(offer, is_trade=True)
     joints = {",", *words.ands, *words.leaning, *words.we}
     for index, word in enumerate(said):
         if word in language.jobs and (index == verb or (index and said[index - 1] in joints)):

@@ -75,7 +75,7 @@ def _wanted(profile: Profile, brief: Brief) -> list[_Campaign]:
         _group(profile.language.headline(each.name), each.name, each.url, each.items) for each in topics
     ]
     # The items lend their pages to sitelinks and their photos to pictures.
-    spread = [item for item in across_categories(advertiser) if not item.third_party]
+    spread = sorted(across_categories(advertiser), key=lambda item: item.third_party)
     shown = topics[0].items if advertiser.focus else spread[:MOST_ITEMS]
     name = profile.brand if slugify(profile.brand) else profile.language.reasons["brand_name"]
 
@@ -85,8 +85,7 @@ def _wanted(profile: Profile, brief: Brief) -> list[_Campaign]:
         search.insert(len(search) if any(topic.url for topic in topics) else 0, _Campaign(Intent.CATALOG))
     if searches.of_brand() or not search:
         search.append(_Campaign(Intent.BRAND, groups=[_group(name, name, advertiser.home_url, shown)]))
-    pool = shown if advertiser.focus else [*spread, *advertiser.catalog]
-    photos = list(dict.fromkeys(item for item in pool if item.image))[:MOST_ITEMS]
+    photos = [item for item in (shown if advertiser.focus else spread) if item.image][:MOST_ITEMS]
     theme = profile.values["offer"] or name
     images = [
         _Campaign(Intent.GENERIC, kind, [_group(name, theme, advertiser.home_url, photos)])
@@ -160,7 +159,7 @@ def _as_arguments(
     weights = [_WEIGHTS[each.intent] if each.kind is Kind.SEARCH else _IMAGE_WEIGHT for each in campaigns]
     shares = share_budget(budget.daily, [each.need for each in campaigns], weights, budget.currency)
     order = [(Kind.SEARCH, intent) for intent in Intent] + [(kind, Intent.GENERIC) for kind in _IMAGE_NAMES]
-    planned = []
+    planned: list[Arguments] = []
     for campaign, share in sorted(
         zip(campaigns, shares, strict=True), key=lambda pair: order.index((pair[0].kind, pair[0].intent))
     ):

@@ -20,12 +20,17 @@ _LEGAL_FORM = re.compile(
     r",? (?:inc|llc|ltd|ltda|limited|lda|gmbh(?: & co\.? kg)?|ag|sarl|sas|s\.?r\.?l|s\.?p\.?a|s\.[al])\.?$",
     re.IGNORECASE,
 )
+# Allowed in some places of an account, but never needed.
+_UNSIGHTLY = re.compile(r"[!¡！{}]|^[^\w$€£¿#\"'(]")
 _MARKS = re.compile("[®™©]")
 
 
 @dataclass(frozen=True)
 class Profile:
+    """`sort` overrides what the words suggest: an App campaign is about the app, even a shop's."""
+
     input: Input
+    sort: str = ""
 
     @cached_property
     def language(self) -> Language:
@@ -74,7 +79,15 @@ class Profile:
 
     @cached_property
     def head(self) -> str:
-        return self.language.singular(head_word(self.offers, self.prose, self.language))
+        business, language = self.input.business, self.language
+        # `Leaf House` says nothing of leaves, but `Larkspur Coffee` does of coffee.
+        prose = f"{self._unbranded} {language.noun_in(business.name.split())}"
+        return language.singular(head_word(self.offers, prose, language))
+
+    @cached_property
+    def _unbranded(self) -> str:
+        business = self.input.business
+        return f"{business.goal}.\n{business.description}".replace(self.brand or business.name, "")
 
     @cached_property
     def is_online(self) -> bool:
@@ -99,15 +112,17 @@ class Profile:
             }
             for text in (business.goal, " ".join(affirmed))
         )
-        if self.input.app:
-            goal.add("app")
-        kind = next(
-            (each for said in (goal, told) for each in ("app", "shop", "service") if each in said), ""
-        )
         # A brief gives a country by its bare name; a town, a radius and a location ID have more.
         is_near = all(re.search(r"[,\d]", name) for name in self._locations)
-        if not kind and (business.phone or is_near):
-            kind = "service"
+        signs = (
+            {self.sort},
+            goal,
+            {"app"} if self.input.app else set(),
+            told & {"service"} if is_near else set(),
+            told,
+            {"service"} if business.phone or is_near else set(),
+        )
+        kind = next((each for said in signs for each in ("app", "shop", "service") if each in said), "")
         found = {kind, "any"} | ((goal | told) & {"quote", "booking"} if kind == "service" else set())
         if business.phone and kind != "app":
             found.add("phone")
@@ -118,29 +133,33 @@ class Profile:
     @cached_property
     def place(self) -> str:
         """The town of a local business, as the advertiser spells it."""
-        if "local" not in self.traits:
-            return ""
-        business, language = self.input.business, self.language
         towns = [name.split(",")[0] for name in self._locations if not re.search(r"\d", name)]
-        after_locative = re.compile(rf"\b(?:{'|'.join(sorted(language.words.locatives))}) ({_TOWN})")
-        opening = "" if language.capital_nouns else business.description.partition(". ")[0]
-        for name in after_locative.findall(business.goal) + after_locative.findall(opening):
-            if len(towns) < 2 and name.lower() not in language.words.talk and name not in self.brand:
-                return (
-                    str(name)
-                    if not towns or fold(name) == fold(towns[0]) or not language.title_case
-                    else towns[0]
-                )
+        if "local" not in self.traits or len(towns) > 1:
+            return ""
         # Google's names for towns are English.
-        return towns[0] if len(towns) == 1 and (language.title_case or towns[0] in self.prose) else ""
+        if towns and (self.language.title_case or towns[0] in self.prose):
+            return towns[0]
+        return self.town
+
+    @cached_property
+    def town(self) -> str:
+        """Where the goal or the description's first sentence says that the business is."""
+        business, words = self.input.business, self.language.words
+        said = ". ".join([business.goal, *sentences(business.description)[:1]])
+        names = re.findall(rf"\b(?:{'|'.join(sorted(words.locatives))}) ({_TOWN})", said)
+        return next((name for name in names if name.lower() not in words.talk and name != self.brand), "")
 
     @cached_property
     def values(self) -> dict[str, str]:
         """The placeholders that any pattern may use."""
-        focus = self.input.focus
-        offer = focus.name if focus else next((each.name for each in self.offers if not each.is_trade), "")
-        online = self.language.online[0] if self.is_online else ""
-        return {"brand": self.brand, "offer": offer, "place": self.place, "online": online}
+        focus, vague = self.input.focus, self.language.words.vague
+        offers = (each.name for each in self.offers if not each.is_trade and each.name.lower() not in vague)
+        return {
+            "brand": self.brand,
+            "offer": focus.name if focus else next(offers, ""),
+            "place": self.place,
+            "online": self.language.online[0] if self.is_online else "",
+        }
 
     def phrases(self, key: str) -> list[str]:
         return [pattern for name in self.traits for pattern in self.language.traits[name].get(key, ())]
@@ -165,8 +184,7 @@ class Profile:
 
     @cached_property
     def _proper_nouns(self) -> set[str]:
-        business = self.input.business
-        prose = f"{business.goal}.\n{business.description}".replace(self.brand or business.name, "")
+        prose = self._unbranded
         return {word for word in re.findall(r"(?<=[a-zà-ÿ,] )\w+", prose) if word.lower() not in prose}
 
     def qualified(self, name: str) -> str:
@@ -196,8 +214,7 @@ class Profile:
 
     def may_say(self, text: str, entity_ids: Sequence[str] = ()) -> bool:
         return (
-            "!" not in text
-            and "{" not in text
+            not _UNSIGHTLY.search(text)
             and self.rules.text_is_fit(text, entity_ids)
             and not self.names_a_rival(text)
         )

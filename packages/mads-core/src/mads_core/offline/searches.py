@@ -14,7 +14,7 @@ from mads_core.offline.facts import distinct
 from mads_core.offline.profile import Profile
 from mads_core.patterns import NAME, fill_keyword, fillings, keyword_fits
 from mads_core.resolve import own_negatives
-from mads_core.text import fold, slugify
+from mads_core.text import fold
 from mads_core.urls import site_of
 
 MOST_INTENT_SEARCHES = 4
@@ -40,21 +40,25 @@ class Searches:
     def _focused(self, search: str) -> str:
         focus = self.profile.input.focus
         for terms in focus.terms if focus else ():
-            if not any(f" {fold(as_keyword(term))} " in f" {fold(search)} " for term in terms):
-                search += f" {as_keyword(terms[0])}"
-        return search
+            if not any(fold(term) in fold(search) for term in terms):
+                allowed = (as_keyword(term) for term in terms if not self.is_blocked(f"{search} {term}"))
+                search += f" {next(allowed, as_keyword(terms[0]))}"
+        return search.strip()
 
     def of_focus(self) -> list[str]:
         focus = self.profile.input.focus
         if focus is None:
             return []
-        combined = islice(product(*focus.terms), limits.VARIANTS.most)
-        return [focus.name, *(" ".join(terms) for terms in combined if len(terms) > 1)]
+        combined = [" ".join(terms) for terms in islice(product(*focus.terms), limits.VARIANTS.most)]
+        named = self.usable([focus.name, *(search for search in combined if not is_one_word(search))])
+        return named or self.usable([self._focused("")])
 
     def of_brand(self) -> list[str]:
         business = self.profile.input.business
         site = site_of(business.url)
-        return self.usable([self.profile.brand, *business.brand_terms]) or self.usable([site, slugify(site)])
+        return self.usable([self.profile.brand, *business.brand_terms]) or self.usable(
+            [site, self._focused("")]
+        )
 
     def intent_patterns(self, modifiers: str = "modifiers", for_sale: bool = True) -> list[str]:
         """Searches for a `{name}` that show a wish to buy it."""

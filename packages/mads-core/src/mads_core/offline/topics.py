@@ -11,6 +11,7 @@ from mads_core.offline.language import stem, words_of
 from mads_core.offline.names import LONGEST_SEARCH, leaf
 from mads_core.offline.profile import Profile
 from mads_core.offline.searches import Searches
+from mads_core.patterns import NAME
 from mads_core.text import fold, length, slugify
 from mads_core.urls import normalize_url
 
@@ -55,17 +56,34 @@ def find_topics(profile: Profile) -> list[Topic]:
 
 
 def _of_offers(profile: Profile, *, is_only_source: bool) -> Iterator[Topic]:
-    """One word from a description, such as a dentist's `cleaning`, would buy other people's searches."""
     language, traits = profile.language, profile.traits
     goods = [offer for offer in profile.offers if not offer.is_trade]
+    trade = next((offer for offer in profile.offers if offer.is_trade), None)
     # Whoever searches for a shop's trade, such as `coffee roaster`, may want the machine.
     for offer in goods if "shop" in traits and (goods or not is_only_source) else profile.offers:
-        is_clear = offer.is_goal or offer.is_trade or "shop" in traits or language.capital_nouns
         is_vague = offer.name.lower() in language.words.vague
-        if is_one_word(offer.name) and offer.audience and (is_vague or "local" not in traits):
+        if offer is trade and "service" in traits and "local" not in traits and profile.town:
+            # A hotel advertises far and wide, to people who search for its town.
+            yield Topic(f"{offer.name} {language.locative} {profile.town}")
+        elif is_one_word(offer.name) and offer.audience and (is_vague or "local" not in traits):
             yield Topic(f"{offer.name} {offer.audience}")
-        elif (is_clear or not is_one_word(offer.name)) and length(offer.name) <= limits.HEADLINE:
-            yield Topic(offer.name)
+        elif length(offer.name) <= limits.HEADLINE:
+            # One word from a description, such as a dentist's `cleaning`, would buy other people's searches.
+            is_clear = offer is trade or offer.is_goal or "shop" in traits or language.capital_nouns
+            name = offer.name if offer is trade else _with_subject(profile, offer.name)
+            if is_clear or not is_one_word(name):
+                yield Topic(name)
+
+
+def _with_subject(profile: Profile, name: str) -> str:
+    """Where the talk is of `dog daycare` and of dogs, `boarding` is dog boarding."""
+    language = profile.language
+    if not is_one_word(name) or not language.title_case or "service" not in profile.traits:
+        return name
+    said = language.stems(profile.input.business.description)
+    subjects = (offer.name.split()[0] for offer in profile.offers if offer.name.count(" ") == 1)
+    subject = next((word for word in subjects if said.count(stem(word)) > 1), name)
+    return name if stem(subject) == stem(name) else f"{subject} {name}"
 
 
 def across_categories(advertiser: Input) -> list[CatalogItem]:
@@ -106,8 +124,18 @@ def _of_categories(profile: Profile) -> Iterator[Topic]:
 
 
 def _of_pages(profile: Profile) -> Iterator[Topic]:
+    language, traits = profile.language, profile.traits
+    trades = " ".join([profile.brand, *(offer.name for offer in profile.offers if offer.is_trade)])
+    calling = next((language.callings[word] for word in words_of(trades) if word in language.callings), None)
     for page in profile.input.business.pages:
-        if name := offer_on(profile, page):
+        name = offer_on(profile, page)
+        if name and calling and language.callings.keys().isdisjoint(words_of(name)):
+            name = calling.replace(NAME, language.singular(name) if language.title_case else name)
+        name = name and profile.qualified(_with_subject(profile, name))
+        # Far from home, a page called `Rooms` or `Weddings` says too little.
+        if name and (
+            not is_one_word(name) or "local" in traits or "shop" in traits or language.capital_nouns
+        ):
             yield Topic(name, page.url)
 
 

@@ -1,0 +1,100 @@
+"""Whatever the input readers accept becomes an account."""
+
+import asyncio
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from mads_core.errors import InputError
+from mads_core.offline.language import LANGUAGES
+from tests.core.offline.runs import run_offline
+from tests.support.inputs import as_csv, load, load_with
+
+WORDS = (
+    "We sell offer repair is a and or of for with in to the free not if only online app tea coffee "
+    "Somos vendemos de para com é Nous l'atelier d'art Wir ist für und Zubehör è di dell'arte "
+    "Accessories Women Jobs About SALE iPhone 50% $40 24/7 2x500ml m² (10x) [new] #1 =SUM @home "
+    "{name} {KeyWord:x} || <b> ** ... !!! ™ ☕ 緑茶 чай ß İ ' & - — , . ; : ? \" ( +1-202-555-0100 "
+    "Donaudampfschifffahrtsgesellschaftskapitän shipping best guaranteed"
+)
+
+
+def texts(least, most, longest):
+    return st.lists(st.sampled_from(WORDS.split()), min_size=least, max_size=most).map(
+        lambda words: " ".join(words)[:longest]
+    )
+
+
+NAMES = texts(1, 9, 80)
+TERMS = st.lists(
+    st.sampled_from(["tea", "shop", "the", "online", "order", "see", "buy", "de", "jobs"]), max_size=3
+)
+BUSINESSES = st.fixed_dictionaries(
+    {
+        "name": NAMES,
+        "language": st.sampled_from(LANGUAGES),
+        "locations": st.sampled_from([["US"], ["10 km around 45.1,9.2"], ["Austin,Texas,United States"]]),
+        "goal": texts(1, 8, 200),
+        "description": texts(8, 50, 4000),
+        "avoid": TERMS,
+        "negatives": TERMS,
+        "competitors": st.lists(NAMES, max_size=1),
+        "pages": st.lists(NAMES, max_size=3).map(
+            lambda names: [{"name": name, "url": f"https://tea.example/{n}"} for n, name in enumerate(names)]
+        ),
+    }
+)
+BUDGETS = st.sampled_from(
+    [
+        {"daily": 1},
+        {"daily": 7.77, "max_cpc": 0.01},
+        {"daily": 300},
+        {"daily": 3, "currency": "JPY"},
+        {"daily": 5001, "currency": "JPY", "max_cpc": 77},
+    ]
+)
+ITEMS = st.lists(st.tuples(texts(1, 14, 150), texts(0, 2, 50), texts(0, 20, 500), st.booleans()), max_size=5)
+FOCUS = st.none() | st.fixed_dictionaries(
+    {
+        "name": NAMES,
+        "urls": st.just(["https://tea.example/p0"]),
+        "terms": st.lists(TERMS.filter(bool), max_size=2),
+    }
+)
+
+
+@given(BUSINESSES, BUDGETS, ITEMS, FOCUS, st.sampled_from([1, 2, 4, 50]))
+def test_odd_names_and_descriptions_always_make_an_account(business, budget, items, focus, max_ad_groups):
+    rows = [(name, f"https://tea.example/p{n}", *rest) for n, (name, *rest) in enumerate(items)]
+    catalog = as_csv(("name", "url", "category", "notes", "third_party"), *rows)
+    tables = {"business": business, "budget": budget} | ({"focus": focus} if focus else {})
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        try:
+            advertiser = load_with(folder, "catalog", catalog, **tables) if items else load(folder, **tables)
+        except InputError:
+            assume(False)
+        run = asyncio.run(run_offline(advertiser, folder / "out", max_ad_groups=max_ad_groups))
+    assert run.outcome.exit_code == 0, (run.outcome.failure, run.refusals)
+
+
+@pytest.mark.parametrize(
+    "feed",
+    [
+        "merchant-center-rss.xml",
+        "merchant-center.tsv",
+        "shopify-export-variants.csv",
+        "shopify-partners-apparel.csv",
+        "woocommerce-sample-products.csv",
+    ],
+)
+async def test_a_real_feed_becomes_an_account_with_a_group_for_each_item(feed, samples, tmp_path):
+    advertiser = load(tmp_path, catalog={"file": str(samples / "feeds" / feed)})
+    run = await run_offline(advertiser, tmp_path)
+    assert (run.outcome.exit_code, run.refusals) == (0, [])
+    assert {item.url for item in advertiser.catalog} <= {
+        group.ads[0].final_url for group in run.groups.values()
+    }
