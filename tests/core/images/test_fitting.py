@@ -4,7 +4,7 @@ from contextlib import suppress
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from mads_core.google.account import Ratio
 from mads_core.google.limits import PICTURE_BYTES, PICTURE_SIZES
@@ -38,6 +38,18 @@ def test_a_backdrop_is_trimmed_or_extended_and_the_product_kept_whole(ratio, siz
     assert_whole_upright_and_unstretched(picture)
     assert box_of(picture, BODY)[3] - box_of(picture, LID)[1] > picture.height * 0.7
     assert picture.getpixel((2, 2)) == pytest.approx((230, 220, 200), abs=3)
+
+
+def test_a_cut_out_that_touches_every_edge_gets_room_on_white():
+    bottle = Image.new("RGBA", (300, 900))
+    ImageDraw.Draw(bottle).ellipse((0, 0, 299, 899), BODY)
+    picture = opened(frame_photo(prepare_reference(encoded(bottle)), Ratio.SQUARE))
+    assert box_of(picture, BODY) == pytest.approx((440, 120, 760, 1080), abs=4)
+
+
+def test_what_the_photo_cuts_off_below_stays_at_the_bottom():
+    picture = opened(frame_photo(encoded(tin().crop((0, 0, 600, 600))), Ratio.VERTICAL))
+    assert box_of(picture, BODY)[3] == picture.height
 
 
 def test_a_scene_is_padded_where_a_crop_might_cut_the_product():

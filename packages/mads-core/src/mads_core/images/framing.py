@@ -16,7 +16,8 @@ _SAFE_AREA = 0.8
 _HARMLESS_CROP = 0.08
 # Levels out of 255 by which a plain backdrop may vary.
 _BACKDROP_NOISE = 10
-_SKETCH_SIZE = (256, 256)
+_MOST_ZOOM = 4
+_SKETCH_SIDE = 256
 _SMOOTH = Image.Resampling.LANCZOS
 
 
@@ -28,31 +29,36 @@ def frame_photo(content: bytes, ratio: Ratio) -> bytes:
 
 def _on_its_backdrop(photo: Image.Image, size: Size) -> Image.Image | None:
     """A product on a plain backdrop, centred, with the backdrop trimmed or extended. None for a scene."""
-    sketch = photo.resize(_SKETCH_SIZE, Image.Resampling.BOX)
-    backdrop = _corner_color(sketch)
+    sketch = photo.resize((_SKETCH_SIDE, _SKETCH_SIDE), Image.Resampling.BOX)
+    backdrop = _backdrop_color(sketch)
+    if backdrop is None:
+        return None
     difference = ImageChops.difference(sketch, Image.new("RGB", sketch.size, backdrop))
     product = difference.point(lambda level: 255 * (level > _BACKDROP_NOISE)).getbbox()
     if product is None:
         return None
-    left, top, right, bottom = (edge / _SKETCH_SIZE[0] for edge in product)
-    if 0 in (left, top) or 1 in (right, bottom):
-        return None
+    left, top, right, bottom = (edge / _SKETCH_SIDE for edge in product)
     width, height = size
-    filling = max(width / photo.width, height / photo.height)
+    whole, filling = sorted((width / photo.width, height / photo.height))
     safe = _SAFE_AREA * min(width / photo.width / (right - left), height / photo.height / (bottom - top))
-    scale = min(filling, safe)
-    scaled = ImageOps.scale(photo, scale, _SMOOTH)
-    x, y = scaled.width * (left + right) / 2, scaled.height * (top + bottom) / 2
+    scaled = ImageOps.scale(photo, min(safe, filling, whole * _MOST_ZOOM), _SMOOTH)
+    x = (width - scaled.width * (left + right)) / 2
+    y = (height - scaled.height * (top + bottom)) / 2
+    if top > 0 and bottom == 1:
+        # What the photo cuts off below, such as a model's legs, must not end in mid-air.
+        y = height - scaled.height
     canvas = Image.new("RGB", size, backdrop)
-    canvas.paste(scaled, (round(width / 2 - x), round(height / 2 - y)))
+    canvas.paste(scaled, (round(x), round(y)))
     return canvas
 
 
-def _corner_color(picture: Image.Image) -> Color:
-    corners = [(x, y) for x in (0, picture.width - 1) for y in (0, picture.height - 1)]
-    red, green, blue = (
-        median_low(band.tobytes()[y * picture.width + x] for x, y in corners) for band in picture.split()
-    )
+def _backdrop_color(sketch: Image.Image) -> Color | None:
+    """The colour of the four corners, if they have but one."""
+    corners = (0, _SKETCH_SIDE - 1, -_SKETCH_SIDE, -1)
+    bands = [[band.tobytes()[corner] for corner in corners] for band in sketch.split()]
+    if any(max(levels) - min(levels) > _BACKDROP_NOISE for levels in bands):
+        return None
+    red, green, blue = map(median_low, bands)
     return red, green, blue
 
 
