@@ -190,10 +190,11 @@ async def test_one_failure_fails_one_picture_and_a_passing_one_waits_for_a_resum
     assert run.notes == []
 
 
-async def test_a_rate_limit_that_never_lifts_stops_the_drawing(run):
-    limit = ChatError("slow down", rate_limited=True, retry_after=0.001)
+@pytest.mark.parametrize(("wait", "requests"), [(0.001, len(studio.RATE_LIMIT_SECONDS) + 1), (1800, 1)])
+async def test_a_rate_limit_that_does_not_lift_soon_stops_the_drawing(run, wait, requests):
+    limit = ChatError("slow down", rate_limited=True, retry_after=wait)
     files = await run(account_of(a="lsp"), painter := Painter({"a-l0": limit}), parallel=1)
-    assert (len(painter.asked), set(files.values())) == (len(studio.RATE_LIMIT_SECONDS) + 1, {""})
+    assert (len(painter.asked), set(files.values())) == (requests, {""})
 
 
 async def test_a_stalled_model_is_given_up(run, monkeypatch):

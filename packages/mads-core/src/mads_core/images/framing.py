@@ -16,7 +16,8 @@ _SAFE_AREA = 0.8
 _HARMLESS_CROP = 0.08
 # Levels out of 255 by which a plain backdrop may vary.
 _BACKDROP_NOISE = 10
-_MOST_ZOOM = 4
+# Without a bound, a photo shaped like a ribbon would be scaled to gigabytes.
+_MOST_ZOOM = 8
 _SKETCH_SIDE = 256
 _SMOOTH = Image.Resampling.LANCZOS
 

@@ -1,6 +1,6 @@
 """The port through which pictures are drawn."""
 
-from typing import Literal, Protocol
+from typing import Literal, Protocol, cast
 
 from mads_core.google.account import Kind, Ratio
 from mads_core.google.limits import IMAGE_KINDS
@@ -17,8 +17,7 @@ class ImageModel(Protocol):
 
 
 def reference_use(model: ImageModel | None) -> ReferenceUse:
-    use: ReferenceUse = getattr(model, "reference_use", "optional")
-    return use
+    return cast("ReferenceUse", getattr(model, "reference_use", "optional"))
 
 
 def why_unavailable(kind: Kind, advertiser: Input, model: ImageModel | None) -> str | None:

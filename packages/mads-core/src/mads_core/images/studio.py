@@ -81,7 +81,7 @@ class Studio:
                 if error.ends_run or error.rate_limited:
                     self._stopped = self._stopped or Failure(str(error), lasting=False)
                 elif error.transient and attempts_left:
-                    await asyncio.sleep(error.retry_after or RETRY_SECONDS)
+                    await asyncio.sleep(min(error.retry_after or RETRY_SECONDS, STALL_SECONDS))
             if self._stopped:
                 return self._stopped
         return failure
@@ -93,7 +93,8 @@ class Studio:
                 async with self._throttle.turn():
                     return await self._ask_once(picture, reference)
             except ChatError as error:
-                if not error.rate_limited or (wait := next(waits, None)) is None:
+                wait = next(waits, None)
+                if not error.rate_limited or wait is None or (error.retry_after or 0) > STALL_SECONDS:
                     raise
                 self._throttle.back_off(error.retry_after or wait)
 
