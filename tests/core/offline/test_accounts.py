@@ -130,6 +130,22 @@ async def test_a_large_catalog_is_written_by_patterns_and_shared_between_categor
     assert sum(each.from_pattern for each in drafts) > 70
 
 
+async def test_a_large_catalog_of_long_names_is_written_item_by_item(tmp_path):
+    catalog = tuple(
+        item(f"Hand Rolled Spring Harvest Garden {n} Sencha, 250 g", "Green tea") for n in range(60)
+    )
+    run = await run_offline(make_input(catalog=catalog), tmp_path, max_ad_groups=80)
+    assert run.outcome.exit_code == 0
+    assert {each.name for each in catalog} <= run.groups.keys()
+    assert "W20" not in {issue.code for issue in run.outcome.issues}
+
+
+async def test_a_shop_without_pages_or_categories_links_to_its_items(tmp_path):
+    advertiser = make_input(business=make_business(pages=()), catalog=(item("Sencha"), item("Assam")))
+    run = await run_offline(advertiser, tmp_path)
+    assert (run.outcome.exit_code, run.refusals, len(run.campaigns)) == (0, [], 3)
+
+
 class Photos:
     async def download(self, url, max_bytes):
         return picture(300, 200)

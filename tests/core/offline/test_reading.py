@@ -141,6 +141,18 @@ def test_a_name_is_shown_without_sizes_and_symbols(name, first):
     assert spellings(name, load_language("en"))[0] == first
 
 
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("Marlow & Sons, LLC", "Marlow & Sons"),
+        ("Serenity Day Spa", "Serenity Day Spa"),
+        ("Quillfen™ - Bookkeeping for Small Restaurants", "Quillfen"),
+    ],
+)
+def test_the_brand_is_shown_without_its_legal_form_or_a_slogan_too_long_for_a_headline(name, shown):
+    assert Profile(advertiser(name, "en", "Sell", "A shop.")).brand == shown
+
+
 def test_another_language_is_refused_with_the_providers_that_can_write_it():
     require_language("pt-PT")
     with pytest.raises(InputError, match=r"not ja-JP.*--provider anthropic"):

@@ -24,10 +24,7 @@ def _writer(brief: Brief, items: Iterable[Brief]) -> GroupWriter:
 
 
 def campaign_steps(brief: Brief) -> list[Step]:
-    writer, stats = (
-        _writer(brief, [*brief["entities"], *brief.get("other_entities", ())]),
-        keyword_stats(brief),
-    )
+    writer, stats = _writer(brief, brief["entities"]), keyword_stats(brief)
     items = writer.profile.input.items
     groups = [
         writer.write(

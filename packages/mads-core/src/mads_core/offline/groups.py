@@ -121,9 +121,8 @@ class GroupWriter:
 
         shown, facts, noun = shown_name(profile, item), Facts(profile, item), noun_of(profile, item.category)
         # Someone else's trademark is named once, so that a refusal by Google costs the ad one headline.
-        own_name, full = (
-            ("", "") if item.third_party else (shown, shown and with_noun(profile, shown, item.category))
-        )
+        own_name = "" if item.third_party else shown
+        full = own_name and with_noun(profile, own_name, item.category)
         kind = noun and profile.qualified(profile.in_sentence(leaf(item.category)))
         subject = (full if length(full) <= _ROOM_FOR_A_VERB else own_name) or kind
         values = {"name": subject, "goods": subject}
@@ -132,12 +131,8 @@ class GroupWriter:
         headlines, spare = self._headlines(leads, values, ids, lines)
 
         told = distinct(facts.sentences(), [f"{shown}."])
-        if (
-            told
-            and own_name
-            and own_name.lower() not in told[0].lower()
-            and profile.may_say(f"{subject}.", ids)
-        ):
+        is_unnamed = told and own_name and own_name.lower() not in told[0].lower()
+        if is_unnamed and profile.may_say(f"{subject}.", ids):
             told.insert(0, f"{upper_first(subject)}.")
         stock = profile.texts(profile.phrases("descriptions"), values, limits.DESCRIPTION, ids)
         paths = item_paths(profile, item.category, own_name)

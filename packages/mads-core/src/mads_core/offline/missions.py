@@ -36,7 +36,8 @@ def answer(request: ChatRequest) -> ChatResponse:
             rows = json.loads(results[0].content)["result"]["items"] if results and results[0].ok else ()
             return _respond(request, [*plan_steps(brief, rows), ("finish", {})])
     if calls:
-        return _respond(request, [*_repairs(calls, results), ("finish", {})])
+        is_first = sum(isinstance(each, ToolResults) for each in request.messages) == 1
+        return _respond(request, [*_repairs(calls, results, is_first=is_first), ("finish", {})])
     for tool, steps in _MISSIONS.items():
         if tool in tools:
             return _respond(request, [*steps(brief), ("finish", {})])
@@ -51,7 +52,7 @@ def _last_turn(request: ChatRequest) -> tuple[Sequence[ToolCall], Sequence[ToolR
     return (), ()
 
 
-def _repairs(calls: Sequence[ToolCall], results: Sequence[ToolResult]) -> list[Step]:
+def _repairs(calls: Sequence[ToolCall], results: Sequence[ToolResult], *, is_first: bool) -> list[Step]:
     """Each repair makes a call smaller, so repairs end. A call that cannot be mended ends the attempt."""
     refused = [
         (call, json.loads(result.content)["errors"])
@@ -62,6 +63,10 @@ def _repairs(calls: Sequence[ToolCall], results: Sequence[ToolResult]) -> list[S
     for call, errors in refused:
         arguments: Any = json.loads(call.arguments) if isinstance(call.arguments, str) else call.arguments
         if call.name == "finish" and steps:
+            continue
+        if call.name == "set_group_pattern" and not errors[0]["path"] and is_first:
+            # The tool asks once whether a pattern that fits few items is meant. Misfits cost us nothing.
+            steps.append((call.name, arguments))
             continue
         mended = without_refused(dict(arguments), [error["path"] for error in errors])
         if mended is None:

@@ -17,8 +17,8 @@ from mads_core.text import fold, length
 
 _TOWN = r"[A-ZÀ-Þ][\w'’-]+(?: (?:d[aeo]s? |am )?[A-ZÀ-Þ][\w'’-]+){0,2}"
 _LEGAL_FORM = re.compile(
-    r",? (?:inc|llc|ltd|ltda|limited|lda|gmbh(?: & co\.? kg)?|ag|sarl|sas|s\.?r\.?l|s\.?p\.?a|s\.[al])\.?$",
-    re.IGNORECASE,
+    r",? (?:(?i:inc|llc|ltd|ltda|limited|lda|gmbh(?: & co\.? kg)?|sarl|s\.?r\.?l|s\.p\.a|s\.[al])"
+    r"|AG|SAS|SpA)\.?$"
 )
 # Allowed in some places of an account, but never needed.
 _UNSIGHTLY = re.compile(r"[!¡！{}]|^[^\w$€£¿#\"'(]")
