@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from mads_core.google import limits
 from mads_core.google.account import Kind, Ratio
 from mads_core.offline.brief import Arguments, Brief, Step, input_from
-from mads_core.offline.facts import Facts, distinct
-from mads_core.offline.kit import brand_kit
+from mads_core.offline.facts import Facts, distinct, packed
+from mads_core.offline.kit import actions, brand_kit
 from mads_core.offline.profile import Profile
 from mads_core.offline.searches import Searches
 from mads_core.offline.topics import find_topics
@@ -41,14 +41,21 @@ def _texts(profile: Profile, kind: limits.ImageKind) -> Arguments:
     topics = [topic.name for topic in find_topics(profile)]
     named = profile.texts(map(profile.language.headline, topics), {}, limits.HEADLINE)
     stock = profile.texts(profile.phrases("kit_descriptions"), {}, limits.DESCRIPTION)
-    texts = {
+    action = profile.headlines("kit", {}, limits.HEADLINE)[:1]
+    # An App ad leads to a store, and the stock descriptions speak of the website.
+    told = packed(sentences, actions(profile))
+    descriptions = told if told and profile.sort else [*kit.descriptions, *told, *stock, *sentences]
+    texts: Arguments = {
         "business_name": _business_name(profile),
-        "headlines": _chosen([*kit.headlines[:1], *named[:1], *kit.headlines, *named], kind.headlines),
-        "descriptions": _chosen([*kit.descriptions, *stock], kind.descriptions),
+        "headlines": _chosen(
+            [*kit.headlines[:1], *action, *named[:1], *kit.headlines, *named], kind.headlines
+        ),
+        "descriptions": _chosen(descriptions, kind.descriptions),
     }
     if kind.long_headlines:
-        long = [text.removesuffix(".") for text in (*sentences, *stock) if length(text) > limits.HEADLINE + 1]
-        texts["long_headlines"] = _chosen(long, kind.long_headlines)
+        long = (*sentences, *packed(sentences, longest=2 * limits.HEADLINE), *stock, *kit.descriptions)
+        lines = [text.removesuffix(".") for text in long if length(text) > limits.HEADLINE + 1]
+        texts["long_headlines"] = _chosen(lines, kind.long_headlines)
     if kind.search_themes:
         texts["search_themes"] = _chosen(Searches(profile).usable(topics), kind.search_themes)
     return texts
