@@ -41,6 +41,7 @@ MADS_TOOLS = (
     *("get_business", "query_catalog", "set_brand_kit", "set_account_plan", "finish"),
     *("get_brief", "upsert_ad_group", "set_campaign_negatives", "set_assets", "validate"),
 )
+MODELS = {"claude-cli": "claude-sonnet-5-6", "codex-cli": "gpt-6.3-astra", "gemini-cli": "gemini-3.8-flash"}
 PLANTED = "planted-by-the-user"
 SET_INTERFACE_FLAGS, INTERFACE_UP = 0x8914, 1
 
@@ -139,9 +140,12 @@ async def test_web_search_is_the_only_extra_tool_and_long_texts_arrive_whole(pro
     brief = {"catalog": "coffee " * 30_000}
     with vendor_for(provider, brain := note_taker(repeat=6_000)) as vendor:
         aim(vendor)
-        played = await take_notes(cli_driver(provider, None), tmp_path, brief=brief, web_search=True)
+        driver = cli_driver(provider, MODELS[provider])
+        played = await take_notes(driver, tmp_path, brief=brief, web_search=True)
 
     assert played.finished, played.reason
+    assert all(MODELS[provider] in each.body.get("model", each.path) for each in vendor.exchanges)
+    assert played.usage.cost_usd > 0
     assert played.said == ["Noting.", LAST_WORDS]
     assert WEB_SEARCH[provider] in all_requests(vendor)
     ours = {PREFIXES[provider] + name for name in ("add_note", "finish")}
