@@ -92,7 +92,7 @@ def test_capped_maximize_clicks_is_uploaded_as_manual_bids(export):
 def test_what_the_bulk_files_leave_out_is_listed(export):
     snippets, calls = (Snippet("Types", ("a;b", "c", "d")),), (Call("512-555-0100", "US"),)
     written = export(make_campaign(assets=replace(ASSETS, snippets=snippets, calls=calls)))
-    assert "8-structured-snippets.csv" not in written.files
+    assert len(written.files["8-structured-snippets.csv"].splitlines()) == 1
     assert all(
         any(word in step for step in written.by_hand) for word in ("Presence", "555-0100", "semicolon")
     )

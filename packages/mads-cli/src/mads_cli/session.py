@@ -59,10 +59,12 @@ def _masked(command: str) -> str:
 
 
 async def _until_terminated(work: Awaitable[Summary]) -> Summary:
-    """A CI job or a service manager stops a program with SIGTERM; that ends it as cleanly as Ctrl-C."""
+    """A stopped job or a closed terminal ends the work as cleanly as Ctrl-C does, unless under nohup."""
     task = asyncio.current_task()
     if task and sys.platform != "win32" and threading.current_thread() is threading.main_thread():
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        for stop in (signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(stop) is not signal.SIG_IGN:
+                asyncio.get_running_loop().add_signal_handler(stop, task.cancel)
     return await work
 
 

@@ -18,7 +18,7 @@ _LIST_SEPARATOR = ";"
 
 
 def write_bulk(campaigns: Sequence[Campaign], *, decimal_comma: bool = False) -> dict[str, bytes]:
-    """The files by name, in the order of upload. One that would hold no row is left out."""
+    """The files by name, in the order of upload. One with no row keeps its header, so that all eight exist."""
     tables = {
         "1-campaign.csv": _campaigns(campaigns, decimal_comma),
         "2-ad-groups.csv": _ad_groups(campaigns, decimal_comma),
@@ -29,7 +29,7 @@ def write_bulk(campaigns: Sequence[Campaign], *, decimal_comma: bool = False) ->
         "7-callouts.csv": _callouts(campaigns),
         "8-structured-snippets.csv": _snippets(campaigns),
     }
-    return {name: _encode(rows) for name, table in tables.items() if len(rows := list(table)) > 1}
+    return {name: _encode(table) for name, table in tables.items()}
 
 
 def cannot_carry(campaigns: Iterable[Campaign]) -> list[str]:

@@ -190,6 +190,7 @@ def _import_steps(outcome: Outcome) -> Iterator[Point]:
     yield Point(
         "Or upload the bulk files instead: import one set, never both",
         "On the Google Ads site, choose Tools, Bulk actions, Uploads, and upload them in this order."
+        + " Skip one that holds only its header."
         + (" The bulk files hold only the Search campaigns." if has_images else "")
         + (" They are only for a new account." if _may_be_live(outcome) else ""),
         files=bulk,

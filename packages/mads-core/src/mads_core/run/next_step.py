@@ -17,12 +17,21 @@ def next_command(outcome: Outcome, config: RunConfig, written: bool) -> str:
     if codes == {"E15"}:
         return command_line("export", run_dir, *([] if config.skip_dead_pages else ["--skip-dead-pages"]))
     if codes <= {"E15", "E20"}:
-        return command_line("generate", "--resume", run_dir)
+        return command_line("generate", "--resume", run_dir, *_raised_picture_cap(outcome, config))
     if outcome.provider == "offline":
         return command_line(
             "generate", outcome.input.files.get("business.toml", "business.toml"), "--provider", "offline"
         )
     return command_line("revise", run_dir, "repair the errors and change nothing else")
+
+
+def _raised_picture_cap(outcome: Outcome, config: RunConfig) -> list[str]:
+    groups = (group for campaign in outcome.account.campaigns for group in campaign.asset_groups)
+    pictures = [picture for group in groups for picture in group.pictures]
+    needed = len({picture.file for picture in pictures if picture.file}) + sum(
+        not each.file for each in pictures
+    )
+    return ["--max-images", str(needed)] if needed > config.max_images else []
 
 
 def _raised_budgets(outcome: Outcome, config: RunConfig) -> list[str]:
