@@ -1,0 +1,66 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mads_cli.options import agent_options, output_options
+from mads_core import defaults
+
+if TYPE_CHECKING:
+    from mads_cli.render import Summary
+    from mads_core.events import EventSink
+    from mads_core.optimize import Optimization
+
+
+@click.command("optimize")
+@click.argument("account", required=False)
+@click.option(
+    "--reports", required=True, metavar="DIR", help="The folder of reports downloaded from Google Ads."
+)
+@click.option("--business", metavar="FILE", help="The business.toml that says what the account sells.")
+@click.option("--target-cpa", metavar="AMOUNT", help="What a conversion may cost, in the account's currency.")
+@click.option("--out", metavar="DIR", help=f"Where run directories go.  [default: {defaults.OUT}]")
+@agent_options
+@output_options
+def command(account: str | None, reports: str, business: str | None, **options: Any) -> None:
+    """Turn a live account's reports into a small change file.
+
+    ACCOUNT is a run directory or a Google Ads Editor export. Without it, the reports say what is live.
+    """
+    from mads_cli.agents import config_from, drivers_from
+    from mads_cli.session import run_command
+    from mads_core.input import load_input
+    from mads_core.optimize import OptimizeConfig, optimize
+
+    async def work(events: "EventSink") -> "Summary":
+        advertiser = load_input(business) if business else None
+        config = config_from(options, OptimizeConfig)
+        async with drivers_from(options | {"image_provider": "none"}) as drivers:
+            result = await optimize(reports, drivers, config, events, account=account, advertiser=advertiser)
+        return _summary(result)
+
+    run_command(work)
+
+
+def _summary(result: "Optimization") -> "Summary":
+    from mads_cli.render import Summary
+    from mads_cli.render.wording import spending
+    from mads_core.errors import MissionError
+    from mads_core.text import counted
+
+    totals, page = result.totals, result.run_dir / "report.html"
+    if result.failure:
+        raise MissionError(f"{result.failure}. No change file was written; the evidence is in {page}")
+    facts = [("Review", str(page))]
+    if totals.input_tokens or totals.output_tokens:
+        facts.insert(0, ("Used", spending(totals.input_tokens, totals.output_tokens, totals.cost_usd)))
+    if result.change_file:
+        facts.append(("Import", f"{result.change_file} (with Google Ads Editor)"))
+    notes = list(result.notes)
+    if result.observations:
+        notes.append(f"To look into: {'; '.join(each.title for each in result.observations)}.")
+    headline = (
+        f"{counted(len(result.changes), 'change')} to import." if result.changes else "Nothing to import."
+    )
+    if result.advice:
+        headline += f" The report advises {counted(len(result.advice), 'change')} to make by hand."
+    return Summary(result.exit_code, headline, facts, notes, report=result.run_dir / "report.md")

@@ -1,0 +1,136 @@
+"""One optimization, from the reports to its run directory."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from mads_core import defaults
+from mads_core.drivers import Drivers
+from mads_core.errors import StorageError
+from mads_core.events import ArtifactWritten, Emit, EventLog, EventSink, RunFinished, RunStarted, Step
+from mads_core.files import new_run_path, write_file
+from mads_core.input.model import Input
+from mads_core.mission import AgentConfig, Assignment, MissionRunner, RunningAttempt, opening_message, prompt
+from mads_core.optimize.change_file import change_file
+from mads_core.optimize.digest import digest
+from mads_core.optimize.evidence import weigh
+from mads_core.optimize.health import observe
+from mads_core.optimize.outcome import CHANGE_FILE, Optimization
+from mads_core.optimize.proposal import Proposal
+from mads_core.optimize.render import render_reports
+from mads_core.optimize.reports import Source
+from mads_core.optimize.sources import read_account
+from mads_core.optimize.tools import TOOLS, OptimizeDesk
+from mads_core.run.record import INTERRUPTED, write_run_json
+from mads_core.text import counted
+from mads_core.toolkit import MissionTools
+
+__all__ = ["Optimization", "OptimizeConfig", "optimize"]
+
+MISSION = "optimize"
+
+
+@dataclass(frozen=True, kw_only=True)
+class OptimizeConfig(AgentConfig):
+    """`target_cpa` is what a conversion may cost, in the account's currency. It overrides the business's."""
+
+    out: str | Path = defaults.OUT
+    target_cpa: float | str | None = None
+
+
+async def optimize(
+    reports: str | Path,
+    drivers: Drivers,
+    config: OptimizeConfig | None = None,
+    events: EventSink | None = None,
+    *,
+    account: str | Path | None = None,
+    advertiser: Input | None = None,
+) -> Optimization:
+    """Weigh a folder of reports, and write what is worth changing in a new run directory.
+
+    `account` is a run directory or an Editor export. A mission that fails is a result; what is raised is an
+    `InputError`, before anything is spent or written, or a `StorageError`.
+    """
+    config = config or OptimizeConfig()
+    with EventLog(events) as log:
+        live, notes = read_account(
+            Path(reports), Path(account) if account else None, advertiser, config.target_cpa
+        )
+        run_dir = new_run_path(Path(config.out))
+        runner = MissionRunner(config, log.emit, run_dir / "transcripts")
+        found = Optimization(
+            run_dir=run_dir,
+            provider=drivers.provider,
+            model=drivers.model,
+            account=live,
+            evidence=weigh(live),
+            observations=tuple(observe(live)),
+            notes=notes,
+            missions=runner.states,
+            failure="interrupted",
+        )
+        # Written now too, so that a run that is killed says what it is.
+        _record(found, found.exit_code)
+        log.record_in(run_dir)
+        log.emit(RunStarted(run_dir.name, str(run_dir), drivers.provider, drivers.model))
+        for source in live.reports.sources:
+            log.emit(Step("reports", _describe(source)))
+        verdicts, tests = len(found.evidence.findings), found.evidence.tests
+        log.emit(Step("evidence", f"{counted(verdicts, 'verdict')} from {counted(tests, 'test')}"))
+        try:
+            result = await _decide(found, drivers, runner)
+        except asyncio.CancelledError:
+            with suppress(StorageError):
+                _conclude(found, INTERRUPTED, log.emit)
+            raise
+        _conclude(result, result.exit_code, log.emit)
+        return result
+
+
+def _describe(source: Source) -> str:
+    if source.report is None or not source.counted:
+        return f"skipped {source.name}: {source.remark}"
+    read = (
+        f"read {source.name}: {source.report.level}, {source.report.period}, {counted(source.counted, 'row')}"
+    )
+    return "; ".join(filter(None, (read, source.remark)))
+
+
+async def _decide(found: Optimization, drivers: Drivers, runner: MissionRunner) -> Optimization:
+    opening = opening_message(digest(found.account, found.evidence, found.observations))
+    desks: list[OptimizeDesk] = []
+
+    def assign(_: RunningAttempt) -> Assignment:
+        desks.append(OptimizeDesk(Proposal(found.account, found.evidence)))
+        return Assignment(prompt(MISSION), opening, MissionTools(TOOLS, desks[-1], runner.config.max_calls))
+
+    if not await runner.run(MISSION, drivers.planner, assign):
+        return replace(
+            found, failure=runner.stop_reason or f"{MISSION} failed: {runner.states[MISSION].reason}"
+        )
+    proposed = desks[-1].proposal.changes
+    return replace(
+        found,
+        changes=tuple(change for change in proposed if not change.held_because),
+        advice=tuple(change for change in proposed if change.held_because),
+        summary=desks[-1].summary,
+        failure="",
+    )
+
+
+def _conclude(result: Optimization, exit_code: int, emit: Emit) -> None:
+    files = render_reports(result)
+    if content := change_file(result.changes, result.account.currency):
+        files[CHANGE_FILE] = content
+    for name, content in files.items():
+        write_file(result.run_dir / name, content)
+    _record(result, exit_code)
+    for name in (*files, "run.json"):
+        emit(ArtifactWritten(str(result.run_dir / name)))
+    emit(RunFinished(exit_code == 0, exit_code, result.totals))
+
+
+def _record(result: Optimization, exit_code: int) -> None:
+    write_run_json(result.run_dir, result.provider, result.model, result.status, exit_code, result.totals)

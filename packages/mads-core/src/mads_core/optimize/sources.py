@@ -1,0 +1,80 @@
+"""From the paths that a user names to the live account, and what they should know of its gaps."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from mads_core.errors import InputError
+from mads_core.google.account import Status
+from mads_core.google.editor import EditorExport, read_editor
+from mads_core.input import values
+from mads_core.input.model import Input
+from mads_core.optimize.live import LiveAccount, live_campaigns
+from mads_core.optimize.reports import Level, read_reports
+from mads_core.shell import command_line
+from mads_core.text import normalize
+from mads_core.workspace import read_exported, read_workspace
+
+_LOST_WITHOUT = {
+    Level.SEARCHES: "no negative or new keyword can be found",
+    Level.KEYWORDS: "no keyword can be paused or rebid",
+    Level.CAMPAIGNS: "no campaign is known to be limited by its budget",
+}
+
+
+def read_account(
+    folder: Path, path: Path | None, advertiser: Input | None, target_cpa: float | str | None
+) -> tuple[LiveAccount, tuple[str, ...]]:
+    """`path` is a run directory, whose business stands in for a missing `advertiser`, or an Editor export."""
+    export = None
+    if path and path.is_dir():
+        advertiser, export = advertiser or read_workspace(path).input, _run_export(path)
+    elif path:
+        export = read_editor(path)
+    reports = read_reports(folder)
+    currency = advertiser.budget.currency if advertiser else reports.currency
+    if reports.currency not in ("", currency):
+        raise InputError(
+            f"the reports are in {reports.currency} but budget.currency is {currency}; "
+            "name the business and the reports of one account"
+        )
+    target = advertiser.budget.target_cpa if advertiser else None
+    try:
+        target = target if target_cpa is None else values.money(currency)(target_cpa)
+    except ValueError as problem:
+        raise InputError(f"--target-cpa: {problem}") from None
+    account = LiveAccount(reports, live_campaigns(reports, export), currency, advertiser, target)
+    return account, tuple(_gaps(account, export))
+
+
+def _run_export(run_dir: Path) -> EditorExport:
+    account = read_exported(run_dir)
+    if account is None:
+        resume = command_line("generate", "--resume", run_dir)
+        raise InputError(f"{run_dir} has exported no account; leave it out, or finish it with: {resume}")
+    # A run exports its campaigns paused, and one that has results has been enabled since.
+    campaigns = tuple(replace(campaign, status=Status.ENABLED) for campaign in account.campaigns)
+    return EditorExport(replace(account, campaigns=campaigns))
+
+
+def _gaps(account: LiveAccount, export: EditorExport | None) -> Iterator[str]:
+    reports = account.reports
+    for level, loss in _LOST_WITHOUT.items():
+        if not reports.counted[level]:
+            yield f"There is no {level} report, so {loss}."
+    if export and not any(normalize(each.name) in account.campaigns for each in export.account.campaigns):
+        yield "No campaign of the account that you named is in the reports, so it was not used."
+    elif export:
+        yield "Bids, budgets and statuses that no report shows come from the account that you named."
+    if undated := [report.name for report in reports.read if not report.period.days]:
+        yield (
+            f"Old results may count, since these cover all time or give no dates: {', '.join(undated)}. "
+            "The last 30 to 90 days say more about today."
+        )
+    if account.records_conversions and not all(
+        account.target_cpa or each.target_cpa for each in account.serving()
+    ):
+        yield (
+            "With no target cost per conversion, keywords are held to their campaign's average and campaigns "
+            "to the account's. Set one with --target-cpa."
+        )

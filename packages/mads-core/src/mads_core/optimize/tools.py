@@ -1,0 +1,175 @@
+"""The tools of the optimize mission. Each takes a list, and keeps all of it or none."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
+
+from pydantic import Field
+
+from mads_core.google.account import Match
+from mads_core.issues import Issue, error, warning
+from mads_core.money import Cents
+from mads_core.optimize.guards import LARGEST_STEP_PERCENT
+from mads_core.optimize.proposal import Change, Proposal
+from mads_core.text import counted, shorten
+from mads_core.toolkit import Arguments, RefusalError, Reply, refuse_errors, tool
+from mads_core.tools.arguments import money_from
+
+LONGEST_REASON = 300
+LONGEST_SUMMARY = 1_200
+
+
+@dataclass(slots=True)
+class OptimizeDesk:
+    proposal: Proposal
+    summary: str = ""
+
+
+class Reasoned(Arguments):
+    reason: str = Field(description="One plain sentence for the advertiser. The report adds the numbers")
+
+
+class NewKeyword(Reasoned):
+    campaign: str = Field("", description="As in the brief; empty where it gives none")
+    text: str
+    match: Literal["phrase", "exact"]
+
+
+class LiveKeyword(Reasoned):
+    campaign: str = ""
+    ad_group: str = ""
+    text: str
+    match: Literal["phrase", "exact", "broad", "unknown"]
+
+    @property
+    def address(self) -> tuple[str, str, str, Match | None]:
+        return self.campaign, self.ad_group, self.text, None if self.match == "unknown" else Match(self.match)
+
+
+class NewBid(LiveKeyword):
+    bid: float = Field(description="The new max CPC in currency units, within the verdict's bid_range")
+
+
+class BudgetMove(Reasoned):
+    from_campaign: str = Field(description="A costly_campaign")
+    to_campaign: str = Field("", description="A starved_campaign; empty to save the money")
+    amount: float = Field(description="Per day in currency units, within the budget_step of both")
+
+
+class AddNegatives(Arguments):
+    negatives: list[NewKeyword]
+
+
+class AddKeywords(Arguments):
+    keywords: list[NewKeyword]
+
+
+class PauseKeywords(Arguments):
+    keywords: list[LiveKeyword]
+
+
+class ChangeBids(Arguments):
+    bids: list[NewBid]
+
+
+class MoveBudget(Arguments):
+    moves: list[BudgetMove]
+
+
+class Finish(Arguments):
+    summary: str = Field("", description="Two to four plain sentences that open the advertiser's report")
+
+
+Entry = TypeVar("Entry", bound=Reasoned)
+
+
+def _apply(
+    desk: OptimizeDesk, field: str, entries: Sequence[Entry], propose: Callable[[Entry, str], Change]
+) -> Reply:
+    issues: list[Issue] = []
+    with desk.proposal.all_or_nothing():
+        for index, entry in enumerate(entries):
+            path = f"{field}[{index}]"
+            if not (reason := shorten(entry.reason, LONGEST_REASON)):
+                issues.append(error("ARGS", f"{path}.reason", "say why, in one sentence"))
+            try:
+                if held := propose(entry, reason).held_because:
+                    issues.append(warning("ADVICE", path, f"Listed as advice, not written. {held}"))
+            except RefusalError as refusal:
+                issues += [replace(issue, path=f"{path}.{issue.path}") for issue in refusal.issues]
+        advice = refuse_errors(issues)
+    written = len(entries) - len(advice)
+    summary = counted(written, "change") + (f", {len(advice)} as advice" if advice else "")
+    return Reply({"written": written, "advice": len(advice)}, summary, advice)
+
+
+def _cents(desk: OptimizeDesk, amount: float, path: str) -> Cents:
+    cents, issues = money_from(amount, desk.proposal.account.currency, "E11", path)
+    refuse_errors(issues)
+    return cents
+
+
+@tool(
+    "Exclude searches from a campaign: exact for one search, phrase for all that hold the words. Each must "
+    "block a search in the reports, and no enabled keyword, brand term or search that converted.",
+    writes=True,
+)
+def add_negatives(desk: OptimizeDesk, args: AddNegatives) -> Reply:
+    def propose(each: NewKeyword, reason: str) -> Change:
+        return desk.proposal.add_negative(each.campaign, each.text, Match(each.match), reason)
+
+    return _apply(desk, "negatives", args.negatives, propose)
+
+
+@tool(
+    "Make keywords of searches that converted, word for word. Each joins the ad group where it did.",
+    writes=True,
+)
+def add_keywords(desk: OptimizeDesk, args: AddKeywords) -> Reply:
+    def propose(each: NewKeyword, reason: str) -> Change:
+        return desk.proposal.add_keyword(each.campaign, each.text, Match(each.match), reason)
+
+    return _apply(desk, "keywords", args.keywords, propose)
+
+
+@tool("Pause keywords that have the verdict costly_keyword.", writes=True)
+def pause_keywords(desk: OptimizeDesk, args: PauseKeywords) -> Reply:
+    def propose(each: LiveKeyword, reason: str) -> Change:
+        return desk.proposal.pause_keyword(*each.address, reason)
+
+    return _apply(desk, "keywords", args.keywords, propose)
+
+
+@tool(
+    "Under manual bidding, lower the bid of a costly_keyword or raise that of a cheap_keyword, by at most "
+    f"{LARGEST_STEP_PERCENT}% of the live bid. A second bid for a keyword replaces the first.",
+    writes=True,
+)
+def change_bids(desk: OptimizeDesk, args: ChangeBids) -> Reply:
+    def propose(each: NewBid, reason: str) -> Change:
+        return desk.proposal.change_bid(*each.address, _cents(desk, each.bid, "bid"), reason)
+
+    return _apply(desk, "bids", args.bids, propose)
+
+
+@tool(
+    "Take daily budget from a costly_campaign, and give it to a starved_campaign or save it. Moves add up, "
+    f"to at most {LARGEST_STEP_PERCENT}% of each live budget.",
+    writes=True,
+)
+def move_budget(desk: OptimizeDesk, args: MoveBudget) -> Reply:
+    def propose(each: BudgetMove, reason: str) -> Change:
+        amount = _cents(desk, each.amount, "amount")
+        return desk.proposal.move_budget(each.from_campaign, each.to_campaign, amount, reason)
+
+    return _apply(desk, "moves", args.moves, propose)
+
+
+@tool("End the mission. With no change made, that is the result.")
+def finish(desk: OptimizeDesk, args: Finish) -> Reply:
+    desk.summary = shorten(args.summary, LONGEST_SUMMARY)
+    changes = len(desk.proposal.changes)
+    return Reply({"changes": changes}, counted(changes, "change"))
+
+
+TOOLS = (add_negatives, add_keywords, pause_keywords, change_bids, move_budget, finish)

@@ -1,0 +1,205 @@
+import asyncio
+import csv
+import io
+from decimal import Decimal
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mads_core.optimize.change_file import change_file
+from mads_core.optimize.evidence import weigh
+from mads_core.optimize.proposal import Proposal
+from mads_core.optimize.sources import read_account
+from mads_core.optimize.tools import TOOLS, OptimizeDesk
+from mads_core.toolkit import MissionTools
+from tests.support.builders import make_input
+from tests.support.reports import campaign, keyword, save, save_all, search, tea_shop
+
+LISTS = {
+    "add_negatives": "negatives",
+    "add_keywords": "keywords",
+    "pause_keywords": "keywords",
+    "change_bids": "bids",
+    "move_budget": "moves",
+}
+
+
+class Mission:
+    def __init__(self, account):
+        self.account = account
+        self.proposal = Proposal(account, weigh(account))
+        self.tools = MissionTools(TOOLS, OptimizeDesk(self.proposal), max_calls=1000)
+
+    def call(self, tool, *entries):
+        """The codes of the errors and then of the warnings."""
+        arguments = {LISTS[tool]: [{"reason": "Because."} | entry for entry in entries]}
+        output = asyncio.run(self.tools.call(tool, arguments))
+        return [issue.code for issue in (*output.errors, *output.warnings)]
+
+    def rows(self):
+        """The filled cells of the change file."""
+        written = [change for change in self.proposal.changes if not change.held_because]
+        text = (change_file(written, self.account.currency) or b"").decode("utf-16")
+        rows = csv.DictReader(io.StringIO(text), delimiter="\t")
+        return [{column: cell for column, cell in row.items() if cell} for row in rows]
+
+
+def mission_on(folder, files=None, advertiser=None):
+    return Mission(read_account(save_all(folder, files or tea_shop()), None, advertiser, None)[0])
+
+
+def named(text, match="phrase", **more):
+    return {"campaign": "Tea", "text": text, "match": match} | more
+
+
+def live(text, **more):
+    return named(text, ad_group="Green", **more)
+
+
+def move(amount, source="Mugs", receiver="Tea"):
+    return {"from_campaign": source, "to_campaign": receiver, "amount": amount}
+
+
+@pytest.mark.parametrize(
+    ("tool", "entry", "code"),
+    [
+        ("add_negatives", named("leaf"), "E09"),
+        ("add_negatives", named("BAGS"), "E09"),
+        ("add_negatives", named("senchá"), "E09"),
+        ("add_negatives", named("jobs", "broad"), "ARGS"),
+        ("add_negatives", named("never searched"), "NOT_FOUND"),
+        ("add_negatives", named("=jobs"), "E08"),
+        ("add_negatives", named("-jobs"), "E08"),
+        ("add_negatives", named("jobs", campaign="Coffee"), "NOT_FOUND"),
+        ("add_negatives", named("jobs", reason=" "), "ARGS"),
+        ("add_keywords", named("tea dress"), "NOT_FOUND"),
+        ("add_keywords", named("green tea", "exact"), "EXISTS"),
+        ("pause_keywords", live("green tea"), "NO_VERDICT"),
+        ("pause_keywords", live("matcha"), "NO_VERDICT"),
+        ("change_bids", live("teapot", bid=1.59), "STEP"),
+        ("change_bids", live("teapot", bid=2.10), "STEP"),
+        ("change_bids", live("matcha", bid=2.41), "STEP"),
+        ("change_bids", live("matcha", bid=2.105), "E11"),
+        ("move_budget", move(10.01), "STEP"),
+        ("move_budget", move(-5), "STEP"),
+        ("move_budget", move(5, "Tea", "Mugs"), "NO_VERDICT"),
+        ("move_budget", move(5, "Mugs", "Mugs"), "STEP"),
+    ],
+)
+def test_a_guard_refuses_and_says_which(tmp_path, tool, entry, code):
+    mission = mission_on(tmp_path)
+    assert mission.call(tool, entry) == [code]
+    assert mission.proposal.changes == ()
+
+
+def test_one_bad_entry_refuses_the_whole_call(tmp_path):
+    mission = mission_on(tmp_path)
+    assert mission.call("add_negatives", named("jobs"), named("tea")) == ["E09"]
+    assert mission.rows() == []
+
+
+def test_a_plainly_irrelevant_search_may_be_excluded_without_a_verdict(tmp_path):
+    mission = mission_on(tmp_path)
+    assert mission.call("add_negatives", named("dress")) == []
+    [change] = mission.proposal.changes
+    assert (change.finding, change.metrics.clicks) == (None, 3)
+
+
+def test_steps_are_measured_from_the_live_value(tmp_path):
+    mission = mission_on(tmp_path)
+    assert [mission.call("change_bids", live("teapot", bid=bid)) for bid in (1.6, 1.3)] == [[], ["STEP"]]
+    assert [mission.call("move_budget", move(amount)) for amount in (6, 4, 0.01)] == [[], [], ["STEP"]]
+    assert [row.get("Budget") or row["Max CPC"] for row in mission.rows()] == ["60.00", "1.60", "90.00"]
+
+
+@pytest.mark.parametrize("bidding", ["Maximize clicks", " --"])
+def test_bids_change_only_under_manual_bidding(tmp_path, bidding):
+    files = tea_shop() | {"campaigns.csv": [campaign("Tea", 1800, 178, bidding=bidding)]}
+    assert mission_on(tmp_path, files).call("change_bids", live("teapot", bid=1.8)) == ["UNSUPPORTED"]
+
+
+def test_a_shared_budget_is_left_alone(tmp_path):
+    files = tea_shop()
+    files["campaigns.csv"][1]["Budget name"] = "Homeware"
+    assert mission_on(tmp_path, files).call("move_budget", move(5)) == ["UNSUPPORTED"]
+
+
+def test_a_paused_keyword_is_not_enabled_by_adding_it(tmp_path):
+    files = tea_shop()
+    files["searches.csv"].append(search("oolong", 20, 9))
+    assert mission_on(tmp_path, files).call("add_keywords", named("oolong")) == ["EXISTS"]
+
+
+def test_the_brand_is_never_excluded(tmp_path):
+    advertiser = make_input()
+    brand = advertiser.business.brand_terms[0]
+    files = tea_shop()
+    files["searches.csv"].append(search(brand, 2, 0))
+    assert mission_on(tmp_path, files, advertiser).call("add_negatives", named(brand)) == ["E09"]
+
+
+def test_a_keyword_that_the_newest_report_lacks_is_not_written(tmp_path):
+    save(tmp_path / "new.csv", [keyword("green tea", 10, 1)], "1 February 2026 - 2 February 2026")
+    mission = mission_on(tmp_path)
+    assert mission.call("change_bids", live("teapot", bid=1.8)) == ["ADVICE"]
+    assert mission.rows() == []
+
+
+SEARCHES = [row["Search term"] for row in tea_shop()["searches.csv"]]
+CONVERTED = ["green tea", "green tea bags", "organic matcha tin", "rare sencha"]
+ENABLED = ["green tea", "loose leaf", "teapot", "matcha"]
+WORDS = sorted({word for text in SEARCHES + ENABLED for word in text.split()})
+TEXTS = st.sampled_from(SEARCHES + WORDS) | st.sampled_from(SEARCHES).map(lambda text: f" {text.title()}")
+KEYWORDS = st.sampled_from([*ENABLED, "oolong", "teapot", "matcha"])
+NAMES = st.sampled_from(["Tea", "Mugs", "mugs", "", "Tea"])
+MATCHES = st.sampled_from(["phrase", "exact", "phrase", "exact", "broad"])
+ENTRIES = {
+    "add_negatives": st.builds(named, TEXTS, MATCHES),
+    "add_keywords": st.builds(named, TEXTS | st.sampled_from(CONVERTED), MATCHES),
+    "pause_keywords": st.builds(live, KEYWORDS),
+    "change_bids": st.builds(live, KEYWORDS, bid=st.integers(120, 300).map(lambda cents: cents / 100)),
+    "move_budget": st.builds(
+        move, st.sampled_from([-3, 0, 0.01, 4, 7, 10, 20]), st.just("Mugs") | NAMES, NAMES
+    ),
+}
+CALLS = st.one_of(
+    st.tuples(st.just(tool), st.lists(entry, min_size=1, max_size=2)) for tool, entry in ENTRIES.items()
+)
+
+
+@pytest.fixture(scope="module")
+def tea_account(tmp_path_factory):
+    return mission_on(tmp_path_factory.mktemp("reports")).account
+
+
+@settings(max_examples=150)
+@given(st.lists(CALLS, min_size=8, max_size=30))
+def test_no_sequence_of_calls_gets_past_the_guards(tea_account, calls):
+    mission = Mission(tea_account)
+    for tool, entries in calls:
+        before = mission.proposal.changes
+        if mission.call(tool, *entries):
+            assert mission.proposal.changes == before
+    rows = mission.rows()
+    added = [row["Keyword"] for row in rows if "Ad Group" in row and row.get("Status") == "Enabled"]
+    assert set(added) <= set(CONVERTED) - {*ENABLED, "oolong"}
+    budgets = {"Tea": Decimal(50), "Mugs": Decimal(100)}
+    for row in rows:
+        text, kind = row.get("Keyword"), row.get("Criterion Type", "")
+        if "Budget" in row:
+            assert set(row) == {"Campaign", "Budget"}
+            budgets[row["Campaign"]] = Decimal(row["Budget"])
+        elif "Negative" in kind:
+            assert kind in ("Campaign Negative Phrase", "Campaign Negative Exact")
+            for protected in (*ENABLED, *CONVERTED, *added):
+                assert f" {text} " not in f" {protected} " if "Phrase" in kind else text != protected
+        elif "Max CPC" in row:
+            least, most = {"teapot": (160, 199), "loose leaf": (160, 199), "matcha": (201, 240)}[text]
+            assert least <= Decimal(row["Max CPC"]) * 100 <= most
+            assert "Status" not in row
+        elif text not in added:
+            assert (row["Status"], text) in (("Paused", "teapot"), ("Paused", "loose leaf"))
+    assert 50 <= budgets["Tea"] <= 60
+    assert 80 <= budgets["Mugs"] <= 100
+    assert sum(budgets.values()) <= 150

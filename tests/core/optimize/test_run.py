@@ -1,0 +1,218 @@
+import asyncio
+import json
+from dataclasses import replace
+
+import pytest
+
+from mads_core.agent import ChatResponse, LoopDriver, ScriptedDriver, ToolCall
+from mads_core.drivers import Drivers
+from mads_core.errors import ChatError, InputError
+from mads_core.google.account import Account, AdGroup, Campaign, Keyword, Match, Status
+from mads_core.google.editor import write_editor
+from mads_core.optimize import OptimizeConfig, optimize
+from mads_core.optimize.offline import draft_optimize
+from mads_core.run import RunConfig, generate
+from tests.support.builders import make_input
+from tests.support.reports import campaign, keyword, offline, random_account, save, save_all, search, tea_shop
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(files, drivers=None, target=None, **given):
+        config = OptimizeConfig(out=tmp_path / "out", target_cpa=target)
+        return optimize(save_all(tmp_path / "reports", files), drivers or offline(), config, **given)
+
+    return run
+
+
+def lines_of(result):
+    return result.change_file.read_text(encoding="utf-16").replace("\t", "|").splitlines()
+
+
+def texts(changes):
+    return {change.text for change in changes}
+
+
+def turn(tool, **arguments):
+    return ChatResponse(tool_calls=[ToolCall("id", tool, arguments)])
+
+
+def scripted(*replies):
+    return Drivers(ScriptedDriver({"optimize": replies}))
+
+
+async def test_the_change_file_holds_only_the_changed_cells(run):
+    result = await run(tea_shop())
+    assert lines_of(result) == [
+        "Campaign|Ad Group|Budget|Keyword|Criterion Type|Status|Max CPC|Final URL",
+        "Tea||60.00|||||",
+        "Tea|||jobs|Campaign Negative Phrase|Enabled||",
+        "Tea|||boston tea party|Campaign Negative Exact|Enabled||",
+        "Tea|Green||organic matcha tin|Exact|Enabled||",
+        "Tea|Green||loose leaf|Phrase|Paused||",
+        "Tea|Green||teapot|Phrase||1.60|",
+        "Mugs||90.00|||||",
+    ]
+    report = (result.run_dir / "report.md").read_text(encoding="utf-8")
+    assert "| Tea > Green | $2.00 | $1.60 | $400.00, 400 clicks, 8 conversions at $50.00." in report
+    assert "searches that cost $330.00 and never converted" in report
+    assert json.loads((result.run_dir / "run.json").read_bytes())["status"] == "success"
+
+
+async def test_a_costly_campaign_is_cut_further_only_against_a_stated_target(run):
+    result = await run(tea_shop(), target=20)
+    assert {each.campaign: each.after for each in result.changes if not each.text} == {
+        "Tea": 6000,
+        "Mugs": 8000,
+    }
+
+
+async def test_whole_unit_currencies_get_whole_amounts(run):
+    rows = [
+        keyword("tea", 1000, 100, cpc=90, currency="JPY"),
+        keyword("pot", 400, 8, bid="99", cpc=90, currency="JPY"),
+    ]
+    result = await run({"k.csv": rows, "c.csv": [campaign("Tea", 1400, 108, cpc=90, currency="JPY")]})
+    assert "Tea|Green|pot|Phrase|80.00" in lines_of(result)
+
+
+@pytest.mark.parametrize("seed", range(5))
+async def test_planted_waste_and_winners_are_found(run, seed):
+    result = await run(random_account(seed, planted=True))
+    assert texts(result.changes) >= {"vacancy", "zzz homework", "xxx same day"}
+
+
+async def test_pure_noise_gets_a_change_in_at_most_one_account_of_twenty(run):
+    results = [await run(random_account(seed, searches=150)) for seed in range(60)]
+    assert all(result.evidence.tests > 20 for result in results)
+    assert sum(bool(result.changes or result.advice) for result in results) <= 3
+
+
+async def test_nothing_worth_changing_is_a_success_with_no_file(run):
+    result = await run({"s.csv": [search("tea", 30, 3), search("chai", 5, 0)]})
+    assert (result.exit_code, result.change_file) == (0, None)
+    assert not (result.run_dir / "google-ads").exists()
+    assert "Nothing worth changing" in (result.run_dir / "report.html").read_text(encoding="utf-8")
+
+
+async def test_without_the_live_keywords_a_negative_is_advice(run):
+    result = await run({"s.csv": tea_shop()["searches.csv"]})
+    assert texts(result.advice) == {"jobs", "boston tea party", "organic matcha tin"}
+    assert result.change_file is None
+
+
+async def test_a_change_with_no_campaign_is_advice(run, tmp_path):
+    files = tea_shop()
+    save(tmp_path / "reports" / "s.csv", files.pop("searches.csv"), without=["Campaign", "Ad group"])
+    result = await run(files)
+    assert texts(result.advice) == {"jobs", "boston tea party", "organic matcha tin"}
+    assert "jobs" not in "".join(lines_of(result))
+    assert result.account.metrics.clicks == 2800
+
+
+async def test_a_search_of_performance_max_is_advice(run):
+    rows = [row | {"Match type": "Performance Max"} for row in tea_shop()["searches.csv"]]
+    result = await run({"s.csv": rows})
+    assert result.changes == ()
+    assert all("Search campaign" in change.held_because for change in result.advice)
+
+
+@pytest.fixture
+def export(tmp_path):
+    keywords = (Keyword("boston tea party", Match.EXACT), Keyword("teapot", Match.PHRASE))
+    tea = Campaign(
+        "Tea", daily_budget=900, ad_groups=(AdGroup("Green", 500, keywords),), status=Status.ENABLED
+    )
+
+    def export(**changes):
+        (tmp_path / "account.csv").write_bytes(write_editor(Account((replace(tea, **changes),))))
+        return tmp_path / "account.csv"
+
+    return export
+
+
+async def test_an_export_tells_the_live_keywords_and_negatives(run, export):
+    files = {"s.csv": tea_shop()["searches.csv"]}
+    assert texts((await run(files, account=export())).changes) == {"jobs", "organic matcha tin"}
+    excluding = export(negatives=(Keyword("jobs", Match.BROAD),))
+    assert texts((await run(files, account=excluding)).changes) == {"organic matcha tin"}
+
+
+async def test_where_they_differ_the_reports_are_the_truth(run, export):
+    files = tea_shop()
+    files["keywords.csv"].append(
+        keyword("boston tea party", 0, 0, status="Removed") | {"Match type": "Exact"}
+    )
+    result = await run(files, account=export(status=Status.PAUSED))
+    before = {each.text or each.campaign: each.before for each in result.changes}
+    assert (before["teapot"], before["Tea"], before["boston tea party"]) == (200, 5000, None)
+
+
+async def test_a_run_directory_stands_for_its_account_and_its_business(run, tmp_path):
+    made = await generate(make_input(), offline(), None, RunConfig(out=tmp_path / "made"))
+    first = made.account.campaigns[0]
+    where = (first.name, first.ad_groups[0].name)
+    rows = [search(first.ad_groups[0].keywords[0].text, 900, 90, *where), search("zoo hours", 200, 0, *where)]
+    result = await run({"s.csv": rows}, account=made.run_dir)
+    assert texts(result.changes) == {"zoo hours"}
+    assert result.account.advertiser == make_input()
+
+
+async def test_reports_in_another_currency_than_the_business_are_refused(run, tmp_path):
+    with pytest.raises(InputError, match="the reports are in EUR"):
+        await run({"s.csv": [search("tea", 1, 0, currency="EUR")]}, advertiser=make_input())
+    assert not (tmp_path / "out").exists()
+
+
+async def test_formulas_and_markup_stay_text_in_every_file(run):
+    files = tea_shop()
+    files["searches.csv"] += [search("=1+cmd|a0", 200, 0), search("<img src=x onerror=alert(1)>", 200, 0)]
+    for row in (row for rows in files.values() for row in rows if row["Campaign"] == "Tea"):
+        row["Campaign"] = "=<b>Tea</b>"
+    result = await run(files)
+    assert "jobs" in texts(result.changes)
+    cells = [cell for line in lines_of(result) for cell in line.split("|")]
+    assert " =<b>Tea</b>" in cells
+    assert not any(cell.startswith("=") or "cmd" in cell or "img" in cell for cell in cells)
+    for name in ("report.md", "report.html"):
+        report = (result.run_dir / name).read_text(encoding="utf-8")
+        assert "&lt;img src=x" in report
+        assert "<img src=x" not in report
+        assert "<b>Tea" not in report
+
+
+async def test_a_failed_attempt_leaves_nothing_to_the_next(run):
+    negative = {"campaign": "Tea", "text": "jobs", "match": "phrase", "reason": "Job seekers."}
+    ending = turn("finish", summary="All is well.")
+    result = await run(
+        tea_shop(), scripted(turn("add_negatives", negatives=[negative]), ChatError("down"), ending)
+    )
+    assert (result.exit_code, result.changes, result.summary) == (0, (), "All is well.")
+
+
+async def test_an_unfinished_mission_writes_the_evidence_but_no_change_file(run):
+    negative = {"campaign": "Tea", "text": "jobs", "match": "phrase", "reason": "Job seekers."}
+    result = await run(tea_shop(), scripted(turn("add_negatives", negatives=[negative])))
+    assert (result.exit_code, result.change_file) == (1, None)
+    assert "boston tea party" in (result.run_dir / "report.md").read_text(encoding="utf-8")
+
+
+async def test_an_interrupted_run_says_so(run, tmp_path):
+    class Interrupting:
+        async def complete(self, request):
+            task.cancel()
+            await asyncio.sleep(0)
+            return draft_optimize(request)
+
+    task = asyncio.ensure_future(run(tea_shop(), Drivers(LoopDriver(Interrupting()))))
+    with pytest.raises(asyncio.CancelledError):
+        await task
+    [record] = (tmp_path / "out").glob("*/run.json")
+    assert json.loads(record.read_bytes())["exit_code"] == 130
+
+
+async def test_every_real_report_can_be_optimized(samples, tmp_path):
+    for path in (samples / "reports").iterdir():
+        result = await optimize(path, offline(), OptimizeConfig(out=tmp_path))
+        assert result.exit_code == 0
+        assert path.name in (result.run_dir / "report.md").read_text(encoding="utf-8")
