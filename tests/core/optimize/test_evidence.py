@@ -88,7 +88,7 @@ def test_what_is_excluded_or_a_keyword_already_gets_no_verdict(verdicts, row):
 def test_what_is_paused_gets_no_verdict(verdicts):
     files = tea_shop()
     files["campaigns.csv"] = [campaign("Tea", 1800, 178, status="Paused")]
-    assert verdicts(files) == {("costly_campaign", "Mugs")}
+    assert not verdicts(files)
     rows = [keyword("tea", 1000, 100), keyword("kettle", 300, 0, status="Paused")]
     assert ("costly_keyword", "kettle") not in verdicts({"keywords.csv": rows})
 

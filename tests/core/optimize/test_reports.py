@@ -87,7 +87,8 @@ def test_other_files_of_googles_are_not_taken_for_reports(samples):
             "Total: cuenta,,,,1,1,1,1",
         ),
         (
-            "Término de búsqueda,Tipo de concordancia,Agregado/excluido,Campaña,Impr.,Clics,Costo,Conversiones",
+            "Término de búsqueda,Tipo de concordancia,Agregado/excluido,Campaña,"
+            "Impr.,Clics,Costo,Conversiones",
             'té,Concordancia exacta,Excluido,A,"12,000","2,206","$1,683.50",9.33',
         ),
         (
@@ -200,6 +201,9 @@ def test_a_removed_keyword_does_not_hide_the_live_one_of_its_name(tmp_path):
         (("Campaign,Clicks,Cost", "A,many,1.00"), 'row 2: "many" is not a number'),
         (("Campaign,Clicks,Cost", "A,1,-1.00"), "is not a number"),
         (("Campaign,Clicks,Cost,Conversions", "A,1,1.0"), "row 2: the row ends before"),
+        (("Campaign,Clicks,Cost,Conversions", "A,1,1.00,#DIV/0!"), "is not a number"),
+        (("Campaign,Clicks,Conversions,Cost", "A,1,,1.00"), "is not a number"),
+        (("Match type,Campaign,Ad group,Clicks,Cost", "Exact match,A,B,1,1"), "not a search terms"),
         (("Campaign,Clicks,Impr.", "A,1,1"), "has no Cost column"),
         (("Campaign,Clicks,Cost",), "has no rows"),
         (("Campaign,Clicks,Cost,Currency", "A,1,1,USD", "B,1,1,EUR"), "several accounts or currencies"),

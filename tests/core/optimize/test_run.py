@@ -101,6 +101,12 @@ async def test_without_the_live_keywords_a_negative_is_advice(run):
     assert result.change_file is None
 
 
+async def test_a_keywords_report_that_misses_a_group_does_not_tell_the_live_keywords(run):
+    files = tea_shop()
+    files["searches.csv"].append(search("chai", 5, 0, group="Spiced"))
+    assert texts((await run(files)).advice) == {"jobs", "boston tea party"}
+
+
 async def test_a_change_with_no_campaign_is_advice(run, tmp_path):
     files = tea_shop()
     save(tmp_path / "reports" / "s.csv", files.pop("searches.csv"), without=["Campaign", "Ad group"])
@@ -146,6 +152,22 @@ async def test_where_they_differ_the_reports_are_the_truth(run, export):
     result = await run(files, account=export(status=Status.PAUSED))
     before = {each.text or each.campaign: each.before for each in result.changes}
     assert (before["teapot"], before["Tea"], before["boston tea party"]) == (200, 5000, None)
+
+
+async def test_a_campaign_is_paused_until_a_report_shows_it_running(run, export):
+    files, paused = tea_shop(), export(status=Status.PAUSED)
+    result = await run({"s.csv": files["searches.csv"]}, account=paused)
+    assert result.changes == ()
+    assert any("not judged" in note for note in result.notes)
+    assert "jobs" in texts((await run({"k.csv": files["keywords.csv"]}, account=paused)).changes)
+
+
+async def test_reports_that_name_no_currency_give_bare_amounts(run, tmp_path):
+    save(tmp_path / "reports" / "k.csv", tea_shop()["keywords.csv"], without=["Currency code"])
+    result = await run({})
+    assert "| 200.00, 200 clicks, 0 conversions." in (result.run_dir / "report.md").read_text(
+        encoding="utf-8"
+    )
 
 
 async def test_a_run_directory_stands_for_its_account_and_its_business(run, tmp_path):

@@ -23,4 +23,5 @@ def test_millions_of_clicks_agree_with_the_normal_curve():
 
 
 def test_holm_steps_down_and_never_ranks_a_larger_p_lower():
-    assert holm([0.04, 0.01, 0.03, 0.005]) == pytest.approx([0.06, 0.03, 0.06, 0.02])
+    assert holm([0.04, 0.01, 0.03, 0.005], 4) == pytest.approx([0.06, 0.03, 0.06, 0.02])
+    assert holm([0.01, 0.005], 4) == pytest.approx([0.03, 0.02])

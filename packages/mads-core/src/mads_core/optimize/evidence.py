@@ -7,7 +7,7 @@ them all. So on an account where nothing is amiss, any verdict at all comes at m
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import pairwise
 
@@ -60,7 +60,7 @@ class Finding:
     rate: float
     target: Cents | None = None
     keyword: LiveKeyword | None = None
-    searches: tuple[Search, ...] = ()
+    searches: tuple[Search, ...] = field(default=(), repr=False)
     p_value: float = 1.0
 
     @property
@@ -77,17 +77,19 @@ class Evidence:
 
 
 def weigh(account: LiveAccount) -> Evidence:
-    tests = [
-        test
-        for campaign in account.serving()
-        for tested in (_search_tests, _keyword_tests, _campaign_tests)
-        for test in tested(account, campaign)
-        if account.records_conversions and _could_tell(test)
-    ]
-    adjusted = holm([_p_value(test) for test in tests])
-    proven = (replace(test, p_value=p) for test, p in zip(tests, adjusted, strict=True) if p <= SIGNIFICANCE)
+    tests, candidates = 0, []
+    for test in filter(_could_tell, _tests(account) if account.records_conversions else ()):
+        tests += 1
+        if (p_value := _p_value(test)) <= SIGNIFICANCE:
+            candidates.append((test, p_value))
+    adjusted = holm([p_value for _, p_value in candidates], tests)
+    proven = (
+        replace(test, p_value=p_value)
+        for (test, _), p_value in zip(candidates, adjusted, strict=True)
+        if p_value <= SIGNIFICANCE
+    )
     findings = _without_repeats(finding for finding in proven if _matters(account, finding))
-    return Evidence(tuple(sorted(findings, key=lambda finding: -finding.metrics.cost)), len(tests))
+    return Evidence(tuple(sorted(findings, key=lambda finding: -finding.metrics.cost)), tests)
 
 
 def stated_target(account: LiveAccount, campaign: LiveCampaign) -> Cents | None:
@@ -97,6 +99,12 @@ def stated_target(account: LiveAccount, campaign: LiveCampaign) -> Cents | None:
 def could_be_keyword(campaign: LiveCampaign, search: Search) -> bool:
     """A close variant of an exact keyword is bought already, and a keyword of its own would add nothing."""
     return search.text not in campaign.keyword_texts and Flag.MATCHED_EXACTLY not in search.flags
+
+
+def _tests(account: LiveAccount) -> Iterator[Finding]:
+    for campaign in account.serving():
+        for tested in (_search_tests, _keyword_tests, _campaign_tests):
+            yield from tested(account, campaign)
 
 
 def _search_tests(account: LiveAccount, campaign: LiveCampaign) -> Iterator[Finding]:
@@ -113,21 +121,23 @@ def _search_tests(account: LiveAccount, campaign: LiveCampaign) -> Iterator[Find
             yield test
             if could_be_keyword(campaign, search):
                 yield replace(test, verdict=Verdict.WINNING_SEARCH, target=target)
-    for words, searches in _by_words(campaign.searches.values()).items():
-        if len(searches) > 1 and _says_something(words):
-            metrics = Metrics.total(search.metrics for search in searches)
-            yield Finding(Verdict.WASTED_WORDS, campaign, words, metrics, rate, searches=tuple(searches))
+    for words, searches in _recurring_words(campaign.searches.values()):
+        metrics = Metrics.total(search.metrics for search in searches)
+        yield Finding(Verdict.WASTED_WORDS, campaign, words, metrics, rate, searches=searches)
 
 
-def _by_words(searches: Iterable[Search]) -> dict[str, list[Search]]:
-    """The clicked searches that hold each word, and each pair of neighbouring words."""
-    holding = defaultdict(list)
+def _recurring_words(searches: Iterable[Search]) -> Iterator[tuple[str, tuple[Search, ...]]]:
+    """Each word, and each pair of neighbouring words, with the several clicked searches that hold it."""
+    # Most pairs occur once, and get no list.
+    first: dict[str, Search] = {}
+    others = defaultdict(list)
     clicked = (search for search in searches if search.metrics.clicks)
     for search in sorted(clicked, key=lambda search: -search.metrics.clicks):
         words = search.text.split()
         for run in dict.fromkeys((*words, *map(" ".join, pairwise(words)))):
-            holding[run].append(search)
-    return holding
+            if first.setdefault(run, search) is not search:
+                others[run].append(search)
+    return ((run, (first[run], *rest)) for run, rest in others.items() if _says_something(run))
 
 
 def _says_something(words: str) -> bool:
@@ -145,7 +155,7 @@ def _keyword_tests(account: LiveAccount, campaign: LiveCampaign) -> Iterator[Fin
 
 def _campaign_tests(account: LiveAccount, campaign: LiveCampaign) -> Iterator[Finding]:
     """A campaign cannot differ from its own rate, so it is held to the one that would meet the target."""
-    metrics, target = campaign.metrics, stated_target(account, campaign) or account.metrics.cpa
+    metrics, target = campaign.metrics, stated_target(account, campaign) or account.average_cpa
     if not (campaign.name and target and metrics.clicks):
         return
     # Google withholds rare searches, so they never add up to a campaign.

@@ -41,7 +41,7 @@ def harm_of_negative(account: LiveAccount, campaign: LiveCampaign, text: str, ma
     if searches := account.converted.blocked_by(text, match):
         return f"the search {quoted(searches[0])}, which converted"
     brands = account.advertiser.business.brand_terms if account.advertiser else ()
-    if names := SearchIndex((name, name) for name in brands).blocked_by(text, match):
+    if names := SearchIndex({name: name for name in brands}).blocked_by(text, match):
         return f"the brand term {quoted(names[0])}"
     return None
 
@@ -51,8 +51,8 @@ def why_negative_is_advice(account: LiveAccount, campaign: LiveCampaign) -> str:
         return "The search terms report has no Campaign column."
     if campaign.kind not in (Kind.SEARCH, None):
         return "It is not a Search campaign: add the negative in Google Ads."
-    if not any(campaign.keywords()):
-        return "The campaign's live keywords are unknown: add the keywords report, or an Editor export."
+    if not campaign.knows_keywords:
+        return "Not all its live keywords are known: add an unfiltered keywords report, or an Editor export."
     if not account.reports.shows(Level.SEARCHES, "conversions"):
         return "The search terms report has no Conversions column."
     return ""

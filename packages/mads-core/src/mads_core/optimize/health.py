@@ -127,7 +127,7 @@ _CHECKS = (
     (
         _unspent,
         "Budget left unspent",
-        "Unless these campaigns are newer than the reports, their keywords, bids or places are too narrow.",
+        "Unless these campaigns are new, their keywords, bids or places may be too narrow.",
     ),
     (
         _limited,

@@ -1,5 +1,6 @@
 """The account as it runs now: what the reports show, laid over what an export or a run says."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
@@ -55,6 +56,7 @@ class LiveGroup:
     flags: frozenset[Flag] = frozenset()
     keywords: dict[tuple[str, Match | None], LiveKeyword] = field(default_factory=dict, repr=False)
     negatives: Negatives | None = None
+    is_dynamic: bool = False
 
     def keyword(self, text: str, match: Match | None) -> LiveKeyword:
         return self.keywords.setdefault((normalize(text), match), LiveKeyword(text, match, self))
@@ -117,6 +119,14 @@ class LiveCampaign:
         return Flag.LIMITED_BY_BUDGET in self.flags or (self.lost_to_budget or 0) >= LIMITING_SHARE
 
     @cached_property
+    def knows_keywords(self) -> bool:
+        """A group that buys searches with no keyword that we know of shows that the list is partial."""
+        if "" in self.groups and self.groups[""].keywords:
+            return True
+        buyers = {search.group for search in self.searches.values() if search.group.name}
+        return any(self.keywords()) and all(group.keywords or group.is_dynamic for group in buyers)
+
+    @cached_property
     def keyword_texts(self) -> frozenset[str]:
         """Of any status: what was paused or removed was so on purpose."""
         listed = (text for group in self.groups.values() for text, _ in group.keywords)
@@ -130,11 +140,11 @@ class LiveCampaign:
     def enabled_keywords(self) -> SearchIndex[str]:
         listed = {text for group in self.groups.values() for text, _ in group.keywords}
         enabled = [keyword.text for keyword in self.keywords() if keyword.status is Status.ENABLED]
-        return SearchIndex((text, text) for text in (*enabled, *sorted(self.implied_keywords - listed)))
+        return SearchIndex({text: text for text in (*enabled, *sorted(self.implied_keywords - listed))})
 
     @cached_property
     def search_index(self) -> SearchIndex[Search]:
-        return SearchIndex(self.searches.items())
+        return SearchIndex(self.searches)
 
 
 @dataclass(frozen=True)
@@ -152,6 +162,11 @@ class LiveAccount:
         return Metrics.total(campaign.metrics for campaign in self.spenders)
 
     @cached_property
+    def average_cpa(self) -> Cents | None:
+        """Of the campaigns that still run: money cannot move to the others."""
+        return Metrics.total(each.metrics for each in self.spenders if each.status is Status.ENABLED).cpa
+
+    @cached_property
     def spenders(self) -> list[LiveCampaign]:
         """The costliest first. Rows with no campaign repeat those that have one, if any do."""
         named = [campaign for campaign in self.campaigns.values() if campaign.name and campaign.results]
@@ -166,7 +181,7 @@ class LiveAccount:
         """Every search that converted: in any campaign, and in files that overlap too."""
         reports = (report for report in self.reports.read if report.level is Level.SEARCHES)
         lines = (line for report in reports for line in report.lines.values() if line.metrics.conversions)
-        return SearchIndex((text, text) for text in dict.fromkeys(line.text for line in lines))
+        return SearchIndex({line.text: line.text for line in lines})
 
     def serving(self) -> Iterator[LiveCampaign]:
         return (campaign for campaign in self.campaigns.values() if campaign.status is Status.ENABLED)
@@ -184,11 +199,12 @@ def live_campaigns(reports: Reports, export: EditorExport | None) -> dict[str, L
                     campaigns[key[0]] = _exported(known.get(key[0]), line.campaign, has_settings)
                 _apply_settings(campaigns[key[0]], report, key, line)
     for level, lines in reports.counted.items():
-        by_campaign: dict[str, list[tuple[Key, Line]]] = {}
-        for entry in lines.items():
-            by_campaign.setdefault(entry[0][0], []).append(entry)
-        for name, entries in by_campaign.items():
-            _apply_results(campaigns[name], level, entries)
+        by_campaign = defaultdict(list)
+        for key, line in lines.items():
+            by_campaign[key[0]].append(line.metrics)
+            _apply_results(campaigns[key[0]], level, key, line)
+        for name, parts in by_campaign.items():
+            campaigns[name].results[level] = Metrics.total(parts)
     return campaigns
 
 
@@ -203,7 +219,7 @@ def _exported(known: Campaign | None, name: str, has_settings: bool) -> LiveCamp
     campaign.negatives = _in_force((*known.negatives, *shared))
     for exported in known.ad_groups:
         group = campaign.group(exported.name, normalize(exported.name))
-        group.status, group.bid = exported.status, exported.max_cpc
+        group.status, group.bid, group.is_dynamic = exported.status, exported.max_cpc, exported.is_dynamic
         group.negatives = _in_force(exported.negatives)
         for each in exported.keywords:
             keyword = group.keyword(each.text, each.match)
@@ -219,8 +235,10 @@ def _apply_settings(campaign: LiveCampaign, report: Report, key: Key, line: Line
     level, settings = report.level, line.settings
     campaign.kind = settings.kind or campaign.kind
     campaign.bidding = settings.bidding or campaign.bidding
-    if Flag.CAMPAIGN_OFF in settings.flags and campaign.name:
-        campaign.status = Status.PAUSED
+    if campaign.name:
+        campaign.status = (
+            _parent_status(report, settings, Flag.CAMPAIGN_OFF, "campaign_status") or campaign.status
+        )
     if level is Level.CAMPAIGNS:
         campaign.status = settings.status or campaign.status
         campaign.budget = settings.budget or campaign.budget
@@ -228,8 +246,8 @@ def _apply_settings(campaign: LiveCampaign, report: Report, key: Key, line: Line
         campaign.lost_to_budget, campaign.flags = settings.lost_to_budget, settings.flags
         return
     group = campaign.group(line.group, key[1])
-    if Flag.GROUP_OFF in settings.flags and group.name:
-        group.status = Status.PAUSED
+    if group.name:
+        group.status = _parent_status(report, settings, Flag.GROUP_OFF, "group_status") or group.status
     if level is Level.GROUPS:
         group.status, group.flags = settings.status or group.status, settings.flags
         group.bid = settings.bid or group.bid
@@ -244,17 +262,24 @@ def _apply_settings(campaign: LiveCampaign, report: Report, key: Key, line: Line
             campaign.implied_keywords.add(line.text)
 
 
-def _apply_results(campaign: LiveCampaign, level: Level, entries: list[tuple[Key, Line]]) -> None:
-    campaign.results[level] = Metrics.total(line.metrics for _, line in entries)
-    for (_, group, text, match), line in entries:
-        if level is Level.CAMPAIGNS:
-            campaign.days = line.days
-        elif level is Level.GROUPS:
-            campaign.groups[group].metrics = line.metrics
-        elif level is Level.KEYWORDS:
-            campaign.groups[group].keywords[text, match].metrics = line.metrics
-        else:
-            _add_search(campaign, campaign.groups[group], line)
+def _parent_status(report: Report, settings: Settings, off: Flag, column: str) -> Status | None:
+    """Had its parent been paused, an enabled row would give that among its reasons."""
+    if off in settings.flags:
+        return Status.PAUSED
+    would_say = column in report.fields or ("reasons" in report.fields and settings.status is Status.ENABLED)
+    return Status.ENABLED if would_say else None
+
+
+def _apply_results(campaign: LiveCampaign, level: Level, key: Key, line: Line) -> None:
+    _, group, text, match = key
+    if level is Level.SEARCHES:
+        _add_search(campaign, campaign.groups[group], line)
+    elif level is Level.KEYWORDS:
+        campaign.groups[group].keywords[text, match].metrics = line.metrics
+    elif level is Level.GROUPS:
+        campaign.groups[group].metrics = line.metrics
+    else:
+        campaign.days = line.days
 
 
 def _add_search(campaign: LiveCampaign, group: LiveGroup, line: Line) -> None:

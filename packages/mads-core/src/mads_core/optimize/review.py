@@ -228,7 +228,7 @@ def _results(metrics: Metrics, finding: Finding | None, figures: Figures) -> str
     expected = figures.number(finding.expected, 1)
     is_campaign = not (finding.keyword or finding.searches)
     basis = f"at {figures.money(finding.target or 0)} each" if is_campaign else "at the campaign's rate"
-    return f"{results}\nExpected {expected} {basis}; p {'<' if finding.p_value < 0.001 else '='} {p_value}."
+    return f"{results}\nExpected {expected} {basis}; p{'<' if finding.p_value < 0.001 else '='}{p_value}."
 
 
 def _charts(result: Optimization) -> Iterator[Chart]:
@@ -241,7 +241,7 @@ def _charts(result: Optimization) -> Iterator[Chart]:
     parts = {
         "Converted": converted,
         "No conversion yet": sum(search.metrics.cost for search in searches) - converted - blocked,
-        "Excluded by these changes": blocked,
+        "To be excluded": blocked,
         "Already excluded": sum(line.metrics.cost for campaign in campaigns for line in campaign.excluded),
     }
     yield Chart("Reported searches", split(parts.items()))

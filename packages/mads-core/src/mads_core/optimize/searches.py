@@ -1,7 +1,7 @@
 """Which of many searches or keywords one negative would block."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Generic, TypeVar
 
 from mads_core.google.account import Keyword, Match
@@ -28,16 +28,17 @@ class SearchIndex(Generic[_Value]):
     Accents and punctuation are ignored. Google may be stricter, and then blocks less than this says.
     """
 
-    def __init__(self, entries: Iterable[tuple[str, _Value]]) -> None:
-        self._holding: defaultdict[str, list[tuple[str, _Value]]] = defaultdict(list)
-        for text, value in entries:
-            words = folded_words(text)
-            entry = " ".join(words), value
-            for word in set(words):
-                self._holding[word].append(entry)
+    def __init__(self, values: Mapping[str, _Value]) -> None:
+        self._values = values
+        self._holding: defaultdict[str, list[str]] = defaultdict(list)
+        for text in values:
+            for word in set(folded_words(text)):
+                self._holding[word].append(text)
 
     def blocked_by(self, text: str, match: Match) -> list[_Value]:
         words = folded_words(text)
         negative = Negatives([Keyword(" ".join(words), match)])
         candidates = min((self._holding.get(word, []) for word in words), key=len, default=[])
-        return [value for search, value in candidates if any(negative.blocking(search))]
+        return [
+            self._values[each] for each in candidates if any(negative.blocking(" ".join(folded_words(each))))
+        ]

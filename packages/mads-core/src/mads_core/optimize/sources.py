@@ -12,7 +12,7 @@ from mads_core.input.model import Input
 from mads_core.optimize.live import LiveAccount, live_campaigns
 from mads_core.optimize.reports import Level, read_reports
 from mads_core.shell import command_line
-from mads_core.text import normalize
+from mads_core.text import counted, normalize
 from mads_core.workspace import read_exported, read_workspace
 
 _LOST_WITHOUT = {
@@ -66,6 +66,11 @@ def _gaps(account: LiveAccount, export: EditorExport | None) -> Iterator[str]:
         yield "No campaign of the account that you named is in the reports, so it was not used."
     elif export:
         yield "Bids, budgets and statuses that no report shows come from the account that you named."
+    if idle := [each for each in account.spenders if each.status is not Status.ENABLED and each.metrics.cost]:
+        yield (
+            f"Paused or removed, and so not judged: {counted(len(idle), 'campaign')} with costs, "
+            f"such as {values.quoted(idle[0].name)}."
+        )
     if undated := [report.name for report in reports.read if not report.period.days]:
         yield (
             f"Old results may count, since these cover all time or give no dates: {', '.join(undated)}. "

@@ -33,13 +33,13 @@ def _lower_tail(successes: int, trials: int, rate: float) -> float:
     return min(total, 1.0)
 
 
-def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjusted p-values, in the order given.
+def holm(p_values: Sequence[float], tests: int) -> list[float]:
+    """Adjusted p-values, in the order given. These need only be the smallest of all the `tests` made.
 
     Acting on those at or under a level keeps the chance of even one false finding under that level.
     """
     adjusted, highest = [1.0] * len(p_values), 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[index]))
+        highest = max(highest, min(1.0, (tests - rank) * p_values[index]))
         adjusted[index] = highest
     return adjusted

@@ -30,7 +30,7 @@ OWN_STATUS = {
 _PARENT_STATUS = {"campaign_status": Flag.CAMPAIGN_OFF, "group_status": Flag.GROUP_OFF}
 _PUNCTUATED = {"[]": Match.EXACT, '""': Match.PHRASE}
 # A number with a currency or a word on either side of it, as in `R$ 1,50` or `1.50 (enhanced)`.
-_AMID_WORDS = re.compile(r"[^\d(.,−-]{0,12}(\d(?:[\d.,'’\s]{0,30}\d)?(?:[eE][-+]?\d\d?)?)[^\d-]{0,30}")
+_AMID_WORDS = re.compile(r"[^\d(.,#−-]{0,12}(\d(?:[\d.,'’\s]{0,30}\d)?(?:[eE][-+]?\d\d?)?)[^\d-]{0,30}")
 _DECIMALS = re.compile(r"\d([.,])(?:\d\d?|\d{4,})(?![\d.,])")
 
 
@@ -67,7 +67,8 @@ class Numbers:
         return value / 100 if "%" in cell or value > 1 else value
 
     def _number(self, cell: str, *, whole: bool = False) -> Decimal:
-        if is_blank(cell):
+        # Google writes `--` for nothing. An empty cell has lost its number.
+        if cell and is_blank(cell):
             return Decimal(0)
         digits = found[1] if (found := _AMID_WORDS.fullmatch(cell.strip())) else ""
         number = parse_number(digits, whole=whole or self._mark not in digits)
@@ -104,7 +105,7 @@ def read_settings(cells: Mapping[str, str], level: Level, numbers: Numbers) -> S
         budget=amount("budget"),
         target_cpa=amount("target_cpa") if level is Level.CAMPAIGNS else None,
         lost_to_budget=numbers.share(filled.get("lost_to_budget", "")),
-        bid=amount(bid_field) or 0 if bid_field in cells else None,
+        bid=0 if bid_field in cells and bid_field not in filled else amount(bid_field),
         first_page_bid=amount("first_page_bid"),
         quality=int(quality[0]) if quality else None,
     )

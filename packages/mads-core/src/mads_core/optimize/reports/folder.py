@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from mads_core.errors import InputError
@@ -33,13 +33,13 @@ class Reports:
 
     sources: tuple[Source, ...]
     read: tuple[Report, ...]
-    counted: dict[Level, dict[Key, Line]]
+    counted: dict[Level, dict[Key, Line]] = field(repr=False)
     currency: str
 
-    def shows(self, level: Level, field: str) -> bool:
+    def shows(self, level: Level, column: str) -> bool:
         """Whether results are counted at this level, and all come from files with this column."""
         used = [each.report for each in self.sources if each.report and each.counted]
-        return {field in report.fields for report in used if report.level is level} == {True}
+        return {column in report.fields for report in used if report.level is level} == {True}
 
 
 def read_reports(folder: Path) -> Reports:
@@ -90,7 +90,7 @@ def _currency(reports: Sequence[Report]) -> str:
 
 def _shape(report: Report) -> tuple[bool, ...]:
     telling = ("conversions", "campaign", "group", "match" if report.level is Level.KEYWORDS else "")
-    return tuple(field in report.fields for field in telling)
+    return tuple(column in report.fields for column in telling)
 
 
 def _count(reports: list[Report], counted: dict[Key, Line]) -> Iterator[Source]:

@@ -1,7 +1,7 @@
 """What a report says."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple, Self
@@ -42,7 +42,12 @@ class Metrics(NamedTuple):
 
     @classmethod
     def total(cls, parts: Iterable["Metrics"]) -> Self:
-        impressions, clicks, cost, conversions = map(sum, zip(cls(), *parts, strict=True))
+        impressions, clicks, cost, conversions = cls()
+        for part in parts:
+            impressions += part.impressions
+            clicks += part.clicks
+            cost += part.cost
+            conversions += part.conversions
         return cls(impressions, clicks, cost, round(conversions, 6))
 
     @property
@@ -121,4 +126,5 @@ class Report:
     period: Period
     currency: str
     fields: frozenset[str]
-    lines: dict[Key, Line]
+    # `asyncio.run` takes the repr of its result, which with every line would double the time of a run.
+    lines: dict[Key, Line] = field(repr=False)

@@ -64,8 +64,8 @@ def read_report(path: Path) -> Report:
 def _level(name: str, columns: dict[str, int]) -> Level:
     level = next(level for level, field in _SUBJECTS.items() if field in columns)
     # Reports on ads, places or audiences name campaigns too, but lead with a subject of their own.
-    is_known = 0 in columns.values() or values.OWN_STATUS.get(level) in columns
-    if level is not Level.SEARCHES and ("foreign" in columns or not (is_known or level is Level.KEYWORDS)):
+    is_own = "match" not in columns and (0 in columns.values() or values.OWN_STATUS.get(level) in columns)
+    if level is not Level.SEARCHES and ("foreign" in columns or not (is_own or level is Level.KEYWORDS)):
         raise InputError(f"{name}: not a search terms, keywords, ad group or campaign report; leave it out")
     if lacking := [words.COLUMNS[field][0] for field in ("clicks", "cost") if field not in columns]:
         raise InputError(
@@ -143,7 +143,7 @@ class _Body:
         try:
             if width < self._width:
                 raise ValueError("the row ends before its numbers do")
-            metrics = self._metrics(*[row.get(field, "") for field in _METRICS])
+            metrics = self._metrics(*[row.get(field, "0") for field in _METRICS])
             settings = self._settings(*[row[field] for field in self._setting_fields])
         except ValueError as problem:
             raise InputError(f"{self._name} row {number}: {problem}; download the report again") from None
