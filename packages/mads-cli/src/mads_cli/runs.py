@@ -7,7 +7,7 @@ from pathlib import Path
 from mads_cli.agents import Options, drivers_from, web_client
 from mads_cli.render import Summary
 from mads_cli.render.wording import spending
-from mads_core.google.export import CHANGES_FILE, EDITOR_FILE
+from mads_core.export import CHANGES_FILE, EDITOR_FILE
 from mads_core.issues import errors_in, warnings_in
 from mads_core.money import format_cents
 from mads_core.run import Drivers, Outcome

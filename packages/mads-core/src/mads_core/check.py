@@ -5,9 +5,9 @@ from pathlib import Path
 
 from mads_core.errors import InputError
 from mads_core.events import Emit, EventLog, EventSink, Step, Validation
+from mads_core.export import EDITOR_FILE, IMPORT_FOLDER
 from mads_core.google.account import Account, AdGroup, Assets, Campaign, Status
 from mads_core.google.editor import EditorExport, read_editor
-from mads_core.google.export import EDITOR_FILE
 from mads_core.input.model import Input
 from mads_core.issues import Issue, errors_in, warnings_in
 from mads_core.outcome import EXIT_CODES, UrlCheck
@@ -22,7 +22,7 @@ from mads_core.web import Web
 
 __all__ = ["CheckResult", "check"]
 
-_IMPORT_FILE = Path("google-ads", EDITOR_FILE)
+_IMPORT_FILE = Path(IMPORT_FOLDER, EDITOR_FILE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,8 @@
 """Everything of mads that touches the network: chat models, agent CLIs, image models and web clients."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from mads_core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from mads_providers.net.site import SiteClient
@@ -18,17 +19,14 @@ __all__ = [
 ]
 
 # Each name is imported on first use, so that a command pays only for what it needs.
-_MODULES = {
-    "ProviderSelection": "selection",
-    "SiteClient": "net.site",
-    "WebClient": "net.web",
-    "build_drivers": "selection",
-    "close_drivers": "selection",
-    "require_known_price": "selection",
-}
-
-
-def __getattr__(name: str) -> object:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "ProviderSelection": "selection",
+        "SiteClient": "net.site",
+        "WebClient": "net.web",
+        "build_drivers": "selection",
+        "close_drivers": "selection",
+        "require_known_price": "selection",
+    },
+)

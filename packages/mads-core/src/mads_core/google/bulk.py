@@ -18,7 +18,7 @@ _LIST_SEPARATOR = ";"
 
 
 def write_bulk(campaigns: Sequence[Campaign], *, decimal_comma: bool = False) -> dict[str, bytes]:
-    """The files by name, in the order of upload. One with no row keeps its header, so that all eight exist."""
+    """The files by name, in the order of upload. One with no row still has its header."""
     tables = {
         "1-campaign.csv": _campaigns(campaigns, decimal_comma),
         "2-ad-groups.csv": _ad_groups(campaigns, decimal_comma),

@@ -1,7 +1,8 @@
 """Drafting the input files from a website. Names load on first use, so that importing this is cheap."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from mads_core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from mads_core.init.config import InitConfig
@@ -12,16 +13,13 @@ __all__ = ["Fetched", "InitConfig", "InitResult", "SiteFetch", "run_init"]
 
 CATALOG_LIMIT = 50
 
-_HOMES = {
-    "Fetched": "port",
-    "SiteFetch": "port",
-    "InitConfig": "config",
-    "InitResult": "run",
-    "run_init": "run",
-}
-
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "Fetched": "port",
+        "SiteFetch": "port",
+        "InitConfig": "config",
+        "InitResult": "run",
+        "run_init": "run",
+    },
+)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from mads_core.google.export import CHANGES_FILE
+from mads_core.export import CHANGES_FILE, IMPORT_FOLDER
 from mads_core.mission import MissionState, totals_of
 from mads_core.optimize.evidence import Evidence
 from mads_core.optimize.health import Observation
@@ -13,7 +13,7 @@ from mads_core.optimize.proposal import Change
 from mads_core.outcome import EXIT_CODES, RunStatus
 from mads_core.usage import Totals
 
-CHANGE_FILE = f"google-ads/{CHANGES_FILE}"
+CHANGE_FILE = f"{IMPORT_FOLDER}/{CHANGES_FILE}"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from mads_core.drafts import CampaignDraft, PlannedCampaign
+from mads_core.export import IMPORT_FOLDER, picture_file
 from mads_core.google.account import (
     AdGroup,
     AssetGroup,
@@ -16,7 +17,6 @@ from mads_core.google.account import (
     Picture,
     Place,
 )
-from mads_core.google.export import picture_file
 from mads_core.input.model import KeywordStat
 from mads_core.issues import Issue
 from mads_core.outcome import Outcome
@@ -213,7 +213,10 @@ def _demand(text: str, stat: KeywordStat, figures: Figures) -> Demand:
 def _image_group(campaign: Campaign, group: AssetGroup, outcome: Outcome, issues: _IssueIndex) -> ImageGroup:
     exported = outcome.status == "success"
     pictures = [
-        (picture, f"google-ads/{picture_file(campaign, group, picture)}" if exported and picture.file else "")
+        (
+            picture,
+            f"{IMPORT_FOLDER}/{picture_file(campaign, group, picture)}" if exported and picture.file else "",
+        )
         for picture in group.pictures
     ]
     texts = (*group.headlines, *group.long_headlines, *group.descriptions, *group.search_themes)

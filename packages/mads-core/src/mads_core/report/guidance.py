@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from mads_core.google import export
+from mads_core import export
 from mads_core.google.account import Bidding, Kind, Status
 from mads_core.google.snippets import snippet_header
 from mads_core.issues import errors_in, warnings_in
@@ -12,9 +12,9 @@ from mads_core.report.figures import Figures
 from mads_core.report.wording import Point, Verdict
 from mads_core.resolve import unverified_places
 
-ACCOUNT_FILE = f"google-ads/{export.EDITOR_FILE}"
-CHANGES_FILE = f"google-ads/{export.CHANGES_FILE}"
-_IMAGES_FOLDER = f"google-ads/{export.IMAGES_FOLDER}/"
+ACCOUNT_FILE = f"{export.IMPORT_FOLDER}/{export.EDITOR_FILE}"
+CHANGES_FILE = f"{export.IMPORT_FOLDER}/{export.CHANGES_FILE}"
+_IMAGES_FOLDER = f"{export.IMPORT_FOLDER}/{export.IMAGES_FOLDER}/"
 _LOGO_STEM = f"{_IMAGES_FOLDER}logo."
 
 _APPROVALS = {
@@ -183,7 +183,7 @@ def _import_steps(outcome: Outcome) -> Iterator[Point]:
         yield Point("If the earlier run is in Google Ads, import nothing", "No row needs to change.")
     title = "For a new account, import the whole account" if _may_be_live(outcome) else "Import the account"
     yield Point(title, f"{how} This is the recommended route.", files=(ACCOUNT_FILE,))
-    bulk = tuple(sorted(file for file in outcome.files if file.rpartition("/")[0] == "google-ads"))
+    bulk = tuple(sorted(file for file in outcome.files if file.rpartition("/")[0] == export.IMPORT_FOLDER))
     if not bulk:
         return
     has_images = any(campaign.kind is not Kind.SEARCH for campaign in outcome.account.campaigns)

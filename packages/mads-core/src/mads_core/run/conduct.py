@@ -7,28 +7,26 @@ from dataclasses import replace
 from mads_core.drivers import Drivers
 from mads_core.errors import StorageError
 from mads_core.events import ArtifactWritten, EventLog, RunFinished, RunStarted, Step, Validation
+from mads_core.export import CHANGES_FILE, IMPORT_FOLDER, ImportFiles, import_files
 from mads_core.files import replace_folder, write_file
 from mads_core.finalize import Finalized, finalize
 from mads_core.google.changes import write_changes
-from mads_core.google.export import CHANGES_FILE, ImportFiles, import_files
 from mads_core.issues import errors_in, warnings_in
 from mads_core.mission import MissionRunner, totals_of
 from mads_core.outcome import Outcome, RunStatus
 from mads_core.post import UrlChecker
 from mads_core.post.url_check import page_issue
+from mads_core.record import INTERRUPTED, write_run_json
 from mads_core.report import render_reports
 from mads_core.resolve import resolve_account
 from mads_core.run.config import RunConfig
 from mads_core.run.missions import Missions
 from mads_core.run.next_step import next_command
-from mads_core.run.record import INTERRUPTED, write_run_json
 from mads_core.text import counted
 from mads_core.tools.desks import RunDesk
 from mads_core.web import Web
 from mads_core.workspace import RunStore
 from mads_core.workspace.changes import SetMission
-
-IMPORT_FOLDER = "google-ads"
 
 
 class Run:

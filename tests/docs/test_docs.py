@@ -1,0 +1,90 @@
+"""The manual says only what the code does."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import click
+import pytest
+
+from mads_cli.main import main
+from tests.docs import reference
+from tests.support.builders import COFFEE, EXAMPLES, ROOT
+from tests.support.command import mads
+
+PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")])
+
+
+def blocks(language):
+    return [
+        pytest.param(code, id=f"{page.stem}-{number}")
+        for page in PAGES
+        for number, code in enumerate(
+            re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+        )
+    ]
+
+
+def commands_in(text):
+    lines = re.findall(r"(?:^|&& |run: )(?:uv run )?mads (.*)", text.replace("\\\n", " "), re.MULTILINE)
+    return [shlex.split(line, comments=True) for line in lines]
+
+
+@pytest.fixture
+def clone(tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path / "docs" / "examples")
+    return tmp_path
+
+
+def test_the_reference_pages_are_current():
+    for path, text in reference.pages().items():
+        assert path.read_text(encoding="utf-8") == text, "run python -m tests.docs.reference"
+
+
+@pytest.mark.parametrize("code", blocks("python"))
+def test_each_python_example_runs(clone, code):
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=clone, capture_output=True, text=True, check=False
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_each_command_shown_has_real_options():
+    scripts = [block.values[0] for block in blocks("sh")]
+    scripts.append((EXAMPLES / "github-actions.yml").read_text(encoding="utf-8"))
+    commands = commands_in("\n".join(scripts))
+    assert len(commands) > 15
+    for name, *arguments in commands:
+        with click.Context(main) as root:
+            main.get_command(root, name).make_context(name, arguments, root)
+
+
+def test_the_readmes_first_command_writes_an_account(clone):
+    first = commands_in((ROOT / "README.md").read_text(encoding="utf-8").partition("```sh\n")[2])[0]
+    assert mads(*first, cwd=clone).returncode == 0
+    assert list(clone.glob("out/*/google-ads/editor/account.csv"))
+
+
+def test_a_program_with_its_own_model_needs_nothing_but_core(tmp_path):
+    blocked = ["mads_providers", "mads_cli", "aiohttp", "anthropic", "openai", "click", "rich"]
+    program = (
+        f"import runpy, sys; sys.modules.update(dict.fromkeys({blocked})); "
+        "del sys.argv[0]; runpy.run_path(sys.argv[0], run_name='__main__')"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program, EXAMPLES / "own_model.py", COFFEE],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (done.returncode, done.stdout.split()[0]) == (0, "success")
+    assert list(tmp_path.glob("out/*/google-ads/editor/account.csv"))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_link_leads_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
