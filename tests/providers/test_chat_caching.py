@@ -74,6 +74,15 @@ async def test_a_growing_conversation_is_read_back_from_the_cache(calls):
     assert (second.cache_read, third.cache_read) == (first.input, second.input)
 
 
+async def test_a_siblings_own_part_is_cached_only_from_its_third_turn():
+    with FakeVendor(ScriptedChatModel([CALLS] * 4)) as vendor:
+        model, request = model_of(vendor, "anthropic"), sibling(1)
+        for _ in range(4):
+            request = after(request, await model.complete(request))
+    _, second, third, fourth = (each.tokens for each in vendor.exchanges)
+    assert (second.cache_write, fourth.cache_read) == (0, third.input)
+
+
 async def test_the_shared_length_reaches_the_server_and_the_text_is_whole():
     brain = ScriptedChatModel([DONE])
     with FakeVendor(brain) as vendor:

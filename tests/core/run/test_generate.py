@@ -160,7 +160,7 @@ async def test_the_files_do_not_depend_on_which_batch_ends_first(tmp_path):
         return await generate(shop(30), thinking(slowly), None, RunConfig(out=tmp_path))
 
     one, other = await asyncio.gather(run(1), run(2))
-    assert sum(name[-1].isdigit() for name in one.missions) == 4
+    assert sum(name[-1].isdigit() for name in one.missions) == 5
     assert import_files_of(one.run_dir) == import_files_of(other.run_dir) != {}
 
 
@@ -186,7 +186,7 @@ async def test_a_cancelled_run_resumes_batch_by_batch(tmp_path):
     assert (record_of(run_dir)["status"], record_of(run_dir)["exit_code"]) == ("incomplete", 130)
     resumed = await generate(None, offline(), None, RunConfig(resume=run_dir))
     assert resumed.exit_code == 0
-    assert [name[-2:] for name, state in resumed.missions.items() if state.attempts > 1] == [":4"]
+    assert [name[-2:] for name, state in resumed.missions.items() if state.attempts > 1] == [":5"]
 
 
 async def test_a_large_catalog_takes_few_missions_and_says_what_got_no_group(tmp_path):

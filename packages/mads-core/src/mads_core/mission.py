@@ -100,11 +100,12 @@ def read_brief(opening: str) -> dict[str, Any]:
 
 @dataclass(frozen=True, slots=True)
 class Assignment:
-    """What one attempt starts from."""
+    """What one attempt starts from. `Mission` explains `reopening`."""
 
     system: str
     opening: UserMessage
     tools: MissionTools[Any]
+    reopening: Callable[[], UserMessage | None] | None = None
 
 
 class MissionRunner:
@@ -154,9 +155,8 @@ class MissionRunner:
         attempt.watch(tools)
         reason: str | None = "interrupted"
         try:
-            reason = await self._drive(
-                attempt, driver, Mission(mission, assignment.system, assignment.opening), tools
-            )
+            task = Mission(mission, assignment.system, assignment.opening, assignment.reopening)
+            reason = await self._drive(attempt, driver, task, tools)
         finally:
             # Only our own `finish` decides: an agent may crash after it, or exit cleanly without it.
             reason = reason or "the agent stopped without calling finish"

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
+from mads_core.collector import collector_paused
 from mads_core.drafts import (
     BrandKit,
     CampaignDraft,
@@ -52,9 +54,17 @@ def _distinct(texts: Iterable[str]) -> list[str]:
 
 def merge_texts(own: Iterable[str], shared: Iterable[str], most: int) -> tuple[str, ...]:
     merged: dict[str, str] = {}
-    for text in (*own, *shared):
-        merged.setdefault(normalize(text), text)
+    for key, text in (*_keyed(own), *_keyed_once(tuple(shared))):
+        merged.setdefault(key, text)
     return tuple(merged.values())[:most]
+
+
+def _keyed(texts: Iterable[str]) -> tuple[tuple[str, str], ...]:
+    return tuple([(normalize(text), text) for text in texts])
+
+
+# Every ad of an account is merged with the same kit.
+_keyed_once = lru_cache(maxsize=8)(_keyed)
 
 
 def resolve_group(draft: GroupDraft, planned: PlannedGroup, intent: Intent, kit: BrandKit | None) -> AdGroup:
@@ -139,6 +149,7 @@ def _resolve_assets(advertiser: Input, assets: Assets) -> Assets:
     return replace(assets, snippets=snippets, calls=(business.phone,) if business.phone else ())
 
 
+@collector_paused()
 def resolve_account(advertiser: Input, drafts: Drafts) -> Account:
     """The account as far as it is built, before cross negatives and pictures."""
     return Account(

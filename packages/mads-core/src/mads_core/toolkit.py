@@ -64,6 +64,15 @@ def refuse_errors(issues: Iterable[Issue]) -> list[Issue]:
     return found
 
 
+@dataclass(frozen=True, slots=True)
+class Write:
+    """A call of a tool that writes, and what became of it."""
+
+    subject: str
+    arguments: object
+    output: ToolOutput
+
+
 ToolFunction = Callable[[Desk, Any], Reply | Awaitable[Reply]]
 
 
@@ -104,6 +113,10 @@ def tool(
 
 def _portable(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
     """The schema in the subset that every vendor takes: references inlined, no titles, no empty defaults."""
+    if "anyOf" in node:
+        # `X | None` is how a field is optional without a default, and null counts as absent.
+        (choice,) = (each for each in node["anyOf"] if each != {"type": "null"})
+        node = choice | node
     if "$ref" in node:
         target = definitions[node["$ref"].rpartition("/")[2]]
         node = {key: value for key, value in target.items() if key != "description"} | node
@@ -138,6 +151,8 @@ class MissionTools(Generic[Desk]):
         self._progress = progress
         self._unrepaired: dict[tuple[str, str], str] = {}
         self._finished = False
+        self._writes: dict[tuple[str, str], Write] = {}
+        self._last_called = ""
         self.storage_error: StorageError | None = None
         self.on_called: Callable[[str, str], None] = lambda name, subject: None
         self.on_finished: Callable[[str, str, bool], None] = lambda name, summary, ok: None
@@ -150,6 +165,13 @@ class MissionTools(Generic[Desk]):
 
     def progress(self) -> Progress | None:
         return self._progress() if self._progress else None
+
+    def take_writes(self) -> list[Write]:
+        """The latest write on each subject, once: when the agent has just asked to finish, so has no more."""
+        if self._last_called != "finish":
+            return []
+        writes, self._writes = self._writes, {}
+        return list(writes.values())
 
     async def call(self, name: str, arguments: object) -> ToolOutput:
         called, data = self._tools.get(name), _decoded(arguments)
@@ -165,6 +187,9 @@ class MissionTools(Generic[Desk]):
             output, summary = ToolOutput(reply.result, (), _few(reply.warnings)), reply.summary
         if called:
             self._track(called, subject, output.ok)
+        if called and called.writes:
+            self._writes[name, normalize(subject)] = Write(subject, data, output)
+        self._last_called = name
         self.on_finished(shorten(name), summary, output.ok)
         return output
 

@@ -1,7 +1,7 @@
 """The ports between a mission and whatever carries it out."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -12,9 +12,15 @@ from mads_core.usage import Usage
 
 @dataclass(frozen=True, slots=True)
 class Mission:
+    """`reopening` gives a first message for only the work that is left, when that is much the shorter.
+
+    A driver that pays to resend the conversation may start a new one from it after a turn.
+    """
+
     id: str
     system: str
     opening: UserMessage
+    reopening: Callable[[], UserMessage | None] | None = None
 
 
 @dataclass(frozen=True, slots=True)

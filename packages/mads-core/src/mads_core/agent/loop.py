@@ -59,7 +59,7 @@ class LoopDriver:
         return bool(getattr(self.model, "web_search", False))
 
     async def run(self, mission: Mission, tools: ToolHost, attempt: Attempt) -> None:
-        conversation = _Conversation(mission, attempt)
+        conversation = _Conversation(mission.system, mission.opening, attempt)
         specs = tools.specs()
         nudges = 0
         for _ in range(attempt.max_turns):
@@ -87,6 +87,8 @@ class LoopDriver:
                 raise MissionError(f"no progress: the model {cause}")
             if response.cut_off or not response.tool_calls:
                 conversation.tell(CUT_OFF if response.cut_off else NUDGE)
+            elif mission.reopening and (opening := mission.reopening()):
+                conversation = _Conversation(mission.system, opening, attempt)
         raise MissionError(f"max turns: not finished after {attempt.max_turns}; raise --max-turns")
 
     async def _complete(self, request: ChatRequest, attempt: Attempt) -> ChatResponse:
@@ -120,13 +122,13 @@ class LoopDriver:
 
 
 class _Conversation:
-    """The messages of one attempt, reported as they are added."""
+    """The messages that the model is sent, reported as they are added."""
 
-    def __init__(self, mission: Mission, attempt: Attempt) -> None:
-        self.messages: list[Message] = [mission.opening]
+    def __init__(self, system: str, opening: UserMessage, attempt: Attempt) -> None:
+        self.messages: list[Message] = [opening]
         self._attempt = attempt
-        attempt.transcribe({"role": "system", "text": mission.system})
-        attempt.transcribe({"role": "user", "text": mission.opening.text})
+        attempt.transcribe({"role": "system", "text": system})
+        attempt.transcribe({"role": "user", "text": opening.text})
 
     def tell(self, text: str) -> None:
         self.messages.append(UserMessage(text))

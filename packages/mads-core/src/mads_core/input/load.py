@@ -8,6 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from mads_core.collector import collector_paused
 from mads_core.errors import InputError
 from mads_core.google.languages import language_tag
 from mads_core.input import limits, values
@@ -32,6 +33,7 @@ _LANGUAGE_LINE = re.compile(rb"""language *= *["']([A-Za-z]{2,3}(?:[-_](?:[A-Za-
 _STAND_IN_URL = "https://shop.example/"
 
 
+@collector_paused()
 def load_input(path: str | Path) -> Input:
     """Read and check business.toml with the files that it names. An InputError holds every problem."""
     path = Path(path)

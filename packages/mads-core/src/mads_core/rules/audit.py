@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Protocol, TypeVar
 
+from mads_core.collector import collector_paused
 from mads_core.google import limits
 from mads_core.google.account import AdGroup, AssetGroup, Assets, Campaign, Keyword, Kind, SearchAd, Status
 from mads_core.google.editor import EditorExport
@@ -47,6 +48,7 @@ _E = TypeVar("_E", bound=_Entity)
 _Covering = Sequence[tuple[str, Negatives]]
 
 
+@collector_paused()
 def audit(export: EditorExport, advertiser: Input | None = None, *, own_rules: bool = True) -> list[Issue]:
     """Google's rules and, given an advertiser, theirs. Without `own_rules` they lend only their spellings."""
     facts = Facts(advertiser) if advertiser and own_rules else None

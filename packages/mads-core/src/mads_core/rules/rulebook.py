@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from mads_core.collector import collector_paused
 from mads_core.drafts import BrandKit, Drafts, GroupDraft, Intent, PlannedCampaign, PlannedGroup
 from mads_core.google import limits
 from mads_core.google.account import Account, AdGroup, AssetGroup, Assets, Campaign, Keyword, Kind, Picture
@@ -79,6 +80,12 @@ class Rulebook:
             lambda text: blocked_issues("", text, negatives, "the campaign's", repair),
         )
 
+    def resolved(
+        self, campaign: PlannedCampaign, planned: PlannedGroup, draft: GroupDraft, kit: BrandKit | None
+    ) -> AdGroup:
+        """What `resolve_group` gives, at no cost for a group that has been checked."""
+        return self._resolve_and_check(campaign, planned, draft, kit)[0]
+
     def shared_keywords(self, group: AdGroup, owner_of: Mapping[Keyword, str]) -> list[Issue]:
         return shared_keyword_issues(group.keywords, owner_of, group.name)
 
@@ -108,6 +115,7 @@ class Rulebook:
         campaign = next(each for each in drafts.plan if each.slug == slug)
         return self._campaign(drafts, campaign, only, None)
 
+    @collector_paused()
     def account(self, drafts: Drafts, account: Account, max_ad_groups: int) -> list[Issue]:
         """The final check. `account` is the drafts resolved, with cross negatives and pictures."""
         issues = self.plan(drafts.plan, max_ad_groups)

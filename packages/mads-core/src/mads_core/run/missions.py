@@ -1,9 +1,10 @@
 """Which missions a run needs, and in what order."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from math import ceil
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from mads_core.drafts import PlannedCampaign, PlannedGroup
 from mads_core.drivers import Drivers
@@ -18,10 +19,13 @@ from mads_core.workspace import Work
 from mads_core.workspace.changes import DropUnplanned, SetWork, SetWritten
 
 PLAN = "plan"
-BATCH_SIZE = 8
+MOST_GROUPS_UNBATCHED = 8
+# Smaller than that, because a batched campaign still has its negatives and assets to wait for.
+BATCH_SIZE = 6
 
 Item = TypeVar("Item")
 Assign = Callable[[CampaignDesk, int], Assignment]
+Job = asyncio.Task[bool]
 
 
 def batches(items: Sequence[Item]) -> list[Sequence[Item]]:
@@ -71,9 +75,14 @@ class Missions:
             on_the_web = (each for each in workspace.account.plan if each.kind is not Kind.APP_INSTALLS)
             checker.start(group.final_url for campaign in on_the_web for group in campaign.groups)
         work = workspace.work or {}
-        if await _all_succeed(
-            self._campaign(each, work.get(each.slug, Work())) for each in workspace.account.plan
-        ):
+        # Slots go to missions in the order of their start, and a small campaign can best afford to wait.
+        largest_first = sorted(workspace.account.plan, key=lambda campaign: -len(campaign.groups))
+        async with asyncio.TaskGroup() as tasks:
+            campaigns = [
+                tasks.create_task(self._campaign(each, work.get(each.slug, Work()), tasks))
+                for each in largest_first
+            ]
+        if await _all_succeed(campaigns):
             store.commit(SetWritten())
 
     async def _plan(self) -> bool:
@@ -85,41 +94,34 @@ class Missions:
         desk.store.commit(SetWork(settle_work(desk)))
         return True
 
-    async def _campaign(self, campaign: PlannedCampaign, work: Work) -> bool:
+    async def _campaign(self, campaign: PlannedCampaign, work: Work, tasks: asyncio.TaskGroup) -> bool:
         mission = f"campaign:{campaign.slug}"
         assign = _assignment_for(campaign.kind)
         singly, patterned = _groups(campaign, work.groups), _groups(campaign, work.patterned)
 
-        def share(groups: Sequence[PlannedGroup], closes: bool = False) -> CampaignDesk:
-            return CampaignDesk(self._desk, campaign, tuple(groups), closes, work.note)
+        def start(name: str, assign: Assign, groups: Iterable[PlannedGroup], closes: bool = False) -> Job:
+            share = CampaignDesk(self._desk, campaign, tuple(groups), closes, work.note)
+            return tasks.create_task(self._run(name, assign, share))
 
-        async def in_batches(groups: Sequence[PlannedGroup], first: int) -> bool:
-            numbered = enumerate(batches(groups), first)
-            return await _all_succeed(
-                self._run(f"{mission}:{n}", assign, share(each)) for n, each in numbered
-            )
+        def start_batches(groups: Sequence[PlannedGroup], first: int) -> list[Job]:
+            return [start(f"{mission}:{n}", assign, each) for n, each in enumerate(batches(groups), first)]
 
-        async def from_patterns() -> bool:
-            categories = batches(list(patterns.by_category(patterned).values()))
-            shares = [share([group for groups in batch for group in groups]) for batch in categories]
-            runs = (
-                self._run(f"{mission}:patterns:{n}", patterns.assignment, each)
-                for n, each in enumerate(shares, 1)
-            )
-            if not await _all_succeed(runs):
-                return False
-            built = self._desk.drafts.campaigns[campaign.slug].groups
-            misfits = [g for g in patterned if g.name not in built or not built[g.name].from_pattern]
-            return await in_batches(misfits, first=len(batches(singly)) + 1)
-
-        if not patterned and len(singly) <= BATCH_SIZE:
-            return not (singly or work.closing) or await self._run(
-                mission, assign, share(singly, work.closing)
-            )
-        if not await _all_succeed((from_patterns(), in_batches(singly, first=1))):
+        if not patterned and len(singly) <= MOST_GROUPS_UNBATCHED:
+            is_done = not (singly or work.closing)
+            return is_done or await _all_succeed([start(mission, assign, singly, work.closing)])
+        filling = [
+            start(f"{mission}:patterns:{n}", patterns.assignment, chain.from_iterable(categories))
+            for n, categories in enumerate(batches(list(patterns.by_category(patterned).values())), 1)
+        ]
+        writing = start_batches(singly, first=1)
+        if not await _all_succeed(filling):
+            return False
+        built = self._desk.drafts.campaigns[campaign.slug].groups
+        misfits = [g for g in patterned if g.name not in built or not built[g.name].from_pattern]
+        if not await _all_succeed(writing + start_batches(misfits, first=len(writing) + 1)):
             return False
         needs_closing = work.closing and campaign.kind is Kind.SEARCH
-        return not needs_closing or await self._run(mission, assign, share((), closes=True))
+        return not needs_closing or await _all_succeed([start(mission, assign, (), closes=True)])
 
     async def _run(self, mission: str, assign: Assign, share: CampaignDesk) -> bool:
         max_calls = self._runner.config.max_calls
@@ -139,8 +141,8 @@ def _groups(campaign: PlannedCampaign, names: Sequence[str]) -> list[PlannedGrou
     return [group for name in names if (group := campaign.group(name))]
 
 
-async def _all_succeed(jobs: Iterable[Coroutine[Any, Any, bool]]) -> bool:
-    """Run the jobs side by side, each to its end whatever becomes of the others."""
-    async with asyncio.TaskGroup() as group:
-        tasks = [group.create_task(job) for job in jobs]
-    return all(task.result() for task in tasks)
+async def _all_succeed(jobs: Sequence[Job]) -> bool:
+    """Wait for each job to end, whatever becomes of the others."""
+    if jobs:
+        await asyncio.wait(jobs)
+    return all(job.result() for job in jobs)

@@ -22,7 +22,11 @@ class KeywordArguments(Arguments):
 
 
 class KeywordSpecArguments(Arguments):
-    variants: list[str] = Field(description=f"{limits.VARIANTS} ways in which people type the subject")
+    variants: list[str] | None = Field(
+        None,
+        description=f"{limits.VARIANTS} ways in which people type the subject. For one catalog item whose "
+        "name and aliases will do, leave it out, and the paths too: code supplies both",
+    )
     modifiers: list[str] = Field([], description=f"{limits.MODIFIERS} words, each put AFTER every variant")
     exact_heads: bool = Field(True, description="Also add each variant as exact match")
     extra: list[KeywordArguments] = Field(
@@ -70,7 +74,7 @@ def group_fields(args: GroupArguments, currency: str) -> tuple[dict[str, Any], l
         "default_cpc": cpc,
         "cpc_rationale": tidy(args.cpc_rationale),
         "keywords": KeywordSpec(
-            tuple(spec.variants), tuple(spec.modifiers), spec.exact_heads, keywords_from(spec.extra)
+            tuple(spec.variants or ()), tuple(spec.modifiers), spec.exact_heads, keywords_from(spec.extra)
         ),
         "negatives": keywords_from(args.negatives),
         "headlines": cleaned(args.rsa.headlines),

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import islice
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from mads_core.agent import UserMessage
 from mads_core.drafts import GroupDraft, PlannedGroup
 from mads_core.google import limits
 from mads_core.google.account import Assets, Callout, Sitelink, Snippet
@@ -15,7 +16,6 @@ from mads_core.google.snippets import SNIPPET_HEADERS
 from mads_core.input.model import CatalogItem
 from mads_core.issues import error, errors_in, warnings_in
 from mads_core.mission import Assignment, opening_message, prompt
-from mads_core.resolve import resolve_group
 from mads_core.text import clean, counted
 from mads_core.toolkit import (
     MOST_ISSUES_SHOWN,
@@ -23,6 +23,7 @@ from mads_core.toolkit import (
     MissionTools,
     RefusalError,
     Reply,
+    Write,
     refuse_errors,
     tool,
 )
@@ -37,24 +38,27 @@ from mads_core.tools.arguments import (
     keywords_from,
 )
 from mads_core.tools.briefs import Brief
+from mads_core.tools.completion import completed_from
 from mads_core.tools.desks import CampaignDesk
 from mads_core.workspace.changes import PutGroup, SetAssets, SetNegatives
 
 # A mission that only closes a large campaign sees a sample of it.
 SAMPLED_GROUPS = 10
 SAMPLED_WORDS = 80
+# With fewer saved calls than this to leave behind, a new conversation saves next to nothing.
+FEWEST_SAVED_TO_REOPEN = 3
 
 
 def own_brief(desk: CampaignDesk) -> Brief:
     advertiser, draft = desk.run.input, desk.draft
     shown = desk.owns or desk.campaign.groups[:: max(1, len(desk.campaign.groups) // SAMPLED_GROUPS)]
     built = [draft.groups[group.name] for group in shown if group.name in draft.groups]
-    planned = [briefs.group_brief(group) for group in desk.owns]
+    planned = [_planned_group(desk, group) for group in desk.owns]
     is_sampled = desk.closes and len(desk.owns) < len(desk.campaign.groups)
     return {
         "campaign": briefs.campaign_brief(desk.campaign) | {"planned_ad_groups": planned},
         "set_negatives_and_assets": desk.closes,
-        "entities": [briefs.item_brief(item) for item in _entities(desk, shown)],
+        "entities": [_entity(desk, item) for item in _entities(desk, shown)],
         "built_ad_groups": [_built_group(desk, group) for group in built],
         "campaign_negatives": keywords_as_arguments(draft.negatives),
         "assets_set": draft.assets is not None,
@@ -65,6 +69,23 @@ def own_brief(desk: CampaignDesk) -> Brief:
             **_present_state(desk),
         }
     )
+
+
+def _planned_group(desk: CampaignDesk, group: PlannedGroup) -> Brief:
+    """Without what only repeats its one item."""
+    item = _only_item(desk, group)
+    implied = {"final_url": item.url, "theme": item.category} if item else {}
+    return {key: value for key, value in briefs.group_brief(group).items() if value != implied.get(key)}
+
+
+def _entity(desk: CampaignDesk, item: CatalogItem) -> Brief:
+    """A Search ad has no photo, and only a mission that writes sitelinks has a use for the page."""
+    unused = ("has_photo",) if desk.closes else ("has_photo", "url")
+    return {key: value for key, value in briefs.item_brief(item).items() if key not in unused}
+
+
+def _only_item(desk: CampaignDesk, group: PlannedGroup) -> CatalogItem | None:
+    return desk.run.input.items.get(group.entity_ids[0]) if len(group.entity_ids) == 1 else None
 
 
 def _entities(desk: CampaignDesk, groups: Sequence[PlannedGroup]) -> list[CatalogItem]:
@@ -139,11 +160,13 @@ def upsert_ad_group(desk: CampaignDesk, args: UpsertArguments) -> Reply:
     planned = desk.planned(args.name)
     fields, bad_money = group_fields(args, desk.run.input.budget.currency)
     draft = GroupDraft(name=planned.name, **fields)
+    if args.keywords.variants is None and (item := _only_item(desk, planned)):
+        draft = completed_from(item, draft, lambda text: rules.text_is_fit(text, planned.entity_ids))
     warnings = refuse_errors(
         [*bad_money, *rules.ad_group(campaign, planned, draft, kit, desk.draft.negatives)]
     )
 
-    group, owners = resolve_group(draft, planned, campaign.intent, kit), desk.keyword_owners
+    group, owners = rules.resolved(campaign, planned, draft, kit), desk.keyword_owners
     others = {each: owner for each in group.keywords if (owner := owners.get(each, group.name)) != group.name}
     replaced = desk.draft.groups.get(group.name)
     desk.run.store.commit(PutGroup(campaign.slug, draft))
@@ -253,8 +276,27 @@ TOOLS = (get_brief, upsert_ad_group, set_campaign_negatives, set_assets, validat
 
 
 def assignment(desk: CampaignDesk, max_calls: int) -> Assignment:
+    tools = MissionTools(TOOLS, desk, max_calls, desk.progress)
     return Assignment(
         prompt(*briefs.prompt_names(desk.run, "campaign", "ad-text")),
         opening_message(own_brief(desk), briefs.shared_brief(desk.run)),
-        MissionTools(TOOLS, desk, max_calls, desk.progress),
+        tools,
+        lambda: _repair_opening(desk, tools.take_writes()),
     )
+
+
+def _repair_opening(desk: CampaignDesk, writes: Sequence[Write]) -> UserMessage | None:
+    """A brief for the few groups that a turn got wrong, if nothing else is left to do.
+
+    Resending all the saved groups in order to mend one would be about a seventh of a run's price.
+    """
+    refused = [each for each in writes if not each.output.ok]
+    named = [desk.campaign.group(each.subject) for each in refused]
+    left = tuple(group for group in desk.owns if group in named or group.name not in desk.draft.groups)
+    is_closed = not desk.closes or desk.draft.assets is not None
+    only_groups = all(group in desk.owns for group in named) and len(left) == len(refused)
+    if not (refused and only_groups and is_closed) or len(writes) - len(refused) < FEWEST_SAVED_TO_REOPEN:
+        return None
+    calls = [{"arguments": each.arguments, "errors": each.output.to_json()["errors"]} for each in refused]
+    brief = own_brief(replace(desk, owns=left, closes=False)) | {"refused_calls": calls}
+    return opening_message(brief, briefs.shared_brief(desk.run))

@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 
 from pydantic import Field
 
+from mads_core.collector import collector_paused
 from mads_core.drafts import GroupDraft, PlannedGroup
+from mads_core.google import limits
 from mads_core.issues import Issue, error, errors_in
 from mads_core.mission import Assignment, opening_message, prompt
 from mads_core.patterns import GroupPattern, fill_pattern, pattern_problems
 from mads_core.text import counted, normalize, shorten
 from mads_core.toolkit import Arguments, MissionTools, RefusalError, Reply, refuse_errors, tool
 from mads_core.tools import briefs
-from mads_core.tools.arguments import GroupArguments, group_as_arguments, group_fields
+from mads_core.tools.arguments import GroupArguments, KeywordSpecArguments, group_as_arguments, group_fields
 from mads_core.tools.briefs import Brief
 from mads_core.tools.desks import CampaignDesk
 from mads_core.workspace.changes import PutPattern
@@ -81,8 +83,14 @@ class _Categorized(Arguments):
     category: str = Field(description="One of categories")
 
 
+class PatternKeywords(KeywordSpecArguments):
+    variants: list[str] = Field(description=f"{limits.VARIANTS} ways in which people type an item")
+
+
 class PatternArguments(GroupArguments, _Categorized):
     """The bases are in this order so that the schema, and so the model, starts with the category."""
+
+    keywords: PatternKeywords
 
 
 @tool(
@@ -102,7 +110,8 @@ def set_group_pattern(desk: PatternDesk, args: PatternArguments) -> Reply:
     pattern = GroupPattern(**fields)
     warnings = refuse_errors([*bad_money, *pattern_problems(pattern)])
 
-    attempts = {group.name: _filled(share, pattern, group) for group in desk.categories[category]}
+    with collector_paused():
+        attempts = {group.name: _filled(share, pattern, group) for group in desk.categories[category]}
     filled = tuple(each for each in attempts.values() if isinstance(each, GroupDraft))
     misfits = {name: each for name, each in attempts.items() if isinstance(each, list)}
     if (

@@ -26,7 +26,9 @@ MOST_GROUPS_WITHOUT_PATTERNS = 50
 
 class PlannedGroupArguments(Arguments):
     name: str = Field(description="Unique in the campaign")
-    theme: str = Field(description="The searches that it answers, in a few words")
+    theme: str = Field(
+        "", description="The searches that it answers, in a few words. Leave it out for one catalog item"
+    )
     entity_ids: list[str] = Field([], description="Catalog ids that it covers")
     final_url: str = Field(
         "", description="A URL from the brief. Default: its one item's page, else the home page"
@@ -49,7 +51,7 @@ class CampaignArguments(Arguments):
     kind: Literal["search", "performance_max", "demand_gen", "app_installs"] = "search"
     intent: Literal["brand", "catalog", "generic", "competitor"]
     daily_budget: float = Field(description="In currency units. All campaigns sum exactly to budget.daily")
-    bid_strategy: BidStrategyArguments
+    bid_strategy: BidStrategyArguments | None = Field(None, description="Leave it out for a search campaign")
     rationale: str = Field(description="Why this campaign and this share, in a sentence or two")
     ad_groups: list[PlannedGroupArguments] = Field([], description="Groups that you define one by one")
     catalog_groups: list[CatalogGroupsArguments] = Field(
@@ -66,7 +68,8 @@ def planned_group(args: PlannedGroupArguments, kind: Kind, advertiser: Input) ->
     ids = tuple(dict.fromkeys(each.strip() for each in args.entity_ids))
     item = advertiser.items.get(ids[0]) if len(ids) == 1 else None
     url = args.final_url.strip() or (item.url if item else advertiser.home_url)
-    return PlannedGroup(tidy(args.name), tidy(args.theme), _landing_page(url, kind, advertiser), ids)
+    theme = tidy(args.theme) or (item and item.category) or tidy(args.name)
+    return PlannedGroup(tidy(args.name), theme, _landing_page(url, kind, advertiser), ids)
 
 
 def _landing_page(url: str, kind: Kind, advertiser: Input) -> str:
@@ -86,7 +89,8 @@ def lay_out(
         path = f"campaigns[{index}].daily_budget"
         budget, bad_money = money_from(args.daily_budget, advertiser.budget.currency, "E06", path)
         issues += bad_money
-        name, kind, bidding = tidy(args.name), Kind(args.kind), Bidding(args.bid_strategy.type)
+        name, kind = tidy(args.name), Kind(args.kind)
+        bidding = Bidding(args.bid_strategy.type) if args.bid_strategy else _default_bidding(kind, advertiser)
         groups = tuple(planned_group(each, kind, advertiser) for each in args.ad_groups)
         if not groups and not args.catalog_groups:
             groups = kept.get(name, ())
@@ -106,6 +110,10 @@ def lay_out(
     if sum(len(campaign.groups) for campaign in plan) <= MOST_GROUPS_WITHOUT_PATTERNS:
         plan = [replace(each, groups=tuple(replace(g, pattern=None) for g in each.groups)) for each in plan]
     return tuple(plan), issues
+
+
+def _default_bidding(kind: Kind, advertiser: Input) -> Bidding:
+    return advertiser.search_bidding if kind is Kind.SEARCH else limits.IMAGE_KINDS[kind].bidding[0]
 
 
 def _catalog_problems(

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from pydantic import Field
 
 from mads_core.drafts import CampaignDraft, PlannedCampaign, PlannedGroup
-from mads_core.google.account import Kind
+from mads_core.google.account import Assets, Kind
 from mads_core.issues import error, errors_in
 from mads_core.mission import Assignment, opening_message, prompt
 from mads_core.text import counted, normalize, shorten, tidy
@@ -31,13 +31,13 @@ def revision_brief(desk: RunDesk) -> Brief:
 
 
 def _campaign_state(campaign: PlannedCampaign, draft: CampaignDraft) -> Brief:
-    assets = draft.assets
+    assets = draft.assets or Assets()
     return briefs.campaign_brief(campaign) | briefs.without_empty(
         {
             "group_count": len(campaign.groups),
             "ad_groups": [_group_state(group, draft) for group in campaign.groups[:GROUPS_IN_BRIEF]],
             "negatives": [negative.text for negative in draft.negatives],
-            "asset_texts": assets and [each.text for each in (*assets.sitelinks, *assets.callouts)],
+            "asset_texts": [link.text for link in assets.sitelinks] + [each.text for each in assets.callouts],
         }
     )
 

@@ -121,8 +121,8 @@ def _messages(conversation: Sequence[Message]) -> list[Json]:
             messages.append({"role": role, "content": []})
         messages[-1]["content"] += _blocks(message)
     # A write to the cache costs a quarter more than plain input, and a mission with siblings tends to end
-    # in one turn, so its own part is marked only once it takes a second.
-    if len(conversation) > 1 or not _shared_text(conversation):
+    # in one turn, or in a second for repairs, so its own part is marked only once it takes a third.
+    if sum(each["role"] == "user" for each in messages) > 2 or not _shared_text(conversation):
         # The server looks only 20 blocks back from a mark, so the last request's mark is repeated.
         for each in [each for each in messages if each["role"] == "user"][-2:]:
             each["content"][-1] |= CACHE_MARK

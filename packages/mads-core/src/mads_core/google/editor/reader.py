@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from mads_core.collector import collector_paused
 from mads_core.errors import InputError
 from mads_core.google.account import Account
 from mads_core.google.editor.assembly import Assembly
@@ -26,6 +27,7 @@ class EditorExport:
     shows_locations: bool = True
 
 
+@collector_paused()
 def read_editor(path: str | Path) -> EditorExport:
     path = Path(path)
     rows = read_rows(path)
