@@ -98,12 +98,15 @@ class AnthropicCodec(Codec):
             # A paused turn: the brain is asked the same question again.
             conversation.messages.pop()
 
+    def tokens_in(self, block):
+        return size(block)
+
     def receive(self, exchange):
         digest, tokens, prefixes, marks = sha256(exchange.body["model"].encode()), 0, [], []
         for block in prompt_blocks(exchange.body):
             plain = {name: value for name, value in block.items() if name != "cache_control"}
             digest.update(json.dumps(plain).encode())
-            tokens += size(plain)
+            tokens += self.tokens_in(plain)
             prefixes.append((digest.hexdigest(), tokens))
             if "cache_control" in block and tokens >= SHORTEST_CACHED:
                 marks.append(len(prefixes))

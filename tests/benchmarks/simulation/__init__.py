@@ -1,0 +1,1 @@
+"""A simulated model, and the baseline against which mads is measured with it."""

@@ -1,0 +1,160 @@
+"""The simulated model. It knows what it wants, and learns the shop's items only from the conversation.
+
+It takes a short cut only where the request offers one: a brief in the first message, or a field in a schema.
+"""
+
+import json
+from itertools import pairwise
+
+from mads_core.agent import ChatResponse, ToolCall, ToolResults
+from mads_core.mission import read_brief
+from mads_core.tools.plan import LARGEST_PAGE
+from tests.benchmarks.simulation import texts
+
+LONGEST_TURN = 8192
+FINISH = ("finish", {})
+
+
+def written(name, arguments):
+    """A call as the model spells it, for counting its tokens."""
+    return json.dumps({"name": name, "input": arguments})
+
+
+class SimulatedModel:
+    def __init__(self, scenario, count_tokens):
+        self._scenario = scenario
+        self._count_tokens = count_tokens
+
+    async def complete(self, request):
+        past, schemas = _Past(request.messages), {tool.name: tool.input_schema for tool in request.tools}
+        if "set_account_plan" in schemas:
+            calls = self._plan(past, schemas["set_account_plan"])
+        elif (brief := past.brief("get_brief")) is None:
+            calls = [("get_brief", {})]
+        else:
+            writing = schemas.get("upsert_ad_group")
+            wanted = _campaign(brief, writing) if writing else _patterns(brief)
+            calls = [*self._unsaved(wanted, past), FINISH]
+        return ChatResponse(tool_calls=[ToolCall("", *call) for call in self._as_many_as_fit(calls)])
+
+    def _as_many_as_fit(self, calls):
+        """A call that is longer than a turn goes whole, or the baseline could not plan 1,000 groups."""
+        room = LONGEST_TURN
+        for call in calls:
+            size = self._count_tokens(written(*call))
+            if room < size <= LONGEST_TURN:
+                return
+            room -= size if size <= LONGEST_TURN else 0
+            yield call
+
+    def _unsaved(self, calls, past):
+        for name, arguments in calls:
+            subject = _subject(arguments)
+            saved = past.saved.get((name, subject))
+            if saved is None and subject in self._scenario.slips:
+                yield name, texts.with_a_long_headline(arguments)
+            elif not saved:
+                yield name, arguments
+
+    def _plan(self, past, schema):
+        brief = past.brief("get_business")
+        if brief is None:
+            return [("get_business", {}), ("query_catalog", {"limit": LARGEST_PAGE})]
+        form = schema["properties"]["campaigns"]["items"]
+        by_category = "catalog_groups" in form["properties"]
+        items = [item for page in past.results("query_catalog") for item in page["items"]]
+        if by_category and not items:
+            items = [
+                {"id": key, "name": name, "category": shelf["category"]}
+                for shelf in brief["catalog"]
+                for key, name in shelf["items"].items()
+            ]
+        valued = [item for item in items if item["name"] in self._scenario.valued]
+        is_enough = by_category and len(valued) == len(self._scenario.valued)
+        if len(items) < brief["catalog_size"] and not is_enough:
+            read = len(past.results("query_catalog")) * LARGEST_PAGE
+            offsets = range(read, brief["catalog_size"], LARGEST_PAGE)
+            return [("query_catalog", {"offset": offset, "limit": LARGEST_PAGE}) for offset in offsets]
+        campaigns = [
+            _planned(each, valued if by_category else items, form) for each in self._scenario.campaigns
+        ]
+        return [("set_brand_kit", texts.KIT), ("set_account_plan", {"campaigns": campaigns}), FINISH]
+
+
+def _required(form, **fields):
+    """Of fields whose value code would supply just the same, those that the schema insists on."""
+    return {name: value for name, value in fields.items() if name in form.get("required", ())}
+
+
+def _planned(campaign, items, form):
+    group_form = form["properties"]["ad_groups"]["items"]
+    groups = [
+        {"name": name, "theme": f"Searches for {name.lower()}"} | ({"final_url": url} if url else {})
+        for name, url in campaign.topics
+    ]
+    groups += [
+        {"name": item["name"], **_required(group_form, theme=item["category"]), "entity_ids": [item["id"]]}
+        for item in items
+        if item["category"] in campaign.categories
+    ]
+    shelves = [{"category": each} for each in campaign.categories if "catalog_groups" in form["properties"]]
+    return {
+        "name": campaign.name,
+        "intent": campaign.intent,
+        "daily_budget": campaign.daily_budget,
+        **_required(form, bid_strategy={"type": "manual_cpc"}),
+        "rationale": texts.RATIONALE,
+    } | {key: value for key, value in (("ad_groups", groups), ("catalog_groups", shelves)) if value}
+
+
+def _campaign(brief, schema):
+    items, campaign = {item["id"]: item for item in brief["entities"]}, brief["campaign"]
+    for group in campaign["planned_ad_groups"]:
+        if ids := group.get("entity_ids"):
+            item = items[ids[0]]
+            arguments = texts.item_group(group["name"], item)
+            variants, modifiers = arguments["keywords"].values()
+            if variants == [item["name"].lower(), *item.get("aliases", ())]:
+                keywords = _required(schema["properties"]["keywords"], variants=variants)
+                arguments["keywords"] = keywords | {"modifiers": modifiers}
+                # Our code supplies the paths too. They are optional, so the baseline saves them as well.
+                del arguments["rsa"]["path1"], arguments["rsa"]["path2"]
+            yield "upsert_ad_group", arguments
+        else:
+            yield "upsert_ad_group", texts.topic_group(group["name"], campaign["intent"])
+    if brief.get("set_negatives_and_assets", True):
+        yield "set_campaign_negatives", texts.negatives()
+        yield "set_assets", texts.assets(brief["business"]["pages"])
+
+
+def _patterns(brief):
+    return [("set_group_pattern", texts.pattern(each["category"])) for each in brief["categories"]]
+
+
+def _subject(arguments):
+    return arguments.get("name") or arguments.get("category")
+
+
+class _Past:
+    """The conversation so far. `saved` says, for each tool and subject, whether the last call was taken."""
+
+    def __init__(self, messages):
+        self._opening = messages[0].text
+        self._answers = [
+            pair
+            for asked, answered in pairwise(messages)
+            if isinstance(answered, ToolResults)
+            for pair in zip(asked.tool_calls, answered.results, strict=True)
+        ]
+        refused = (self.brief("get_brief") or {}).get("refused_calls", ())
+        self.saved = {("upsert_ad_group", _subject(call["arguments"])): False for call in refused}
+        self.saved |= {(call.name, _subject(call.arguments)): result.ok for call, result in self._answers}
+        for call, result in self._answers:
+            is_expected = call.name == "finish" or texts.TOO_LONG in str(call.arguments)
+            assert result.ok or is_expected, f"{call} was refused: {result.content}"
+
+    def results(self, tool):
+        return [json.loads(result.content)["result"] for call, result in self._answers if call.name == tool]
+
+    def brief(self, tool):
+        return read_brief(self._opening) if "{" in self._opening else next(iter(self.results(tool)), None)

@@ -1,0 +1,77 @@
+"""Each side's run of a scenario, and what it delivered for what time and price."""
+
+import asyncio
+import time
+from dataclasses import dataclass
+
+from mads_core.input import load_input
+from mads_core.resolve import expand_keywords
+from mads_core.run import RunConfig, generate
+from mads_core.workspace import read_workspace
+from mads_providers import build_drivers, close_drivers
+from tests.benchmarks import processes
+from tests.benchmarks.simulation.baseline import run_baseline
+from tests.benchmarks.simulation.vendor import price_of, simulated_vendor
+from tests.support.command import only_run
+from tests.support.vendors import KEY, MODELS, Tokens
+
+
+@dataclass(frozen=True)
+class Result:
+    """`delivered` has, by campaign and group, how many there are of each kind of text."""
+
+    seconds: float
+    turns: tuple[Tokens, ...]
+    delivered: dict
+    from_patterns: int
+
+    @property
+    def price(self):
+        return sum(map(price_of, self.turns))
+
+
+def baseline(scenario, count_tokens, folder):
+    with simulated_vendor(scenario, count_tokens, caches=False, waits=False) as vendor:
+        run_dir, seconds = asyncio.run(run_baseline(scenario, vendor, folder))
+    return _result(seconds, vendor, run_dir)
+
+
+def through_api(scenario, count_tokens, folder, *, waits=True):
+    async def run(vendor):
+        drivers = build_drivers(vendor.selection("anthropic"))
+        config = RunConfig(out=folder, max_ad_groups=scenario.groups, parallel=8)
+        outcome = await generate(load_input(scenario.business), drivers, config=config)
+        await close_drivers(drivers)
+        return outcome
+
+    with simulated_vendor(scenario, count_tokens, caches=True, waits=waits) as vendor:
+        started = time.perf_counter()
+        outcome = asyncio.run(run(vendor))
+        seconds = time.perf_counter() - started
+    assert outcome.status == "success", outcome.failure or outcome.issues
+    return _result(seconds, vendor, outcome.run_dir)
+
+
+def through_cli(scenario, count_tokens, folder):
+    with simulated_vendor(scenario, count_tokens, caches=True, waits=True) as vendor:
+        cost = processes.run(
+            *(processes.MADS, "generate", scenario.business, "--out", folder / "out", "--skip-url-check"),
+            *("--provider", "anthropic", "--model", MODELS["anthropic"], "--base-url", vendor.url),
+            *("--image-provider", "none", "--max-ad-groups", scenario.groups, "--parallel", 8),
+            env={"ANTHROPIC_API_KEY": KEY},
+        )
+    return _result(cost.seconds, vendor, only_run(folder))
+
+
+def _result(seconds, vendor, run_dir):
+    drafts = read_workspace(run_dir).account
+    delivered, from_patterns = {}, 0
+    for campaign in drafts.plan:
+        draft = drafts.campaigns[campaign.slug]
+        lists = (draft.negatives, draft.assets.sitelinks, draft.assets.callouts, draft.assets.snippets)
+        delivered[campaign.name, None] = tuple(map(len, lists))
+        for group in draft.groups.values():
+            lists = (expand_keywords(group.keywords, campaign.intent), group.headlines, group.descriptions)
+            delivered[campaign.name, group.name] = tuple(map(len, lists))
+            from_patterns += group.from_pattern
+    return Result(seconds, tuple(each.tokens for each in vendor.exchanges), delivered, from_patterns)

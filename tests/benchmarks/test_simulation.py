@@ -1,0 +1,26 @@
+"""The simulation keeps working. Nothing is timed, and a token is four characters."""
+
+from functools import partial
+
+import pytest
+
+from tests.benchmarks.simulation import sides
+from tests.benchmarks.simulation.scenarios import large_account, small_account
+
+
+def count_tokens(text):
+    return len(text) // 4
+
+
+@pytest.mark.parametrize(
+    ("account", "from_patterns"), [(small_account, 0), (partial(large_account, groups=200), 180)]
+)
+def test_both_sides_deliver_the_same_and_mads_pays_less(tmp_path, account, from_patterns):
+    scenario = account(tmp_path, seed=0)
+    plain = sides.baseline(scenario, count_tokens, tmp_path / "baseline")
+    ours = sides.through_api(scenario, count_tokens, tmp_path / "mads", waits=False)
+    assert ours.delivered == plain.delivered
+    assert len(ours.delivered) == scenario.groups + len(scenario.campaigns)
+    assert (plain.from_patterns, ours.from_patterns) == (0, from_patterns)
+    assert not any(turn.cache_read for turn in plain.turns)
+    assert ours.price < plain.price
