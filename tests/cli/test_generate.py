@@ -183,7 +183,7 @@ def test_revise_refuses_the_offline_provider_and_export_takes_new_input(tmp_path
     business = tmp_path / "business.toml"
     business.write_text(business.read_text(encoding="utf-8").replace("= 50", "= 75"), encoding="utf-8")
     done = mads("export", old, "--business", business, "--skip-url-check", cwd=tmp_path)
-    assert (done.returncode, "75.00 USD a day" in done.stdout, "changes.csv" in done.stdout) == (
+    assert (done.returncode, "75 USD a day" in done.stdout, "changes.csv" in done.stdout) == (
         0,
         True,
         True,
@@ -207,3 +207,20 @@ def test_light_commands_load_nothing_heavy(tmp_path, arguments):
     ).stderr
     assert "click" in imports
     assert not re.search(r"\| +(pydantic|asyncio|rich|aiohttp|jinja2)$", imports, re.MULTILINE)
+
+
+def test_a_revision_that_changes_no_row_does_not_ask_for_an_import(tmp_path):
+    mads(*replay(tmp_path), cwd=tmp_path)
+    done = mads("export", only_run(tmp_path), "--business", "business.toml", "--skip-url-check", cwd=tmp_path)
+    assert "a live account needs no import" in done.stdout
+    assert done.stdout.splitlines()[-1].endswith("account.csv (only for a new account)")
+
+
+def test_a_run_directory_cannot_choose_where_a_key_is_sent(tmp_path):
+    mads(*replay(tmp_path), cwd=tmp_path)
+    path = only_run(tmp_path) / "workspace.json"
+    workspace = json.loads(path.read_bytes())
+    workspace["settings"] |= {"provider": "openai", "options": {"base_url": "http://127.0.0.2:9/v1"}}
+    path.write_text(json.dumps(workspace), encoding="utf-8")
+    done = mads("revise", path.parent, "warmer", cwd=tmp_path, env={"OPENAI_API_KEY": KEY})
+    assert (done.returncode, "this run used http://127.0.0.2:9/v1" in done.stderr) == (2, True)

@@ -284,7 +284,7 @@ def test_a_revised_run_lists_moved_budget_before_its_other_changes():
 
 
 def test_a_revised_run_says_which_file_is_for_which_case_and_what_to_remove():
-    said(revised(), "earlier run is live", CHANGES, "new account", "account.csv", "by hand", "recipe")
+    said(revised(), "is live", CHANGES, "new account", "account.csv", "by hand", "recipe")
 
 
 def test_a_revision_that_changed_nothing_offers_no_change_file():

@@ -136,7 +136,7 @@ async def test_a_bad_key_ends_the_whole_run(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("limit", "raised"), [({"max_tokens": 50}, "--max-tokens 200"), ({"max_cost": 0.1}, "--max-cost 0.5")]
+    ("limit", "raised"), [({"max_tokens": 50}, "--max-tokens 200"), ({"max_cost": 0.1}, "--max-cost 0.50")]
 )
 async def test_a_spent_budget_keeps_what_it_paid_for_and_counts_across_resumes(tmp_path, limit, raised):
     drivers = two_campaigns(plan=[plan_turn(*TWO_CAMPAIGNS, tokens=100, cost=0.25)])
@@ -145,7 +145,7 @@ async def test_a_spent_budget_keeps_what_it_paid_for_and_counts_across_resumes(t
     assert result.next_command.endswith(raised)
     assert (await generate(None, drivers, None, RunConfig(resume=result.run_dir))).exit_code == 1
     assert (
-        await generate(None, drivers, None, RunConfig(resume=result.run_dir, max_tokens=0, max_cost=None))
+        await generate(None, drivers, None, RunConfig(resume=result.run_dir, keep_limits=False))
     ).exit_code == 0
 
 
@@ -327,3 +327,49 @@ async def test_finish_alone_does_not_finish_a_campaign(tmp_path):
         make_input(), two_campaigns(green=[turn(FINISH)] * 2), None, RunConfig(out=tmp_path)
     )
     assert result.missions["campaign:green"].status == "failed"
+
+
+async def test_an_export_keeps_a_persons_edits_aside(tmp_path):
+    run_dir = (await generate(make_input(), two_campaigns(), None, RunConfig(out=tmp_path))).run_dir
+    files = import_files_of(run_dir)
+    (run_dir / "google-ads" / "3-keywords.csv").write_bytes(b"my own keywords")
+    result = await export_run(run_dir)
+    assert import_files_of(run_dir) == files
+    assert [(path.name, path.read_bytes()) for path in run_dir.glob("edited/*/*")] == [
+        ("3-keywords.csv", b"my own keywords")
+    ]
+    assert "3-keywords.csv were moved to edited/" in result.notes[0]
+
+
+async def test_an_interrupted_export_leaves_the_last_one_whole(tmp_path):
+    run_dir = (await generate(make_input(), two_campaigns(), None, RunConfig(out=tmp_path))).run_dir
+    files, web = import_files_of(run_dir), FakeWeb()
+    web.check = lambda url: asyncio.sleep(60)
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(export_run(run_dir, web), 0.05)
+    assert (import_files_of(run_dir), record_of(run_dir)["status"]) == (files, "success")
+
+
+async def test_a_repaired_page_reaches_a_live_account_through_a_change_file(tmp_path):
+    config = RunConfig(out=tmp_path, skip_dead_pages=True)
+    run_dir = (
+        await generate(make_input(), two_campaigns(), FakeWeb(assam_gold=PageStatus(404)), config)
+    ).run_dir
+    await export_run(run_dir, FakeWeb())
+    changes = import_files_of(run_dir)["editor/changes.csv"].decode("utf-16")
+    assert {line.partition("\t")[0] for line in changes.splitlines()[1:]} == {"Black"}
+
+
+async def test_only_a_resume_remembers_to_skip_the_url_check(tmp_path):
+    web = FakeWeb(story=PageStatus(404))
+    run_dir = (
+        await generate(make_input(), two_campaigns(), web, RunConfig(out=tmp_path, skip_url_check=True))
+    ).run_dir
+    assert (await generate(None, scripted(), web, RunConfig(resume=run_dir))).exit_code == 0
+    assert (await export_run(run_dir, web)).exit_code == 3
+
+
+async def test_the_next_command_raises_the_limit_that_stopped_a_mission(tmp_path):
+    drivers = scripted(plan=[turn(call("get_business"))] * 9)
+    result = await generate(make_input(), drivers, None, RunConfig(out=tmp_path, max_turns=2))
+    assert result.next_command.endswith("--max-turns 4")

@@ -182,3 +182,40 @@ async def test_what_new_rules_break_is_repaired_by_a_revision_against_the_live_a
 async def test_bids_are_never_carried_into_another_currency(old):
     with pytest.raises(InputError, match=r"budget\.currency"):
         await export_run(old, advertiser=make_input(budget=Budget(5000, "EUR")))
+
+
+async def test_an_unverified_place_pauses_campaigns_that_may_have_been_enabled(old):
+    new = await export_run(
+        old, advertiser=make_input(business=make_business(locations=(Place("Austn,Texas,United States"),)))
+    )
+    assert {"Campaign": "Teas", "Campaign Status": "Paused"} in rows_of(new.run_dir)
+
+
+async def test_a_lower_cap_lowers_the_bids(old):
+    new = await export_run(old, advertiser=make_input(budget=Budget(5000, "USD", 50)))
+    assert [row["Max CPC"] for row in rows_of(new.run_dir)] == ["0.50"] * 3
+
+
+async def test_an_item_that_left_is_paused_and_one_that_moved_is_followed(tmp_path):
+    catalog = [make_item(f"Garden Lot {n}") for n in range(12)]
+    first = await generate(make_input(catalog=tuple(catalog)), offline(), None, RunConfig(out=tmp_path))
+    catalog[10:] = [replace(catalog[10], url="https://tea.example/moved")]
+    new = await export_run(first.run_dir, advertiser=make_input(catalog=tuple(catalog)))
+    assert new.exit_code == 0
+    rows = rows_of(new.run_dir)
+    assert [row["Ad Group"] for row in rows if row.get("Ad Group Status") == "Paused"] == ["Garden Lot 11"]
+    assert "https://tea.example/moved" in {row.get("Final URL") for row in rows}
+
+
+async def test_a_revision_of_a_revision_says_which_change_files_come_first(old):
+    middle = await export_run(old, advertiser=make_input(budget=Budget(2500, "USD")))
+    last = await export_run(middle.run_dir, advertiser=make_input(budget=Budget(2600, "USD")))
+    report = (last.run_dir / "report.md").read_text(encoding="utf-8")
+    assert f"If Google Ads holds run {old.name}" in report
+    assert f"in this order: {middle.run_dir.name}" in report
+
+
+async def test_a_scoped_revision_is_refused_while_the_brand_kit_is_invalid(old):
+    broken = await export_run(old, advertiser=make_input(business=make_business(avoid=("oolong",))))
+    with pytest.raises(InputError, match="without --campaign"):
+        await revise(broken.run_dir, "repair", scripted(), campaign="Teas")

@@ -5,36 +5,40 @@ from contextlib import asynccontextmanager
 from dataclasses import fields
 from typing import Any, TypeVar
 
+from mads_cli.endpoints import require_local
 from mads_core.drivers import Drivers
 from mads_core.errors import InputError
 from mads_core.mission import AgentConfig
 from mads_core.web import Web
 from mads_providers import ProviderSelection, build_drivers, close_drivers, require_known_price
+from mads_providers.endpoint import WITHHELD
 
 Config = TypeVar("Config", bound=AgentConfig)
 Options = Mapping[str, Any]
 
 
-def _given(options: Options, kind: type[Any]) -> dict[str, Any]:
+def given(options: Options, kind: type[Any]) -> dict[str, Any]:
     return {each.name: options[each.name] for each in fields(kind) if options.get(each.name) is not None}
 
 
 def config_from(options: Options, kind: type[Config]) -> Config:
-    return kind(**_given(options, kind))
+    return kind(**given(options, kind))
 
 
 @asynccontextmanager
 async def drivers_from(options: Options, remembered: Options | None = None) -> AsyncIterator[Drivers]:
     """`remembered` holds an earlier run's options, which stand where none is given."""
-    given, earlier = _given(options, ProviderSelection), dict(remembered or {})
-    if given.get("provider", earlier.get("provider")) != earlier.get("provider"):
+    asked, earlier = given(options, ProviderSelection), dict(remembered or {})
+    if asked.get("provider", earlier.get("provider")) != earlier.get("provider"):
         # One provider's models and endpoint mean nothing to another, and must not be sent its key.
         earlier = {
             name: value for name, value in earlier.items() if name not in ("model", "plan_model", "base_url")
         }
-    if given.get("image_provider", earlier.get("image_provider")) != earlier.get("image_provider"):
+    if asked.get("image_provider", earlier.get("image_provider")) != earlier.get("image_provider"):
         earlier.pop("image_model", None)
-    chosen = _given(earlier, ProviderSelection) | given
+    if earlier.get("base_url", WITHHELD) != WITHHELD and "base_url" not in asked:
+        require_local(earlier["base_url"])
+    chosen = given(earlier, ProviderSelection) | asked
     if chosen.get("provider", "custom") == "custom":
         raise InputError(
             "--provider is required. `--provider offline` needs no key; `mads providers` lists them all"
@@ -42,7 +46,7 @@ async def drivers_from(options: Options, remembered: Options | None = None) -> A
     selection = ProviderSelection(**chosen)
     drivers = build_drivers(selection)
     try:
-        if options.get("max_cost") or earlier.get("max_cost"):
+        if options.get("max_cost"):
             require_known_price(selection)
         yield drivers
     finally:

@@ -105,7 +105,7 @@ agent_options = stacked(
 )
 
 skip_url_check = click.option(
-    "--skip-url-check", is_flag=True, default=None, help="Do not request the pages."
+    "--skip-url-check/--url-check", default=None, help="Whether to leave the pages unchecked."
 )
 
 page_options = stacked(

@@ -1,41 +1,46 @@
 """What the commands that work on a run directory share."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 
-from mads_cli.agents import Options, drivers_from, web_client
+from mads_cli.agents import Options, config_from, drivers_from, given, web_client
 from mads_cli.render import Summary
 from mads_cli.render.wording import spending
-from mads_core.export import CHANGES_FILE, EDITOR_FILE
+from mads_core.google.changes import manual_removals
 from mads_core.issues import errors_in, warnings_in
 from mads_core.money import format_cents
-from mads_core.run import Drivers, Outcome
+from mads_core.report.guidance import CHANGES_FILE, files_to_import, skipped_revisions, when_it_spends
+from mads_core.run import Drivers, Outcome, RunConfig
 from mads_core.text import counted
 from mads_core.web import Web
-from mads_core.workspace import read_settings
+from mads_core.workspace import Settings, read_settings
 
 MOST_NOTES = 6
 
 
+def run_config(options: Options, earlier: Settings | None) -> RunConfig:
+    """The limits that the options give or, where they are silent, that an earlier run had."""
+    config = config_from(options, RunConfig)
+    if earlier is None:
+        return config
+    # An option that is given counts even at its default value.
+    return replace(config.remembering(earlier), **given(options, RunConfig), keep_limits=False)
+
+
 @asynccontextmanager
-async def equipment(options: Options, earlier_run: Path | None) -> AsyncIterator[tuple[Drivers, Web | None]]:
-    """The drivers and the web client that the options ask for or, where they are silent, that a run had."""
-    remembered: Options = {}
-    if earlier_run:
-        settings = read_settings(earlier_run)
-        remembered = {
-            "provider": settings.provider,
-            "model": settings.model,
-            **settings.options,
-            **settings.limits,
-        }
-    checks_urls = not (options.get("skip_url_check") or remembered.get("skip_url_check"))
+async def equipment(
+    options: Options, earlier_run: Path | None
+) -> AsyncIterator[tuple[Drivers, Web | None, RunConfig]]:
+    earlier = read_settings(earlier_run) if earlier_run else None
+    config = run_config(options, earlier)
+    remembered = {"provider": earlier.provider, "model": earlier.model, **earlier.options} if earlier else {}
     async with (
-        drivers_from(options, remembered) as drivers,
-        web_client(checks_urls or bool(drivers.image_model)) as web,
+        drivers_from({**options, "max_cost": config.max_cost}, remembered) as drivers,
+        web_client(not config.skip_url_check or drivers.image_model is not None) as web,
     ):
-        yield drivers, web
+        yield drivers, web, config
 
 
 def summary_of(outcome: Outcome) -> Summary:
@@ -44,15 +49,12 @@ def summary_of(outcome: Outcome) -> Summary:
     if totals.input_tokens or totals.output_tokens:
         facts.append(("Used", spending(totals.input_tokens, totals.output_tokens, totals.cost_usd)))
     facts.append(("Review", str(run_dir / "report.html")))
-    changes = next((name for name in outcome.files if name.endswith(CHANGES_FILE)), None)
-    if changes:
-        facts.append(("Update", f"{run_dir / changes} (if the earlier run is already imported)"))
-    facts += [
-        ("Import", f"{run_dir / name} ({'if it is not' if changes else 'with Google Ads Editor'})")
-        for name in outcome.files
-        if name.endswith(EDITOR_FILE)
-    ]
-    notes = [*outcome.input.notes, *outcome.notes]
+    if outcome.status == "success":
+        facts += [
+            ("Import", f"{run_dir / file} ({case[0].lower()}{case[1:]})")
+            for case, file in files_to_import(outcome)
+        ]
+    notes = [*_live_account_notes(outcome), *outcome.input.notes, *outcome.notes]
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES:] = [f"The report has {counted(len(notes) - MOST_NOTES, 'more note')}."]
     return Summary(
@@ -64,6 +66,17 @@ def summary_of(outcome: Outcome) -> Summary:
         next_command=outcome.next_command,
         report=run_dir / "report.md",
     )
+
+
+def _live_account_notes(outcome: Outcome) -> Iterator[str]:
+    if not (outcome.revision and outcome.may_be_live and outcome.status == "success"):
+        return
+    if CHANGES_FILE not in outcome.files:
+        yield "No row differs from the earlier run, so a live account needs no import."
+    if removals := manual_removals(outcome.revision.before, outcome.account):
+        yield f"In a live account, {counted(len(removals), 'thing')} must be removed by hand; see the report."
+    if caution := skipped_revisions(outcome):
+        yield caution
 
 
 def _headline(outcome: Outcome) -> str:
@@ -79,8 +92,7 @@ def _headline(outcome: Outcome) -> str:
         "keyword": sum(len(group.keywords) for each in campaigns for group in each.ad_groups),
         "warning": len(warnings_in(outcome.issues)),
     }
-    daily = (
-        f"{format_cents(sum(each.daily_budget or 0 for each in campaigns))} {outcome.input.budget.currency}"
-    )
+    total = format_cents(sum(each.daily_budget or 0 for each in campaigns)).removesuffix(".00")
+    daily = f"{total} {outcome.input.budget.currency}"
     listed = ", ".join(counted(count, noun) for noun, count in counts.items())
-    return f"Ready: {listed}. {daily} a day, {campaigns[0].status.lower()} on import."
+    return f"Ready: {listed}. {daily} a day. {when_it_spends(outcome)}"

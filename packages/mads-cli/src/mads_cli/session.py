@@ -2,15 +2,16 @@
 
 import asyncio
 import logging
-import re
 import signal
 import sys
 import threading
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import NoReturn
 
 import click
 
+from mads_cli.endpoints import with_endpoint
 from mads_cli.options import FORMAT_KEY, VERBOSITY_KEY
 from mads_cli.render import Renderer, Summary, renderer_for
 from mads_cli.streams import prepare_streams
@@ -27,10 +28,10 @@ Work = Callable[[EventSink], Awaitable[Summary]]
 
 def run_command(work: Work, *, resumable: bool = False) -> NoReturn:
     """Show the work's events and then its summary, and exit. `resumable` work is a run that can go on."""
-    settings = click.get_current_context().meta
+    context = click.get_current_context()
     prepare_streams()
-    _start_logging(settings.get(VERBOSITY_KEY, 0))
-    renderer: Renderer = renderer_for(settings.get(FORMAT_KEY, "auto"))
+    _start_logging(context.meta.get(VERBOSITY_KEY, 0))
+    renderer: Renderer = renderer_for(context.meta.get(FORMAT_KEY, "auto"))
     again = command_line(*sys.argv[1:])
 
     def receive(envelope: Envelope) -> None:
@@ -39,23 +40,28 @@ def run_command(work: Work, *, resumable: bool = False) -> NoReturn:
             again = command_line("generate", "--resume", envelope.event.run_dir)
         renderer.show(envelope)
 
+    summary = Summary(FAILED, "mads itself failed. Please report the traceback below.")
     try:
-        summary = asyncio.run(_until_terminated(work(EventSink(receive))))
-    except InputError as error:
-        summary = Summary(
-            BAD_INPUT, "Nothing was spent or written.", errors=error.problems, next_command=_masked(again)
-        )
-    except MadsError as error:
-        summary = Summary(FAILED, "The command failed.", errors=(str(error),), next_command=_masked(again))
-    except (KeyboardInterrupt, asyncio.CancelledError):
-        summary = Summary(INTERRUPTED, "Interrupted.", next_command=_masked(again))
-    renderer.close(summary)
+        summary = _attempt(work(EventSink(receive)))
+    finally:
+        if summary.exit_code:
+            command = with_endpoint(summary.next_command or again, context.params.get("base_url"))
+            summary = replace(summary, next_command=command)
+        renderer.close(summary)
     sys.exit(summary.exit_code)
 
 
-def _masked(command: str) -> str:
-    """An endpoint's URL may carry a password or a key."""
-    return re.sub(r"(--base-url[= ])\S*[@?]\S*", r"\1URL", command)
+def _attempt(work: Awaitable[Summary]) -> Summary:
+    try:
+        return asyncio.run(_until_terminated(work))
+    except InputError as error:
+        return Summary(
+            BAD_INPUT, "Nothing was spent or written. Repair that, then go on.", errors=error.problems
+        )
+    except (MadsError, OSError) as error:
+        return Summary(FAILED, "The command failed.", errors=(str(error),))
+    except (KeyboardInterrupt, asyncio.CancelledError):
+        return Summary(INTERRUPTED, "Interrupted.")
 
 
 async def _until_terminated(work: Awaitable[Summary]) -> Summary:

@@ -93,6 +93,16 @@ class CampaignDraft:
     negatives: tuple[Keyword, ...] = ()
     assets: Assets | None = None
 
+    def only(self, planned: PlannedCampaign) -> "CampaignDraft":
+        """Without what the plan no longer holds."""
+        names = {group.name for group in planned.groups}
+        if planned.kind is Kind.SEARCH:
+            groups = {name: group for name, group in self.groups.items() if name in names}
+            return CampaignDraft(groups, {}, self.negatives, self.assets)
+        return CampaignDraft(
+            asset_groups={name: each for name, each in self.asset_groups.items() if name in names}
+        )
+
 
 @dataclass(slots=True)
 class Drafts:

@@ -57,6 +57,8 @@ def replace_folder(folder: Path, files: Mapping[str, bytes]) -> None:
         if files:
             fresh.rename(folder)
     except OSError as error:
+        with suppress(OSError):
+            stale.rename(folder)
         raise StorageError.writing(folder, error) from error
     finally:
         for leftover in (fresh, stale):

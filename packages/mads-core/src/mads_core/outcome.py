@@ -30,12 +30,15 @@ class UrlCheck:
 class Revision:
     """Where a run came from. `before` is the account as that run exported it, which may be live.
 
-    `instruction` is empty when only the input changed.
+    `instruction` is empty when only the input changed. `lineage` names the runs before that one, oldest
+    first. `from_rules` says that the first of them was a rule-based draft.
     """
 
     run_id: str
     instruction: str
     before: Account
+    lineage: tuple[str, ...] = ()
+    from_rules: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +67,15 @@ class Outcome:
     failure: str = ""
     next_command: str = ""
     revision: Revision | None = None
+
+    @property
+    def may_be_live(self) -> bool:
+        """Whether an earlier version of this account was exported, and so could have been imported."""
+        return bool(self.revision and self.revision.before.campaigns)
+
+    @property
+    def is_rule_based(self) -> bool:
+        return self.provider == "offline" or bool(self.revision and self.revision.from_rules)
 
     @property
     def exit_code(self) -> int:

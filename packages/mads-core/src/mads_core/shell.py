@@ -1,14 +1,18 @@
 """Commands that mads tells a user to run."""
 
+import re
 import shlex
 import sys
 
+_PLAIN_IN_POWERSHELL = re.compile(r"[\w./:\\=-]+")
+
 
 def command_line(*words: object) -> str:
-    """`mads` and these words, quoted so that the user's shell takes each as it is."""
-    arguments = ["mads", *map(str, words)]
-    if sys.platform == "win32":
-        from subprocess import list2cmdline
+    """`mads` and these words, quoted for a POSIX shell or, on Windows, for PowerShell."""
+    quote = _for_powershell if sys.platform == "win32" else shlex.quote
+    return " ".join(["mads", *(quote(str(word)) for word in words)])
 
-        return list2cmdline(arguments)
-    return shlex.join(arguments)
+
+def _for_powershell(word: str) -> str:
+    # PowerShell takes typographic single quotes for quotes too.
+    return word if _PLAIN_IN_POWERSHELL.fullmatch(word) else "'" + re.sub("(['‘’‚‛])", r"\1\1", word) + "'"

@@ -16,11 +16,9 @@ if TYPE_CHECKING:
 )
 @page_options
 @output_options
-def command(
-    run: str, business: str | None, skip_url_check: bool | None, skip_dead_pages: bool | None
-) -> None:
+def command(run: str, business: str | None, **options: bool | None) -> None:
     """Check a run and write its files again, with no model."""
-    from mads_cli.agents import web_client
+    from mads_cli.agents import config_from, web_client
     from mads_cli.runs import summary_of
     from mads_cli.session import run_command
     from mads_core.input import load_input
@@ -28,8 +26,8 @@ def command(
 
     async def work(events: "EventSink") -> "Summary":
         advertiser = load_input(business) if business else None
-        config = RunConfig(skip_url_check=bool(skip_url_check), skip_dead_pages=bool(skip_dead_pages))
-        async with web_client(not skip_url_check) as web:
+        config = config_from(options, RunConfig)
+        async with web_client(not config.skip_url_check) as web:
             return summary_of(await export_run(run, web, config, events, advertiser=advertiser))
 
     run_command(work)

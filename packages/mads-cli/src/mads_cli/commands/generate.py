@@ -24,18 +24,15 @@ def command(business: str | None, **options: Any) -> None:
     """
     from pathlib import Path
 
-    from mads_cli.agents import config_from
     from mads_cli.runs import equipment, summary_of
     from mads_cli.session import run_command
     from mads_core.input import load_input
-    from mads_core.run import RunConfig, generate
+    from mads_core.run import generate
 
     async def work(events: "EventSink") -> "Summary":
         resumed = Path(options["resume"]) if options["resume"] is not None else None
         advertiser = load_input(business or "business.toml") if business or not resumed else None
-        async with equipment(options, resumed) as (drivers, web):
-            return summary_of(
-                await generate(advertiser, drivers, web, config_from(options, RunConfig), events)
-            )
+        async with equipment(options, resumed) as (drivers, web, config):
+            return summary_of(await generate(advertiser, drivers, web, config, events))
 
     run_command(work, resumable=True)

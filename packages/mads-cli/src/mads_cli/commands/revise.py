@@ -25,14 +25,12 @@ def command(run: str, instruction: str, campaign: str | None, group: str | None,
     """
     from pathlib import Path
 
-    from mads_cli.agents import config_from
     from mads_cli.runs import equipment, summary_of
     from mads_cli.session import run_command
-    from mads_core.run import RunConfig, revise
+    from mads_core.run import revise
 
     async def work(events: "EventSink") -> "Summary":
-        config = config_from(options, RunConfig)
-        async with equipment(options, Path(run)) as (drivers, web):
+        async with equipment(options, Path(run)) as (drivers, web, config):
             outcome = await revise(
                 run, instruction, drivers, web, config, events, campaign=campaign, group=group
             )

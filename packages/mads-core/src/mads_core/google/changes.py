@@ -5,10 +5,10 @@ Both accounts may be partial: whatever is equal in the two, or absent from both,
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from mads_core.google.account import Account, Picture, Status
+from mads_core.google.account import Account, Campaign, Picture, Place, Status
 from mads_core.google.editor.edits import Edit, edits_between
 from mads_core.google.editor.rows import Cells, Entity
 from mads_core.google.editor.words import ERASED, PARENT_COLUMNS
@@ -38,7 +38,9 @@ class Change:
 
 def diff_accounts(before: Account, after: Account) -> list[Change]:
     """Budgets first. A new or dropped campaign or group is one change, whatever it holds."""
-    edits = [edit for edit in edits_between(before, after) if not edit.comes_with_parent]
+    edits = [
+        edit for edit in edits_between(_to_be_paused(before, after), after) if not edit.comes_with_parent
+    ]
     ads = [edit for edit in edits if edit.entity is Entity.AD and not (edit.before and edit.after)]
     others = (edit for edit in edits if edit.entity is not Entity.AD or (edit.before and edit.after))
     changes = [
@@ -51,6 +53,7 @@ def diff_accounts(before: Account, after: Account) -> list[Change]:
 
 def write_changes(before: Account, after: Account, currency: str = "") -> bytes | None:
     """An Editor file of only what differs. None when an import would change nothing."""
+    before = _to_be_paused(before, after)
     edits = (edit for edit in edits_between(before, after, currency) if not _gives_way(edit, after))
     rows = [row for edit in edits if (row := _row(edit))]
     return write_rows(rows) if rows else None
@@ -74,6 +77,26 @@ def manual_removals(before: Account, after: Account) -> list[str]:
         for change in _picture_changes(before, after)
         if change.before is not None
     ]
+
+
+def _to_be_paused(before: Account, after: Account) -> Account:
+    """`before`, with each campaign that gains an unverified place taken to be running, so that it is paused.
+
+    The user may have enabled it since, and a campaign whose place Google does not know serves worldwide.
+    """
+    unverified = {normalize(each.name): _unverified(each) for each in after.campaigns}
+    campaigns = (
+        replace(each, status=Status.ENABLED)
+        if unverified.get(normalize(each.name), set()) - _unverified(each)
+        else each
+        for each in before.campaigns
+    )
+    return replace(before, campaigns=tuple(campaigns))
+
+
+def _unverified(campaign: Campaign) -> set[Place]:
+    everywhere = (*campaign.locations, *campaign.excluded_locations)
+    return {place for place in everywhere if isinstance(place, Place) and place.id is None}
 
 
 def _gives_way(edit: Edit, after: Account) -> bool:

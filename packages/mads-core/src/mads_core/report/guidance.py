@@ -52,9 +52,9 @@ def verdict(outcome: Outcome, figures: Figures, has_claims: bool) -> Verdict:
     return Verdict(
         "caution" if _starts_enabled(outcome) else "good",
         "Ready to import",
-        f"The account passed every check that was run{remark}. {_spending(outcome)}",
+        f"The account passed every check that was run{remark}. {when_it_spends(outcome)}",
         f"Read the ads{' and confirm their claims' if has_claims else ''}, then import in Google Ads Editor.",
-        files=_files_to_import(outcome),
+        files=files_to_import(outcome),
     )
 
 
@@ -62,33 +62,46 @@ def _starts_enabled(outcome: Outcome) -> bool:
     return any(campaign.status is Status.ENABLED for campaign in outcome.account.campaigns)
 
 
-def _may_be_live(outcome: Outcome) -> bool:
-    """Whether this run revises one that could have been imported."""
-    return bool(outcome.revision and outcome.revision.before.campaigns)
-
-
-def _spending(outcome: Outcome) -> str:
+def when_it_spends(outcome: Outcome) -> str:
     if _starts_enabled(outcome):
         return "Its campaigns are enabled: they can spend as soon as you post them."
-    if _may_be_live(outcome):
+    if outcome.may_be_live:
         return "New campaigns arrive paused. Changes to live ones take effect when you post them."
     return "Its campaigns arrive paused, so nothing is spent until you enable them."
 
 
-def _files_to_import(outcome: Outcome) -> tuple[tuple[str, str], ...]:
-    if CHANGES_FILE in outcome.files:
-        return ("If the earlier run is live", CHANGES_FILE), ("For a new account", ACCOUNT_FILE)
-    return (("Only for a new account" if _may_be_live(outcome) else "The whole account", ACCOUNT_FILE),)
+def files_to_import(outcome: Outcome) -> tuple[tuple[str, str], ...]:
+    """Each Editor file, after the case that it is for."""
+    if outcome.revision and CHANGES_FILE in outcome.files:
+        return (f"If run {outcome.revision.run_id} is live", CHANGES_FILE), (
+            "For a new account",
+            ACCOUNT_FILE,
+        )
+    return (("Only for a new account" if outcome.may_be_live else "The whole account", ACCOUNT_FILE),)
+
+
+def skipped_revisions(outcome: Outcome) -> str:
+    """A change file goes only one step, which matters to someone who revised twice before importing."""
+    revision = outcome.revision
+    if not (revision and revision.lineage and outcome.status == "success"):
+        return ""
+    first, *later = (*revision.lineage, revision.run_id)
+    return (
+        f"This run's changes are those since run {revision.run_id}. If Google Ads holds run {first}, first "
+        f"import the change file of each later run that it lacks, in this order: {', '.join(later)}."
+    )
 
 
 def notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
     advertiser = outcome.input
-    if outcome.provider == "offline":
+    if outcome.is_rule_based:
         yield Point(
             "This is a rule-based draft",
             "The offline provider used your own words and stock phrases, with no model. "
             "Edit the ads before you spend on them, or run again with a model.",
         )
+    if caution := skipped_revisions(outcome):
+        yield Point("The run before this one was a revision too", caution)
     if places := unverified_places(advertiser):
         yield Point(
             "Some places could not be verified",
@@ -148,6 +161,12 @@ def checklist(
         "which Google reads in the currency of the account.",
     )
     yield from _import_steps(outcome)
+    if places := unverified_places(outcome.input):
+        yield Point(
+            "Confirm the locations",
+            "See that Google recognized each of these in every campaign. If not, it serves worldwide.",
+            items=tuple(places),
+        )
     if removals:
         yield Point(
             "Remove these by hand",
@@ -155,12 +174,6 @@ def checklist(
             items=tuple(removals),
         )
     yield from _picture_steps(outcome, campaigns)
-    if places := unverified_places(outcome.input):
-        yield Point(
-            "Confirm the locations",
-            "See that Google recognized each of these in every campaign. If not, it serves worldwide.",
-            items=tuple(places),
-        )
     if any(campaign.bidding is Bidding.MAXIMIZE_CONVERSIONS for campaign in outcome.account.campaigns):
         yield Point("Check conversion tracking", "Maximize conversions bids on what the account records.")
     if _starts_enabled(outcome):
@@ -179,9 +192,9 @@ def _import_steps(outcome: Outcome) -> Iterator[Point]:
             f"{how} The file holds what differs, pauses what was dropped, and keeps every other status.",
             files=(CHANGES_FILE,),
         )
-    elif _may_be_live(outcome):
+    elif outcome.may_be_live:
         yield Point("If the earlier run is in Google Ads, import nothing", "No row needs to change.")
-    title = "For a new account, import the whole account" if _may_be_live(outcome) else "Import the account"
+    title = "For a new account, import the whole account" if outcome.may_be_live else "Import the account"
     yield Point(title, f"{how} This is the recommended route.", files=(ACCOUNT_FILE,))
     bulk = tuple(sorted(file for file in outcome.files if file.rpartition("/")[0] == export.IMPORT_FOLDER))
     if not bulk:
@@ -192,7 +205,7 @@ def _import_steps(outcome: Outcome) -> Iterator[Point]:
         "On the Google Ads site, choose Tools, Bulk actions, Uploads, and upload them in this order."
         + " Skip one that holds only its header."
         + (" The bulk files hold only the Search campaigns." if has_images else "")
-        + (" They are only for a new account." if _may_be_live(outcome) else ""),
+        + (" They are only for a new account." if outcome.may_be_live else ""),
         files=bulk,
     )
     if outcome.by_hand:

@@ -24,6 +24,8 @@ def summarize_revision(outcome: Outcome, figures: Figures) -> RevisionSummary | 
     if revision is None:
         return None
     origin = f"This run revises run {revision.run_id}{'' if revision.instruction else ' with changed input'}."
+    if revision.run_id == outcome.run_dir.resolve().name:
+        origin = "This export differs from the run's first."
     if outcome.status == "incomplete":
         # What is not rebuilt yet would read as dropped.
         waiting = f"{origin} Its changes are listed once it is complete."

@@ -2,16 +2,18 @@
 
 from pathlib import Path
 
+from mads_core import defaults
 from mads_core.drivers import Drivers
 from mads_core.errors import InputError
 from mads_core.events import EventLog, EventSink
 from mads_core.google.account import Kind
+from mads_core.google.limits import IMAGE_KINDS
 from mads_core.images.port import why_unavailable
 from mads_core.input import Input
 from mads_core.outcome import Outcome
 from mads_core.run.conduct import Run
 from mads_core.run.config import RunConfig
-from mads_core.run.revision import require_able, with_new_input
+from mads_core.run.revision import left_behind, require_able, with_new_input
 from mads_core.run.sources import input_copies
 from mads_core.shell import command_line
 from mads_core.web import Web
@@ -38,7 +40,7 @@ async def generate(
             raise InputError("generate needs an input, or a run to resume")
         _require_feasible(advertiser, drivers, config)
         workspace = Workspace(input=advertiser, settings=config.settings(drivers))
-        with RunStore.create(Path(config.out), workspace, input_copies(advertiser)) as store:
+        with RunStore.create(Path(config.out or defaults.OUT), workspace, input_copies(advertiser)) as store:
             return await Run(store, drivers, web, config, log).conduct()
 
 
@@ -87,7 +89,10 @@ async def export_run(
             else with_new_input(Path(run_dir), advertiser, config)
         )
         with opening as store:
-            return await Run(store, None, web, config.remembering(store.workspace.settings), log).conduct()
+            notes = () if advertiser is None else left_behind(Path(run_dir))
+            return await Run(store, None, web, config.remembering(store.workspace.settings), log).conduct(
+                notes
+            )
 
 
 def _require_feasible(advertiser: Input, drivers: Drivers, config: RunConfig) -> None:
@@ -97,8 +102,8 @@ def _require_feasible(advertiser: Input, drivers: Drivers, config: RunConfig) ->
     problems = [f"campaigns.formats: {kind} cannot be built: {lack}" for kind, lack in lacks.items() if lack]
     if len(advertiser.formats) > config.max_ad_groups:
         problems.append(f"--max-ad-groups: campaigns.formats needs at least {len(advertiser.formats)}")
-    if len(kinds) > config.max_images:
-        problems.append(f"--max-images: {config.max_images} is too few for campaigns.formats")
+    if (pictures := sum(len(IMAGE_KINDS[kind].needs) for kind in kinds)) > config.max_images:
+        problems.append(f"--max-images: campaigns.formats needs at least {pictures}")
     if problems:
         raise InputError(*problems)
     require_able(drivers, advertiser, revising=False)

@@ -8,25 +8,30 @@ from mads_core.drivers import Drivers
 from mads_core.errors import StorageError
 from mads_core.events import ArtifactWritten, EventLog, RunFinished, RunStarted, Step, Validation
 from mads_core.export import CHANGES_FILE, IMPORT_FOLDER, ImportFiles, import_files
-from mads_core.files import replace_folder, write_file
+from mads_core.files import write_file
 from mads_core.finalize import Finalized, finalize
+from mads_core.google.account import Account
 from mads_core.google.changes import write_changes
 from mads_core.issues import errors_in, warnings_in
 from mads_core.mission import MissionRunner, totals_of
-from mads_core.outcome import Outcome, RunStatus
+from mads_core.outcome import Outcome, Revision, RunStatus
 from mads_core.post import UrlChecker
 from mads_core.post.url_check import page_issue
 from mads_core.record import INTERRUPTED, write_run_json
 from mads_core.report import render_reports
 from mads_core.resolve import resolve_account
 from mads_core.run.config import RunConfig
+from mads_core.run.delivery import deliver
 from mads_core.run.missions import Missions
 from mads_core.run.next_step import next_command
 from mads_core.text import counted
 from mads_core.tools.desks import RunDesk
 from mads_core.web import Web
-from mads_core.workspace import RunStore
+from mads_core.workspace import RunStore, read_exported
 from mads_core.workspace.changes import SetMission
+from mads_core.workspace.store import EXPORTED
+
+UNREACHABLE = "If the site is up but cannot be reached from here, add --skip-url-check to the next command."
 
 
 class Run:
@@ -41,7 +46,9 @@ class Run:
         self._web = web
         self._config = config
         self._emit = log.emit
-        self._desk = RunDesk(store, config.max_ad_groups, config.max_images, drivers and drivers.image_model)
+        self._desk = RunDesk(
+            store, config.max_ad_groups, config.max_images, drivers.image_model if drivers else None
+        )
         self._runner = MissionRunner(
             config,
             log.emit,
@@ -54,15 +61,18 @@ class Run:
     async def conduct(self, notes: tuple[str, ...] = ()) -> Outcome:
         run_dir, settings = self._store.run_dir, self._workspace.settings
         self._emit(RunStarted(run_dir.name, str(run_dir), settings.provider, settings.model))
-        # Written now too, so that a run that is killed says what it is.
-        write_run_json(
-            run_dir, settings.provider, settings.model, "incomplete", 1, totals_of(self._runner.states)
-        )
+        was_exported = (run_dir / IMPORT_FOLDER).exists()
+        if not was_exported:
+            # Written now too, so that a run that is killed says what it is.
+            totals = totals_of(self._runner.states)
+            write_run_json(run_dir, settings.provider, settings.model, "incomplete", 1, totals)
         try:
             result = await self._work()
         except asyncio.CancelledError:
-            with suppress(StorageError):
-                self._conclude(self._unfinished(), "incomplete", notes, "interrupted", INTERRUPTED)
+            # An interrupted second export leaves the first as it was.
+            if not was_exported:
+                with suppress(StorageError):
+                    self._conclude(self._unfinished(), "incomplete", notes, "interrupted", INTERRUPTED)
             raise
         if result is None:
             return self._conclude(self._unfinished(), "incomplete", notes, self._failure())
@@ -101,7 +111,10 @@ class Run:
         if not dead or (self._config.skip_dead_pages and len(dead) < len(checks)):
             return None
         return replace(
-            self._unfinished(), issues=[page_issue(each, "the page") for each in dead], url_checks=checks
+            self._unfinished(),
+            issues=[page_issue(each, "the page") for each in dead],
+            notes=[UNREACHABLE],
+            url_checks=checks,
         )
 
     def _unfinished(self) -> Finalized:
@@ -112,7 +125,7 @@ class Run:
             (name, state.reason) for name, state in self._runner.states.items() if state.status == "failed"
         ]
         if self._runner.stop_reason or not failed:
-            return self._runner.stop_reason or "its missions have not all finished"
+            return self._runner.stop_reason or "this run is not finished, so there is nothing to export"
         others = f" (and {counted(len(failed) - 1, 'other mission')})" if len(failed) > 1 else ""
         return f"{failed[0][0]} failed: {failed[0][1]}{others}"
 
@@ -126,8 +139,12 @@ class Run:
     ) -> Outcome:
         workspace, run_dir, settings = self._workspace, self._store.run_dir, self._workspace.settings
         self._store.fold()
-        exported = self._export(result) if status == "success" else ImportFiles({})
-        replace_folder(run_dir / IMPORT_FOLDER, exported.files)
+        revision = self._revision(result.account) if status == "success" else workspace.revision
+        exported = self._export(result.account, revision) if status == "success" else ImportFiles({})
+        notes += tuple(deliver(run_dir, exported.files))
+        # Only the first export is recorded. Changes against it are right whichever later one was imported.
+        if exported.files and not (run_dir / EXPORTED).exists():
+            self._store.record_export(result.account)
         outcome = Outcome(
             run_dir=run_dir,
             provider=settings.provider,
@@ -144,7 +161,7 @@ class Run:
             files=tuple(f"{IMPORT_FOLDER}/{name}" for name in exported.files),
             by_hand=exported.by_hand,
             failure=failure,
-            revision=workspace.revision,
+            revision=revision,
         )
         outcome = replace(outcome, next_command=next_command(outcome, self._config, workspace.written))
         reports = render_reports(outcome, self._desk.rules)
@@ -157,14 +174,19 @@ class Run:
         self._emit(RunFinished(code == 0, code, outcome.totals))
         return outcome
 
-    def _export(self, result: Finalized) -> ImportFiles:
-        advertiser, revision = self._workspace.input, self._workspace.revision
-        exported = import_files(result.account, advertiser, self._store.run_dir)
-        could_be_live = revision and revision.before.campaigns and revision.before
-        if could_be_live and (
-            changes := write_changes(could_be_live, result.account, advertiser.budget.currency)
-        ):
+    def _revision(self, account: Account) -> Revision | None:
+        """What came before: the run that this one revises or else, if it differs, its own first export."""
+        run_dir = self._store.run_dir
+        if self._workspace.revision:
+            return self._workspace.revision
+        first = read_exported(run_dir)
+        return Revision(run_dir.resolve().name, "", first) if first and first != account else None
+
+    def _export(self, account: Account, revision: Revision | None) -> ImportFiles:
+        advertiser = self._workspace.input
+        exported = import_files(account, advertiser, self._store.run_dir)
+        before = revision.before if revision else Account()
+        if before.campaigns and (changes := write_changes(before, account, advertiser.budget.currency)):
             exported.files[CHANGES_FILE] = changes
         self._emit(Step("export", counted(len(exported.files), "file")))
-        self._store.record_export(result.account)
         return exported

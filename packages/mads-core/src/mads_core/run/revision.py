@@ -9,12 +9,15 @@ from mads_core.drafts import PlannedCampaign
 from mads_core.drivers import Drivers
 from mads_core.errors import InputError
 from mads_core.events import EventLog, EventSink
-from mads_core.google.account import Account, Assets, Kind
+from mads_core.google.account import Account
 from mads_core.input import Input
-from mads_core.money import apportion
+from mads_core.issues import errors_in
 from mads_core.outcome import Outcome, Revision
+from mads_core.rules import Rulebook
 from mads_core.run.conduct import Run
 from mads_core.run.config import RunConfig
+from mads_core.run.delivery import edited_files
+from mads_core.run.refit import refit
 from mads_core.run.sources import folder_copy, input_copies
 from mads_core.shell import command_line
 from mads_core.text import printable
@@ -49,13 +52,14 @@ async def revise(
             )
         workspace = _successor(run_dir, instruction)
         require_able(drivers, workspace.input, revising=True)
+        config = config.remembering(workspace.settings)
         if campaign is not None or group is not None:
             workspace.work = _scope(workspace.account.plan, campaign, group)
-        out, config = _beside(run_dir, config), config.remembering(workspace.settings)
+            _require_sound_plan(workspace, config.max_ad_groups)
         workspace.settings = config.settings(drivers)
         files = folder_copy(run_dir, "input") | folder_copy(run_dir, "pictures")
-        with RunStore.create(out, workspace, files) as store:
-            return await Run(store, drivers, web, config, log).conduct()
+        with RunStore.create(_beside(run_dir, config), workspace, files) as store:
+            return await Run(store, drivers, web, config, log).conduct(left_behind(run_dir))
 
 
 def require_able(drivers: Drivers, advertiser: Input, *, revising: bool) -> None:
@@ -71,15 +75,7 @@ def require_able(drivers: Drivers, advertiser: Input, *, revising: bool) -> None
 
 def with_new_input(run_dir: Path, advertiser: Input, config: RunConfig) -> AbstractContextManager[RunStore]:
     workspace = _successor(run_dir, instruction="")
-    _require_same_market(workspace.input, advertiser)
-    drafts = workspace.account
-    budget = advertiser.budget
-    shares = apportion(budget.daily, [campaign.daily_budget for campaign in drafts.plan], budget.currency)
-    drafts.plan = tuple(
-        _refitted(each, share, advertiser) for each, share in zip(drafts.plan, shares, strict=True)
-    )
-    for draft in drafts.campaigns.values():
-        draft.assets = draft.assets and _respelled(draft.assets, advertiser)
+    workspace.account = refit(workspace.account, workspace.input, advertiser)
     workspace.input, workspace.work, workspace.written = advertiser, {}, True
     files = input_copies(advertiser) | folder_copy(run_dir, "pictures")
     return RunStore.create(_beside(run_dir, config), workspace, files)
@@ -91,17 +87,41 @@ def _successor(run_dir: Path, instruction: str) -> Workspace:
     if not old.written:
         resume = command_line("generate", "--resume", run_dir)
         raise InputError(f"{run_dir} is not finished. Finish it first: {resume}")
-    revision = Revision(run_dir.resolve().name, instruction, read_exported(run_dir) or Account())
-    if old.revision and not revision.before.campaigns:
+    origin, exported = old.revision, read_exported(run_dir)
+    if origin and exported is None:
         # The old run exported nothing, so what may be live is what it came from.
-        revision = replace(old.revision, instruction=instruction)
+        revision = replace(origin, instruction=instruction)
+    else:
+        lineage = (*origin.lineage, origin.run_id) if origin and origin.before.campaigns else ()
+        from_rules = origin.from_rules if origin else old.settings.provider == "offline"
+        revision = Revision(run_dir.resolve().name, instruction, exported or Account(), lineage, from_rules)
     return Workspace(
         input=old.input, account=old.account, settings=old.settings, patterns=old.patterns, revision=revision
     )
 
 
+def left_behind(run_dir: Path) -> tuple[str, ...]:
+    """A note, if the old run's files were edited: a new run is made from the drafts, not from the files."""
+    edited = ", ".join(edited_files(run_dir))
+    return (
+        (f"Your own changes to {edited} in run {run_dir.resolve().name} are not in this run.",)
+        if edited
+        else ()
+    )
+
+
+def _require_sound_plan(workspace: Workspace, max_ad_groups: int) -> None:
+    """A scoped revision has no planner, so it could not repair the plan or the brand kit."""
+    rules, drafts = Rulebook(workspace.input), workspace.account
+    kit_issues = rules.brand_kit(drafts.brand_kit) if drafts.brand_kit else []
+    if errors := errors_in([*rules.plan(drafts.plan, max_ad_groups), *kit_issues]):
+        raise InputError(
+            f"{errors[0].message}. Only a revision without --campaign and --group can repair that"
+        )
+
+
 def _beside(run_dir: Path, config: RunConfig) -> Path:
-    if config.gives("out"):
+    if config.out is not None:
         return Path(config.out)
     return run_dir.resolve().parent if run_dir.name in ("", "..") else run_dir.parent
 
@@ -123,32 +143,3 @@ def _scope(plan: tuple[PlannedCampaign, ...], campaign: str | None, group: str |
         names = " and ".join(repr(each.name) for each, _ in holders)
         raise InputError(f"--group: {group!r} is in {names}; add --campaign")
     return {holders[0][0].slug: Work(groups=(holders[0][1].name,))}
-
-
-def _require_same_market(old: Input, new: Input) -> None:
-    problems = []
-    if new.budget.currency != old.budget.currency:
-        problems.append(
-            f"budget.currency: this run's bids are in {old.budget.currency}; generate a new account"
-        )
-    if new.business.language.partition("-")[0] != old.business.language.partition("-")[0]:
-        problems.append(
-            f"business.language: this run's ads are in {old.business.language}; generate a new account"
-        )
-    if problems:
-        raise InputError(*problems)
-
-
-def _refitted(campaign: PlannedCampaign, budget: int, advertiser: Input) -> PlannedCampaign:
-    app_url = advertiser.app.url if advertiser.app and campaign.kind is Kind.APP_INSTALLS else None
-    groups = tuple(
-        replace(group, final_url=app_url or advertiser.own_spelling(group.final_url) or group.final_url)
-        for group in campaign.groups
-    )
-    bidding = advertiser.search_bidding if campaign.kind is Kind.SEARCH else campaign.bidding
-    return replace(campaign, daily_budget=budget, bidding=bidding, groups=groups)
-
-
-def _respelled(assets: Assets, advertiser: Input) -> Assets:
-    links = (replace(link, url=advertiser.own_spelling(link.url) or link.url) for link in assets.sitelinks)
-    return replace(assets, sitelinks=tuple(links))
