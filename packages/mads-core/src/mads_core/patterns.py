@@ -7,6 +7,7 @@ alternative that fits is used, and a text with none that fits is left out.
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from mads_core.drafts import GroupDraft, KeywordSpec
@@ -69,12 +70,20 @@ def _is_wrapped(line: str, following: str) -> bool:
 
 def fillings(pattern: str, values: Values) -> Iterator[str]:
     """Each alternative, filled in. One that lacks a value, or says a word twice in a row, is passed over."""
-    for alternative in pattern.split(OR):
-        # Literal text and the names of placeholders take turns.
-        parts = _PLACEHOLDER.split(alternative.strip())
-        parts[1::2] = filled = [values.get(name, "") for name in parts[1::2]]
+    for parsed in _alternatives(pattern):
+        if len(parsed) == 1:
+            yield parsed[0]
+            continue
+        parts = list(parsed)
+        parts[1::2] = filled = [values.get(name, "") for name in parsed[1::2]]
         if all(filled) and not _stutters(parts):
             yield "".join(parts)
+
+
+@lru_cache(maxsize=1024)
+def _alternatives(pattern: str) -> tuple[tuple[str, ...], ...]:
+    """In each, literal text and the names of placeholders take turns."""
+    return tuple(tuple(_PLACEHOLDER.split(each.strip())) for each in pattern.split(OR))
 
 
 def _stutters(parts: Sequence[str]) -> bool:

@@ -91,6 +91,5 @@ class CampaignDesk:
     def keyword_owners(self) -> dict[Keyword, str]:
         known, slug = self.run.keyword_owners, self.campaign.slug
         if slug not in known:
-            built = self.draft.groups.values()
-            known[slug] = {keyword: group.name for group in built for keyword in self.keywords_of(group)}
+            known[slug] = {keyword: group.name for group in self.built_groups() for keyword in group.keywords}
         return known[slug]
