@@ -30,6 +30,13 @@ def headlines_from(description, language="en"):
             ["Family Bakery in the Hills", "Since 1961"],
         ),
         ("Light roast, whole bean.", ["Light Roast", "Whole Bean"]),
+        (
+            "Send invoices, track costs and get paid faster.",
+            ["Send Invoices", "Track Costs", "Get Paid Faster"],
+        ),
+        ("14-day trial, no credit card required.", ["14-Day Trial", "No Credit Card Required"]),
+        ("No win, no fee.", ["No Win, No Fee"]),
+        ("fully insured. i work weekends", ["Fully Insured", "I Work Weekends"]),
         ("Works with iPhone.", ["Works with iPhone"]),
     ],
 )
@@ -48,6 +55,7 @@ def test_facts_are_lifted_as_whole_clauses(description, expected):
         "We do not offer free estimates.",
         "Never mention our old prices.",
         "It takes a day.",
+        "Free delivery, free returns on orders over $40.",
         "Notes of plum, dark chocolate, toffee and a little smoke.",
         "See https://a.example/tea.",
     ],
@@ -79,9 +87,16 @@ def test_long_notes_that_are_not_in_the_language_are_not_quoted():
         ("app", ["expense tracker", "budgeting app"]),
         (
             "dentista",
-            ["implante dentário", "clínica odontológica", "clareamento dental", "aparelho ortodôntico"],
+            [
+                "implante dentário",
+                "clínica odontológica",
+                "dentista",
+                "clareamento dental",
+                "limpeza dental",
+                "aparelho ortodôntico",
+            ],
         ),
-        ("savons", ["savons", "accessoires savon", "savons artisanaux"]),
+        ("savons", ["savons", "accessoires savon", "savons artisanaux", "savons saponifiés"]),
         ("tee", ["Grüner Tee", "Schwarztee", "Tee Zubehör", "Tee"]),
         ("scuola", ["patente nautica", "corsi di vela", "scuola di vela"]),
     ],
@@ -101,7 +116,7 @@ def test_topics_are_what_the_business_sells_and_never_its_other_pages(name, expe
             NEARBY,
             ["dog boarding", "dog daycare"],
         ),
-        ("Miramar", "A 24-room beach hotel in Tarifa.", ["Rooms"], {}, ["beach hotel in Tarifa"]),
+        ("Miramar", "A 24-room beach hotel in Tarifa.", ["Rooms"], {}, ["beach hotel"]),
     ],
 )
 def test_a_page_that_is_no_search_by_itself_is_completed_or_left_out(

@@ -10,7 +10,7 @@ from mads_core.offline.language import upper_first, words_of
 from mads_core.offline.names import leaf, spellings
 from mads_core.offline.profile import Profile
 from mads_core.offline.topics import across_categories, find_topics, offer_on
-from mads_core.text import length, normalize
+from mads_core.text import length
 from mads_core.urls import normalize_url
 
 MOST_SITELINKS = 6
@@ -126,8 +126,7 @@ def _snippets(profile: Profile, headers: Collection[str]) -> list[Arguments]:
 def _snippet_lists(profile: Profile) -> Iterator[tuple[str, list[str]]]:
     """Under each header, the best list first."""
     advertiser, language = profile.input, profile.language
-    header = "service_catalog" if "service" in profile.traits else "types"
-    trades = {normalize(offer.name) for offer in profile.offers if offer.is_trade}
+    header = "service_catalog" if profile.kind in {"service", "school"} else "types"
     categories = [leaf(items[0].category) for items in advertiser.categories.values()]
     names = [
         form
@@ -135,7 +134,8 @@ def _snippet_lists(profile: Profile) -> Iterator[tuple[str, list[str]]]:
         if not item.third_party
         for form in spellings(item.name, language)[:1]
     ]
-    topics = [topic.name for topic in find_topics(profile) if normalize(topic.name) not in trades]
+    topics = [topic.name for topic in find_topics(profile) if profile.is_for_sale(topic.name) or topic.url]
     yield header, [name for name in categories if name.lower() not in language.words.shelves]
     yield header, topics
+    yield header, profile.goods if profile.kind in {"service", "school", "shop"} else []
     yield header, names

@@ -50,7 +50,7 @@ def bid_for(profile: Profile, intent: Intent, daily: Cents, stats: Iterable[Keyw
         if budget.max_cpc:
             generic, source = budget.max_cpc * _PERCENT_OF_MAX_CPC // 100, "capped_bid"
         else:
-            multiple = _SERVICE_MULTIPLE if "service" in profile.traits else 1
+            multiple = _SERVICE_MULTIPLE if profile.kind in {"service", "software"} else 1
             generic, source = usual_click(budget.currency) * multiple, "guessed_bid"
         # A guess is no reason to let one or two clicks take the day's money.
         amount = min(

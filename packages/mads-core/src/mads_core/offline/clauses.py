@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise, zip_longest
 
 from mads_core.google import limits
-from mads_core.offline.language import Language, tokens_of, words_of
-from mads_core.patterns import sentences
+from mads_core.offline.language import Language, sentences_of, tokens_of, words_of
 from mads_core.text import length
 
 _NOT_PROSE = re.compile(r"https?:|www\.|@|…|\.\.\.|[|{}<>*•?]|:$")
@@ -15,7 +14,7 @@ _STRONG_BREAK = re.compile(r"\s*;\s+|\s+[—–]\s+")
 
 def statements(text: str, language: Language) -> list[str]:
     """The sentences that an ad may quote, without their final stop."""
-    found = [sentence.rstrip(".! ").lstrip("-–• ") for sentence in sentences(text)]
+    found = [sentence.rstrip(".! ").lstrip("-–• ") for sentence in sentences_of(text)]
     words = language.words
     return [
         sentence
@@ -57,7 +56,8 @@ def without_relative(clause: str, language: Language, brand: str) -> str:
     verb = after_subject(said, language, brand)
     if verb is None or words.copulas.isdisjoint(said[verb : verb + 1]):
         return clause
-    end = next((index for index in range(verb + 3, len(said)) if said[index] in words.leaning), None)
+    remarks = words.leaning | words.mades | {word for word in language.verbs if word.endswith("ing")}
+    end = next((index for index in range(verb + 3, len(said)) if said[index] in remarks), None)
     if end is None or said[verb + 1] in words.articles - words.indefinite:
         return clause
     left = clause[: tokens[end].start()].rstrip(" ,")
@@ -76,7 +76,8 @@ def _coordinated(text: str, language: Language, brand: str) -> Iterator[str]:
     words, tokens, said = language.words, tokens_of(text), words_of(text)
     verb = after_subject(said, language, brand)
     if verb is None:
-        verb = next((index for index, word in enumerate(said) if index and language.is_verb(word)), len(said))
+        verbs = (i for i, word in enumerate(said) if language.is_verb(word) and (i or word in words.verbs))
+        verb = next(verbs, len(said))
     for index in range(verb + 2, len(said) - 1):
         before, word, after = said[index - 1 : index + 2]
         left, right = text[: tokens[index].start()].rstrip(" ,"), text[tokens[index + 1].start() :]
@@ -88,7 +89,8 @@ def _coordinated(text: str, language: Language, brand: str) -> Iterator[str]:
             yield from _coordinated(right, language, brand)
             return
         goes_on = language.is_verb(after) if is_and else word == "," and after in words.leaning
-        if goes_on and not language.is_verb(before) and not _narrows(right, left, language):
+        is_third = is_and and verb and "," in said[:index] and language.is_verb(said[said.index(",") + 1])
+        if goes_on and not is_third and not language.is_verb(before) and not _narrows(right, left, language):
             yield left
             if is_and and (verb == 0 or said[0] in words.we):
                 yield from _coordinated(text[: tokens[verb].start()] + right, language, brand)
@@ -102,16 +104,21 @@ def short_forms(clause: str, language: Language, brand: str, subjects: Collectio
     `subjects` are the stems of the thing described, which tell a noun phrase from words that look like one.
     """
     if rest := _predicate(clause, language, brand):
-        facts = [[rest, *_trimmed(rest, language)]]
-        *_, since, year = words_of(clause)
-        if since in language.words.since and year.isdigit() and length(rest) > limits.HEADLINE:
-            facts.append([f"{since} {year}"])
+        facts = _listed(rest, language, is_notes=True) or [[rest, *_trimmed(rest, language)]]
+    elif listed := _listed(clause, language, is_notes=bool(subjects)):
+        facts = listed
     elif any(language.is_verb(word) and word not in language.words.sells for word in words_of(clause)):
         facts = [[clause]]
     else:
-        facts = _listed(clause, language) or _described(clause, language, subjects) or [[clause]]
+        facts = _described(clause, language, subjects) or [[clause]]
     whole = ([form for form in forms if _stands_alone(form, language)] for forms in facts)
     return [forms for forms in whole if forms]
+
+
+def boasts(statement: str, language: Language) -> list[str]:
+    """Facts such as `since 1998`, which are true wherever in a sentence they stand."""
+    found = re.finditer(language.boasts, statement, re.IGNORECASE)
+    return [each[0] for each in found if not _narrows(statement[each.end() :], "", language)]
 
 
 def _predicate(clause: str, language: Language, brand: str) -> str:
@@ -135,8 +142,11 @@ def after_subject(said: list[str], language: Language, brand: str) -> int | None
         return None
     name = words_of(brand)
     for start in (0, 1) if said[0] in language.words.articles else (0,):
-        if name and said[start : start + len(name)] == name:
-            return start + len(name)
+        # `Moss Skincare` may call itself `Moss`.
+        for end in range(start + len(name), start, -1):
+            is_whole = end - start == len(name) or any(map(language.is_verb, said[end : end + 1]))
+            if said[start:end] == name[: end - start] and is_whole:
+                return end
     if said[0] in language.words.we:
         return 1
     return 0 if language.head_first and language.is_verb(said[0]) else None
@@ -154,11 +164,42 @@ def _trimmed(phrase: str, language: Language) -> Iterator[str]:
             yield left
 
 
-def _listed(clause: str, language: Language) -> list[list[str]]:
+def _listed(clause: str, language: Language, *, is_notes: bool) -> list[list[str]]:
     """`Light roast, whole bean` holds two facts. `Notes of plum, dark chocolate` holds one."""
-    parts = clause.split(", ")
-    is_plain = all(" " in part and not language.words.function.intersection(words_of(part)) for part in parts)
-    return [[part] for part in parts] if len(parts) > 1 and is_plain else []
+    words, parts = language.words, clause.split(", ")
+    if (len(parts) < 2 and length(clause) <= limits.HEADLINE) or not all(" " in part for part in parts):
+        return []
+    if is_notes:
+        is_plain = words.function.isdisjoint(words_of(clause)) and not any(
+            map(language.is_verb, words_of(clause))
+        )
+        return [[part] for part in parts] if is_plain and len(parts) > 1 else []
+    first, *later = map(words_of, parts)
+    is_tied = (
+        first[0] in words.function - {"no"}
+        or not (words.abouts - words.fors | words.likes | {":"}).isdisjoint(first)
+        or any(language.is_verb(word) for word in first[1:-1])
+        or any(not (words.copulas | words.we).isdisjoint(said) or said[1] in words.ands for said in later)
+        # `No win, no fee`.
+        or sum(said[0] in {"no", "sin", "sem", "sans", "senza", "ohne"} for said in (first, *later)) > 1
+        or any(_narrows(right, left, language) for left, right in pairwise(parts))
+    )
+    if is_tied:
+        return []
+    parts[-1:] = _halves(parts[-1], language)
+    facts = [[part] for part in parts if words_of(part)[0] not in words.function - {"no"}]
+    return facts if len(parts) > 1 else []
+
+
+def _halves(part: str, language: Language) -> list[str]:
+    """`Modern cars and flexible hours` is two facts; `free parking and wifi` and `no X and Y` are one."""
+    words, tokens, said = language.words, tokens_of(part), words_of(part)
+    joint = next((index for index in range(2, len(said) - 2) if said[index] in words.ands), 0)
+    if not joint or not words.function.isdisjoint(said[:joint]) or said[joint] in {"or", "ou", "o", "oder"}:
+        return [part]
+    left, right = part[: tokens[joint].start()].rstrip(), part[tokens[joint + 1].start() :]
+    is_alike = language.is_verb(said[0]) == any(map(language.is_verb, said[joint:]))
+    return [left, right] if is_alike and not _narrows(right, left, language) else [part]
 
 
 def _described(clause: str, language: Language, subjects: Collection[str]) -> list[list[str]]:

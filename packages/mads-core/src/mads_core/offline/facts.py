@@ -1,18 +1,20 @@
 """The advertiser's own statements, made into headlines and descriptions."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from mads_core.google import limits
 from mads_core.input.model import CatalogItem
-from mads_core.offline.clauses import clauses, short_forms, statements, without_relative
+from mads_core.offline.clauses import boasts, clauses, short_forms, statements, without_relative
 from mads_core.offline.language import upper_first, words_of
 from mads_core.offline.profile import Profile
 from mads_core.text import length, normalize
 
 _WORDS_PER_JOINT = 35
 _ROOT = 7
+_DUMMY_TEXT = frozenset({"lorem", "pellentesque", "vestibulum"})
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,17 @@ class Facts:
     def _statements(self) -> list[str]:
         language = self.profile.language
         if self.item is None:
-            return statements(self.profile.input.business.description, language)
+            found = statements(self.profile.input.business.description, language)
+            # Typed in a hurry, a description has `i` and `denver`.
+            for name in filter(None, (self.profile.place, "I" if language.title_case else "")):
+                typed = re.compile(rf"(?<![\w.]){re.escape(name.lower())}(?!\w|\.\w)")
+                found = [name.join(typed.split(statement)) for statement in found]
+            return found
         said = words_of(self.item.notes)
         # Feeds hold filler text, lists of tags and other languages. None has this language's small words.
         joints = sum(word in language.words.function for word in said)
-        return statements(self.item.notes, language) if len(said) < _WORDS_PER_JOINT * (joints + 1) else []
+        is_prose = len(said) < _WORDS_PER_JOINT * (joints + 1) and _DUMMY_TEXT.isdisjoint(said)
+        return statements(self.item.notes, language) if is_prose else []
 
     def _may_say(self, text: str) -> bool:
         return self.profile.may_say(text, (self.item.id,) if self.item else ())
@@ -45,6 +53,10 @@ class Facts:
                 for forms in short_forms(clause, profile.language, profile.brand, subjects):
                     lines = (profile.language.headline(form) for form in forms if length(form) <= longest)
                     found.append(next(filter(self._may_say, lines), ""))
+            for boast in () if item else boasts(statement, profile.language):
+                is_new = boast.lower() not in " ".join(found).lower()
+                if is_new and length(boast) <= longest and self._may_say(boast):
+                    found.append(profile.language.headline(boast))
         return distinct(found)
 
     def sentences(self, longest: int = limits.DESCRIPTION) -> list[str]:

@@ -11,7 +11,7 @@ from mads_core.input.model import CatalogItem, KeywordStat
 from mads_core.money import Cents
 from mads_core.offline.bids import bid_for
 from mads_core.offline.facts import Facts, distinct, packed
-from mads_core.offline.kit import actions
+from mads_core.offline.kit import MOST_FACTS, actions
 from mads_core.offline.language import upper_first
 from mads_core.offline.names import (
     display_paths,
@@ -25,7 +25,7 @@ from mads_core.offline.names import (
 )
 from mads_core.offline.profile import Profile
 from mads_core.offline.searches import Searches
-from mads_core.offline.topics import find_topics
+from mads_core.offline.topics import find_topics, other_names
 from mads_core.patterns import NAME, Values
 from mads_core.text import length
 
@@ -73,10 +73,9 @@ class GroupWriter:
         values = {"offer": ""} if profile.values["offer"].lower() in profile.brand.lower() else {}
         stock = profile.headlines("brand_headlines", values, limits.HEADLINE)
         named = [text for text in stock if profile.brand in text]
-        offered = self._fitting(topic.name for topic in find_topics(profile) if " " in topic.name)
         welcome = profile.texts(profile.phrases("brand_descriptions"), values, limits.DESCRIPTION)
         texts = _Texts(
-            [*named[:MOST_NAMED], *offered[:MOST_NAMED], *self.spare_facts],
+            [*named[:MOST_NAMED], *self._offered[:MOST_NAMED], *self.spare_facts, *named],
             [*packed(welcome[:1], actions(profile)), *self._untold()],
             spare_headlines=stock,
             spare_descriptions=welcome[1:],
@@ -88,15 +87,16 @@ class GroupWriter:
     ) -> GroupDraft:
         profile, language, searches = self.profile, self.profile.language, self.searches
         ids, is_goods = [item.id for item in items], bool(items) or profile.is_for_sale(topic)
-        names = searches.of_focus() or [topic]
+        names = searches.of_focus() or sorted([topic, *other_names(profile, topic)], key=length)
         measured = searches.measured(names, stats)
         keywords = searches.spec(names, searches.intent_patterns(for_sale=is_goods), measured)
 
         shown = distinct(shown_name(profile, item) for item in items if not item.third_party)
+        subject = names[0] if length(topic) > _ROOM_FOR_A_VERB and not profile.input.focus else topic
         values = {
-            "name": topic,
-            "goods": topic if is_goods else "",
-            "range": topic if len(items) > 1 or (is_goods and language.is_plural(topic)) else "",
+            "name": subject,
+            "goods": subject if is_goods else "",
+            "range": subject if len(items) > 1 or (is_goods and language.is_plural(topic)) else "",
             "list": listed(shown, language),
         }
         facts = Facts(profile, items[0] if len(items) == 1 else None)
@@ -105,7 +105,13 @@ class GroupWriter:
             lines, told = facts.about(topic, lines), facts.about(topic, told)
         lines += [with_noun(profile, each, topic) for each in shown]
         lines = distinct((line for line in lines if " " in line), [topic])[:MOST_TOPIC_FACTS]
+        if topic.lower() in profile.brand.lower():
+            values["brand"] = ""
         headlines, spare = self._headlines([topic], values, ids, lines)
+        # More of the searcher's words, and what else is on offer, say more than the kit's last phrases.
+        named = [text for text in spare if subject.lower() in text.lower()]
+        if len(self._kit_facts) < MOST_FACTS:
+            headlines += [*named, *distinct(self._offered, [topic])[:MOST_TOPIC_FACTS]]
         stock = profile.texts(profile.phrases("descriptions"), values, limits.DESCRIPTION, ids)
         own = self._described(told)[:1] if facts.item else stock[1:2] if values["list"] else []
         descriptions = [*stock[:1], *own, *self._untold(told)]
@@ -157,11 +163,23 @@ class GroupWriter:
         return [*first, *named[1:2], *self.spare_facts, *named[2:MOST_NAMED]], stock
 
     @cached_property
+    def _topics(self) -> list[str]:
+        return [topic.name for topic in find_topics(self.profile)]
+
+    @cached_property
+    def _offered(self) -> list[str]:
+        return self._fitting(name for name in self._topics if " " in name)
+
+    @cached_property
+    def _kit_facts(self) -> list[str]:
+        return Facts(self.profile).lines(limits.HEADLINE)
+
+    @cached_property
     def spare_facts(self) -> list[str]:
         """Facts about the whole business that the kit has no room for and that no callout could hold."""
         facts = Facts(self.profile)
-        lines = [line for line in facts.lines(limits.HEADLINE) if length(line) > limits.CALLOUT]
-        narrow = [line for topic in find_topics(self.profile) for line in facts.about(topic.name, lines)]
+        lines = [line for line in self._kit_facts if length(line) > limits.CALLOUT]
+        narrow = [line for topic in self._topics for line in facts.about(topic, lines)]
         return distinct(lines, [*self.kit.headlines, *narrow])[:MOST_TOPIC_FACTS]
 
     @cached_property

@@ -2,13 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
 from mads_core.errors import InputError
+from mads_core.patterns import sentences
 from mads_core.text import fold
 
 LANGUAGES = ("en", "pt", "es", "fr", "de", "it")
@@ -17,6 +18,8 @@ LANGUAGES = ("en", "pt", "es", "fr", "de", "it")
 _TOKEN = re.compile(
     r"\b(?:[cdjlns]|un|qu|jusqu|[dn]?[ae]ll)['’](?=\w)|\w+(?:['’.&/+-]\w+|(?<=\d),\d+)*|\S", re.IGNORECASE
 )
+
+_STOP = re.compile(r"(?<=[\w/]{3}[.!?])(?<!in[ck]l\.)(?<!prox\.)(?<!\bm(?:in|ax)\.) ")
 
 WordSet = frozenset[str]
 
@@ -28,19 +31,27 @@ class Words:
     articles: WordSet
     indefinite: WordSet
     links: WordSet  # may stand inside the name of a thing: `moedor de café`
+    binders: WordSet  # may do so before a common noun: `bijoux en argent`
     ands: WordSet
     locatives: WordSet  # stand before a town
     prepositions: WordSet
     withs: WordSet
     fors: WordSet
     abouts: WordSet  # lead from what a goal wants to what it is about: `calls for`
-    since: WordSet
     leaning: WordSet  # a clause that opens with one needs the clause before it
     limiters: WordSet  # narrow a promise: `if`, `only`
     conditions: WordSet  # may narrow a perk: `free shipping on...`
     negations: WordSet
     asides: WordSet  # mark a sentence as meant for us and not for customers
     we: WordSet
+    ours: WordSet
+    adverbs: WordSet  # may stand between `we` and its verb
+    enablers: WordSet  # what follows is done by the customer: `helps`
+    likes: WordSet  # stand before examples
+    mades: WordSet  # open a remark on a thing: `made`, `based`
+    firms: WordSet  # name a business once one says of what: `studio`
+    urgencies: WordSet
+    no_towns: WordSet  # have a capital and may follow `in`
     copulas: WordSet
     offers: WordSet  # their object can stand alone
     sells: WordSet  # their object is what the business sells
@@ -54,11 +65,26 @@ class Words:
     small_print: WordSet  # name pages that give no reason to click
     units: WordSet
     small: WordSet = frozenset()  # stay lowercase in a title
+    subjects: WordSet = frozenset()  # hold for a whole list: `dog collars and leashes`
+    halves: WordSet = frozenset()  # belong to the next word: `single origin`
 
     @cached_property
     def function(self) -> WordSet:
         joints = self.articles | self.links | self.ands | self.locatives | self.prepositions
         return joints | self.leaning | self.limiters | self.negations | self.we
+
+
+@dataclass(frozen=True, slots=True)
+class Trade:
+    """`search` is what people type to find one, in the file `=` for the word itself.
+
+    `qualifier` completes a `{name}` too short to be clear.
+    """
+
+    sort: str
+    search: str = ""
+    qualifier: str = ""
+    plural_qualifier: str = ""
 
 
 @dataclass(frozen=True)
@@ -69,6 +95,9 @@ class Language:
     subjects are no searches by themselves, such as a lawyer's. `pages` are those that sell nothing.
     `qualified` joins a category's `{name}` to the `{head}`, the one word for what the business sells.
     `online` lists the ways to say so, first the one to write. `reasons` names and explains campaigns.
+    `trades` knows kinds of business by a word, and `urgent` is the search for one in an emergency.
+    `openers` matches what announces a list of offers, and `boasts` facts that hold outside their sentence.
+    `remote` matches what shows that a business serves people anywhere.
     `plural`, `participle` and `we_verb` match the endings of such words.
     """
 
@@ -76,12 +105,17 @@ class Language:
     traits: Mapping[str, Mapping[str, Any]]
     jobs: Mapping[str, str]
     callings: Mapping[str, str]
+    trades: Mapping[str, Trade]
     pages: Sequence[Mapping[str, Any]]
     qualified: Mapping[str, str]
     reasons: Mapping[str, str]
     online: Sequence[str]
     locative: str
     list_end: str
+    urgent: str
+    openers: str
+    boasts: str
+    remote: str
     plural: str
     head_first: bool
     participle: str = "(?!)"
@@ -101,6 +135,29 @@ class Language:
 
     def is_verb(self, word: str) -> bool:
         return word in self.verbs or bool(re.fullmatch(self.we_verb, word))
+
+    def _listed_as(self, word: str, listed: Collection[str]) -> str:
+        """A German compound counts as its last part."""
+        word = word.lower()
+        ends = (word[start:] for start in range(max(len(word) - 4, 1) if self.capital_nouns else 1))
+        return next((end for end in ends if end in listed), "")
+
+    def is_vague(self, word: str) -> bool:
+        return bool(self._listed_as(word, self.words.vague))
+
+    def is_firm(self, word: str) -> bool:
+        return word in self.words.firms or bool(self._listed_as(word, self.trades))
+
+    def trade_named(self, said: Sequence[str]) -> Trade | None:
+        """`Dental practice` names a trade, and `dental floss` does not."""
+        telling = [word for word in said if word not in self.words.function]
+        from_noun = telling if self.head_first else telling[::-1]
+        for word in from_noun:
+            if cue := self._listed_as(word, self.trades):
+                return self.trades[cue]
+            if word not in self.words.firms:
+                break
+        return None
 
     def noun_in(self, words: Sequence[str]) -> str:
         """The word of a name that the others describe."""
@@ -140,7 +197,9 @@ class Language:
 
     def _titled(self, found: re.Match[str]) -> str:
         word = found[0]
-        is_inner = found.end() < len(found.string) and not found.string[: found.start()].endswith(": ")
+        is_inner = 0 < found.start() < found.end() < len(found.string) and not found.string[
+            : found.start()
+        ].endswith(": ")
         is_unit = len(word) <= 2 and found.string[: found.start()].rstrip()[-1:].isdigit()
         return word if is_unit or (is_inner and word in self.words.small) else upper_first(word)
 
@@ -154,6 +213,12 @@ class Language:
         cues = {cue for page in self.pages for cue in page["cues"].split()}
         rest = set(words_of(name)) - cues - self.words.talk - self.words.function - self.words.verbs
         return not rest or (self.page_lines(name) is not None and rest <= self.words.vague)
+
+
+def sentences_of(text: str) -> list[str]:
+    """Whoever starts without a capital starts the later sentences without one too."""
+    found = sentences(text)
+    return [part for each in found for part in _STOP.split(each)] if text[:1].islower() else found
 
 
 def tokens_of(text: str) -> list[re.Match[str]]:
@@ -197,4 +262,11 @@ def load_language(tag: str) -> Language:
     table["words"] = words
     for key in ("jobs", "callings"):
         table[key] = {word: pattern for cues, pattern in table[key].items() for word in cues.split()}
+    written = str.capitalize if table.get("capital_nouns") else str
+    table["trades"] = {
+        word: Trade(sort, *(written(word) if searches == "=" else searches).split(", "))
+        for sort, trades in table["trades"].items()
+        for cues, searches in trades.items()
+        for word in cues.split()
+    }
     return Language(**table)

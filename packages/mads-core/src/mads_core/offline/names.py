@@ -77,7 +77,9 @@ def noun_of(profile: Profile, category: str) -> str:
     if profile.head and stem(language.noun_in(profile.qualified(name).split())) == stem(profile.head):
         return profile.head
     is_one_thing = len(said) <= 2 and words.ands.isdisjoint(said)
-    return language.singular(name) if is_one_thing else ""
+    # A plural that cannot be undone, such as `Cityräder`, cannot stand beside one thing's name.
+    is_stuck = language.singular(name) == name and language.is_plural(language.noun_in(said))
+    return language.singular(name) if is_one_thing and not is_stuck else ""
 
 
 def with_noun(profile: Profile, name: str, category: str) -> str:

@@ -78,9 +78,14 @@ class Searches:
         names = self.usable(names)
         if not names:
             return self.brand_spec()
+        profile = self.profile
+        if profile.is_afar:
+            towns = (profile.place, f"{profile.language.locative} {profile.place}")
+            placed = self.usable(f"{name} {town}" for name in names for town in towns)
+            return KeywordSpec(tuple(placed[: limits.VARIANTS.most])) if placed else self.brand_spec()
         wanted = self.with_intent(names[0], patterns)
-        is_local = "local" in self.profile.traits
-        heads = [name for name in names if is_local or not is_one_word(name)]
+        is_trade = profile.is_local and profile.language.trade_named(names[:1])
+        heads = [name for name in names if is_trade or not is_one_word(name)]
         known = self.usable(stat.keyword for stat in measured)[:MOST_MEASURED_SEARCHES]
         variants = distinct([*(heads or wanted or names), *known])[: limits.VARIANTS.most]
         return KeywordSpec(tuple(variants), extra=phrases(distinct(wanted, variants)))

@@ -9,6 +9,7 @@ from mads_core.google.keywords import is_one_word
 from mads_core.input.model import CatalogItem, Input, Page
 from mads_core.offline.language import stem, words_of
 from mads_core.offline.names import LONGEST_SEARCH, leaf
+from mads_core.offline.phrase import Offer
 from mads_core.offline.profile import Profile
 from mads_core.offline.searches import Searches
 from mads_core.patterns import NAME
@@ -16,6 +17,8 @@ from mads_core.text import fold, length, slugify
 from mads_core.urls import normalize_url
 
 MOST_ITEMS = 6
+# A word this long is a term of its trade: `microneedling`, `guardamuebles`.
+_RARE_WORD = 11
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +40,7 @@ def find_topics(profile: Profile) -> list[Topic]:
     searches, topics = Searches(profile), list[Topic]()
     listed = [*_of_pages(profile), *_of_categories(profile)]
     for index, candidate in enumerate([*listed, *_of_offers(profile, is_only_source=not listed)]):
-        topic = replace(candidate, name=profile.qualified(candidate.name))
+        topic = replace(candidate, name=_shortened(profile, profile.qualified(candidate.name)))
         if not _is_searched(profile, topic.name) or not searches.usable([topic.name]):
             continue
         said = stems(topic.name)
@@ -47,7 +50,12 @@ def find_topics(profile: Profile) -> list[Topic]:
         )
         if twin is not None:
             topics[twin] = replace(topics[twin], items=topics[twin].items or topic.items)
-        elif bare is not None and bare < len(listed) <= index and topics[bare].url:
+        elif (
+            bare is not None
+            and index >= len(listed)
+            and not topics[bare].items
+            and profile.is_for_sale(topic.name)
+        ):
             # The page is called `Implants`, and the goal says `dental implants`.
             topics[bare] = replace(topics[bare], name=topic.name)
         else:
@@ -55,35 +63,118 @@ def find_topics(profile: Profile) -> list[Topic]:
     return list({slugify(topic.name): topic for topic in topics}.values())
 
 
-def _of_offers(profile: Profile, *, is_only_source: bool) -> Iterator[Topic]:
-    language, traits = profile.language, profile.traits
-    goods = [offer for offer in profile.offers if not offer.is_trade]
-    trade = next((offer for offer in profile.offers if offer.is_trade), None)
-    # Whoever searches for a shop's trade, such as `coffee roaster`, may want the machine.
-    for offer in goods if "shop" in traits and (goods or not is_only_source) else profile.offers:
-        is_vague = offer.name.lower() in language.words.vague
-        if offer is trade and "service" in traits and "local" not in traits and profile.town:
-            # A hotel advertises far and wide, to people who search for its town.
-            yield Topic(f"{offer.name} {language.locative} {profile.town}")
-        elif is_one_word(offer.name) and offer.audience and (is_vague or "local" not in traits):
-            yield Topic(f"{offer.name} {offer.audience}")
-        elif length(offer.name) <= limits.HEADLINE:
-            # One word from a description, such as a dentist's `cleaning`, would buy other people's searches.
-            is_clear = offer is trade or offer.is_goal or "shop" in traits or language.capital_nouns
-            name = offer.name if offer is trade else _with_subject(profile, offer.name)
-            if is_clear or not is_one_word(name):
-                yield Topic(name)
-
-
-def _with_subject(profile: Profile, name: str) -> str:
-    """Where the talk is of `dog daycare` and of dogs, `boarding` is dog boarding."""
-    language = profile.language
-    if not is_one_word(name) or not language.title_case or "service" not in profile.traits:
+def _shortened(profile: Profile, name: str) -> str:
+    """A group's ad must be able to show its subject; empty if it cannot."""
+    language, said = profile.language, words_of(name)
+    if length(name) <= limits.HEADLINE:
         return name
-    said = language.stems(profile.input.business.description)
-    subjects = (offer.name.split()[0] for offer in profile.offers if offer.name.count(" ") == 1)
-    subject = next((word for word in subjects if said.count(stem(word)) > 1), name)
-    return name if stem(subject) == stem(name) else f"{subject} {name}"
+    if language.head_first and language.is_vague(said[0]):
+        forms = [" ".join(word for word in name.split() if word not in language.words.links)]
+        forms += language.cut_towards_noun(name) if language.trade_named(said) else []
+    else:
+        forms = [] if _calling(profile) else language.cut_towards_noun(name)
+    fitting = (form for form in forms if length(form) <= limits.HEADLINE and " " in form)
+    return next(
+        (form for form in fitting if language.head_first or not language.is_participle(form.split()[0])), ""
+    )
+
+
+def _of_offers(profile: Profile, *, is_only_source: bool) -> Iterator[Topic]:
+    language, kind, trade = profile.language, profile.kind, profile.trade
+    trades = [offer for offer in profile.offers if offer.is_trade]
+    # People choose a hotel or a restaurant by its kind, and a program by what it is and not by its features.
+    is_chosen_whole = kind in {"venue", "cause"} or (kind in {"software", "app"} and trades)
+    goods = [
+        name
+        for offer in profile.offers
+        if not offer.is_trade and (not is_chosen_whole or language.trade_named(words_of(offer.name)))
+        if kind != "shop" or profile.is_local or not offer.is_work
+        if (name := _as_search(profile, offer))
+    ]
+    # Whoever searches for a shop's trade, such as `coffee roaster`, may want the machine.
+    if kind == "shop" and (goods or not is_only_source) and not profile.is_local:
+        trades = []
+    is_placed = profile.place or profile.is_local
+    names = [_as_search(profile, offer) for offer in trades if " " in offer.name or not _calling(profile)]
+    if trade and trade.search:
+        # A wedding photographer does not want everyone who looks for a photographer.
+        told = [words_of(offer.name) for offer in profile.offers]
+        is_narrower = any(
+            trade.search.lower() in {*said, *map(language.singular, said)}
+            and language.words.firms.isdisjoint(said)
+            for said in told
+            if len(said) > 1
+        )
+        # Whoever types `empresa de mudanzas` types `mudanzas`.
+        names = [
+            name
+            for name in names
+            if set(words_of(name)) - language.words.firms - language.words.links != {trade.search}
+        ]
+        names += [] if is_narrower or (_calling(profile) and goods) else [trade.search]
+        if kind == "service" and language.words.urgencies.intersection(words_of(profile.told)):
+            goods.append(language.urgent.replace(NAME, trade.search))
+    # `Restaurant` or `lawyer` alone, bought across a country, would spend the budget on strangers.
+    if kind in {"venue", "service", "school"} and not is_placed:
+        names = [name for name in names if kind != "venue" and not is_one_word(name)]
+    yield from map(Topic, [*filter(None, names), *goods])
+
+
+def _as_search(profile: Profile, offer: Offer) -> str:
+    """One word, such as a dentist's `cleaning`, would buy other people's searches unless more is known."""
+    language, name = profile.language, offer.name if offer.is_trade else _completed(profile, offer.name)
+    if not is_one_word(name):
+        return name
+    is_placed = profile.place or profile.is_local or profile.kind == "software"
+    is_short = length(aimed := f"{name} {offer.audience}") <= limits.HEADLINE
+    if offer.audience and is_short and (name.lower() in language.words.vague or not is_placed):
+        return aimed
+    is_proper = not name.islower() and not language.capital_nouns
+    is_rare = (len(name) >= _RARE_WORD and name.lower() not in language.words.vague) or is_proper
+    is_clear = is_rare or offer.is_trade or name.lower() in language.trades
+    return name if (profile.kind == "shop" and not offer.is_trade) or (is_clear and is_placed) else ""
+
+
+def _calling(profile: Profile) -> str:
+    callings = profile.language.callings
+    trades = " ".join([profile.brand, *(offer.name for offer in profile.offers if offer.is_trade)])
+    is_called = profile.kind in {"service", "school"}
+    return next((callings[word] for word in words_of(trades) if word in callings and is_called), "")
+
+
+def _completed(profile: Profile, name: str) -> str:
+    """A lawyer's `divorces` are `divorce lawyer`, and a dentist's `check-ups` are `dental check-ups`."""
+    language, said = profile.language, words_of(name)
+    if not said or any(map(language.is_firm, said)):
+        return name
+    if calling := _calling(profile):
+        return calling.replace(NAME, language.singular(name) if language.title_case else name)
+    if not is_one_word(name) or not (name.islower() or language.capital_nouns) or profile.kind == "shop":
+        return name
+    nouns = {
+        stem(language.noun_in(offer.name.split())): offer.name
+        for offer in profile.offers
+        if " " in offer.name
+    }
+    if stem(name) in nouns:
+        return nouns[stem(name)]
+    if (trade := profile.trade) and trade.qualifier:
+        return ((language.is_plural(name) and trade.plural_qualifier) or trade.qualifier).replace(NAME, name)
+    # Where the talk is of `dog daycare`, `boarding` is dog boarding.
+    subjects = {word for offer in profile.offers for word in words_of(offer.name)} & language.words.subjects
+    return f"{min(subjects)} {name}" if len(subjects) == 1 and name not in subjects else name
+
+
+def other_names(profile: Profile, name: str) -> list[str]:
+    """`Leather dog collars` are also sought as `dog collars`, and software by whom it is for."""
+    language, words, offer = profile.language, name.split(), profile.offer_named(name)
+    if offer and offer.audience and profile.kind in {"software", "app", "service"} and not profile.place:
+        return [f"{name} {offer.audience}"]
+    if not offer or profile.kind != "shop" or not language.title_case or len(words) < 3:
+        return []
+    is_bound = words[-3] in language.words.halves or language.is_participle(words[-2])
+    is_thing = _is_searched(profile, " ".join(words[-2:])) and words[-2] not in language.words.perks
+    return [" ".join(words[-2:])] if is_thing and not is_bound and words[-2].isalpha() else []
 
 
 def across_categories(advertiser: Input) -> list[CatalogItem]:
@@ -100,8 +191,11 @@ def _is_twin(one: Sequence[str], other: Sequence[str]) -> bool:
 def _is_searched(profile: Profile, name: str) -> bool:
     words = profile.language.words
     said = {word for word in words_of(name) if word[0].isalpha()} - words.function
+    # Neither word of `cleaning company` says enough alone.
+    is_firm = said & words.firms and said & words.vague and profile.place
+    idle = words.vague | words.shelves | words.umbrellas | words.talk | words.praise | words.firms
     return (
-        bool(said - words.vague - words.shelves - words.umbrellas - words.talk - words.praise)
+        bool(is_firm or said - idle)
         and bool(slugify(name))
         and len(name.split()) <= LONGEST_SEARCH
         and not profile.names_a_rival(name)
@@ -124,18 +218,12 @@ def _of_categories(profile: Profile) -> Iterator[Topic]:
 
 
 def _of_pages(profile: Profile) -> Iterator[Topic]:
-    language, traits = profile.language, profile.traits
-    trades = " ".join([profile.brand, *(offer.name for offer in profile.offers if offer.is_trade)])
-    calling = next((language.callings[word] for word in words_of(trades) if word in language.callings), None)
     for page in profile.input.business.pages:
-        name = offer_on(profile, page)
-        if name and calling and language.callings.keys().isdisjoint(words_of(name)):
-            name = calling.replace(NAME, language.singular(name) if language.title_case else name)
-        name = name and profile.qualified(_with_subject(profile, name))
-        # Far from home, a page called `Rooms` or `Weddings` says too little.
-        if name and (
-            not is_one_word(name) or "local" in traits or "shop" in traits or language.capital_nouns
-        ):
+        name = profile.qualified(_completed(profile, offer_on(profile, page)))
+        # A page called `Rooms` or `Weddings` says too little, unless a town or `buy` goes with it.
+        is_clear = profile.kind == "shop" or (profile.place and profile.kind != "venue")
+        is_adrift = profile.kind == "venue" and not (profile.place or profile.is_local)
+        if name and (is_clear or not is_one_word(name)) and not is_adrift:
             yield Topic(name, page.url)
 
 
@@ -153,12 +241,17 @@ def offer_on(profile: Profile, page: Page) -> str:
     while parts and parts[0].lower() in words.articles | words.talk | words.sells:
         del parts[0]
     name = profile.in_sentence(" ".join(parts))
-    if not parts or parts[0].lower() in words.function or language.is_site_talk(name):
+    is_appeal = language.title_case and not words.articles.isdisjoint(words_of(name))
+    if (
+        not parts
+        or parts[0].lower() in words.function | words.verbs
+        or is_appeal
+        or language.is_site_talk(name)
+    ):
         return ""
-    categories = " ".join(profile.input.categories)
-    is_told = not set(language.stems(name)).isdisjoint(language.stems(f"{profile.prose} {categories}"))
-    is_service = lines is None and (
-        "service" in profile.traits or ("app" in profile.traits and len(parts) > 1)
-    )
-    is_line = lines is None and "shop" in profile.traits and name.lower() in words.vague
-    return name if is_told or is_service or is_line else ""
+    known = set(language.stems(f"{profile.prose} {' '.join(profile.input.categories)}"))
+    if profile.kind in {"software", "cause", ""}:
+        return name if known.issuperset(language.stems(name)) else ""
+    is_service = lines is None and profile.kind != "shop" and (profile.kind != "app" or len(parts) > 1)
+    is_line = lines is None and name.lower() in words.vague
+    return name if is_service or is_line or not known.isdisjoint(language.stems(name)) else ""
