@@ -98,3 +98,10 @@ async def test_a_real_feed_becomes_an_account_with_a_group_for_each_item(feed, s
     assert {item.url for item in advertiser.catalog} <= {
         group.ads[0].final_url for group in run.groups.values()
     }
+
+
+async def test_stray_commas_after_a_verb_do_no_harm(tmp_path):
+    advertiser = load(
+        tmp_path, business={"name": "Acme", "description": "Acme is , , in town for all of us."}
+    )
+    assert (await run_offline(advertiser, tmp_path)).outcome.exit_code == 0

@@ -99,6 +99,51 @@ def test_the_sort_of_business_comes_from_what_it_calls_itself(name, description,
     assert Profile(advertiser(name, "en", "Grow", description)).kind == kind
 
 
+@pytest.mark.parametrize(
+    ("language", "description", "expected"),
+    [
+        ("en", "We do acrylic nails using gentle products.", ["acrylic nails"]),
+        ("en", "Acme is a Mexican restaurant known for tacos.", ["Mexican restaurant"]),
+        ("en", "We treat plantar fasciitis.", ["plantar fasciitis treatment"]),
+        ("en", "We offer metal braces and clear aligners.", ["metal braces"]),
+        ("en", "We treat headaches.", ["headache treatment"]),
+        ("en", "Acme is a physician-led skin clinic.", ["skin clinic"]),
+        ("pt", "Crio convites de casamento.", ["convites de casamento"]),
+    ],
+)
+def test_a_name_takes_in_no_verb_and_loses_no_letter(language, description, expected):
+    assert topics(description, language, **NEARBY) == expected
+
+
+async def test_a_word_said_once_in_a_list_is_not_glued_to_every_item(tmp_path):
+    catalog = [item("Beanie", "Accessories"), item("Album", "Music", "Lorem ipsum dolor sit amet.")]
+    shop = advertiser("Acme", "en", "Sell more", "We sell clothes, gifts and homeware.", catalog=catalog)
+    run = await run_offline(shop, tmp_path)
+    assert {"buy beanie", "buy album"} <= run.keywords
+    assert not any("Lorem" in text for text in run.texts)
+
+
+async def test_a_service_in_both_the_catalog_and_the_description_gets_one_group(tmp_path):
+    description, catalog = "We offer bike repair and wheel building.", [item("Bike Repair")]
+    run = await run_offline(
+        advertiser("Acme", "en", "Calls", description, catalog=catalog, **LEEDS), tmp_path
+    )
+    assert [group.name for each in run.campaigns for group in each.ad_groups].count("Bike Repair") == 1
+    assert "bike repair near me" in run.keywords
+
+
+@pytest.mark.parametrize(
+    ("description", "offered", "searched"),
+    [
+        ("Acme is an animal hospital offering wellness exams.", "wellness exams", "pet wellness exam"),
+        ("We are a firm of accountants offering payroll.", "payroll", "payroll accountant"),
+    ],
+)
+def test_an_offer_that_others_sell_too_is_bought_with_the_trade(description, offered, searched):
+    found = topics(description, **NEARBY)
+    assert (searched in found, offered in found) == (True, False)
+
+
 def test_a_page_that_the_description_does_not_back_gets_none_of_a_programs_budget():
     pages = ["Pricing", "Invoice templates", "Time clock"]
     assert topics("Acme is invoicing software.", pages=pages) == ["invoicing software"]

@@ -89,7 +89,7 @@ def _coordinated(text: str, language: Language, brand: str) -> Iterator[str]:
             yield from _coordinated(right, language, brand)
             return
         goes_on = language.is_verb(after) if is_and else word == "," and after in words.leaning
-        is_third = is_and and verb and "," in said[:index] and language.is_verb(said[said.index(",") + 1])
+        is_third = is_and and "," in said[:index] and language.is_verb(said[said.index(",") + 1])
         if goes_on and not is_third and not language.is_verb(before) and not _narrows(right, left, language):
             yield left
             if is_and and (verb == 0 or said[0] in words.we):
@@ -157,10 +157,10 @@ def _trimmed(phrase: str, language: Language) -> Iterator[str]:
     words, tokens, said = language.words, tokens_of(phrase), words_of(phrase)
     for index in reversed(range(2, len(said))):
         left, right = phrase[: tokens[index].start()].rstrip(" ,"), phrase[tokens[index].start() :]
-        last = words_of(left)[-1]
+        last = said[index - 1 - (said[index - 1] == ",")]
         is_detail = said[index] in words.prepositions | words.locatives and said[index] not in {"of", "to"}
         is_whole = not (language.is_participle(last) or last in language.verbs or last in words.function)
-        if is_detail and is_whole and "," not in left and not _narrows(right, left, language):
+        if left and is_detail and is_whole and "," not in left and not _narrows(right, left, language):
             yield left
 
 
@@ -177,7 +177,7 @@ def _listed(clause: str, language: Language, *, is_notes: bool) -> list[list[str
     first, *later = map(words_of, parts)
     is_tied = (
         first[0] in words.function - {"no"}
-        or not (words.abouts - words.fors | words.likes | {":"}).isdisjoint(first)
+        or not (words.abouts | words.withs | words.likes | {":"}).isdisjoint(first)
         or any(language.is_verb(word) for word in first[1:-1])
         or any(not (words.copulas | words.we).isdisjoint(said) or said[1] in words.ands for said in later)
         # `No win, no fee`.
@@ -198,6 +198,8 @@ def _halves(part: str, language: Language) -> list[str]:
     if not joint or not words.function.isdisjoint(said[:joint]) or said[joint] in {"or", "ou", "o", "oder"}:
         return [part]
     left, right = part[: tokens[joint].start()].rstrip(), part[tokens[joint + 1].start() :]
+    if said[joint + 1] in words.indefinite:
+        return [part]
     is_alike = language.is_verb(said[0]) == any(map(language.is_verb, said[joint:]))
     return [left, right] if is_alike and not _narrows(right, left, language) else [part]
 

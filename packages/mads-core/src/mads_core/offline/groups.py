@@ -70,10 +70,9 @@ class GroupWriter:
 
     def _for_brand(self, name: str, stats: Sequence[KeywordStat]) -> GroupDraft:
         profile, keywords = self.profile, self.searches.brand_spec()
-        values = {"offer": ""} if profile.values["offer"].lower() in profile.brand.lower() else {}
-        stock = profile.headlines("brand_headlines", values, limits.HEADLINE)
+        stock = profile.headlines("brand_headlines", {}, limits.HEADLINE)
         named = [text for text in stock if profile.brand in text]
-        welcome = profile.texts(profile.phrases("brand_descriptions"), values, limits.DESCRIPTION)
+        welcome = profile.texts(profile.phrases("brand_descriptions"), {}, limits.DESCRIPTION)
         texts = _Texts(
             [*named[:MOST_NAMED], *self._offered[:MOST_NAMED], *self.spare_facts, *named],
             [*packed(welcome[:1], actions(profile)), *self._untold()],
@@ -122,7 +121,9 @@ class GroupWriter:
         profile, searches, ids = self.profile, self.searches, [item.id]
         names = item_searches(profile, item)
         measured = searches.measured(names, stats)
-        patterns = searches.intent_patterns()[:1] or [f"{NAME} {as_keyword(profile.brand)}"]
+        patterns = searches.intent_patterns()[: None if profile.is_local else 1] or [
+            f"{NAME} {as_keyword(profile.brand)}"
+        ]
         keywords = searches.spec(names, patterns, measured)
 
         shown, facts, noun = shown_name(profile, item), Facts(profile, item), noun_of(profile, item.category)
@@ -131,6 +132,7 @@ class GroupWriter:
         full = own_name and with_noun(profile, own_name, item.category)
         kind = noun and profile.qualified(profile.in_sentence(leaf(item.category)))
         subject = (full if length(full) <= _ROOM_FOR_A_VERB else own_name) or kind
+        subject = profile.in_sentence(subject) if profile.offer_named(subject) else subject
         values = {"name": subject, "goods": subject}
         leads = [with_noun(profile, shown, item.category), shown] if shown else [subject]
         lines = distinct(facts.lines(limits.HEADLINE), [shown])[:MOST_ITEM_FACTS]

@@ -45,7 +45,7 @@ class Words:
     asides: WordSet  # mark a sentence as meant for us and not for customers
     we: WordSet
     ours: WordSet
-    adverbs: WordSet  # may stand between `we` and its verb
+    adverbs: WordSet  # belong to no name, and may stand between `we` and its verb
     enablers: WordSet  # what follows is done by the customer: `helps`
     likes: WordSet  # stand before examples
     mades: WordSet  # open a remark on a thing: `made`, `based`
@@ -181,7 +181,7 @@ class Language:
             return name if " " in name or re.search("(?:[rlnzõã]e|i)s$", name) else name[:-1]
         if name.endswith(("ries", "ties", "lies")):
             return f"{name[:-3]}y"
-        return name[:-2] if name.endswith(("ches", "shes", "sses", "xes")) else name[:-1]
+        return name[:-2] if re.search("(?:(?<![^eo]a)ch|sh|ss|x)es$", name) else name[:-1]
 
     def stems(self, text: str) -> list[str]:
         """The words that carry meaning, in a form that their singular and plural share."""
@@ -200,6 +200,9 @@ class Language:
         is_inner = 0 < found.start() < found.end() < len(found.string) and not found.string[
             : found.start()
         ].endswith(": ")
+        is_inner &= (
+            found.string[found.end() : found.end() + 1] != "-" or found.string[found.start() - 1] == "-"
+        )
         is_unit = len(word) <= 2 and found.string[: found.start()].rstrip()[-1:].isdigit()
         return word if is_unit or (is_inner and word in self.words.small) else upper_first(word)
 

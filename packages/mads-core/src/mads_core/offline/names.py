@@ -79,7 +79,9 @@ def noun_of(profile: Profile, category: str) -> str:
     is_one_thing = len(said) <= 2 and words.ands.isdisjoint(said)
     # A plural that cannot be undone, such as `Cityräder`, cannot stand beside one thing's name.
     is_stuck = language.singular(name) == name and language.is_plural(language.noun_in(said))
-    return language.singular(name) if is_one_thing and not is_stuck else ""
+    # A shelf called `Music` or `Skincare` does not say what one of its things is.
+    is_shelf = language.title_case and not language.is_plural(name) and name not in profile.prose.lower()
+    return language.singular(name) if is_one_thing and not (is_stuck or is_shelf) else ""
 
 
 def with_noun(profile: Profile, name: str, category: str) -> str:

@@ -12,22 +12,23 @@ from mads_core.offline.phrase import Offer, Sentence
 from mads_core.patterns import NAME
 
 
-def affirmed(text: str, language: Language) -> list[str]:
+def affirmed(text: str, brand: str, language: Language) -> list[str]:
     """Of each sentence, what says that something is so: no question, denial or remark meant for us."""
     words, found = language.words, []
+    negations = words.negations - set(words_of(brand))
     for text_of_one in sentences_of(text):
         tokens, said = tokens_of(text_of_one), words_of(text_of_one)
-        denial = next((index for index, word in enumerate(said) if word in words.negations), 0)
+        denial = next((index for index, word in enumerate(said) if word in negations), 0)
         # `Lessons for adults who do not have time` still offers lessons.
         end = next((index for index in range(denial - 1, 1, -1) if said[index] in words.leaning), 0)
-        is_void = not (words.asides | {"?"} | (set() if end else words.negations)).isdisjoint(said)
+        is_void = not (words.asides | {"?"} | (set() if end else negations)).isdisjoint(said)
         found.append("" if is_void else text_of_one[: tokens[end].start()] if end else text_of_one)
     return found
 
 
 def find_offers(business: Business, brand: str, language: Language) -> list[Offer]:
     """What the goal names comes first. Each offer is given once."""
-    told = affirmed(business.description, language)
+    told = affirmed(business.description, brand, language)
     pages = " ".join(page.name for page in business.pages)
     found = list(_of_goal(business.goal, _telling(f"{brand} {' '.join(told)} {pages}", language), language))
     elsewhere = _telling(f"{brand} {business.goal} {pages}", language)
@@ -110,6 +111,9 @@ def _identities(sentence: Sentence, known: Set[str], *, is_first: bool) -> Itera
         if not (is_said or _opens(sentence, index, is_first=is_first)):
             continue
         start, end = sentence.span_at(index)
+        if sentence.word(end) == "of" and sentence.word(end - 1) in words.firms:
+            members = sentence.list_at(end + 1)[:1]
+            yield from (replace(each, is_trade=True) for each in members if language.is_firm(each.name))
         first = sentence.name_of(start, end)
         is_placed = sentence.word(end) in words.locatives and not sentence.is_lower(end + 1)
         for offer in sentence.list_at(index)[:2]:
@@ -172,12 +176,14 @@ def _goods(sentence: Sentence, known: Set[str], *, is_first: bool) -> Iterator[O
             yield from jobs
         elif is_opened or is_own:
             yield from offers if is_opened or is_first or offers[1:] or jobs or is_confirmed else ()
-        elif before in words.ours:
+        elif before in words.ours and index == 1:
             own = [each for each in offers[:1] if " " in each.name and not language.is_firm(word)]
             yield from (offer for offer in own if _is_confirmed(offer, known, language))
         elif not index and is_first:
             yield from offers if _is_bare_list(sentence, offers, is_backed=bool(jobs) or is_confirmed) else ()
-        elif jobs[1:] or (jobs and len(offers) > (1 if before == ":" else 2)):
+        elif sum(each in jobs or each.name.endswith("ing") for each in offers) > 1 or (
+            jobs and len(offers) > (1 if before == ":" else 2)
+        ):
             yield from offers
 
 
@@ -208,7 +214,12 @@ def _is_own_verb(sentence: Sentence, index: int) -> bool:
     if before in {"§", *words.we} or (earlier[-2:-1] == ["our"] and before not in words.talk):
         return True
     is_about_us = not {"§", *words.we, *words.ours}.isdisjoint(earlier) or any(map(language.is_firm, earlier))
-    goes_on = before in {",", *words.ands, *words.leaning} and word not in words.vague - {"repair", "design"}
+    goes_on = before in {",", *words.ands, *words.leaning} and (
+        word in language.jobs or word not in words.vague
+    )
+    # In `we offer braces and clear aligners` nothing is cleared.
+    if word in language.jobs and language.title_case and not words.sells.isdisjoint(earlier):
+        return is_about_us and goes_on and word in words.vague
     return is_about_us and (goes_on or word.endswith("ing") or not language.title_case)
 
 
@@ -222,9 +233,7 @@ def _past_verbs(sentence: Sentence, start: int) -> int:
 def _jobs(sentence: Sentence, verb: int) -> Iterator[Offer]:
     """`We repair and install boilers` offers boiler repair and boiler installation."""
     language, start = sentence.language, _past_verbs(sentence, verb + 1)
-    # Whoever designs and builds grills sells grills.
-    is_maker = start > verb + 1 and sentence.said[verb].startswith("design")
-    offers = [] if is_maker else sentence.list_at(start)
+    offers = sentence.list_at(start)
     # The last word of `garage doors and openers` leans on the first.
     is_leaning = len(offers) == 2 and " " in offers[0].name and " " not in offers[1].name
     for offer in offers[: 1 if is_leaning else None]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from mads_core.offline.language import Language, tokens_of, words_of
 
 _LONGEST_NAME = 5
-_MEASURE = re.compile(r"\d+-[^\W\d]+|24/7|24h|\d+%?")
+_CREDENTIAL = re.compile("-(?:led|run|owned|approved|rated|trained|certified)$")
+_MEASURE = re.compile(r"\d+-[^\W\d]+|24/7|\d+(?:h|th)|\d+%?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,9 @@ class Sentence:
             is_last = self.word(index + 1) in {".", ",", *words.ands}
             is_noun = word in words.vague or (is_last and not opening and word not in words.copulas)
             return language.title_case and is_noun
-        return (word[0].isalpha() or bool(re.fullmatch(r"\dd", word))) and word not in words.mades
+        return (
+            word[0].isalpha() or bool(re.fullmatch(r"\dd", word))
+        ) and word not in words.mades | words.adverbs
 
     def span_at(self, start: int) -> tuple[int, int]:
         """Where the phrase that starts here has its first word of meaning, and where it ends."""
@@ -59,6 +62,11 @@ class Sentence:
             start += 1
         if _MEASURE.fullmatch(self.word(start)):
             start += 1 + (self.word(start + 1) == "hour")
+        # No noun is singular before a plural, so `Crio convites` opens with a verb.
+        first, second = self.word(0), self.word(1)
+        is_odd = language.is_plural(second) and not (language.is_plural(first) or language.is_vague(first))
+        if language.head_first and not start and is_odd and self.is_content(0) and self.is_content(1):
+            start = int(not language.is_firm(first))
         end = start
         while self.is_content(end, end == start) or (end > start and self._joins(end)):
             end += 1
@@ -67,7 +75,10 @@ class Sentence:
             for index in range(start + 1, end):
                 word, is_after_firm = self.said[index], language.is_firm(self.said[index - 1])
                 is_open = all(map(language.is_participle, self.said[index:end]))
-                if is_open or (is_after_firm and word.endswith(("ing", "ed"))):
+                is_doing = (
+                    word.endswith("ing") and language.is_plural(self.said[index - 1]) and index + 1 < end
+                )
+                if is_open or is_doing or (is_after_firm and word.endswith(("ing", "ed"))):
                     return start, index
         return start, end
 
@@ -83,14 +94,16 @@ class Sentence:
         if not self.is_content(following):
             return False
         # `Café da manhã` is one thing, and `vinhos da Serra` says where from.
-        is_common = self.is_lower(following)
+        # `Borse in pelle` is one thing, and `tedesco in piccoli gruppi` says how.
+        is_common = self.is_lower(following) and not (word in {"in", "en"} and self.is_content(following + 1))
         return (word in words.links and following == index + 1) or (
             word in words.binders | words.links and is_common
         )
 
     def _is_filler(self, index: int) -> bool:
         words, word = self.words, self.said[index]
-        if self.language.capital_nouns and self.is_lower(index):
+        is_adjective = self.is_lower(index) or not (index or self.is_lower(1))
+        if self.language.capital_nouns and is_adjective:
             # Of the forms of an adjective, that in `manuelle Therapie` is the same in a search.
             is_plain = word.endswith("e") and self.word(index - 1) not in words.articles
             if not is_plain or self.is_lower(index + 1):
@@ -112,7 +125,7 @@ class Sentence:
             while start < end and said[end - 1] in words.function:
                 end -= 1
         else:
-            while start < end and said[end - 1] in {"online", "business"}:
+            while start < end and said[end - 1] in {"online", "direct", "business"}:
                 end -= 1
             # Praise stands first, so whatever stands before it is praise too.
             start = max([start, *(i + 1 for i in range(start, end - 1) if self._is_praise(i))])
@@ -132,13 +145,17 @@ class Sentence:
         if word == "family":
             return self.word(index + 1) in words.firms
         is_boast = not self.is_lower(index) and word.endswith("'s") and word not in words.shelves
+        is_boast |= bool(_CREDENTIAL.search(word))
         is_boast |= word.endswith("est") and self.word(index - 1).endswith("'s")
         return word in words.praise or is_boast or (self.language.capital_nouns and self._is_filler(index))
 
     def _is_job(self, name: Sequence[str]) -> bool:
-        """`Troca de óleo` and `tax returns`, unlike `trocas grátis` and `easy returns`."""
+        """`Troca de óleo`, `tax returns` and `shipping software`, unlike `easy returns`."""
         words = self.words
-        return name[0] in words.subjects or (name[0] in words.vague and name[-1] not in words.perks)
+        is_tool = name[0].endswith("ing") and name[-1] in words.vague
+        return (
+            is_tool or name[0] in words.subjects or (name[0] in words.vague and name[-1] not in words.perks)
+        )
 
     def _audience_at(self, index: int) -> str:
         if self.word(index) not in self.words.fors or self.word(index + 1) in self.words.articles:

@@ -71,9 +71,10 @@ def _wanted(profile: Profile, brief: Brief) -> list[_Campaign]:
     advertiser, searches = profile.input, Searches(profile)
     formats = [Kind(each) for each in brief.get("required_formats", ())]
     topics = find_topics(profile)[:MOST_TOPICS]
-    generic = [
-        _group(profile.language.headline(each.name), each.name, each.url, each.items) for each in topics
-    ]
+    # A service that the catalog lists has its group there.
+    listed = set() if advertiser.focus else {item.name.lower() for item in advertiser.catalog}
+    own = [each for each in topics if each.items or each.name.lower() not in listed]
+    generic = [_group(profile.language.headline(each.name), each.name, each.url, each.items) for each in own]
     # The items lend their pages to sitelinks and their photos to pictures.
     spread = sorted(across_categories(advertiser), key=lambda item: item.third_party)
     shown = topics[0].items if advertiser.focus else spread[:MOST_ITEMS]
@@ -82,7 +83,9 @@ def _wanted(profile: Profile, brief: Brief) -> list[_Campaign]:
     search = [_Campaign(Intent.GENERIC, groups=generic)] if generic else []
     if advertiser.catalog and not advertiser.focus:
         # With no page of its own to land on, a generic search does worse than one for an item.
-        search.insert(len(search) if any(topic.url for topic in topics) else 0, _Campaign(Intent.CATALOG))
+        search.insert(
+            len(search) if own == topics and any(topic.url for topic in own) else 0, _Campaign(Intent.CATALOG)
+        )
     if searches.of_brand() or not search:
         search.append(_Campaign(Intent.BRAND, groups=[_group(name, name, advertiser.home_url, shown)]))
     photos = [item for item in (shown if advertiser.focus else spread) if item.image][:MOST_ITEMS]

@@ -117,7 +117,7 @@ class Profile:
 
     @cached_property
     def told(self) -> str:
-        return "\n".join(affirmed(self.input.business.description, self.language))
+        return "\n".join(affirmed(self.input.business.description, self.brand, self.language))
 
     @cached_property
     def _cued(self) -> tuple[set[str], set[str]]:
@@ -151,16 +151,18 @@ class Profile:
     def kind(self) -> str:
         """The sort of business, by the surest sign that there is; empty without one."""
         goal, told = self._cued
+        lessons = set(self.language.traits["school"]["cues"].split())
+        teaches = any(lessons.intersection(words_of(name)) for name in self.goods[:1])
         signs = (
             {self.sort},
             goal & {"app"},
             {self.trade.sort} if self.trade else set(),
             goal & {"software", "cause"} if not told & {"school"} else set(),
-            told & {"school"} if goal & {"service", "school"} else set(),
-            told & _ROOTED if self._is_near and not self.is_online else set(),
+            {"school"} if teaches else set(),
+            told & {"service"} if self._is_near and not self.is_online else set(),
             goal - {"software"},
             {"app"} if self.input.app else set(),
-            told & _ROOTED if self._is_near else set(),
+            told & {"service"} if self._is_near else set(),
             told & {"shop"},
             told - {"cause"},
             {"service"} if self.input.business.phone or self._is_near or self.town else set(),
@@ -171,7 +173,9 @@ class Profile:
     def traits(self) -> tuple[str, ...]:
         """The tables of phrases that fit this business, in the order of the phrase file."""
         kind, (goal, told) = self.kind, self._cued
-        found = {kind, "any"} | ((goal | told) & {"quote", "booking"} if kind in _ROOTED else set())
+        found = {kind, "any"} | (
+            (goal | told) & {"quote", "booking"} if kind in {"service", "school"} else set()
+        )
         if kind not in _PLACELESS:
             if self.input.business.phone:
                 found.add("phone")
@@ -230,6 +234,7 @@ class Profile:
         # The first of a dentist's services does not stand for the whole practice.
         goods = [each.name for each in self.offers if each.is_goal and each.name in self.goods]
         goods += [] if self.trade or self.goods[1:] else self.goods
+        goods = [name for name in goods if name.lower() not in self.brand.lower()]
         trades = [each.name for each in self.offers if each.is_trade and self.kind != "shop"]
         trades = [name for name in trades if name.lower() not in self.language.words.firms]
         trades += [self.trade.search] if self.trade else []

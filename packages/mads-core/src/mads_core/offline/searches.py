@@ -68,7 +68,9 @@ class Searches:
         return [text for pattern in patterns for text in islice(fillings(pattern, values), 1)]
 
     def with_intent(self, name: str, patterns: Iterable[str]) -> list[str]:
-        searches = self.usable(fill_keyword(pattern, name) for pattern in patterns)
+        # `Dienstplansoftware` needs no `software` after it.
+        adding = (each for each in patterns if not name.endswith(each.removeprefix(f"{NAME} ")))
+        searches = self.usable(fill_keyword(pattern, name) for pattern in adding)
         return distinct(searches, [name])[:MOST_INTENT_SEARCHES]
 
     def spec(

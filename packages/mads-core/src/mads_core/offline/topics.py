@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from mads_core.google import limits
 from mads_core.google.keywords import is_one_word
@@ -19,6 +19,7 @@ from mads_core.urls import normalize_url
 MOST_ITEMS = 6
 # A word this long is a term of its trade: `microneedling`, `guardamuebles`.
 _RARE_WORD = 11
+_CLEAR_WORD = 9
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,11 +67,13 @@ def find_topics(profile: Profile) -> list[Topic]:
 def _shortened(profile: Profile, name: str) -> str:
     """A group's ad must be able to show its subject; empty if it cannot."""
     language, said = profile.language, words_of(name)
-    if length(name) <= limits.HEADLINE:
-        return name
+    if length(name) <= limits.HEADLINE or len(said) < 2:
+        return name if length(name) <= limits.HEADLINE else ""
     if language.head_first and language.is_vague(said[0]):
         forms = [" ".join(word for word in name.split() if word not in language.words.links)]
         forms += language.cut_towards_noun(name) if language.trade_named(said) else []
+    elif language.head_first and said[0] in language.words.firms and said[1] in language.words.links:
+        forms = [name.split(maxsplit=2)[-1]]
     else:
         forms = [] if _calling(profile) else language.cut_towards_noun(name)
     fitting = (form for form in forms if length(form) <= limits.HEADLINE and " " in form)
@@ -111,7 +114,7 @@ def _of_offers(profile: Profile, *, is_only_source: bool) -> Iterator[Topic]:
             for name in names
             if set(words_of(name)) - language.words.firms - language.words.links != {trade.search}
         ]
-        names += [] if is_narrower or (_calling(profile) and goods) else [trade.search]
+        names += [] if is_narrower else [trade.search]
         if kind == "service" and language.words.urgencies.intersection(words_of(profile.told)):
             goods.append(language.urgent.replace(NAME, trade.search))
     # `Restaurant` or `lawyer` alone, bought across a country, would spend the budget on strangers.
@@ -127,27 +130,36 @@ def _as_search(profile: Profile, offer: Offer) -> str:
         return name
     is_placed = profile.place or profile.is_local or profile.kind == "software"
     is_short = length(aimed := f"{name} {offer.audience}") <= limits.HEADLINE
-    if offer.audience and is_short and (name.lower() in language.words.vague or not is_placed):
+    if offer.audience and is_short and (name.lower() in language.words.vague or not profile.place):
         return aimed
     is_proper = not name.islower() and not language.capital_nouns
-    is_rare = (len(name) >= _RARE_WORD and name.lower() not in language.words.vague) or is_proper
+    is_term = len(name) >= _RARE_WORD or (language.title_case and name.endswith("ing"))
+    is_rare = is_proper or (is_term and name.lower() not in language.words.vague)
     is_clear = is_rare or offer.is_trade or name.lower() in language.trades
-    return name if (profile.kind == "shop" and not offer.is_trade) or (is_clear and is_placed) else ""
+    if profile.kind == "shop" and not offer.is_trade:
+        # A bike shop's `helmets` and a rug shop's `runners` are something else to most who type them.
+        is_main = offer.is_goal or name in profile.goods[:1] or name.lower() in language.words.vague
+        return name if is_main or len(name) >= _CLEAR_WORD else ""
+    return name if is_clear and is_placed else ""
 
 
 def _calling(profile: Profile) -> str:
     callings = profile.language.callings
     trades = " ".join([profile.brand, *(offer.name for offer in profile.offers if offer.is_trade)])
     is_called = profile.kind in {"service", "school"}
-    return next((callings[word] for word in words_of(trades) if word in callings and is_called), "")
+    cues = [*words_of(trades), *map("_".join, pairwise(words_of(trades)))]
+    return next((callings[cue] for cue in cues if cue in callings and is_called), "")
 
 
 def _completed(profile: Profile, name: str) -> str:
     """A lawyer's `divorces` are `divorce lawyer`, and a dentist's `check-ups` are `dental check-ups`."""
     language, said = profile.language, words_of(name)
-    if not said or any(map(language.is_firm, said)):
+    if not said or language.trade_named(said) or not language.callings.keys().isdisjoint(said):
         return name
     if calling := _calling(profile):
+        # `Dog vaccinations` says as much as `pet dog vaccinations`.
+        if {said[0], calling.split()[0]} <= language.words.subjects:
+            return name
         return calling.replace(NAME, language.singular(name) if language.title_case else name)
     if not is_one_word(name) or not (name.islower() or language.capital_nouns) or profile.kind == "shop":
         return name
