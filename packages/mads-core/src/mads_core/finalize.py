@@ -33,7 +33,7 @@ async def finalize(
     parallel: int,
 ) -> Finalized:
     advertiser, drafts = desk.input, desk.drafts
-    drafted = resolve_account(advertiser, drafts)
+    drafted = resolve_account(advertiser, drafts, desk.rules.resolved)
     notes = _catalog_notes(desk)
     if any(campaign.asset_groups for campaign in drafted.campaigns):
         from mads_core.images.step import draw_pictures

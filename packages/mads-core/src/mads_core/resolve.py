@@ -1,6 +1,6 @@
 """From drafts to the account: keyword expansion, the ad merge, and the advertiser's settings."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -35,6 +35,8 @@ from mads_core.google.snippets import snippet_header
 from mads_core.input import Input
 from mads_core.text import normalize
 
+ResolveGroup = Callable[[PlannedCampaign, PlannedGroup, GroupDraft, BrandKit | None], AdGroup]
+
 
 def expand_keywords(spec: KeywordSpec, intent: Intent) -> tuple[Keyword, ...]:
     variants, modifiers = _distinct(spec.variants), _distinct(spec.modifiers)
@@ -67,7 +69,9 @@ def _keyed(texts: Iterable[str]) -> tuple[tuple[str, str], ...]:
 _keyed_once = lru_cache(maxsize=8)(_keyed)
 
 
-def resolve_group(draft: GroupDraft, planned: PlannedGroup, intent: Intent, kit: BrandKit | None) -> AdGroup:
+def resolve_group(
+    campaign: PlannedCampaign, planned: PlannedGroup, draft: GroupDraft, kit: BrandKit | None
+) -> AdGroup:
     kit = kit or BrandKit((), ())
     ad = SearchAd(
         headlines=merge_texts(draft.headlines, kit.headlines, limits.AD_HEADLINES.count.most),
@@ -76,16 +80,19 @@ def resolve_group(draft: GroupDraft, planned: PlannedGroup, intent: Intent, kit:
         path1=draft.path1,
         path2=draft.path2,
     )
-    keywords = expand_keywords(draft.keywords, intent)
+    keywords = expand_keywords(draft.keywords, campaign.intent)
     return AdGroup(planned.name, draft.default_cpc, keywords, draft.negatives, (ad,))
 
 
 def resolve_groups(
-    planned: PlannedCampaign, draft: CampaignDraft, kit: BrandKit | None
+    planned: PlannedCampaign,
+    draft: CampaignDraft,
+    kit: BrandKit | None,
+    resolve: ResolveGroup = resolve_group,
 ) -> tuple[AdGroup, ...]:
     """The groups built so far, in the plan's order whichever was written first."""
     return tuple(
-        resolve_group(draft.groups[group.name], group, planned.intent, kit)
+        resolve(planned, group, draft.groups[group.name], kit)
         for group in planned.groups
         if group.name in draft.groups
     )
@@ -103,7 +110,11 @@ def unverified_places(advertiser: Input) -> list[str]:
 
 
 def resolve_campaign(
-    advertiser: Input, planned: PlannedCampaign, draft: CampaignDraft, kit: BrandKit | None
+    advertiser: Input,
+    planned: PlannedCampaign,
+    draft: CampaignDraft,
+    kit: BrandKit | None,
+    resolve: ResolveGroup,
 ) -> Campaign:
     business, budget, export = advertiser.business, advertiser.budget, advertiser.export
     is_app = planned.kind is Kind.APP_INSTALLS
@@ -133,7 +144,7 @@ def resolve_campaign(
     return replace(
         campaign,
         cpc_cap=budget.max_cpc if planned.bidding is Bidding.MAXIMIZE_CLICKS else None,
-        ad_groups=resolve_groups(planned, draft, kit),
+        ad_groups=resolve_groups(planned, draft, kit, resolve),
         negatives=tuple(dict.fromkeys((*draft.negatives, *own_negatives(advertiser)))),
         assets=_resolve_assets(advertiser, draft.assets or Assets()),
     )
@@ -150,11 +161,11 @@ def _resolve_assets(advertiser: Input, assets: Assets) -> Assets:
 
 
 @collector_paused()
-def resolve_account(advertiser: Input, drafts: Drafts) -> Account:
+def resolve_account(advertiser: Input, drafts: Drafts, resolve: ResolveGroup = resolve_group) -> Account:
     """The account as far as it is built, before cross negatives and pictures."""
     return Account(
         tuple(
-            resolve_campaign(advertiser, planned, drafts.campaigns[planned.slug], drafts.brand_kit)
+            resolve_campaign(advertiser, planned, drafts.campaigns[planned.slug], drafts.brand_kit, resolve)
             for planned in drafts.plan
         )
     )

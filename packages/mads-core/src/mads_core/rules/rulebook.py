@@ -7,7 +7,17 @@ from functools import partial
 from mads_core.collector import collector_paused
 from mads_core.drafts import BrandKit, Drafts, GroupDraft, Intent, PlannedCampaign, PlannedGroup
 from mads_core.google import limits
-from mads_core.google.account import Account, AdGroup, AssetGroup, Assets, Campaign, Keyword, Kind, Picture
+from mads_core.google.account import (
+    Account,
+    AdGroup,
+    AssetGroup,
+    Assets,
+    Campaign,
+    Keyword,
+    Kind,
+    Picture,
+    SearchAd,
+)
 from mads_core.google.keywords import Negatives
 from mads_core.input.model import Input
 from mads_core.issues import Issue, error
@@ -48,6 +58,7 @@ class Rulebook:
         self._own_negatives = Negatives(own_negatives(advertiser))
         self._campaign_negatives: dict[str, tuple[tuple[Keyword, ...], Negatives]] = {}
         self._checked: dict[tuple[str, str], tuple[tuple[object, ...], AdGroup, list[Issue]]] = {}
+        self._checked_assets: dict[Assets, tuple[list[SearchAd], list[Issue]]] = {}
 
     def brand_kit(self, kit: BrandKit) -> list[Issue]:
         return [
@@ -94,8 +105,12 @@ class Rulebook:
         return too_many + negative_issues(negatives, groups)
 
     def assets(self, assets: Assets, groups: Iterable[AdGroup]) -> list[Issue]:
-        ads = (ad for group in groups for ad in group.ads)
-        return drafted_assets_issues(self._reader, self._advertiser, assets, ads)
+        ads = [ad for group in groups for ad in group.ads]
+        known = self._checked_assets.get(assets)
+        if known is None or known[0] != ads:
+            issues = drafted_assets_issues(self._reader, self._advertiser, assets, ads)
+            known = self._checked_assets[assets] = ads, issues
+        return list(known[1])
 
     def asset_group(self, campaign: PlannedCampaign, planned: PlannedGroup, group: AssetGroup) -> list[Issue]:
         if campaign.kind not in limits.IMAGE_KINDS:
@@ -135,12 +150,13 @@ class Rulebook:
 
     def claims(self, drafts: Drafts) -> list[Claim]:
         """Each claim that the texts make, beside the fact that bears it out."""
-        return [
+        claims = (
             Claim(text, claim, fact, campaign, group)
-            for text, scope, campaign, group in dict.fromkeys(drafted_texts(drafts))
+            for text, scope, campaign, group in drafted_texts(drafts)
             for claim, fact in self._facts.behind(text, scope)
             if fact
-        ]
+        )
+        return list(dict.fromkeys(claims))
 
     def text_is_fit(self, text: str, entity_ids: Sequence[str] = ()) -> bool:
         """Whether code may use this text: nothing avoided, editorial, unfounded or in capitals."""
@@ -154,7 +170,7 @@ class Rulebook:
         key, asked = (campaign.slug, planned.name), (draft, planned, kit, campaign.kind, campaign.intent)
         known = self._checked.get(key)
         if known is None or known[0] != asked:
-            group = resolve_group(draft, planned, campaign.intent, kit)
+            group = resolve_group(campaign, planned, draft, kit)
             known = self._checked[key] = asked, group, self._group_issues(campaign, planned, draft, group)
         return known[1], known[2]
 

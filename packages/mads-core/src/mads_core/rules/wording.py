@@ -11,6 +11,7 @@ from mads_core.rules.findings import quoted
 from mads_core.text import fold
 
 _LONG_WORD = re.compile(r"(?<![^\W_])[^\W\d_a-z]{4,}(?![^\W_])")
+_FOUR_CAPITALS = re.compile("[A-Z][A-Z]{3}")
 # Words that join two halves: those that cannot start a headline, and those that cannot end one.
 _JOINING = {
     "en": ("or|and|but", "or|and|but|the|your|our"),
@@ -23,6 +24,8 @@ _JOINING = {
 
 
 def words_in_capitals(text: str) -> list[str]:
+    if text.isascii() and not _FOUR_CAPITALS.search(text):
+        return []
     return [word for word in _LONG_WORD.findall(text) if word.isupper() and sum(map(str.isupper, word)) > 3]
 
 

@@ -9,7 +9,7 @@ from mads_core.google.account import AdGroup, Keyword, Kind
 from mads_core.images import ImageModel
 from mads_core.input import Input
 from mads_core.issues import error
-from mads_core.resolve import expand_keywords
+from mads_core.resolve import expand_keywords, resolve_groups
 from mads_core.rules import Rulebook
 from mads_core.text import shorten
 from mads_core.toolkit import RefusalError
@@ -77,12 +77,7 @@ class CampaignDesk:
         return Progress(sum(group.name in built for group in self.owns), len(self.owns))
 
     def built_groups(self) -> tuple[AdGroup, ...]:
-        built, kit = self.draft.groups, self.run.drafts.brand_kit
-        return tuple(
-            self.run.rules.resolved(self.campaign, group, built[group.name], kit)
-            for group in self.campaign.groups
-            if group.name in built
-        )
+        return resolve_groups(self.campaign, self.draft, self.run.drafts.brand_kit, self.run.rules.resolved)
 
     def keywords_of(self, group: GroupDraft) -> tuple[Keyword, ...]:
         return expand_keywords(group.keywords, self.campaign.intent)

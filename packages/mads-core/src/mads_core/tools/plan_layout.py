@@ -165,10 +165,12 @@ def _groups_of(
     for item in items:
         # Half the limit, because a wide character counts twice.
         base = name = shorten(item.name, longest - 10) if slugify(item.name) else item.id
-        while uses[slugify(name)]:
-            uses[slugify(base)] += 1
-            name = f"{base} ({uses[slugify(base)]})"
-        uses[slugify(name)] += 1
+        stem = slug = slugify(base)
+        while uses[slug]:
+            uses[stem] += 1
+            name = f"{base} ({uses[stem]})"
+            slug = slugify(name)
+        uses[slug] += 1
         url = _landing_page(item.url, campaign.kind, advertiser)
         yield PlannedGroup(
             name, item.category or name, url, (item.id,), normalize(item.category) if is_search else None
