@@ -102,6 +102,10 @@ async def test_a_real_feed_becomes_an_account_with_a_group_for_each_item(feed, s
 
 async def test_stray_commas_after_a_verb_do_no_harm(tmp_path):
     advertiser = load(
-        tmp_path, business={"name": "Acme", "description": "Acme is , , in town for all of us."}
+        tmp_path,
+        business={
+            "name": "Acme",
+            "description": "Acme is , , in town for all of us. Fresh tea , in , big tins.",
+        },
     )
     assert (await run_offline(advertiser, tmp_path)).outcome.exit_code == 0

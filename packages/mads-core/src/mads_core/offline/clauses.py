@@ -167,7 +167,7 @@ def _trimmed(phrase: str, language: Language) -> Iterator[str]:
 def _listed(clause: str, language: Language, *, is_notes: bool) -> list[list[str]]:
     """`Light roast, whole bean` holds two facts. `Notes of plum, dark chocolate` holds one."""
     words, parts = language.words, clause.split(", ")
-    if (len(parts) < 2 and length(clause) <= limits.HEADLINE) or not all(" " in part for part in parts):
+    if (len(parts) < 2 and length(clause) <= limits.HEADLINE) or not all(part.split()[1:] for part in parts):
         return []
     if is_notes:
         is_plain = words.function.isdisjoint(words_of(clause)) and not any(
