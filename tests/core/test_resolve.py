@@ -65,3 +65,7 @@ def test_a_cross_negative_that_would_block_a_search_is_skipped_with_a_note():
     assert negatives["catalog"] == negatives["generic"] == ["acme inc."]
     assert len(notes) == 2
     assert "leaf house blend" in notes[0]
+
+
+def test_a_brand_campaign_that_answers_no_searches_takes_none_away():
+    assert crossed(Campaign("brand", Kind.DEMAND_GEN), Campaign("generic"))[0]["generic"] == ["acme inc."]

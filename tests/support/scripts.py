@@ -74,7 +74,7 @@ def scripted(**missions):
 
 
 def offline():
-    return Drivers(LoopDriver(OfflineModel()), provider="offline")
+    return Drivers(LoopDriver(OfflineModel()))
 
 
 class FunctionModel:

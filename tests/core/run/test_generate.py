@@ -11,6 +11,7 @@ from mads_core.errors import InputError
 from mads_core.events import EventSink
 from mads_core.google.account import Bidding, Kind, Place, Status
 from mads_core.input.model import Budget, ExportSettings
+from mads_core.issues import errors_in
 from mads_core.offline import OfflineModel
 from mads_core.run import RunConfig, export_run, generate
 from mads_core.web import PageStatus
@@ -373,3 +374,18 @@ async def test_the_next_command_raises_the_limit_that_stopped_a_mission(tmp_path
     drivers = scripted(plan=[turn(call("get_business"))] * 9)
     result = await generate(make_input(), drivers, None, RunConfig(out=tmp_path, max_turns=2))
     assert result.next_command.endswith("--max-turns 4")
+
+
+async def test_no_picture_is_drawn_while_a_page_is_dead(tmp_path):
+    class Unwanted:
+        async def draw(self, prompt, ratio, reference):
+            drawn.append(prompt)
+
+    drawn, advertiser = [], make_input(formats=(Kind.SEARCH, Kind.DEMAND_GEN), logo=b"logo")
+    drivers = replace(offline(), image_model=Unwanted())
+    result = await generate(advertiser, drivers, FakeWeb(story=PageStatus(404)), RunConfig(out=tmp_path))
+    assert (result.exit_code, {issue.code for issue in errors_in(result.issues)}, drawn) == (
+        3,
+        {"E15", "E20"},
+        [],
+    )

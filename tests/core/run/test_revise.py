@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from mads_core.agent import Usage
+from mads_core.agent import ChatError, Usage
 from mads_core.agent.driver import compact_json
 from mads_core.errors import InputError
 from mads_core.google.account import Bidding, Place
@@ -219,3 +219,30 @@ async def test_a_scoped_revision_is_refused_while_the_brand_kit_is_invalid(old):
     broken = await export_run(old, advertiser=make_input(business=make_business(avoid=("oolong",))))
     with pytest.raises(InputError, match="without --campaign"):
         await revise(broken.run_dir, "repair", scripted(), campaign="Teas")
+
+
+async def test_a_second_attempt_does_not_apply_the_instruction_twice(old):
+    async def raise_the_bid_and_fail_once(request, brief):
+        if len(request.messages) > 1:
+            raise ChatError("lost")
+        (present,) = brief["present_ad_groups"]
+        raised = call("upsert_ad_group", **present | {"default_cpc": round(present["default_cpc"] * 1.5, 2)})
+        return turn(raised, FINISH) if len(drivers.campaign.model.briefs) > 1 else turn(raised)
+
+    drivers = thinking(raise_the_bid_and_fail_once)
+    new = await revise(old, "raise the bid by half", drivers, group="Herbal Tea")
+    assert new.missions["campaign:rivals"].attempts == 2
+    assert [row["Max CPC"] for row in rows_of(new.run_dir)] == ["1.20"]
+
+
+async def test_a_plan_that_lists_one_group_keeps_the_others_and_their_other_fields(old):
+    moved = {"name": "green tea", "final_url": "https://tea.example/sencha"}
+    campaigns = [campaign("Teas", 33.34, [moved]), campaign("Rivals", 16.66, [])]
+    new = await revise(
+        old, "land on sencha", scripted(plan=[turn(call("set_account_plan", campaigns=campaigns), FINISH)])
+    )
+    assert [(each.name, each.theme) for each in new.drafts.plan[0].groups] == [
+        ("Green Tea",) * 2,
+        ("Black Tea",) * 2,
+    ]
+    assert {row["Ad Group"] for row in rows_of(new.run_dir)} == {"Green Tea"}

@@ -5,7 +5,7 @@ from mads_core.images import PhotoImageModel, SolidImageModel
 from mads_core.mission import read_brief
 from mads_core.outcome import Revision
 from mads_core.tools import image_campaign
-from mads_core.workspace import read_workspace
+from mads_core.workspace import Origin, read_workspace
 from mads_core.workspace.changes import SetPlan
 from tests.support.builders import KIT, SITE, make_input, make_item
 from tests.support.drafting import PROMPT, found, planned_campaign, planned_group
@@ -120,5 +120,6 @@ async def test_a_revision_shows_what_stands_as_the_arguments_that_would_write_it
     await tools.call("upsert_asset_group", TEXTS)
     await tools.call("set_image_briefs", images("square", reference="assam"))
     desk.run.store.workspace.revision = Revision("earlier", "warmer pictures", Account())
+    desk.run.store.workspace.origin = Origin(desk.run.store.workspace.account, {})
     present = TEXTS | {"name": "Sencha", "images": images("square", reference="assam")["images"]}
     assert brief_at(desk)["present_asset_groups"] == [present]

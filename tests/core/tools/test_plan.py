@@ -2,7 +2,7 @@ import pytest
 
 from mads_core.google.account import Kind
 from mads_core.input.model import Focus
-from tests.support.builders import SITE, make_input, make_item
+from tests.support.builders import SITE, make_business, make_input, make_item
 from tests.support.scripts import campaign
 
 
@@ -103,3 +103,15 @@ async def test_the_catalog_is_filtered_and_paged(office):
     assert (result["total"], [item["id"] for item in result["items"]]) == (2, ["sencha"])
     assert result["categories"] == [{"name": "Green tea", "count": 2}, {"name": "Black tea", "count": 1}]
     assert (await office.planner.call("query_catalog", {"contains": "GOLD"})).result["total"] == 1
+
+
+async def test_an_item_that_the_advertisers_negatives_block_gets_no_group(open_office):
+    office = open_office(make_input(business=make_business(negatives=("gold",))))
+    await office.plan(campaign(groups=[], catalog_groups=[{}]))
+    assert [group.name for group in groups_of(office)] == ["Dragon Well", "Sencha"]
+
+
+async def test_a_plan_may_not_need_more_pictures_than_the_run_allows(open_office):
+    office = open_office(make_input(logo=b"logo"), image_model=object())
+    crowded = campaign(kind="demand_gen", bid_strategy=None, groups=[f"Theme {n}" for n in range(41)])
+    assert problems(await office.plan(crowded)) == [("E13", "campaigns")]

@@ -1,6 +1,8 @@
 """What every command does around its work: output, logs, errors, Ctrl-C and the exit code."""
 
 import asyncio
+import atexit
+import gc
 import logging
 import signal
 import sys
@@ -29,6 +31,7 @@ Work = Callable[[EventSink], Awaitable[Summary]]
 def run_command(work: Work, *, resumable: bool = False) -> NoReturn:
     """Show the work's events and then its summary, and exit. `resumable` work is a run that can go on."""
     context = click.get_current_context()
+    _spare_the_collector()
     prepare_streams()
     _start_logging(context.meta.get(VERBOSITY_KEY, 0))
     renderer: Renderer = renderer_for(context.meta.get(FORMAT_KEY, "auto"))
@@ -72,6 +75,12 @@ async def _until_terminated(work: Awaitable[Summary]) -> Summary:
             if signal.getsignal(stop) is not signal.SIG_IGN:
                 asyncio.get_running_loop().add_signal_handler(stop, task.cancel)
     return await work
+
+
+def _spare_the_collector() -> None:
+    """A command keeps nearly all that it builds, so collecting often, or at exit, only costs time."""
+    gc.set_threshold(200_000, 100, 100)
+    atexit.register(gc.freeze)
 
 
 def _start_logging(verbosity: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
-from mads_core.agent import Driver
+from mads_core.agent import Driver, LoopDriver
 from mads_core.images import ImageModel
 
 
@@ -22,6 +22,11 @@ class Drivers:
     provider: str = "custom"
     model: str | None = None
     options: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # A model may name itself, as the rule-based drafter does so that its work is always called that.
+        if self.provider == "custom" and isinstance(self.campaign, LoopDriver):
+            object.__setattr__(self, "provider", getattr(self.campaign.model, "provider_name", "custom"))
 
     @property
     def planner(self) -> Driver:

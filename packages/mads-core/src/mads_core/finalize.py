@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from mads_core.events import Emit, Step
 from mads_core.google.account import Account, Kind
-from mads_core.issues import Issue, error
+from mads_core.issues import Issue, error, errors_in
 from mads_core.outcome import UrlCheck
 from mads_core.post import UrlChecker, add_cross_negatives, page_issues, urls_of, without_dead_pages
 from mads_core.resolve import resolve_account
@@ -35,13 +35,20 @@ async def finalize(
     advertiser, drafts = desk.input, desk.drafts
     drafted = resolve_account(advertiser, drafts, desk.rules.resolved)
     notes = _catalog_notes(desk)
+    # Pages come before pictures, so that none is paid for that would lead to a dead one.
+    checks = await checker.check(urls_of(drafted)) if checker else None
+    if checks and skip_dead_pages:
+        drafted, left_out = without_dead_pages(drafted, checks)
+        notes += left_out
+    about_pages = page_issues(drafted, checks or ())
     if any(campaign.asset_groups for campaign in drafted.campaigns):
         from mads_core.images.step import draw_pictures
 
+        model = None if errors_in(about_pages) else desk.image_model
         drafted, picture_notes = await draw_pictures(
             drafted,
             advertiser,
-            desk.image_model,
+            model,
             web,
             desk.store.run_dir,
             max_images=desk.max_images,
@@ -51,30 +58,16 @@ async def finalize(
         notes += picture_notes
 
     account, skipped = add_cross_negatives(drafted, drafts.plan, advertiser.business)
-    emit(
-        Step(
-            "cross-negatives",
-            f"{_negatives_in(account) - _negatives_in(drafted)} added, {len(skipped)} skipped",
-        )
-    )
+    added = _negatives_in(account) - _negatives_in(drafted)
+    emit(Step("cross-negatives", f"{added} added, {len(skipped)} skipped"))
     emit(Step("validate", counted(len(account.campaigns), "campaign")))
     issues = desk.rules.account(drafts, account, desk.max_ad_groups)
-    if checker is None:
-        emit(Step("url-check", "skipped"))
-        return Finalized(account, issues, notes + skipped)
-
-    urls = urls_of(account)
-    emit(Step("url-check", counted(len(urls), "URL")))
-    checks = await checker.check(urls)
     if skip_dead_pages:
-        # Cross negatives come again: those that served a campaign now left out would only lose searches.
-        alive, left_out = without_dead_pages(drafted, checks)
-        account, skipped = add_cross_negatives(alive, drafts.plan, advertiser.business)
-        notes += left_out
         issues = _still_relevant(issues, account)
-        if not account.campaigns:
-            issues.append(error("E15", "url", "every landing page is dead, so nothing is left to export"))
-    return Finalized(account, issues + page_issues(account, checks), notes + skipped, checks)
+    emit(Step("url-check", "skipped" if checks is None else counted(len(checks), "URL")))
+    if not account.campaigns:
+        issues.append(error("E15", "url", "every landing page is dead, so nothing is left to export"))
+    return Finalized(account, issues + about_pages, notes + skipped, checks)
 
 
 def _negatives_in(account: Account) -> int:
@@ -82,11 +75,11 @@ def _negatives_in(account: Account) -> int:
 
 
 def _still_relevant(issues: list[Issue], account: Account) -> list[Issue]:
-    places = {("", "")}
+    places: set[tuple[str, str]] = set()
     for campaign in account.campaigns:
         names = (*(each.name for each in campaign.ad_groups), *(each.name for each in campaign.asset_groups))
         places.update((campaign.name, name) for name in ("", *names))
-    return [issue for issue in issues if (issue.campaign, issue.group) in places]
+    return [issue for issue in issues if not issue.campaign or (issue.campaign, issue.group) in places]
 
 
 def _catalog_notes(desk: RunDesk) -> list[str]:

@@ -193,6 +193,8 @@ class MissionRunner:
 
     def spend(self, mission: str, usage: Usage) -> None:
         self._spent += usage
+        if self.config.max_cost is not None and usage.tokens and usage.cost_usd is None:
+            self.stop_reason = self.stop_reason or "--max-cost cannot be kept: the model reports no cost"
         if usage.tokens or usage.cost_usd is not None:
             self._update(mission, usage=self.states[mission].usage + usage)
         self.emit(
@@ -213,11 +215,7 @@ class MissionRunner:
         spent, max_tokens, max_cost = self._spent, self.config.max_tokens, self.config.max_cost
         if max_tokens and spent.tokens >= max_tokens:
             return f"token budget exceeded: {spent.tokens:,} of {max_tokens:,} used; raise --max-tokens"
-        if max_cost is None or not spent.tokens:
-            return None
-        if spent.cost_usd is None:
-            return "--max-cost cannot be kept, because the model reports no cost; use --max-tokens"
-        if spent.cost_usd >= max_cost:
+        if max_cost is not None and spent.cost_usd and spent.cost_usd >= max_cost:
             return f"cost budget exceeded: ${spent.cost_usd:.4f} of ${max_cost:g} spent; raise --max-cost"
         return None
 

@@ -9,6 +9,8 @@ __all__ = ["OfflineModel", "require_language"]
 class OfflineModel:
     """A `ChatModel` that needs no key. It keeps no state: all that it knows is in the request."""
 
+    provider_name = "offline"
+
     async def complete(self, request: ChatRequest) -> ChatResponse:
         # Each command loads only its own missions.
         tools = {spec.name for spec in request.tools}

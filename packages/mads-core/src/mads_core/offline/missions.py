@@ -11,7 +11,7 @@ from mads_core.offline.brief import Step
 from mads_core.offline.campaign import campaign_steps, pattern_steps
 from mads_core.offline.image_campaign import image_steps
 from mads_core.offline.plan import catalog_query, plan_steps
-from mads_core.offline.repair import without_refused
+from mads_core.repair import without_refused
 
 # A mission is known by a tool that only it has.
 _MISSIONS = {

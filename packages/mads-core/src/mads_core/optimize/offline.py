@@ -8,7 +8,7 @@ from typing import Any
 from mads_core.agent import ChatRequest, ChatResponse, ToolCall, ToolResults, UserMessage
 from mads_core.mission import read_brief
 from mads_core.money import to_cents, to_units
-from mads_core.offline.repair import without_refused
+from mads_core.repair import without_refused
 
 Entry = dict[str, Any]
 

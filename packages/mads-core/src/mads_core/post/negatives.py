@@ -10,6 +10,8 @@ from mads_core.google.keywords import Negatives, as_keyword
 from mads_core.input.model import Business
 from mads_core.text import length
 
+_SEARCHING = (Kind.SEARCH, Kind.PERFORMANCE_MAX)
+
 
 def add_cross_negatives(
     account: Account, plan: Sequence[PlannedCampaign], business: Business
@@ -17,14 +19,15 @@ def add_cross_negatives(
     """The account with them, and a note for each that was skipped. Adding them again changes nothing."""
     intents = {campaign.name: campaign.intent for campaign in plan}
     terms = {Intent.COMPETITOR: _phrases(business.competitors)}
-    if any(intents[campaign.name] is Intent.BRAND for campaign in account.campaigns):
+    # Only a campaign that answers searches can take over the brand's.
+    if any(intents[each.name] is Intent.BRAND and each.kind in _SEARCHING for each in account.campaigns):
         terms[Intent.BRAND] = _phrases(business.brand_terms)
     campaigns, notes = [], []
     for campaign in account.campaigns:
         wanted = [
             each for intent, found in terms.items() if intent is not intents[campaign.name] for each in found
         ]
-        if campaign.kind not in (Kind.SEARCH, Kind.PERFORMANCE_MAX):
+        if campaign.kind not in _SEARCHING:
             wanted = []
         blocking = _blocking(wanted, campaign)
         notes += [

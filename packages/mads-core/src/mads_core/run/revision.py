@@ -1,6 +1,7 @@
 """New runs made from an old one, which is never changed: by an instruction, or by new input."""
 
 from contextlib import AbstractContextManager
+from copy import deepcopy
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -23,7 +24,7 @@ from mads_core.shell import command_line
 from mads_core.text import printable
 from mads_core.tools.revision import find_campaign, whole_campaign
 from mads_core.web import Web
-from mads_core.workspace import RunStore, Work, Workspace, read_exported, read_workspace
+from mads_core.workspace import Origin, RunStore, Work, Workspace, read_exported, read_workspace
 
 LONGEST_INSTRUCTION = 4_000
 
@@ -57,6 +58,7 @@ async def revise(
             workspace.work = _scope(workspace.account.plan, campaign, group)
             _require_sound_plan(workspace, config.max_ad_groups)
         workspace.settings = config.settings(drivers)
+        workspace.origin = deepcopy(Origin(workspace.account, workspace.patterns))
         files = folder_copy(run_dir, "input") | folder_copy(run_dir, "pictures")
         with RunStore.create(_beside(run_dir, config), workspace, files) as store:
             return await Run(store, drivers, web, config, log).conduct(left_behind(run_dir))

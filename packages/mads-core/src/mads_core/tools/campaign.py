@@ -115,7 +115,7 @@ def _present_state(desk: CampaignDesk) -> Brief:
     """In a revision, the instruction and what stands now, in the form that the tools take."""
     if not (revision := briefs.revision_brief(desk)):
         return {}
-    built, assets = desk.draft.groups, desk.draft.assets
+    built, assets = desk.original.groups, desk.original.assets
     groups = [{"name": g.name, **group_as_arguments(built[g.name])} for g in desk.owns if g.name in built]
     return revision | {
         "present_ad_groups": groups,

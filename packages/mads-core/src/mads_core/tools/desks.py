@@ -13,7 +13,7 @@ from mads_core.resolve import expand_keywords, resolve_groups
 from mads_core.rules import Rulebook
 from mads_core.text import shorten
 from mads_core.toolkit import RefusalError
-from mads_core.workspace import RunStore
+from mads_core.workspace import Origin, RunStore
 
 
 @dataclass
@@ -34,6 +34,11 @@ class RunDesk:
     @property
     def drafts(self) -> Drafts:
         return self.store.workspace.account
+
+    @property
+    def origin(self) -> Origin:
+        """What stood before this run: nothing, unless it is a revision."""
+        return self.store.workspace.origin or Origin(Drafts(), {})
 
     @cached_property
     def rules(self) -> Rulebook:
@@ -56,6 +61,10 @@ class CampaignDesk:
     @property
     def draft(self) -> CampaignDraft:
         return self.run.drafts.campaigns[self.campaign.slug]
+
+    @property
+    def original(self) -> CampaignDraft:
+        return self.run.origin.drafts.campaigns.get(self.campaign.slug, CampaignDraft())
 
     @property
     def scope(self) -> list[str] | None:

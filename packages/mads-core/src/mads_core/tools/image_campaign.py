@@ -38,7 +38,7 @@ def own_brief(desk: CampaignDesk) -> Brief:
     built = [written[group.name] for group in desk.owns if group.name in written]
     planned = [briefs.group_brief(group) for group in desk.owns]
     entities = briefs.entities_of(desk.owns, desk.run.input)
-    revision = briefs.revision_brief(desk)
+    originals = desk.original.asset_groups
     return {
         "campaign": briefs.campaign_brief(desk.campaign) | {"planned_asset_groups": planned},
         "entities": [briefs.item_brief(item) | {"has_photo": bool(item.image)} for item in entities],
@@ -50,8 +50,10 @@ def own_brief(desk: CampaignDesk) -> Brief:
     } | briefs.without_empty(
         {
             "other_photos": _other_photos(desk),
-            **revision,
-            "present_asset_groups": revision and [_as_arguments(group) for group in built],
+            **briefs.revision_brief(desk),
+            "present_asset_groups": [
+                _as_arguments(originals[g.name]) for g in desk.owns if g.name in originals
+            ],
         }
     )
 

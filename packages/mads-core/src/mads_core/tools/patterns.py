@@ -60,7 +60,7 @@ def _category_brief(desk: PatternDesk, category: str, groups: Sequence[PlannedGr
     sample = by_length[:: max(1, len(groups) // SAMPLED_ITEMS)][:SAMPLED_ITEMS]
     items = briefs.entities_of(sample, advertiser)
     lengths = {"shortest": 0, "median": len(groups) // 2, "nine_in_ten": len(groups) * 9 // 10, "longest": -1}
-    present = desk.patterns.get(category)
+    present = desk.share.run.origin.patterns.get(desk.share.campaign.slug, {}).get(category)
     return {
         "category": items[0].category if items else category,
         "count": len(groups),

@@ -1,6 +1,7 @@
 """The plan mission: the brand kit, and the campaigns with their budgets and groups."""
 
 from collections.abc import Iterator, Sequence
+from heapq import nlargest
 
 from pydantic import Field
 
@@ -93,7 +94,9 @@ def query_catalog(desk: RunDesk, args: CatalogQuery) -> Reply:
         items = [i for i in items if any(wanted in normalize(text) for text in (i.id, i.name, *i.aliases))]
     offset = max(args.offset, 0)
     page = items[offset : offset + min(max(args.limit, 1), LARGEST_PAGE)]
-    named = (each for name, each in advertiser.categories.items() if name)
+    named = [each for name, each in advertiser.categories.items() if name]
+    if len(named) > MOST_CATEGORIES:
+        named = nlargest(MOST_CATEGORIES, named, key=len)
     result = {
         "total": len(items),
         "offset": offset,
@@ -120,7 +123,7 @@ def set_brand_kit(desk: RunDesk, args: KitArguments) -> Reply:
 
 @tool("Sets every campaign, its budget and its groups. Replaces the last plan.", writes=True)
 def set_account_plan(desk: RunDesk, args: PlanArguments) -> Reply:
-    present = desk.drafts.plan if desk.store.workspace.revision else ()
+    present = (*desk.origin.drafts.plan, *desk.drafts.plan) if desk.store.workspace.revision else ()
     return save_plan(desk, *lay_out(args.campaigns, desk.input, present))
 
 
@@ -142,6 +145,14 @@ def _image_issues(desk: RunDesk, plan: Sequence[PlannedCampaign]) -> Iterator[Is
             yield error(
                 "UNSUPPORTED", f"campaigns[{index}].kind", f"{lacking}; plan a search campaign instead"
             )
+    needed = sum(
+        len(each.groups) * len(limits.IMAGE_KINDS[each.kind].needs)
+        for each in plan
+        if each.kind is not Kind.SEARCH
+    )
+    if needed > desk.max_images:
+        message = f"these asset groups need at least {needed} pictures, and max_images is {desk.max_images}"
+        yield error("E13", "campaigns", f"{message}; plan fewer")
     could_draw = not why_unavailable(Kind.PERFORMANCE_MAX, desk.input, desk.image_model)
     explained = any(each.kind is not Kind.SEARCH or NO_IMAGE_PREFIX in each.rationale for each in plan)
     if could_draw and not (explained or desk.input.formats or is_revision):

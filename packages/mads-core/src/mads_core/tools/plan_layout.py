@@ -12,9 +12,11 @@ from pydantic import Field
 from mads_core.drafts import Intent, PlannedCampaign, PlannedGroup
 from mads_core.google import limits
 from mads_core.google.account import Bidding, Kind
+from mads_core.google.keywords import Negatives, as_keyword
 from mads_core.input import Input
 from mads_core.input.model import CatalogItem
 from mads_core.issues import Issue, error
+from mads_core.resolve import own_negatives
 from mads_core.text import normalize, shorten, slugify, tidy
 from mads_core.toolkit import Arguments
 from mads_core.tools.arguments import money_from
@@ -72,6 +74,21 @@ def planned_group(args: PlannedGroupArguments, kind: Kind, advertiser: Input) ->
     return PlannedGroup(tidy(args.name), theme, _landing_page(url, kind, advertiser), ids)
 
 
+def with_groups(
+    present: Sequence[PlannedGroup], given: Sequence[PlannedGroupArguments], kind: Kind, advertiser: Input
+) -> tuple[PlannedGroup, ...]:
+    """The present groups, changed only in the fields given for them, and then the new ones."""
+    groups, places = list(present), {normalize(group.name): index for index, group in enumerate(present)}
+    for args in given:
+        new = planned_group(args, kind, advertiser)
+        if (index := places.get(normalize(args.name))) is None:
+            groups.append(new)
+        else:
+            changed = [name for name in ("theme", "entity_ids", "final_url") if getattr(args, name)]
+            groups[index] = replace(groups[index], **{name: getattr(new, name) for name in changed})
+    return tuple(groups)
+
+
 def _landing_page(url: str, kind: Kind, advertiser: Input) -> str:
     if kind is Kind.APP_INSTALLS and advertiser.app:
         return advertiser.app.url
@@ -81,19 +98,17 @@ def _landing_page(url: str, kind: Kind, advertiser: Input) -> str:
 def lay_out(
     campaigns: Sequence[CampaignArguments], advertiser: Input, present: Sequence[PlannedCampaign] = ()
 ) -> tuple[tuple[PlannedCampaign, ...], list[Issue]]:
-    """The plan, and what is wrong with its arguments. A campaign given no groups keeps its `present` ones."""
+    """The plan, and what is wrong with its arguments. A campaign keeps its `present` groups."""
     issues: list[Issue] = []
     plan = []
-    kept = {campaign.name: campaign.groups for campaign in present}
+    kept = {(campaign.name, campaign.kind): campaign.groups for campaign in present}
     for index, args in enumerate(campaigns):
         path = f"campaigns[{index}].daily_budget"
         budget, bad_money = money_from(args.daily_budget, advertiser.budget.currency, "E06", path)
         issues += bad_money
         name, kind = tidy(args.name), Kind(args.kind)
         bidding = Bidding(args.bid_strategy.type) if args.bid_strategy else _default_bidding(kind, advertiser)
-        groups = tuple(planned_group(each, kind, advertiser) for each in args.ad_groups)
-        if not groups and not args.catalog_groups:
-            groups = kept.get(name, ())
+        groups = with_groups(kept.get((name, kind), ()), args.ad_groups, kind, advertiser)
         plan.append(
             PlannedCampaign(name, kind, Intent(args.intent), budget, bidding, tidy(args.rationale), groups)
         )
@@ -142,6 +157,7 @@ def _items_without_a_group(
     # Two groups for one item and one intent would only bid against each other.
     rivals = (each for each in plan if (each.kind, each.intent) == (campaign.kind, campaign.intent))
     taken = {group.entity_ids[0] for each in rivals for group in each.groups if len(group.entity_ids) == 1}
+    unwanted = Negatives(own_negatives(advertiser))
     focus = {normalize_url(url) for url in advertiser.focus.urls} if advertiser.focus else None
     chosen: list[CatalogItem] = []
     for entry in entries:
@@ -150,7 +166,8 @@ def _items_without_a_group(
         free = (
             item for item in pool if item.id not in taken and (not focus or normalize_url(item.url) in focus)
         )
-        picked = list(islice(free, min(max(entry.limit, 0), len(pool)) or None))
+        wanted = (item for item in free if not (unwanted and any(unwanted.blocking(as_keyword(item.name)))))
+        picked = list(islice(wanted, min(max(entry.limit, 0), len(pool)) or None))
         taken.update(item.id for item in picked)
         chosen += picked
     return chosen

@@ -14,7 +14,7 @@ from mads_core.toolkit import Arguments, MissionTools, RefusalError, Reply, refu
 from mads_core.tools import briefs, plan
 from mads_core.tools.briefs import Brief
 from mads_core.tools.desks import RunDesk
-from mads_core.tools.plan_layout import PlannedGroupArguments, planned_group
+from mads_core.tools.plan_layout import PlannedGroupArguments, with_groups
 from mads_core.workspace import Work
 from mads_core.workspace.changes import SetMark
 
@@ -22,7 +22,7 @@ GROUPS_IN_BRIEF = 50
 
 
 def revision_brief(desk: RunDesk) -> Brief:
-    drafts, revision = desk.drafts, desk.store.workspace.revision
+    drafts, revision = desk.origin.drafts, desk.store.workspace.revision
     return plan.business_brief(desk) | {
         "revision": {"instruction": revision.instruction if revision else ""},
         "present_brand_kit": drafts.brand_kit and asdict(drafts.brand_kit),
@@ -51,7 +51,7 @@ def _group_state(planned: PlannedGroup, draft: CampaignDraft) -> Brief:
     return state
 
 
-@tool("Returns the brief again, with the plan as it stands now.")
+@tool("Returns the brief again. It is already in the first message.")
 def get_business(desk: RunDesk, args: Arguments) -> Reply:
     return Reply(revision_brief(desk), desk.input.business.name)
 
@@ -88,13 +88,10 @@ class EditArguments(Arguments):
 @tool("Adds and drops groups in one campaign, and leaves its others alone.", writes=True, subject="campaign")
 def edit_ad_groups(desk: RunDesk, args: EditArguments) -> Reply:
     campaign = _campaign(desk, args.campaign)
-    groups = {normalize(group.name): group for group in campaign.groups}
-    for dropped in _groups(campaign, args.drop, "drop"):
-        groups.pop(normalize(dropped.name), None)
-    for added in (planned_group(each, campaign.kind, desk.input) for each in args.add):
-        key = normalize(added.name)
-        groups[key] = replace(added, name=groups[key].name) if key in groups else added
-    edited = replace(campaign, groups=tuple(groups.values()))
+    dropped = set(_groups(campaign, args.drop, "drop"))
+    remaining = [group for group in campaign.groups if group not in dropped]
+    groups = with_groups(remaining, args.add, campaign.kind, desk.input)
+    edited = replace(campaign, groups=groups)
     return plan.save_plan(desk, tuple(edited if each is campaign else each for each in desk.drafts.plan))
 
 

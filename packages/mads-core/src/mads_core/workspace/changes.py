@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mads_core.drafts import BrandKit, CampaignDraft, GroupDraft, PlannedCampaign
-from mads_core.google.account import AssetGroup, Assets, Keyword, Kind
+from mads_core.google.account import AssetGroup, Assets, Keyword
 from mads_core.mission import MissionState
 from mads_core.patterns import GroupPattern
 from mads_core.workspace.state import Work, Workspace
@@ -41,19 +41,7 @@ class DropUnplanned:
 
     def apply(self, workspace: Workspace) -> None:
         drafts = workspace.account
-        drafts.campaigns = {
-            each.slug: _planned_part(drafts.campaigns[each.slug], each) for each in drafts.plan
-        }
-
-
-def _planned_part(draft: CampaignDraft, planned: PlannedCampaign) -> CampaignDraft:
-    names = {group.name for group in planned.groups}
-    if planned.kind is Kind.SEARCH:
-        groups = {name: group for name, group in draft.groups.items() if name in names}
-        return CampaignDraft(groups, {}, draft.negatives, draft.assets)
-    return CampaignDraft(
-        asset_groups={name: group for name, group in draft.asset_groups.items() if name in names}
-    )
+        drafts.campaigns = {each.slug: drafts.campaigns[each.slug].only(each) for each in drafts.plan}
 
 
 @dataclass(frozen=True, slots=True)

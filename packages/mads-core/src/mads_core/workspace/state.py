@@ -37,6 +37,14 @@ class Work:
     note: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """What a revision started from. Agents are always shown this, so a retry cannot apply a change twice."""
+
+    drafts: Drafts
+    patterns: dict[str, dict[str, GroupPattern]]
+
+
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
 @dataclass(kw_only=True)
 class Workspace:
@@ -53,6 +61,7 @@ class Workspace:
     settings: Settings = field(default_factory=Settings)
     patterns: dict[str, dict[str, GroupPattern]] = field(default_factory=dict)
     revision: Revision | None = None
+    origin: Origin | None = None
     marks: dict[str, Work] = field(default_factory=dict)
     work: dict[str, Work] | None = None
     written: bool = False

@@ -1,11 +1,11 @@
-"""Mending a refused call: whatever an error points at is taken out, and the rest is sent again."""
+"""How a rule-based drafter mends a refused call: whatever an error points at is taken out."""
 
 import re
 from collections.abc import Iterable
 from copy import deepcopy
 from typing import Any
 
-from mads_core.offline.brief import Arguments
+Arguments = dict[str, Any]
 
 _STEP = re.compile(r"\[(\d+)\]|(\w+)")
 _OPTIONAL = frozenset({"path1", "path2"})
