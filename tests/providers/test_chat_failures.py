@@ -96,6 +96,11 @@ async def test_an_error_inside_a_stream_is_sorted_by_its_name(name, expected):
 
 
 @each_format
+async def test_a_reply_that_is_declined_says_what_it_cost(provider):
+    assert (await failure_of(provider, Fault.DECLINE)).usage.input_tokens > 0
+
+
+@each_format
 async def test_a_rate_limit_carries_the_wait_that_the_vendor_asks_for(provider):
     failure = await failure_of(provider, RateLimit(7.5))
     assert (kind(failure), failure.retry_after) == ("rate limit", 7.5)

@@ -116,7 +116,7 @@ async def test_a_stalled_request_is_made_again(provider, undisturbed, tmp_path):
     with FakeVendor(OfflineModel(), faults=[None, Fault.STALL]) as vendor:
         outcome = await run(hurried(vendor, provider, stall_timeout=1), tmp_path)
     assert outcome.account == undisturbed
-    assert b"sent no answer in 1 s" in written(outcome)
+    assert b"did not finish its answer in 1 s" in written(outcome)
 
 
 @pytest.mark.parametrize(("provider", "asked"), [("anthropic", 0.02), ("gemini", 0.02), ("openai", None)])

@@ -8,6 +8,7 @@ from mads_core.errors import WebSearchRefusedError
 from mads_core.events import AgentText, ToolFinished
 from mads_core.mission import AgentConfig, Assignment, MissionRunner, opening_message, read_brief
 from mads_core.toolkit import Arguments, MissionTools, Reply, tool
+from mads_core.usage import Usage
 from tests.support.scripts import FINISH, FunctionModel, call, turn
 
 
@@ -115,6 +116,12 @@ async def test_only_a_bad_key_forbids_a_second_attempt(harness, status, attempts
     assert (
         await harness.run([ChatError.from_status(status, "no")] * 2, mission_retries=1)
     ).attempts == attempts
+
+
+async def test_a_paid_refusal_counts_against_the_budget(harness):
+    refusal = ChatError("declined", usage=Usage(59_000, 10))
+    state = await harness.run([refusal] * 2, mission_retries=1, max_tokens=1_000)
+    assert (state.usage, len(harness.model.requests)) == (Usage(59_000, 10), 1)
 
 
 async def test_a_crash_in_the_model_fails_only_the_attempt(harness):

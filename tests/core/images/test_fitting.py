@@ -87,6 +87,11 @@ def test_a_huge_photo_is_refused_before_it_is_decoded(side):
         prepare_reference(png_claiming(side, side))
 
 
+def test_the_warning_filters_of_the_host_program_are_left_alone():
+    with pytest.warns(Image.DecompressionBombWarning), pytest.raises(UnreadableError, match="too large"):
+        prepare_reference(png_claiming(10_000, 10_000))
+
+
 @pytest.mark.filterwarnings("ignore")
 @given(st.sampled_from(list(PHOTOS)), st.integers(0, 900), st.binary(max_size=4), st.booleans())
 def test_a_damaged_photo_is_read_or_called_unreadable(name, place, damage, is_cut):

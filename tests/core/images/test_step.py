@@ -77,6 +77,7 @@ class Run:
     web: Shelf | None = field(default_factory=Shelf)
     said: list = field(default_factory=list)
     notes: list = field(default_factory=list)
+    shop: object = field(default_factory=lambda: SHOP)
 
     async def __call__(self, account, model, max_images=40, parallel=4):
         """The file of each brief that is left, by its id."""
@@ -85,7 +86,7 @@ class Run:
             "parallel": parallel,
             "emit": lambda e: self.said.append(e.detail),
         }
-        account, self.notes = await draw_pictures(account, SHOP, model, self.web, self.folder, **options)
+        account, self.notes = await draw_pictures(account, self.shop, model, self.web, self.folder, **options)
         return {each.id: each.file for group in account.campaigns[0].asset_groups for each in group.pictures}
 
 
@@ -129,6 +130,15 @@ async def test_only_a_changed_brief_is_drawn_again(run):
     second = await run(revised, painter := Painter())
     assert [prompt.splitlines()[0] for prompt, _ in painter.asked] == ["A teapot instead"]
     assert (second["new-name"], second["a-p2"]) == (first["a-l0"], first["a-p2"])
+
+
+async def test_a_corrected_photo_address_is_fetched_and_drawn_again(run):
+    first = await run(account_with("good", ""), Painter())
+    run.shop = make_input(catalog=(make_item("good", image=f"{SITE}/corrected/good"),))
+    second = await run(account_with("good", ""), painter := Painter())
+    assert (run.web.downloads, len(painter.asked)) == ({"good": 2}, 1)
+    assert second["p0"] not in ("", first["p0"])
+    assert second["p1"] == first["p1"]
 
 
 async def test_the_cap_is_shared_fairly_with_required_ratios_first(run):

@@ -150,6 +150,38 @@ async def test_force_keeps_what_was_set_by_hand(shop, play, business, research, 
     assert "catalog.csv" not in visible(tmp_path)
 
 
+@pytest.mark.parametrize("place", ["25 mi around 44.2,-72.5", "Portugal"])
+@pytest.mark.parametrize("phone", ["", 'phone = "+351 21 342 0000"'])
+async def test_force_keeps_own_places_phone_and_rivals(
+    shop, play, business, research, tmp_path, place, phone
+):
+    old = f'[business]\nlocations = ["{place}"]\ncompetitors = ["Kobo"]\n{phone}'
+    (tmp_path / "business.toml").write_text(old, "utf-8")
+    guess = business(phone="512 555 0142", competitors=["Teapot Co"])
+    result = (await play(guess, research(), FINISH, force=True)).result
+    kept = tomllib.loads(visible(tmp_path)["business.toml"].decode())["business"]
+    assert (kept["locations"], kept["competitors"]) == ([place], ["Kobo", "Teapot Co"])
+    assert not phone or kept["phone"] in phone
+    assert any('the new draft had locations = ["United States"]' in note for note in result.notes)
+    assert load_input(tmp_path / "business.toml").business.name == "Fernleaf Tea"
+
+
+@pytest.mark.parametrize(
+    ("page", "asked", "name"),
+    [("/pages/about", False, "Mine"), ("/", True, "Mine"), ("/pages/about", True, "New")],
+)
+async def test_force_keeps_a_focus_unless_another_is_asked_for(
+    shop, play, business, research, tmp_path, page, asked, name
+):
+    old = f'[focus]\nname = "Mine"\nurls = ["{shop.url(page)}"]\nterms = [["sencha"]]'
+    (tmp_path / "business.toml").write_text(old, "utf-8")
+    drafted = {"focus": {"name": "New", "urls": [shop.url()], "terms": [["tea"]]}} if asked else {}
+    items = ("add_catalog_items", {"items": [{"name": "Tea", "url": shop.url()}]})
+    result = (await play(business(**drafted), items, research(), FINISH, force=True, focus=asked)).result
+    assert load_input(tmp_path / "business.toml").focus.name == name
+    assert len(result.notes) == (name == "New")
+
+
 async def test_amounts_in_another_currency_are_not_kept_and_the_file_says_so(shop, play, ending, tmp_path):
     (tmp_path / "business.toml").write_text(BY_HAND, "utf-8")
     result = (await play(*ending, force=True, currency="EUR")).result

@@ -103,7 +103,7 @@ async def test_another_vendor_draws_with_its_own_key_and_address(monkeypatch):
     with FakeImageVendor() as chat, FakeImageVendor() as images:
         selection = replace(chat.selection("openai"), api_key="the-chat-key", image_provider="gemini")
         monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", images.url)
-        with pytest.raises(InputError, match="GEMINI_API_KEY is not set"):
+        with pytest.raises(InputError, match=r"GEMINI_API_KEY is not set.*--image-provider photos or none"):
             build_image_model(selection)
         monkeypatch.setenv("GEMINI_API_KEY", KEY)
         await build_image_model(selection).draw("Tea", Ratio.SQUARE, None)

@@ -12,6 +12,8 @@ MadsError
 
 from typing import Self
 
+from mads_core.usage import Usage
+
 __all__ = [
     "ChatError",
     "FetchError",
@@ -51,12 +53,17 @@ class MissionError(MadsError):
         super().__init__(reason)
         self.ends_run = ends_run
 
+    @classmethod
+    def out_of_turns(cls, max_turns: int) -> Self:
+        return cls(f"max turns: not finished after {max_turns}; raise --max-turns")
+
 
 class ChatError(MadsError):
     """A model call failed.
 
     A transient failure is retried, after `retry_after` seconds when that is known, and a rate limit is
-    waited out. Any other failure ends the attempt or, with `ends_run`, the whole run.
+    waited out. Any other failure ends the attempt or, with `ends_run`, the whole run. `usage` is what
+    the call cost all the same, as when a reply ends in a refusal.
     """
 
     def __init__(
@@ -67,11 +74,13 @@ class ChatError(MadsError):
         rate_limited: bool = False,
         retry_after: float | None = None,
         ends_run: bool = False,
+        usage: Usage | None = None,
     ) -> None:
         super().__init__(message)
         self.transient = transient or rate_limited
         self.rate_limited = rate_limited
         self.retry_after = retry_after
+        self.usage = usage
         self.ends_run = ends_run
 
     @classmethod

@@ -54,8 +54,13 @@ class Endpoint:
         return text
 
 
-def find_endpoint(provider: str, base_url: str | None = None, key: str | None = None) -> Endpoint:
-    """Fill in what was not given from this provider's own variables, and from no other's."""
+def find_endpoint(
+    provider: str, base_url: str | None = None, key: str | None = None, *, keyless: str = "--provider offline"
+) -> Endpoint:
+    """Fill in what was not given from this provider's own variables, and from no other's.
+
+    `keyless` is the option to suggest to someone who has no key.
+    """
     api = APIS[provider]
     source = "--base-url"
     if not base_url and api.base_url_variable:
@@ -74,7 +79,7 @@ def find_endpoint(provider: str, base_url: str | None = None, key: str | None = 
 
     key = (key or "").strip() or key_from_environment(api)
     if key is None and api.hosted:
-        raise InputError(f"{api.key_variable} is not set; set it to your key, or use --provider offline")
+        raise InputError(f"{api.key_variable} is not set; set it to your key, or use {keyless}")
     if key and not _HEADER_VALUE.fullmatch(key):
         name = api.key_variable or "api_key"
         raise InputError(f"{name}: holds a line break or a character that no key has; copy the key again")

@@ -6,6 +6,9 @@ from typing import Any, Protocol
 
 from mads_core.usage import Usage
 
+# Stands in for a reply with nothing in it, which no vendor takes back.
+NO_REPLY = "(no reply)"
+
 
 @dataclass(frozen=True, slots=True)
 class ToolSpec:

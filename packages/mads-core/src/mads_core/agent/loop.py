@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from itertools import groupby
 
 from mads_core.agent.chat import (
+    NO_REPLY,
     ChatModel,
     ChatRequest,
     ChatResponse,
@@ -89,7 +90,7 @@ class LoopDriver:
                 conversation.tell(CUT_OFF if response.cut_off else NUDGE)
             elif mission.reopening and (opening := mission.reopening()):
                 conversation = _Conversation(mission.system, opening, attempt)
-        raise MissionError(f"max turns: not finished after {attempt.max_turns}; raise --max-turns")
+        raise MissionError.out_of_turns(attempt.max_turns)
 
     async def _complete(self, request: ChatRequest, attempt: Attempt) -> ChatResponse:
         waits = iter(self._retry_waits)
@@ -100,6 +101,8 @@ class LoopDriver:
                     attempt.check_budget()
                     return await self._ask(request, attempt)
             except ChatError as failure:
+                if failure.usage:
+                    attempt.spend(failure.usage)
                 if request.web_search and isinstance(failure, WebSearchRefusedError):
                     raise
                 logger.info("model call failed: %s", failure)
@@ -118,7 +121,9 @@ class LoopDriver:
             async with asyncio.timeout(patience):
                 return await self.model.complete(request)
         except TimeoutError:
-            raise ChatError(f"the model sent no answer in {patience:g} s", transient=True) from None
+            raise ChatError(
+                f"the model did not finish its answer in {patience:g} s", transient=True
+            ) from None
 
 
 class _Conversation:
@@ -139,8 +144,7 @@ class _Conversation:
         if response.text and response.text.strip():
             self._attempt.say(response.text)
         elif not response.tool_calls and response.opaque is None:
-            # Vendors refuse a conversation that holds an empty message.
-            response = replace(response, text="(no reply)")
+            response = replace(response, text=NO_REPLY)
         self.messages.append(response)
         calls = [
             {"id": call.id, "name": call.name, "arguments": call.arguments} for call in response.tool_calls

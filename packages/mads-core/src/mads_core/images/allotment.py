@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from mads_core.google.account import Account, AssetGroup, Kind, Picture, Ratio
 from mads_core.google.limits import IMAGE_KINDS
+from mads_core.input import Input
 
 PICTURES_FOLDER = "pictures"
 
@@ -28,9 +29,12 @@ class Failure:
     lasting: bool
 
 
-def stored_file(picture: Picture) -> str:
-    """Where a brief's picture is kept in a run directory. Equal briefs share it, whatever their ids."""
-    brief = json.dumps([picture.ratio, picture.prompt, picture.reference])
+def stored_file(picture: Picture, advertiser: Input) -> str:
+    """Where a brief's picture is kept in a run directory. Briefs with equal words and photos share it."""
+    item = advertiser.items.get(picture.reference)
+    brief = json.dumps(
+        [picture.ratio, picture.prompt, item.image if item and item.image else picture.reference]
+    )
     return f"{PICTURES_FOLDER}/{hashlib.sha256(brief.encode('ascii')).hexdigest()[:20]}.jpg"
 
 
@@ -40,7 +44,7 @@ def unmet_needs(kind: Kind, pictures: Iterable[Picture]) -> list[tuple[Ratio, ..
     return [choice for choice in IMAGE_KINDS[kind].needs if ratios.isdisjoint(choice)]
 
 
-def missing_pictures(account: Account, drawn: Collection[str]) -> dict[str, Order]:
+def missing_pictures(account: Account, advertiser: Input, drawn: Collection[str]) -> dict[str, Order]:
     """By stored file, in the order of their claim on the cap.
 
     First come those that a group cannot do without. Then the groups take turns, the one with the fewest
@@ -50,19 +54,19 @@ def missing_pictures(account: Account, drawn: Collection[str]) -> dict[str, Orde
         (claim, Order(picture, f"{campaign.name} > {group.name} > {picture.id}"))
         for campaign in account.campaigns
         for group in campaign.asset_groups
-        for claim, picture in _claims(campaign.kind, group, drawn)
+        for claim, picture in _claims(campaign.kind, group, advertiser, drawn)
     ]
     orders: dict[str, Order] = {}
     for _, order in sorted(claims, key=lambda each: each[0]):
-        orders.setdefault(stored_file(order.picture), order)
+        orders.setdefault(stored_file(order.picture, advertiser), order)
     return orders
 
 
 def _claims(
-    kind: Kind, group: AssetGroup, drawn: Collection[str]
+    kind: Kind, group: AssetGroup, advertiser: Input, drawn: Collection[str]
 ) -> Iterator[tuple[tuple[bool, int], Picture]]:
     """For each missing picture: whether it is optional, and how many the group has before it."""
-    present = [picture for picture in group.pictures if stored_file(picture) in drawn]
+    present = [picture for picture in group.pictures if stored_file(picture, advertiser) in drawn]
     missing = [picture for picture in _varied(group.pictures) if picture not in present]
     firsts = (next((p for p in missing if p.ratio in choice), None) for choice in unmet_needs(kind, present))
     needed = list(filter(None, firsts))

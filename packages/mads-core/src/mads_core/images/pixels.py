@@ -1,7 +1,6 @@
 """From a stranger's bytes to a JPEG of Google's size, in bounded memory."""
 
 import io
-import warnings
 from contextlib import suppress
 
 from PIL import Image, ImageCms, ImageOps
@@ -48,8 +47,7 @@ def as_jpeg(picture: Image.Image, quality: int = _QUALITY) -> bytes:
 def decode(content: bytes) -> Image.Image:
     """Upright, in sRGB, on white where it was transparent, and no larger than any ad needs."""
     try:
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            picture: Image.Image = Image.open(io.BytesIO(content), formats=_FORMATS)
+        picture: Image.Image = Image.open(io.BytesIO(content), formats=_FORMATS)
         most = MOST_JPEG_PIXELS if picture.format in ("JPEG", "MPO") else MOST_PIXELS
         if picture.width * picture.height > most:
             raise Image.DecompressionBombError
@@ -58,7 +56,7 @@ def decode(content: bytes) -> Image.Image:
         picture.thumbnail(_WORKING_SIZE, Image.Resampling.LANCZOS)
         ImageOps.exif_transpose(picture, in_place=True)
         return _on_white(_in_srgb(picture))
-    except Image.DecompressionBombError:
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise UnreadableError(f"is too large; keep it under {MOST_PIXELS // 10**6} megapixels") from None
     # Each of Pillow's decoders has its own way of failing on a damaged file.
     except Exception as error:

@@ -46,11 +46,11 @@ async def draw_pictures(
     over the cap, or that cannot be drawn, is dropped when its group can do without it. Any other brief
     with no picture stays, without a file, for the final check to refuse.
     """
-    files = _stored_files(account)
+    files = _stored_files(account, advertiser)
     if not files:
         return account, []
     drawn = {file for file in files if (run_dir / file).is_file()}
-    missing = missing_pictures(account, drawn)
+    missing = missing_pictures(account, advertiser, drawn)
     if model and missing:
         from mads_core.images.studio import Studio
 
@@ -64,8 +64,10 @@ async def draw_pictures(
     else:
         emit(Step("images", _announcement(0, len(drawn), 0)))
         failures = _recorded_failures(run_dir)
-    account = _with_files(account, drawn, {file for file, failure in failures.items() if failure.lasting})
-    return account, _notes(account, {file: missing[file] for file in missing if file not in drawn}, failures)
+    given_up = {file for file, failure in failures.items() if failure.lasting}
+    account = _with_files(account, advertiser, drawn, given_up)
+    undrawn = {file: missing[file] for file in missing if file not in drawn}
+    return account, _notes(undrawn, _stored_files(account, advertiser), failures)
 
 
 def _announcement(to_draw: int, reused: int, over_cap: int) -> str:
@@ -91,9 +93,11 @@ def _recorded_failures(run_dir: Path) -> dict[str, Failure]:
         return {}
 
 
-def _with_files(account: Account, drawn: Collection[str], given_up: Collection[str]) -> Account:
+def _with_files(
+    account: Account, advertiser: Input, drawn: Collection[str], given_up: Collection[str]
+) -> Account:
     def settled(kind: Kind, group: AssetGroup) -> AssetGroup:
-        briefs = [(picture, stored_file(picture)) for picture in group.pictures]
+        briefs = [(picture, stored_file(picture, advertiser)) for picture in group.pictures]
         unmet = unmet_needs(kind, (picture for picture, file in briefs if file in drawn))
         needed = {ratio for choice in unmet for ratio in choice}
         pictures = tuple(
@@ -112,9 +116,10 @@ def _with_files(account: Account, drawn: Collection[str], given_up: Collection[s
     return replace(account, campaigns=tuple(campaigns))
 
 
-def _notes(account: Account, undrawn: Mapping[str, Order], failures: Mapping[str, Failure]) -> list[str]:
+def _notes(
+    undrawn: Mapping[str, Order], still_needed: Collection[str], failures: Mapping[str, Failure]
+) -> list[str]:
     """One note for each cause."""
-    still_needed = _stored_files(account)
     labels = defaultdict(list)
     for file, order in undrawn.items():
         if file in failures:
@@ -129,6 +134,6 @@ def _notes(account: Account, undrawn: Mapping[str, Order], failures: Mapping[str
     return sorted(notes)
 
 
-def _stored_files(account: Account) -> set[str]:
+def _stored_files(account: Account, advertiser: Input) -> set[str]:
     groups = (group for campaign in account.campaigns for group in campaign.asset_groups)
-    return {stored_file(picture) for group in groups for picture in group.pictures}
+    return {stored_file(picture, advertiser) for group in groups for picture in group.pictures}

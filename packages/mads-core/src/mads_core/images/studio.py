@@ -11,7 +11,7 @@ from mads_core.errors import ChatError, FetchError, StorageError
 from mads_core.events import Emit, Step
 from mads_core.files import write_file
 from mads_core.google.account import Picture, Ratio
-from mads_core.images.allotment import Failure, Order, stored_file
+from mads_core.images.allotment import Failure, Order
 from mads_core.images.pixels import UnreadableError, fit_picture, prepare_reference
 from mads_core.images.port import ImageModel, reference_use
 from mads_core.images.prompting import full_prompt
@@ -46,22 +46,22 @@ class Studio:
         self._decoding = asyncio.Lock()
 
     async def draw_all(self, orders: Mapping[str, Order], parallel: int, emit: Emit) -> dict[str, Failure]:
-        """The failures, under the keys of their orders."""
+        """The orders and the failures are by stored file."""
         places = asyncio.Semaphore(parallel)
         results: dict[str, Failure | None] = {}
 
-        async def draw(key: str, order: Order) -> None:
+        async def draw(file: str, order: Order) -> None:
             async with places:
-                results[key] = failure = await self._draw(order.picture)
+                results[file] = failure = await self._draw(order.picture, self._run_dir / file)
             verdict = f" failed: {failure.reason}" if failure else ""
             emit(Step("images", f"{len(results)} of {len(orders)}: {order.label}{verdict}"))
 
         await asyncio.gather(*starmap(draw, orders.items()))
         if self._storage_error:
             raise self._storage_error
-        return {key: failure for key, failure in results.items() if failure}
+        return {file: failure for file, failure in results.items() if failure}
 
-    async def _draw(self, picture: Picture) -> Failure | None:
+    async def _draw(self, picture: Picture, path: Path) -> Failure | None:
         reference = self._stopped or await self._reference(picture)
         if isinstance(reference, Failure):
             return reference
@@ -70,7 +70,7 @@ class Studio:
             try:
                 content = await self._ask(picture, reference)
                 # One call, so that a picture which is paid for is saved even if the run is cancelled.
-                await asyncio.to_thread(_save, content, picture.ratio, self._run_dir / stored_file(picture))
+                await asyncio.to_thread(_save, content, picture.ratio, path)
                 return None
             except UnreadableError as error:
                 failure = Failure(f"what the model sent {error}", lasting=True)

@@ -12,6 +12,7 @@ from PIL import Image, ImageColor, ImageOps
 
 from mads_core.errors import FetchError
 from mads_core.google.limits import LOGO_PIXELS, PICTURE_BYTES
+from mads_core.images.pixels import MOST_PIXELS
 from mads_core.init.page import WebPage
 from mads_core.init.port import SiteFetch
 from mads_core.input.logo import logo_problem
@@ -19,7 +20,6 @@ from mads_core.input.logo import logo_problem
 logger = logging.getLogger(__name__)
 
 MOST_CANDIDATES = 8
-MOST_PIXELS = 25_000_000
 MOST_COLORS = 4
 
 Rgb = tuple[int, int, int]

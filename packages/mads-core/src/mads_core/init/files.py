@@ -63,7 +63,8 @@ def write_files(folder: Path, desk: InitDesk, logo: Logo | None) -> Written:
         if problems := problems_of(tables):
             raise StorageError(f"the draft does not load, so it was not written: {'; '.join(problems)}")
         if (folder / BUSINESS_FILE).exists():
-            tables, notes = with_kept_settings(tables, folder / BUSINESS_FILE, problems_of)
+            focus_url = desk.config.start_url if desk.config.focus else None
+            tables, notes = with_kept_settings(tables, folder / BUSINESS_FILE, problems_of, focus_url)
         checks = [*notes, *desk.draft.open_questions]
         write_file(folder / _STAGE / BUSINESS_FILE, render_business_file(tables, checks))
         # business.toml goes last: until it is there, the draft is not.

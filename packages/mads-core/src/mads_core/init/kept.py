@@ -13,13 +13,17 @@ from mads_core.init.business_file import Tables, assignment
 from mads_core.input.limits import SMALL_FILE_BYTES
 from mads_core.reading import decode, read_bytes
 from mads_core.text import shorten
+from mads_core.urls import normalize_url
 
 # In an order in which none needs a later one: `search_bidding` needs `max_cpc`, `formats` needs a logo.
 _UNLESS_DRAFTED = ("brand", "app")
-_BUSINESS_KEYS = ("conversion_tracking", "avoid", "negatives", "excluded_locations", "restricted")
+_BUSINESS_KEYS = (
+    *("locations", "excluded_locations", "phone", "conversion_tracking"),
+    *("competitors", "avoid", "negatives", "restricted"),
+)
 _AMOUNTS = ("max_cpc", "target_cpa")
 _WHOLE_TABLES = ("export", "campaigns", "keywords")
-_LISTS = ("avoid", "restricted")
+_LISTS = ("competitors", "avoid", "restricted")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,9 +39,10 @@ class _Setting:
         return f"[{self.table}] {shorten(written, 200)}"
 
     def added_to(self, tables: Tables) -> Tables:
-        table = dict(tables.get(self.table, {}))
+        # The keys of a focus describe one offer, so those of two are never mixed.
+        table = {} if self.table == "focus" else dict(tables.get(self.table, {}))
         for key, value in self.values.items():
-            own = value if isinstance(value, list) else [value]
+            own = _listed(value)
             table[key] = (
                 [*own, *(it for it in table.get(key, ()) if it not in own)] if key in _LISTS else value
             )
@@ -45,25 +50,33 @@ class _Setting:
 
 
 def with_kept_settings(
-    tables: Tables, old_file: Path, problems_of: Callable[[Tables], tuple[str, ...]]
+    tables: Tables, old_file: Path, problems_of: Callable[[Tables], tuple[str, ...]], focus_url: str | None
 ) -> tuple[Tables, list[str]]:
-    """The draft with every old setting that still loads, and a note on each that does not."""
+    """The draft with every old setting that still loads, and a note on each that does not.
+
+    `focus_url` is the page that `--focus` names, which outranks an old focus on other pages.
+    """
     try:
         text = decode(read_bytes(old_file, SMALL_FILE_BYTES), old_file.name, tables["business"]["language"])
         old = tomlkit.parse(text.replace("\r\n", "\n").replace("\r", "\n"))
     except (InputError, TOMLKitError, ValueError, RecursionError):
         return tables, [f"The old {old_file.name} could not be read, so none of its settings were kept."]
-    notes = []
-    for setting in _settings(old, tables):
+    notes, drafted = [], tables["business"]
+    for setting in _settings(old, tables, focus_url):
         candidate = setting.added_to(tables)
         if obstacle := setting.obstacle or next(iter(problems_of(candidate)), ""):
             notes.append(f"Your setting {setting} was not kept: {obstacle}")
         else:
             tables = candidate
+    notes += (
+        f"{key}: your own setting was kept; the new draft had {shorten(assignment(key, drafted[key]), 200)}"
+        for key in ("locations", "phone")
+        if key in drafted and drafted[key] != tables["business"][key]
+    )
     return tables, notes
 
 
-def _settings(old: Mapping[str, Any], drafted: Tables) -> Iterator[_Setting]:
+def _settings(old: Mapping[str, Any], drafted: Tables, focus_url: str | None) -> Iterator[_Setting]:
     def table(name: str) -> Mapping[str, Any]:
         return old[name] if isinstance(old.get(name), Mapping) else {}
 
@@ -72,9 +85,18 @@ def _settings(old: Mapping[str, Any], drafted: Tables) -> Iterator[_Setting]:
     )
     business, budget = table("business"), table("budget")
     yield from (_Setting("business", {key: business[key]}) for key in _BUSINESS_KEYS if business.get(key))
+    if focus := table("focus"):
+        urls = {normalize_url(str(url)) for url in _listed(focus.get("urls"))}
+        yield _Setting(
+            "focus", focus, "--focus names another page" if focus_url and focus_url not in urls else ""
+        )
     now = drafted["budget"]["currency"]
     before = str(budget.get("currency", now)).strip().upper()
     obstacle = "" if before == now else f"it is in {shorten(before)}, and the budget is now in {now}"
     yield from (_Setting("budget", {key: budget[key]}, obstacle) for key in _AMOUNTS if key in budget)
     for name in _WHOLE_TABLES:
         yield from (_Setting(name, {key: value}) for key, value in table(name).items())
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]

@@ -163,7 +163,7 @@ class ClaudeReader:
                 model.get(name, 0) for model in section(result, "modelUsage").values() for name in names
             )
 
-        counted = self._counted
+        counted, cost = self._counted, result.get("total_cost_usd") or 0
         yield Usage(
             max(
                 total("inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
@@ -172,7 +172,8 @@ class ClaudeReader:
             ),
             max(total("outputTokens") - counted.output_tokens, 0),
             max(total("cacheReadInputTokens") - counted.cached_tokens, 0),
-            round(result.get("total_cost_usd", 0) - (counted.cost_usd or 0), 8),
+            # Its total corrects our estimate either way, but a total of nothing refunds nothing.
+            round(cost - (counted.cost_usd or 0), 8) if cost > 0 else 0.0,
         )
         if result.get("subtype") == "error_max_turns":
             yield OutOfTurns()

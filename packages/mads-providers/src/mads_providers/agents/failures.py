@@ -22,10 +22,6 @@ _REJECTED_OPTION = re.compile(
 )
 
 
-def out_of_turns(max_turns: int) -> MissionError:
-    return MissionError(f"max turns: not finished after {max_turns}; raise --max-turns")
-
-
 def reported(agent: CliAgent, failure: Failed) -> MissionError:
     """A failure that the CLI told in its stream."""
     quote, status = shorten(failure.message, LONGEST_QUOTE), failure.status

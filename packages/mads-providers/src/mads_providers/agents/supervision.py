@@ -108,7 +108,7 @@ class Supervisor:
         self._attempt.check_budget()
         # Not every CLI has a turn limit, but past this many calls the tools refuse all of them.
         if self._tools.calls > self._attempt.max_turns * CALLS_PER_TURN:
-            raise failures.out_of_turns(self._attempt.max_turns)
+            raise MissionError.out_of_turns(self._attempt.max_turns)
 
     def _catch_up(self) -> None:
         for raw in self._program.new_lines():
@@ -143,7 +143,7 @@ class Supervisor:
             case Failed():
                 self._failure = self._failure or failures.reported(self._agent, report)
             case OutOfTurns():
-                self._failure = failures.out_of_turns(self._attempt.max_turns)
+                self._failure = MissionError.out_of_turns(self._attempt.max_turns)
 
 
 def _event_in(line: str) -> dict[str, Any]:

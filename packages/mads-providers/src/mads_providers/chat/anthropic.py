@@ -8,10 +8,10 @@ from anthropic import APIError, AsyncAnthropic, AsyncStream
 from anthropic.types import RawMessageStreamEvent
 
 from mads_core.agent import ChatRequest, ChatResponse, Message, ToolCall, ToolResults, Usage, UserMessage
+from mads_core.agent.chat import NO_REPLY
 from mads_core.agent.driver import compact_json
 from mads_providers.chat.prefix_gate import PrefixGate
 from mads_providers.chat.replies import (
-    NO_REPLY,
     Json,
     count,
     declined,
@@ -207,7 +207,7 @@ def _can_be_sent(block: Json) -> bool:
 
 def _response(turn: _Turn) -> ChatResponse:
     if turn.stop_reason == "refusal":
-        raise declined("refusal")
+        raise declined("refusal", turn.usage)
     if turn.stop_reason == "schema_enforcement_failed":
         return ChatResponse(usage=turn.usage)
     blocks = turn.blocks

@@ -7,9 +7,10 @@ from urllib.parse import urlsplit
 from openai import BadRequestError
 
 from mads_core.agent import ChatRequest, ChatResponse, Message, ToolCall, ToolResults, Usage, UserMessage
+from mads_core.agent.chat import NO_REPLY
 from mads_core.agent.driver import compact_json
 from mads_providers.chat.openai_client import openai_client, read_answer
-from mads_providers.chat.replies import NO_REPLY, Json, count, declined, echoed_function, well_formed
+from mads_providers.chat.replies import Json, count, declined, echoed_function, well_formed
 from mads_providers.endpoint import Endpoint
 from mads_providers.failures import RefusalError
 from mads_providers.prices import priced
@@ -37,8 +38,9 @@ class CompletionsAdapter:
         reason = choice.get("finish_reason")
         if choice.get("error") or reason in {"error", "insufficient_system_resource"}:
             raise RefusalError.within_answer(choice.get("error") or reason)
+        usage = self._usage(answer.get("usage") or {})
         if reason == "content_filter":
-            raise declined("content filter")
+            raise declined("content filter", usage)
         message = choice["message"]
         text = _text(message.get("content") or message.get("refusal") or "")
         calls, echoes = _calls(message.get("tool_calls") or [], request)
@@ -48,9 +50,7 @@ class CompletionsAdapter:
             **{name: message[name] for name in REASONING_FIELDS if message.get(name) is not None},
             **({"tool_calls": echoes} if calls else {}),
         }
-        return ChatResponse(
-            text or None, calls, self._usage(answer.get("usage") or {}), reason == "length", echo
-        )
+        return ChatResponse(text or None, calls, usage, reason == "length", echo)
 
     async def aclose(self) -> None:
         await self._client.close()

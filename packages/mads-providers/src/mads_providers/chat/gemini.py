@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from google.genai import types
 
 from mads_core.agent import ChatRequest, ChatResponse, Message, ToolCall, ToolResults, Usage, UserMessage
+from mads_core.agent.chat import NO_REPLY
 from mads_core.agent.driver import compact_json
 from mads_providers.chat.gemini_client import gemini_client
-from mads_providers.chat.replies import NO_REPLY, declined, echoed_arguments, echoed_name, well_formed
+from mads_providers.chat.replies import declined, echoed_arguments, echoed_name, well_formed
 from mads_providers.endpoint import Endpoint
 from mads_providers.prices import priced
 
@@ -28,12 +29,13 @@ class GeminiAdapter:
         answer = await self._client.aio.models.generate_content(
             model=self._model, contents=list(_contents(request.messages)), config=_config(request)
         )
+        usage = self._usage(answer)
         if answer.prompt_feedback and answer.prompt_feedback.block_reason:
-            raise declined(answer.prompt_feedback.block_reason.name.lower())
+            raise declined(answer.prompt_feedback.block_reason.name.lower(), usage)
         candidate = (answer.candidates or [])[0]
         reason = candidate.finish_reason and candidate.finish_reason.name
         if reason in DECLINED:
-            raise declined(reason.lower())
+            raise declined(reason.lower(), usage)
         parts = [part for part in (candidate.content and candidate.content.parts) or () if _holds_data(part)]
         calls = []
         for part in parts:
@@ -44,15 +46,15 @@ class GeminiAdapter:
                 call.name, call.args = echoed_name(call.name or ""), echoed_arguments(arguments)
         text = "".join(part.text for part in parts if part.text and not part.thought)
         echo = types.Content(role="model", parts=parts) if calls or text.strip() else None
-        return ChatResponse(text or None, calls, self._usage(answer, candidate), reason in CUT_OFF, echo)
+        return ChatResponse(text or None, calls, usage, reason in CUT_OFF, echo)
 
     async def aclose(self) -> None:
         await self._client.aio.aclose()
         self._client.close()
 
-    def _usage(self, answer: types.GenerateContentResponse, candidate: types.Candidate) -> Usage:
+    def _usage(self, answer: types.GenerateContentResponse) -> Usage:
         counts = answer.usage_metadata or types.GenerateContentResponseUsageMetadata()
-        grounding = candidate.grounding_metadata
+        grounding = answer.candidates[0].grounding_metadata if answer.candidates else None
         return priced(
             self._provider,
             self._model,

@@ -6,13 +6,10 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from mads_core.agent import ChatError
+from mads_core.agent import ChatError, Usage
 from mads_core.agent.driver import compact_json
 
 Json = dict[str, Any]
-
-# Stands in for a reply with nothing in it, which no vendor takes back.
-NO_REPLY = "(no reply)"
 
 
 def well_formed(value: object) -> Any:
@@ -44,5 +41,7 @@ def count(counts: Json | None, name: str) -> int:
     return max(0, int((counts or {}).get(name) or 0))
 
 
-def declined(reason: str) -> ChatError:
-    return ChatError(f"the model declined to answer ({reason}); reword the input or choose another --model")
+def declined(reason: str, usage: Usage) -> ChatError:
+    return ChatError(
+        f"the model declined to answer ({reason}); reword the input or choose another --model", usage=usage
+    )

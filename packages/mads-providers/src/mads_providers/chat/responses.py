@@ -3,9 +3,10 @@
 from hashlib import sha256
 
 from mads_core.agent import ChatRequest, ChatResponse, Message, ToolCall, ToolResults, Usage, UserMessage
+from mads_core.agent.chat import NO_REPLY
 from mads_core.agent.driver import compact_json
 from mads_providers.chat.openai_client import openai_client, read_answer
-from mads_providers.chat.replies import NO_REPLY, Json, count, declined, echoed_function, well_formed
+from mads_providers.chat.replies import Json, count, declined, echoed_function, well_formed
 from mads_providers.endpoint import Endpoint
 from mads_providers.prices import priced
 
@@ -25,7 +26,7 @@ class ResponsesAdapter:
         answer = read_answer(raw.http_response.json())
         reason = (answer.get("incomplete_details") or {}).get("reason")
         if reason == "content_filter":
-            raise declined("content filter")
+            raise declined("content filter", self._usage(answer))
         items = answer["output"]
         # Reasoning is refused without the item that it led to.
         while items and items[-1]["type"] == "reasoning":
@@ -52,7 +53,7 @@ class ResponsesAdapter:
             output_tokens=count(counts, "output_tokens"),
             cache_reads=count(counts.get("input_tokens_details"), "cached_tokens"),
             cache_writes=count(counts.get("input_tokens_details"), "cache_write_tokens"),
-            searches=sum(item["type"] == "web_search_call" for item in answer["output"]),
+            searches=sum(item["type"] == "web_search_call" for item in answer.get("output") or ()),
         )
 
 

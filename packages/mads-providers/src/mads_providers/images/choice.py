@@ -22,10 +22,12 @@ def build_image_model(selection: "ProviderSelection") -> ImageModel | None:
         provider = selection.provider if selection.provider in DEFAULT_MODELS else "none"
     if provider in DEFAULT_MODELS:
         # The run's address and key belong to its own provider, and go to no other.
-        own = (selection.base_url, selection.api_key) if provider == selection.provider else (None, None)
-        return VendorImageModel(
-            find_endpoint(provider, *own), selection.image_model or DEFAULT_MODELS[provider]
+        endpoint = (
+            find_endpoint(provider, selection.base_url, selection.api_key)
+            if provider == selection.provider
+            else find_endpoint(provider, keyless="--image-provider photos or none")
         )
+        return VendorImageModel(endpoint, selection.image_model or DEFAULT_MODELS[provider])
     if provider not in (*_FREE_MODELS, "none"):
         raise InputError(
             f"--image-provider: unknown provider {provider!r}; use auto, gemini, openai, photos or none"

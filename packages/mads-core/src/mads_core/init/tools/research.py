@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import Field
 
+from mads_core.drafts import Intent
 from mads_core.google.limits import KEYWORD, Span, Texts
 from mads_core.init.desk import InitDesk
 from mads_core.init.tools.sizes import count_issues, list_issues, text_issues
@@ -21,7 +22,7 @@ SEARCHES = Texts(Span(1, 10), KEYWORD)
 EVIDENCE = Span(1, 600)
 SOURCES = Span(0, 10)
 OUTSIDE_SOURCES = 3
-INTENTS = ("brand", "catalog", "generic", "competitor")
+INTENTS = tuple(intent.value for intent in Intent)
 LEVELS = ("high", "medium", "low")
 
 
