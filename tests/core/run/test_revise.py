@@ -246,3 +246,9 @@ async def test_a_plan_that_lists_one_group_keeps_the_others_and_their_other_fiel
         ("Black Tea",) * 2,
     ]
     assert {row["Ad Group"] for row in rows_of(new.run_dir)} == {"Green Tea"}
+
+
+async def test_what_the_planner_could_not_do_reaches_the_advertiser(old):
+    plan = turn(call("report_undone", text="Canada must be added in business.toml."), FINISH)
+    new = await revise(old, "advertise in Canada too", scripted(plan=[plan]))
+    assert "Left undone: Canada must be added in business.toml." in new.notes

@@ -59,12 +59,20 @@ def _attempt(work: Awaitable[Summary]) -> Summary:
         return asyncio.run(_until_terminated(work))
     except InputError as error:
         return Summary(
-            BAD_INPUT, "Nothing was spent or written. Repair that, then go on.", errors=error.problems
+            BAD_INPUT,
+            "Nothing was spent or written. Repair that, then go on.",
+            errors=error.problems,
+            next_command=_way_out(error),
         )
     except (MadsError, OSError) as error:
         return Summary(FAILED, "The command failed.", errors=(str(error),))
     except (KeyboardInterrupt, asyncio.CancelledError):
         return Summary(INTERRUPTED, "Interrupted.")
+
+
+def _way_out(error: InputError) -> str:
+    """Empty when the same command is worth running again, once its input is repaired."""
+    return command_line("providers") if str(error).startswith("--provider") else ""
 
 
 async def _until_terminated(work: Awaitable[Summary]) -> Summary:

@@ -134,7 +134,7 @@ class PrettyRenderer:
 
     def close(self, summary: Summary) -> None:
         self._live.stop()
-        console = _Console(highlight=False, soft_wrap=True, stderr=bool(summary.exit_code))
+        console = _Console(highlight=False, stderr=bool(summary.exit_code))
         for problem in summary.errors:
             console.print(Text.assemble(("error: ", "bold red"), printable(problem)))
         console.print(
@@ -144,5 +144,6 @@ class PrettyRenderer:
             console.print(Text(f"  {printable(note)}", "yellow"))
         facts = [*summary.facts, *([("Next", summary.next_command)] if summary.next_command else [])]
         width = max((len(label) for label, _ in facts), default=0)
+        # Paths and commands stay on one line, so that they can be copied.
         for label, value in facts:
-            console.print(Text.assemble((f"  {label:<{width}}  ", "bold"), printable(value)))
+            console.print(Text.assemble((f"  {label:<{width}}  ", "bold"), printable(value)), soft_wrap=True)

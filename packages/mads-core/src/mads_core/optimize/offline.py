@@ -100,8 +100,6 @@ def _moves(verdicts: Sequence[Entry]) -> Iterator[Entry]:
                 reason = "Its conversions cost far more than the target."
                 if receiver:
                     room[receiver] -= amount
-                    reason = (
-                        f"{receiver} converts for less than {source['campaign']}, and runs out of budget."
-                    )
+                    reason = f"{receiver} converts more cheaply than {source['campaign']}, but lacks budget."
                 names = {"from_campaign": source["campaign"], "to_campaign": receiver}
                 yield names | {"amount": to_units(amount), "reason": reason}

@@ -63,7 +63,7 @@ def _gaps(account: LiveAccount, export: EditorExport | None) -> Iterator[str]:
         if not reports.counted[level]:
             yield f"There is no {level} report, so {loss}."
     if export and not any(normalize(each.name) in account.campaigns for each in export.account.campaigns):
-        yield "No campaign of the account that you named is in the reports, so it was not used."
+        yield "No campaign of the account that you named is in the reports. Are both of one business?"
     elif export:
         yield "Bids, budgets and statuses that no report shows come from the account that you named."
     if idle := [each for each in account.spenders if each.status is not Status.ENABLED and each.metrics.cost]:

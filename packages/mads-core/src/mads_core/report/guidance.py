@@ -94,7 +94,11 @@ def skipped_revisions(outcome: Outcome) -> str:
 
 def notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
     advertiser = outcome.input
-    if outcome.is_rule_based:
+    if outcome.is_rule_based and outcome.provider != "offline":
+        yield Point(
+            "This account began as a rule-based draft", "What no model has rewritten is still that draft."
+        )
+    elif outcome.is_rule_based:
         yield Point(
             "This is a rule-based draft",
             "The offline provider used your own words and stock phrases, with no model. "

@@ -141,6 +141,7 @@ class Run:
         self._store.fold()
         revision = self._revision(result.account) if status == "success" else workspace.revision
         exported = self._export(result.account, revision) if status == "success" else ImportFiles({})
+        notes += (f"Left undone: {workspace.undone}",) if workspace.undone else ()
         notes += tuple(deliver(run_dir, exported.files))
         # Only the first export is recorded. Changes against it are right whichever later one was imported.
         if exported.files and not (run_dir / EXPORTED).exists():

@@ -69,7 +69,9 @@ def require_able(drivers: Drivers, advertiser: Input, *, revising: bool) -> None
     if drivers.provider != "offline":
         return
     if revising:
-        raise InputError("the offline provider cannot follow instructions; choose another with --provider")
+        raise InputError(
+            "--provider: the offline provider cannot follow instructions; choose one with a model"
+        )
     from mads_core.offline import require_language
 
     require_language(advertiser.business.language)

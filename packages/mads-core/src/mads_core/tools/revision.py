@@ -16,9 +16,10 @@ from mads_core.tools.briefs import Brief
 from mads_core.tools.desks import RunDesk
 from mads_core.tools.plan_layout import PlannedGroupArguments, with_groups
 from mads_core.workspace import Work
-from mads_core.workspace.changes import SetMark
+from mads_core.workspace.changes import SetMark, SetUndone
 
 GROUPS_IN_BRIEF = 50
+LONGEST_UNDONE = 600
 
 
 def revision_brief(desk: RunDesk) -> Brief:
@@ -121,6 +122,19 @@ def mark_for_rewrite(desk: RunDesk, args: MarkArguments) -> Reply:
     return Reply({"ad_groups": groups}, f"{campaign.name}: {counted(groups, 'group')} to rewrite")
 
 
+class UndoneArguments(Arguments):
+    text: str = Field(
+        description="What you left undone and how the advertiser can do it, in a sentence or two"
+    )
+
+
+@tool("Tells the advertiser of a part of the instruction that these tools cannot carry out.", writes=True)
+def report_undone(desk: RunDesk, args: UndoneArguments) -> Reply:
+    text = shorten(args.text, LONGEST_UNDONE)
+    desk.store.commit(SetUndone(text))
+    return Reply({"saved": True}, text)
+
+
 def whole_campaign(campaign: PlannedCampaign) -> Work:
     return Work(
         groups=tuple(group.name for group in campaign.groups if group.pattern is None),
@@ -145,6 +159,7 @@ TOOLS = (
     plan.set_account_plan,
     edit_ad_groups,
     mark_for_rewrite,
+    report_undone,
     finish,
 )
 

@@ -115,6 +115,15 @@ class SetMark:
 
 
 @dataclass(frozen=True, slots=True)
+class SetUndone:
+    text: str
+    change: Literal["undone"] = "undone"
+
+    def apply(self, workspace: Workspace) -> None:
+        workspace.undone = self.text
+
+
+@dataclass(frozen=True, slots=True)
 class SetWork:
     work: dict[str, Work]
     change: Literal["work"] = "work"
@@ -151,6 +160,7 @@ Change = (
     | SetNegatives
     | SetAssets
     | SetMark
+    | SetUndone
     | SetWork
     | SetMission
     | SetWritten

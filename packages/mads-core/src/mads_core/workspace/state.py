@@ -50,7 +50,8 @@ class Origin:
 class Workspace:
     """`marks`, `work` and `patterns` are keyed by campaign slug.
 
-    `marks` is what a revision was asked to rewrite. `work` is settled once, after the plan, so that a resume
+    `marks` is what a revision was asked to rewrite, and `undone` what it could not do.
+    `work` is settled once, after the plan, so that a resume
     finds the same batches. `written` says that every mission has finished.
     """
 
@@ -63,5 +64,6 @@ class Workspace:
     revision: Revision | None = None
     origin: Origin | None = None
     marks: dict[str, Work] = field(default_factory=dict)
+    undone: str = ""
     work: dict[str, Work] | None = None
     written: bool = False
