@@ -13,10 +13,18 @@ from mads_core.rules.claims.mention import Meaning, Mention
 _THE_PRODUCT = Meaning("free", "*")
 _SOMETHING = Meaning("free", "")
 
+# "Free shipping over $40" is no ground for "free shipping on every order".
+_SHIPPING = Meaning("free", "shipping")
+_ALL_SHIPPING = Meaning("free", "shipping", "on any order")
+_ANY_ORDER = re.compile(rf"\b(?:{phrases.ANY_ORDER})\b")
+_THRESHOLD = re.compile(rf"\b(?:{phrases.THRESHOLD}) \D{{0,4}}\d|\d ?\S?(?:\+| or more)")
+
 _GIVEAWAY = re.compile("|".join(f"({pattern})" for pattern in phrases.GIVEAWAYS.values()))
 _GIVEAWAY_NAMES = tuple(phrases.GIVEAWAYS)
 _WITHOUT = re.compile(rf"(?:\b(?:{phrases.NOT_AN_OFFER_BEFORE}) |\w-)$")
 _IDIOM = re.compile(rf"[ -](?:{phrases.NOT_AN_OFFER_AFTER})\b")
+_WAIVED_FEE = re.compile(r"(?:no|sem|sin|sans|ohne) (?:\w+ de )?([\w-]+)")
+_SOLD_AS_A_GIFT = re.compile(rf"\b(?:{phrases.SOLD_AS_A_GIFT})\b")
 _GERMAN_AFFIX = re.compile("^gratis|kosten(?:los|frei).*")
 # "Ask for free coffee" is not "ships for free", nor "there is free coffee" "coffee is free".
 _INTRODUCES = re.compile(r"\b(?:for|there is|there are) $")
@@ -32,8 +40,14 @@ _Tokens = Sequence[re.Match[str]]
 
 
 def is_no_offer(text: str, start: int, end: int) -> bool:
-    """`gluten free`, `feel free`, `free-range`."""
-    return text[start:end] == "free" and bool(
+    """`gluten free`, `feel free`, `free-range`, `count on us`, `caja de regalo`."""
+    word = text[start:end]
+    if word == "on us":
+        previous = text[:start].strip().rpartition(" ")[2]
+        return not (previous in ("is", "are", "it's") or (previous != "call" and _giveaway(previous)))
+    if word in ("de regalo", "en cadeau"):
+        return bool(_SOLD_AS_A_GIFT.search(text, 0, start))
+    return word == "free" and bool(
         _WITHOUT.search(text, max(start - 20, 0), start) or _IDIOM.match(text, end)
     )
 
@@ -57,7 +71,8 @@ class Free:
         start, end = self._start, self._end
         if named := self._named(listed_by=_AND):
             return [
-                Mention((_meaning(name),), min(start, first), max(end, last)) for name, first, last in named
+                Mention((self._promise(name),), min(start, first), max(end, last))
+                for name, first, last in named
             ]
         if self._described:
             return [
@@ -74,6 +89,8 @@ class Free:
         if self._follows_its_noun and "product" in nearby and not nearby[0]:
             names.append("product")
         yield from map(_meaning, names)
+        if "shipping" in names and not _THRESHOLD.search(self._text):
+            yield _ALL_SHIPPING
         is_what_it_is = bool(_DEFINITION.search(self._text, 0, self._start))
         if "product" in names or not (names or (self._described and not is_what_it_is)):
             yield from (_THE_PRODUCT, _SOMETHING)
@@ -81,10 +98,17 @@ class Free:
             yield _SOMETHING
         yield from map(_unlisted, self._described)
 
+    def _promise(self, name: str) -> Meaning:
+        meaning = _meaning(name)
+        if meaning == _SHIPPING and _ANY_ORDER.search(self._text) and not _THRESHOLD.search(self._text):
+            return _ALL_SHIPPING
+        return meaning
+
     def _named(self, listed_by: frozenset[str]) -> list[tuple[str, int, int]]:
         """The giveaways beside the word, each with its place."""
         word = self._text[self._start : self._end]
-        if inside := _giveaway(_GERMAN_AFFIX.sub("", word)):
+        fee = _WAIVED_FEE.match(word)
+        if inside := _giveaway(fee[1].replace("-", "") if fee else _GERMAN_AFFIX.sub("", word)):
             return [(inside, self._start, self._end)]
         if self._follows_its_noun:
             sides = [self._before, _noun_phrase(self._after)]

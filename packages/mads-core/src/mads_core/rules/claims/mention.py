@@ -9,8 +9,10 @@ from mads_core.text import fold
 class Meaning(NamedTuple):
     """A claim is borne out by a fact of the same meaning, however either is worded."""
 
-    kind: Literal["number", "money", "percent", "phrase", "free"]
+    kind: Literal["number", "money", "percent", "time", "clock", "phrase", "free"]
     value: str
+    unit: str = ""
+    is_discount: bool = False
 
 
 class Mention(NamedTuple):

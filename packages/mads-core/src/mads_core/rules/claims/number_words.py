@@ -55,8 +55,8 @@ MULTIPLIERS = {
     "it": {"mille": 10**3, "mila": 10**3, "milione": 10**6, "milioni": 10**6},
 }
 
-# Besides "one", words that more often mean something else: "you are", "new", "to sift", "care".
-EVERYDAY_WORDS = frozenset({"sei", "neuf", "acht", "dozen", "sept"})
+# Besides "one", words that more often mean something else: "you are", "new", "care", "winds".
+EVERYDAY_WORDS = frozenset({"sei", "neuf", "acht", "dozen", "sept", "venti"})
 
 
 def number_words(language: str) -> dict[str, int]:

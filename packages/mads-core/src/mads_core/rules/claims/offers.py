@@ -64,6 +64,7 @@ class OfferReader:
                 yield from (Meaning("phrase", each) for each in (name, *phrases.IMPLIED.get(name, ())))
             if name == "always open":
                 yield from (Meaning("number", "24"), Meaning("number", "7"))
+                yield from (Meaning("time", "24", "hours"), Meaning("time", "7", "days"))
 
     def hint(self, meaning: Meaning) -> re.Pattern[str]:
         """A quick test that every text which states this meaning passes."""

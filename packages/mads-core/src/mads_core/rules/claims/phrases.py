@@ -8,17 +8,20 @@ _AMOUNT = r"(?:[a-z]{0,2}[$€£] ?\d|\d[\d.,]* ?(?:%|[$€£]|percent|euro|reai
 
 CLAIMS: dict[str, dict[str, str]] = {
     "discount": {
-        "en": r"discount(?:s|ed)?|coupons?|promo(?: codes?)?|clearance(?= sale|$)|special offers?"
+        "en": r"discount(?:s|ed)?|coupons?|promo(?: codes?)?|clearance(?= sale| deal| price| on |$)|special offers?"
         r"|(?:on|big|flash|summer|winter|spring|holiday|friday) sale|sale (?:prices?|ends|now|on now)"
         rf"|reduced prices?|save(?= (?:up to )?{_AMOUNT})|(?:percent|dollars) off"
         r"|(?:[a-z]{0,2}[$€£] ?)?\d[\d.,]* ?[%€]? ?off(?!-| (?:road|grid))",
         "pt": r"descontos?|cupo(?:m|ns)|promoc(?:ao|oes)|liquidacao|em oferta"
+        r"|ofertas? (?:especia(?:l|is)|relampago)"
         rf"|(?:economize|poupe)(?= (?:ate )?{_AMOUNT})",
-        "es": r"descuentos?|dto|cupon(?:es)?|rebajas?|promocion(?:es)?|en oferta"
+        "es": r"descuentos?|dto|cupon(?:es)?|rebajas?|promocion(?:es)?|en oferta|ofertas? especial(?:es)?"
+        r"|liquidacion(?! de (?:impuestos|herencias?|sociedad))"
         rf"|ahorr[ae](?= (?:hasta )?(?:un )?{_AMOUNT})",
         "fr": r"remises?(?! (?:en|a) )|(?<=de )reduction|reductions|rabais|soldes|promos|promotions?"
-        rf"|destockage|economisez(?= (?:jusqu'a )?{_AMOUNT})",
+        rf"|prix reduits?|destockage|economisez(?= (?:jusqu'a )?{_AMOUNT})",
         "de": r"\w*rabatt\w*|gutscheincodes?|sonderangebote?|reduzierte? preise?|im angebot"
+        r"|(?:jetzt|stark) reduziert\w*|gutschein(?= sichern)"
         rf"|spare?n?(?= (?:sie )?(?:bis zu )?{_AMOUNT})",
         "it": r"scont[oi]|scontat[oaie]|saldi|promozion[ei]|in offerta"
         rf"|risparmia(?= (?:fino al? )?(?:il )?{_AMOUNT})",
@@ -33,7 +36,24 @@ CLAIMS: dict[str, dict[str, str]] = {
     },
     "two for one": {
         "en": r"buy (?:one|1),? get (?:one|1)|bogo|(?:two|2)[ -]for[ -](?:one|1)",
+        "pt": r"compre (?:um|uma|1),? (?:e )?(?:leve|ganhe) (?:outr[oa]|dois|duas|2)",
     },
+    "cash back": {"en": r"cash[ -]?back|rebates?"},
+    "no hidden fees": {
+        "en": r"no (?:hidden|surprise) (?:fees?|costs?|charges?)",
+        "pt": r"sem (?:taxas|custos) (?:ocult|escondid)[oa]s",
+        "fr": r"sans frais caches",
+        "de": r"(?:ohne|keine) versteckten? (?:kosten|gebuhren)",
+        "it": r"senza costi nascosti",
+    },
+    "cancel anytime": {
+        "en": r"cancel(?:l?ed)?(?: or \w+)? (?:at )?any ?time|cancel whenever",
+        "pt": r"cancel(?:e|ar) (?:quando quiser|a qualquer momento)",
+        "es": r"cancelar? (?:cuando quieras|en cualquier momento)",
+        "de": r"jederzeit (?:kundbar|kundigen)",
+    },
+    "no down payment": {"en": r"zero down|no money down|no down payment"},
+    "decades": {"en": r"decades(?= of (?:\w+ )?(?:experience|expertise|service))"},
     "money back": {
         "en": r"money[ -]back|full refunds?|risk[ -]free",
         "pt": r"dinheiro de volta|reembolso (?:total|integral)|devolvemos (?:o )?(?:seu )?dinheiro",
@@ -44,7 +64,8 @@ CLAIMS: dict[str, dict[str, str]] = {
         "it": r"rimbors(?:o totale|o completo|at[oi]|iamo)",
     },
     "lowest price": {
-        "en": r"(?:lowest|best|cheapest|unbeatable) (?:prices?|rates?)|price[ -]match(?:ing)?",
+        "en": r"(?:lowest|best|cheapest|unbeatable) (?:prices?|rates?)|price[ -]match(?:ing)?"
+        r"|cheapest(?= in | around)",
         "pt": r"(?:menor|melhor)(?:es)? precos?|cobrimos qualquer oferta",
         "es": r"mejor(?:es)? precios?|precios? mas bajos?",
         "fr": r"meilleurs? prix|prix les? plus bas",
@@ -68,7 +89,7 @@ CLAIMS: dict[str, dict[str, str]] = {
         "it": r"(?<=garanzia )a vita",
     },
     "financing": {
-        "en": r"financing|interest[ -]free|no interest|pay later|payment plans?",
+        "en": r"financing|interest[ -]free|no interest|pay later|payment plans?|install?ments|pay monthly",
         "pt": r"sem juros|financiamento|parcelamento",
         "es": r"sin intereses|financiacion|financiamiento",
         "fr": r"fois sans frais|financement",
@@ -211,11 +232,16 @@ IMPLIED = {
 }
 
 FREE = {
-    "en": r"free(?: of charge)?|complimentary|(?:at )?no (?:extra |additional )?(?:cost|charge)|on the house",
-    "pt": r"gratis|gratuit[oa]s?|gratuitamente|de graca|sem custos?|cortesia",
-    "es": r"gratis|gratuit[oa]s?|gratuitamente|sin (?:costos?|costes?|cargos?)",
-    "fr": r"gratuit(?:e?s?|ement)|offerte?s?|(?<!fois )sans frais",
-    "de": r"gratis\w*|\w*kosten(?:los|frei)\w*|portofrei\w*|umsonst",
+    "en": r"free(?: of charge)?|complimentary|(?:at )?no[ -](?:extra |additional )?(?:cost|charge)"
+    r"|on (?:the house|us)|bonus(?= gift)"
+    r"|no (?:call-?out|delivery|shipping|setup|installation|cancell?ation) (?:fees?|charges?|costs?)",
+    "pt": r"gratis|gratuit[oa]s?|gratuitamente|de graca|sem (?:taxas?|custos?) de (?:entrega|envio|frete)"
+    r"|sem custos?|cortesia|por (?:nossa conta|conta da casa)|de brinde|(?:(?<=ganhe )|(?<=ganhe um ))brindes?",
+    "es": r"gratis|gratuit[oa]s?|gratuitamente|sin (?:gastos|costos?|costes?) de envio"
+    r"|sin (?:costos?|costes?|cargos?)|de regalo",
+    "fr": r"gratuit(?:e?s?|ement)|offerte?s?|sans frais de (?:port|livraison)|(?<!fois )sans frais"
+    r"|en cadeau",
+    "de": r"gratis\w*|\w*kosten(?:los|frei)\w*|portofrei\w*|umsonst|geschenkt|ohne versandkosten",
     "it": r"gratis|gratuit[oaie]|gratuitamente|(?:in )?omaggio|senza costi(?! nascosti)",
 }
 
@@ -225,7 +251,7 @@ GIVEAWAYS = {
     r"|baix[ea]r?|descarga\w*|telecharge\w*|herunterladen|scarica\w*",
     "shipping": r"ship(?:s|ping|ped)?|deliver(?:y|ies|ed|s)?|postage|fretes?|entregas?|entregamos|envios?"
     r"|enviamos"
-    r"|portes|livraisons?|livrons|expedition|(?!ruck)\w*versand\w*|\w*lieferung\w*|liefern|porto\w+"
+    r"|port(?:es)?|livraisons?|livrons|expedition|(?!ruck)\w*versand\w*|\w*lieferung\w*|liefern|porto\w+"
     r"|spedizion[ei]"
     r"|consegn[ae]",
     "returns": r"returns?|exchanges?|devoluc\w+|trocas?|cambios?|retours?|retoure\w*"
@@ -253,6 +279,19 @@ GIVEAWAYS = {
     "wifi": r"wifi|wi-fi|wlan",
     "breakfast": r"breakfast|desayuno|dejeuner|fruhstuck|colazione",
 }
+
+ANY_ORDER = (
+    "(?:all|every|any) orders?|no minimum|todos os pedidos|todos los pedidos|tutti gli ordini"
+    "|toutes les commandes|alle bestellungen|(?:sem|sin|sans|ohne|senza) (?:pedido |valor )?min[a-z]+"
+)
+THRESHOLD = (
+    "over|above|from|at least|spend|acima de|partir de|desde|mas de|superiores a|des|ab|uber|sopra|oltre"
+)
+# "Caja de regalo" and "à offrir en cadeau" give nothing away.
+SOLD_AS_A_GIFT = (
+    "ideas?|cajas?|cestas?|tarjetas?|papel|bolsas?|packs?|sets?|kits?|vales?|cheques?|tiendas?|articulos?"
+    "|envoltorio|estuches?|idees?|ideale?s?|parfaite?s?|offr[a-z]+"
+)
 
 ENDS_A_NOUN_PHRASE = (
     "for|with|on|to|when|if|over|plus|at|today|now|includes?|gets?|para|com|con|pour|avec|fur|mit|ab|bei"
