@@ -155,6 +155,11 @@ async def test_an_echoed_key_is_hidden_wherever_the_message_is_cut(provider, sta
     assert len(str(failure)) < 600
 
 
+async def test_a_gateways_own_key_is_hidden_by_its_shape():
+    failure = await failure_of("openai", refusal(500, f"Upstream refused sk-{'made-up' * 4}"))
+    assert str(failure).endswith("Upstream refused [hidden]")
+
+
 @each_format
 async def test_a_login_in_the_base_url_is_sent_but_never_shown(provider, caplog):
     caplog.set_level(logging.DEBUG)

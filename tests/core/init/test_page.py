@@ -52,12 +52,25 @@ def test_endless_nesting_is_cut_short():
     assert read("<p>Tea</p>" + "<span>" * 500_000 + "too late").text == "Tea"
 
 
+@pytest.mark.parametrize("attribute", ["a{}", 'a{}=">"', "a{} = b"])
+@pytest.mark.parametrize(("tags", "attributes"), [(1, 60_000), (300, 400)])
+def test_endless_attributes_are_cut_short(attribute, tags, attributes):
+    tag = f"<br {' '.join(map(attribute.format, range(attributes)))}>"
+    assert read(f"<p>Tea</p>{tag * tags}too late").text == "Tea"
+
+
+def test_words_in_scripts_comments_and_values_are_not_attributes():
+    words = "word " * 1_000
+    page = read(f'<script>a<b {words}</script><!-- <b {words} --><p title="{words}">Tea</p>')
+    assert page.text == "Tea"
+
+
 @pytest.mark.parametrize(
     ("text", "encoding", "header", "declared"),
     [
         ("Ação “já”", "cp1252", "iso-8859-1", "utf-8"),
         ("Ação “já”", "cp1252", None, "iso-8859-1"),
-        ("Ação “já”", "cp1252", None, ""),
+        ("Ação “já”", "utf-8", None, ""),
         ("Ação “já”", "utf-8", "utf8mb4", ""),
         ("Ação “já”", "utf-8-sig", "utf-8", ""),
         ("Ação “já”", "utf-16", None, ""),

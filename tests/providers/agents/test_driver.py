@@ -14,7 +14,7 @@ from mads_core.errors import InputError
 from mads_core.events import AgentText, ToolCalled
 from mads_core.mission import read_brief
 from mads_core.usage import Usage
-from mads_providers.agents.claude import Claude
+from mads_providers.agents.claude import Claude, ClaudeReader
 from mads_providers.agents.codex import Codex
 from mads_providers.agents.driver import CliDriver, cli_driver
 from mads_providers.agents.gemini import Gemini
@@ -285,3 +285,16 @@ def test_a_wrong_override_is_not_made_up_for_from_path(tmp_path, monkeypatch):
     monkeypatch.setenv("MADS_CODEX_BIN", str(tmp_path / "typo"))
     with pytest.raises(InputError, match=r"MADS_CODEX_BIN is .*typo"):
         cli_driver("codex-cli", None)
+
+
+@pytest.mark.parametrize(("total", "cost"), [(0, 1.5), (1.25, 1.25), (2, 2)])
+def test_claudes_total_corrects_the_cost_unless_it_is_nothing(monkeypatch, total, cost):
+    monkeypatch.setattr("mads_providers.agents.claude.priced", lambda *_, **__: Usage(9, 1, 0, 1.5))
+    start = {"type": "message_start", "message": {"model": "some-model", "usage": {"input_tokens": 9}}}
+    events = [
+        {"type": "stream_event", "event": start},
+        {"type": "stream_event", "event": {"type": "message_delta", "usage": {"output_tokens": 1}}},
+        {"type": "result", "total_cost_usd": total},
+    ]
+    reader = ClaudeReader()
+    assert sum((usage for event in events for usage in reader.read(event)), Usage()).cost_usd == cost

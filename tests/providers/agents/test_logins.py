@@ -1,6 +1,7 @@
 """What is taken from the user's home, for the ways of logging in that real_clis.py cannot play."""
 
 import json
+import tomllib
 from base64 import urlsafe_b64encode
 from pathlib import Path
 
@@ -38,7 +39,7 @@ def test_gemini_keeps_a_google_login():
         {
             ".gemini/settings.json": f'/* mine */ {{"a": "//", "security": {{"auth": {json.dumps(auth)}}}}}',
             ".gemini/oauth_creds.json": {"refresh_token": "made-up"},
-            ".env": "GOOGLE_CLOUD_PROJECT='ads'\r\nDATABASE_PASSWORD=private\r\n",
+            ".env": "a b\r\nexport GOOGLE_CLOUD_PROJECT='ads' # mine\r\nDATABASE_PASSWORD=private",
         }
     )
     launched = launch("gemini-cli")
@@ -72,6 +73,15 @@ def test_the_secrets_of_a_codex_provider_stay_off_the_command_line():
 
     assert "secret-" not in " ".join(launched.arguments)
     assert {"secret-1", "secret-2"} <= set(launched.variables.values())
+
+
+def test_a_codex_provider_reaches_the_command_line_as_the_same_toml():
+    config = '[model_providers."my.own"]\nname = \'C:\\Chá "x"\'\nauth.args = ["a"]\n'
+    config += '[[model_providers."my.own".x]]\ny = 1'
+    plant({".codex/config.toml": f'model_provider = "my.own"\n{config}'})
+    [setting] = (each for each in launch("codex-cli").arguments if "model_providers=" in each)
+
+    assert tomllib.loads(setting.removeprefix("--config=")) == tomllib.loads(config)
 
 
 KEYS = st.sampled_from(["env", "security", "auth", "tokens", "access_token", "apiKeyHelper"])

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
 from mads_core.errors import InputError
+from mads_providers.redaction import redactor
 from mads_providers.registry import APIS, Api, key_from_environment
 
 # Stored with a run in place of a base URL that holds credentials. Storing nothing would make a resume
@@ -14,8 +15,6 @@ from mads_providers.registry import APIS, Api, key_from_environment
 WITHHELD = "withheld"
 
 _HEADER_VALUE = re.compile(r"[ -~]+")
-# Shorter values are placeholders such as `x` or `none`; hiding them would shred a message.
-_SHORTEST_SECRET = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,14 +43,11 @@ class Endpoint:
 
     def redact(self, text: str) -> str:
         """The text without this endpoint's secrets, which servers like to quote in their errors."""
-        secrets = [self.key]
+        secrets = [self.key or ""]
         if self.login:
             user, password = self.login
             secrets += [password or user, b64encode(f"{user}:{password}".encode()).decode("ascii")]
-        for secret in sorted(filter(None, secrets), key=len, reverse=True):
-            if len(secret) >= _SHORTEST_SECRET:
-                text = text.replace(secret, "[hidden]")
-        return text
+        return redactor(secrets)(text)
 
 
 def find_endpoint(

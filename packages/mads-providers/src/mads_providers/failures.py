@@ -13,8 +13,8 @@ import httpx2
 from mads_core.errors import ChatError, WebSearchRefusedError
 from mads_core.text import shorten
 from mads_providers.endpoint import Endpoint
+from mads_providers.redaction import LONGEST_QUOTE
 
-LONGEST_QUOTE = 400
 # A longer wait is a daily or monthly allowance, which no mission outlasts.
 LONGEST_WAIT = 3600
 
@@ -51,7 +51,7 @@ _STATUS_OF = {
 
 
 @dataclass
-class RefusalError(Exception):
+class ServerRefusalError(Exception):
     """A server's refusal, as it sent it. It may quote the key, so it goes no further than `chat_error`."""
 
     status: int
@@ -59,7 +59,7 @@ class RefusalError(Exception):
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def within_answer(cls, error: object) -> "RefusalError":
+    def within_answer(cls, error: object) -> "ServerRefusalError":
         """For the `error` of an answer or a stream that began with 200."""
         names = [error.get("code"), error.get("type")] if isinstance(error, dict) else []
         statuses = (name if isinstance(name, int) else _STATUS_OF.get(str(name), 0) for name in names)
@@ -87,17 +87,17 @@ class RefusalError(Exception):
         return next((wait for wait in waits if 0 < wait < math.inf), None)
 
 
-def refusal_in(error: Exception) -> RefusalError | None:
+def refusal_in(error: Exception) -> ServerRefusalError | None:
     """What the server said, if it got as far as refusing. All three SDKs keep the HTTP response."""
-    if isinstance(error, RefusalError):
+    if isinstance(error, ServerRefusalError):
         return error
     response = getattr(error, "response", None)
     if not isinstance(response, httpx2.Response):
         return None
     if not response.is_success:
-        return RefusalError(response.status_code, response.text, response.headers)
+        return ServerRefusalError(response.status_code, response.text, response.headers)
     body = getattr(error, "body", None)
-    return RefusalError.within_answer(body.get("error")) if isinstance(body, dict) else None
+    return ServerRefusalError.within_answer(body.get("error")) if isinstance(body, dict) else None
 
 
 def chat_error(error: Exception, endpoint: Endpoint, model: str, *, web_search: bool = False) -> ChatError:
@@ -119,7 +119,7 @@ def chat_error(error: Exception, endpoint: Endpoint, model: str, *, web_search: 
     return ChatError.from_status(status, said, wait)
 
 
-def _remedy(refusal: RefusalError, endpoint: Endpoint, model: str) -> str | None:
+def _remedy(refusal: ServerRefusalError, endpoint: Endpoint, model: str) -> str | None:
     """What the user must do, if the refusal is one that every later request would meet too."""
     status, body = refusal.status, refusal.body
     key = endpoint.api.key_variable or "the server's login"

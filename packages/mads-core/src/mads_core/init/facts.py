@@ -25,10 +25,7 @@ _LEADS_ON = ("@graph", "mainEntity", "publisher", "provider", "itemListElement",
 _ADDRESS = {"city": "addressLocality", "region": "addressRegion", "country": "addressCountry"}
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _AMOUNT = re.compile(r"\d[\d.,]{0,14}")
-# Browsers read Latin-1 as Windows-1252, whose quotes and dashes stand where Latin-1 has control codes.
-_UNPRINTABLE = dict.fromkeys([*range(0x20), 0x7F, 0xFEFF, *range(0xD800, 0xE000)], " ") | {
-    code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)
-}
+_UNPRINTABLE = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0xFEFF, *range(0xD800, 0xE000)], " ")
 
 
 def readable(text: str) -> str:

@@ -62,16 +62,24 @@ def with_kept_settings(
     except (InputError, TOMLKitError, ValueError, RecursionError):
         return tables, [f"The old {old_file.name} could not be read, so none of its settings were kept."]
     notes, drafted = [], tables["business"]
+    # A drafted number may be dialled only from the drafted places, and must not keep out the user's own.
+    tables = tables | {"business": {key: value for key, value in drafted.items() if key != "phone"}}
     for setting in _settings(old, tables, focus_url):
         candidate = setting.added_to(tables)
         if obstacle := setting.obstacle or next(iter(problems_of(candidate)), ""):
             notes.append(f"Your setting {setting} was not kept: {obstacle}")
         else:
             tables = candidate
+    if "phone" in drafted and "phone" not in tables["business"]:
+        candidate = _Setting("business", {"phone": drafted["phone"]}).added_to(tables)
+        if problems := problems_of(candidate):
+            notes.append(f"phone: the site's number was left out: {problems[0]}")
+        else:
+            tables = candidate
     notes += (
         f"{key}: your own setting was kept; the new draft had {shorten(assignment(key, drafted[key]), 200)}"
         for key in ("locations", "phone")
-        if key in drafted and drafted[key] != tables["business"][key]
+        if key in drafted and drafted[key] != tables["business"].get(key, drafted[key])
     )
     return tables, notes
 

@@ -7,25 +7,22 @@ from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
-from charset_normalizer.utils import any_specified_encoding
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+from w3lib.encoding import html_to_unicode
 
-from mads_core.errors import FetchError, InputError
+from mads_core.errors import FetchError
 from mads_core.init.content import Anchor, Region, read_content
 from mads_core.init.facts import PageFacts, read_facts, readable
+from mads_core.init.markup import within_limits
 from mads_core.init.port import Fetched
 from mads_core.init.scope import absolute
-from mads_core.reading import decode
 from mads_core.text import shorten
 
 LARGEST_PAGE = 5 * 1024 * 1024
 LONGEST_TEXT = 8_000
 MOST_LINKS = 200
 MOST_MENU_LINKS = 40
-# Parsing takes the square of the nesting depth, and no real page says anything new this late.
-MOST_ELEMENTS = 25_000
 
-_START_TAG = re.compile("<[a-zA-Z]")
 _NOT_A_PAGE = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|css|js|zip|pdf|mp[34])(?:\?|$)", re.IGNORECASE
 )
@@ -116,14 +113,11 @@ def read_page(fetched: Fetched, on_site: Callable[[str], object]) -> WebPage:
 def _parse(fetched: Fetched) -> LexborHTMLParser:
     if not re.search("html|^text/|octet-stream", fetched.content_type):
         raise FetchError(f"it is {shorten(fetched.content_type)}, not a web page")
-    # The header outranks the page's own declaration, and a label that names no encoding is passed over.
-    charset = any_specified_encoding(f"charset={fetched.charset!a} ".encode() + fetched.body)
     try:
-        markup = fetched.body.decode(charset, "replace") if charset else decode(fetched.body, "the page")
-    except (LookupError, ValueError, InputError) as failure:
+        _, markup = html_to_unicode(f"charset={fetched.charset or ''}", fetched.body)
+    except (LookupError, ValueError) as failure:
         raise FetchError("it is not text in a known character set") from failure
-    excess = next(islice(_START_TAG.finditer(markup), MOST_ELEMENTS, None), None)
-    return LexborHTMLParser(markup[: excess.start() if excess else None].lstrip("\ufeff"))
+    return LexborHTMLParser(within_limits(markup))
 
 
 def _attribute(node: LexborNode | None, name: str) -> str:

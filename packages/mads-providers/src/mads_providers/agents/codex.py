@@ -1,9 +1,10 @@
 """OpenAI's Codex CLI."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
+
+import tomlkit
 
 from mads_providers.agents.codex_login import find_login
 from mads_providers.agents.launch import (
@@ -103,9 +104,10 @@ class Codex:
 
 
 def _toml(value: object) -> str:
-    if isinstance(value, dict):
-        return "{" + ",".join(f"{_toml(key)}={_toml(each)}" for key, each in value.items()) + "}"
-    return json.dumps(value, ensure_ascii=False, default=str)
+    """As an array's element, so that a table is written on one line."""
+    array = tomlkit.array()
+    array.append(value)
+    return array.as_string()[1:-1]
 
 
 class CodexReader:

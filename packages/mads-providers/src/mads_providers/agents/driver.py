@@ -14,8 +14,8 @@ from mads_providers.agents.gemini import Gemini
 from mads_providers.agents.launch import TOKEN_VARIABLE, CliAgent, Job
 from mads_providers.agents.process import running, write_private
 from mads_providers.agents.programs import find_program, why_missing
-from mads_providers.agents.redaction import redactor
 from mads_providers.agents.supervision import Supervisor, ToolsForCli
+from mads_providers.redaction import redactor, secrets_in
 
 AGENTS: Mapping[str, CliAgent] = {"claude-cli": Claude(), "codex-cli": Codex(), "gemini-cli": Gemini()}
 
@@ -63,7 +63,8 @@ class CliDriver:
             except OSError as error:
                 raise MissionError(f"cannot start {self._agent.title}: {error}", ends_run=True) from error
             reader = self._agent.reader(job)
-            supervisor = Supervisor(self._agent, program, reader, redactor(environment), host, attempt)
+            redact = redactor(secrets_in(environment))
+            supervisor = Supervisor(self._agent, program, reader, redact, host, attempt)
             await supervisor.follow(self._grace)
             if not tools.finished():
                 raise supervisor.why_unfinished(connected=endpoint.was_listed)

@@ -5,8 +5,7 @@ import re
 from mads_core.errors import ChatError, MissionError
 from mads_core.text import shorten
 from mads_providers.agents.launch import CliAgent, Failed
-
-LONGEST_QUOTE = 400
+from mads_providers.redaction import LONGEST_QUOTE
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _NOISE = re.compile(r"\s+at |\s*$|(WARNING|Warning|Loaded cached|Ripgrep)\b")

@@ -1,5 +1,6 @@
 """Google's Gemini CLI."""
 
+import io
 import json
 import os
 import re
@@ -8,6 +9,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from dotenv.parser import parse_stream
 
 from mads_core.usage import Usage
 from mads_providers.agents.launch import (
@@ -30,11 +33,7 @@ from mads_providers.prices import priced
 
 # Google does not void a refresh token when it is used, so copies of these leave the originals valid.
 _LOGIN_FILES = ("oauth_creds.json", "google_accounts.json", "gemini-credentials.json")
-_LOGIN_VARIABLE = re.compile(
-    r"""^[ \t]*(?:export[ \t]+)?(GEMINI_API_KEY\w*|GOOGLE_\w+|(?:HTTPS?|NO)_PROXY)[ \t]*=[ \t]*"""
-    r"""(?:"(.*?)"|'(.*?)'|([^#\n]*))""",
-    re.MULTILINE,
-)
+_LOGIN_VARIABLE = re.compile(r"GEMINI_API_KEY\w*|GOOGLE_\w+|(?:HTTPS?|NO)_PROXY")
 _STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _IN_ORDER = "\n\nCalls run at once unless told otherwise: set `wait_for_previous` to true on `finish`."
 
@@ -125,7 +124,13 @@ def _json_with_comments(text: str) -> object:
 
 
 def _login_variables(dotenv: str) -> dict[str, str]:
-    return {name: "".join(forms).strip() for name, *forms in _LOGIN_VARIABLE.findall(dotenv)}
+    # `dotenv_values` would print a warning for each line of the user's file that it cannot read.
+    lines = parse_stream(io.StringIO(dotenv))
+    return {
+        line.key: line.value
+        for line in lines
+        if line.key and line.value and _LOGIN_VARIABLE.fullmatch(line.key)
+    }
 
 
 class GeminiReader:

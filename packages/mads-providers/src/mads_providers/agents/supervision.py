@@ -23,6 +23,7 @@ from mads_providers.agents.launch import (
     StreamReader,
 )
 from mads_providers.agents.process import POLL_SECONDS, RunningProgram
+from mads_providers.redaction import LONGEST_QUOTE
 
 logger = logging.getLogger(__name__)
 
@@ -139,7 +140,7 @@ class Supervisor:
                 self._was_refused = status == 401
                 self._last_words = message
                 logger.info("model call failed: %s", message)
-                self._attempt.transcribe({"role": "error", "text": shorten(message, failures.LONGEST_QUOTE)})
+                self._attempt.transcribe({"role": "error", "text": shorten(message, LONGEST_QUOTE)})
             case Failed():
                 self._failure = self._failure or failures.reported(self._agent, report)
             case OutOfTurns():

@@ -12,7 +12,7 @@ from mads_core.agent.driver import compact_json
 from mads_providers.chat.openai_client import openai_client, read_answer
 from mads_providers.chat.replies import Json, count, declined, echoed_function, well_formed
 from mads_providers.endpoint import Endpoint
-from mads_providers.failures import RefusalError
+from mads_providers.failures import ServerRefusalError
 from mads_providers.prices import priced
 
 # Each server has its own name for the model's reasoning, and wants it back under that name.
@@ -37,7 +37,7 @@ class CompletionsAdapter:
         choice = answer["choices"][0]
         reason = choice.get("finish_reason")
         if choice.get("error") or reason in {"error", "insufficient_system_resource"}:
-            raise RefusalError.within_answer(choice.get("error") or reason)
+            raise ServerRefusalError.within_answer(choice.get("error") or reason)
         usage = self._usage(answer.get("usage") or {})
         if reason == "content_filter":
             raise declined("content filter", usage)

@@ -5,7 +5,7 @@ from openai import AsyncOpenAI, Omit
 from mads_providers.chat.replies import Json, well_formed
 from mads_providers.connection import TIMEOUT, http_client
 from mads_providers.endpoint import Endpoint
-from mads_providers.failures import RefusalError
+from mads_providers.failures import ServerRefusalError
 
 
 class _ForeignClient(AsyncOpenAI):
@@ -33,5 +33,5 @@ def read_answer(data: object) -> Json:
     """The answer as plain JSON, which keeps the fields that other servers add to OpenAI's."""
     answer: Json = well_formed(data)
     if error := answer.get("error"):
-        raise RefusalError.within_answer(error)
+        raise ServerRefusalError.within_answer(error)
     return answer
