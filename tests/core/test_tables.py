@@ -81,6 +81,19 @@ def test_a_quote_that_never_closes_is_refused_rather_than_swallowing_rows():
         cells_of('a,b\n1,"open\n2,3\n4,"five"\n')
 
 
+def test_a_quote_that_closes_within_a_cell_is_read_as_a_spreadsheet_reads_it():
+    assert cells_of('a,b\n12" Pizza,"Best" pie\nB,y\n')[1:] == [['12" Pizza', "Best pie"], ["B", "y"]]
+    with pytest.raises(InputError, match="never closes"):
+        cells_of('a,b\n12" Pizza,"Best pie')
+
+
+def test_a_long_cell_leaves_the_csv_limit_of_the_process_alone():
+    limit = csv.field_size_limit()
+    long = "x" * (limit + 1)
+    assert cells_of(f"a,b\n1,{long}\n2,y\n")[1:] == [["1", long], ["2", "y"]]
+    assert csv.field_size_limit() == limit
+
+
 def test_between_tabs_a_stray_quote_is_text():
     text = 'a\tb\n1\t"open\n2\t"Big" mug\n3\tend\n'
     assert cells_of(text)[1:] == [["1", '"open'], ["2", '"Big" mug'], ["3", "end"]]

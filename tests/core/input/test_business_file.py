@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from mads_core.errors import InputError
 from mads_core.google.account import App, Bidding, Call, Hours, Kind, Status
 from mads_core.input import load_input
-from mads_core.input.business import parse_business, parse_focus
+from mads_core.input.business import parse_focus
 from mads_core.input.logo import logo_problem
 from mads_core.input.model import DEFAULT_URL_SUFFIX, Budget, ExportSettings, Focus
 from tests.support.builders import COFFEE, EXAMPLES
@@ -290,10 +290,25 @@ def test_a_logo_at_the_limits_passes():
     assert logo_problem(picture(144, 144, "JPEG")) is logo_problem(picture(300, 297)) is None
 
 
-def test_single_tables_are_checked_like_the_file():
+def test_a_focus_alone_is_checked_like_the_file():
     assert parse_focus(FOCUS) == Focus("Tea club", ("https://tea.example/club",))
     assert keys_of(problems_of(parse_focus, FOCUS | {"terms": ["tea"]})) == ["focus.terms[0]"]
-    assert keys_of(problems_of(parse_business, BUSINESS | {"url": None})) == ["business.url"]
+
+
+@pytest.mark.parametrize("key", ["avoid", "competitors", "brand_terms"])
+def test_a_lone_text_with_a_comma_is_refused_as_a_word_list(tmp_path, key):
+    [problem] = problems_of(load, tmp_path, business={key: "cheap, roast"})
+    assert problem.startswith(f"business.{key}: ")
+    assert '["cheap", "roast"]' in problem
+    assert getattr(load(tmp_path, business={key: ["Acme, Inc."]}).business, key) == ("Acme, Inc.",)
+
+
+def test_a_country_that_may_be_meant_as_a_state_at_home_gets_a_note(tmp_path):
+    georgia, canada = load(tmp_path, business={"locations": ["Georgia", "CA", "Germany", "FR"]}).notes
+    assert '"Georgia" is read as the country Georgia' in georgia
+    assert '"CA" is read as the country Canada' in canada
+    german = {"language": "de", "locations": ["DE"]}
+    assert load(tmp_path, business=german, budget={"currency": "EUR"}).notes == ()
 
 
 KEYS = {

@@ -23,6 +23,8 @@ GERMANY = Place("Germany", 2276)
         ("25 mi around 30.267,-97.743", Radius(25, "mi", 30.267, -97.743)),
         ("2,5KM around (-23.55, -46.63)", Radius(2.5, "km", -23.55, -46.63)),
         ("Austin, Texas, USA", Place("Austin,Texas,United States")),
+        ("Georgia, USA", Place("Georgia,United States")),
+        ("Luxembourg,Luxembourg", Place("Luxembourg,Luxembourg")),
         ("Curitiba,Parana,Brasil", Place("Curitiba,Parana,Brazil")),
     ],
 )
@@ -38,6 +40,8 @@ def test_each_form_of_location_resolves(written, location):
         ("Texas", "ends in its country"),
         ("Austin", "ends in its country"),
         ("Los Angeles, CA", "ends in its country"),
+        ("Spain, Portugal", "several countries"),
+        ("US, Canada", "several countries"),
         ("Europe", "ends in its country"),
         ("", "no known place"),
         ("Cuba", "cannot target"),

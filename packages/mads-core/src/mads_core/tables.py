@@ -3,9 +3,12 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import count, islice
+from contextlib import contextmanager
+from decimal import Decimal
+from itertools import chain, count, islice
 from pathlib import Path
 
 from mads_core.errors import InputError
@@ -25,6 +28,14 @@ _BLOCK_CHARACTERS = 65_536
 _DELIMITER_HINT = re.compile(r'"?sep=([\t;,|])"?[\t;,]*(?:\r\n?|\n)', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?:^|(?<=[\t;,])) ?"(?:[^"]++|"")*+(?:"(?= ?[\t;,\r\n])|"?\Z)', re.MULTILINE)
 _NOT_A_WORD = re.compile(r"[\W_]+")
+_DIGIT_GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3})")
+_NUMBER = re.compile(
+    r"(?P<whole>\d{1,15}|[1-9]\d{0,2}(?P<group>[.,])(?:\d{2,3}(?P=group)){0,4}\d{3})"
+    r"(?:(?!(?P=group))[.,](?P<fraction>\d{1,18}))?",
+    re.ASCII,
+)
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,18})?[eE][-+]?[01]?\d", re.ASCII)
+THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
 
 
 def read_rows(path: Path, *, language: str | None = None) -> Iterator[Row]:
@@ -73,14 +84,26 @@ def pick_cells(cells: Sequence[str], columns: Mapping[str, int]) -> dict[str, st
     return {field: cells[index].strip() if index < width else "" for field, index in columns.items()}
 
 
+def parse_number(text: str, *, whole: bool = False) -> Decimal | None:
+    """A number in any locale's spelling. `1.234` could be either of two, so it is None unless `whole`."""
+    text = _DIGIT_GROUPING.sub("", unicodedata.normalize("NFKC", text).strip())
+    if _SCIENTIFIC.fullmatch(text):
+        return Decimal(text.replace(",", "."))
+    if THOUSANDS_OR_DECIMALS.fullmatch(text):
+        return Decimal(text[:-4] + text[-3:]) if whole else None
+    parts = _NUMBER.fullmatch(text)
+    if parts is None:
+        return None
+    units = parts["whole"].replace(".", "").replace(",", "")
+    return Decimal(f"{units}.{parts['fraction']}" if parts["fraction"] else units)
+
+
 def _text_rows(text: str, name: str) -> Iterator[list[str]]:
     hint = _DELIMITER_HINT.match(text)
     delimiter = hint[1] if hint else _likely_delimiter(text[:_SAMPLE_CHARACTERS])
     lines_of_row: list[str] = []
     lines = _lines(text, hint.end() if hint else 0, lines_of_row.append)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True)
-    # The csv module has one limit for the whole process, and shops put whole pictures in a description.
-    csv.field_size_limit(max(csv.field_size_limit(), LARGEST_TABLE))
     for number in count(1):
         lines_of_row.clear()
         try:
@@ -88,7 +111,22 @@ def _text_rows(text: str, name: str) -> Iterator[list[str]]:
         except StopIteration:
             return
         except csv.Error:
-            yield from _around_a_stray_quote(lines_of_row, delimiter, f"{name} row {number}")
+            with _cells_of_any_size():
+                try:
+                    rows = [next(csv.reader(chain(tuple(lines_of_row), lines), reader.dialect))]
+                except csv.Error:
+                    rows = list(_around_a_stray_quote(lines_of_row, delimiter, f"{name} row {number}"))
+            yield from rows
+
+
+@contextmanager
+def _cells_of_any_size() -> Iterator[None]:
+    """Shops put whole pictures in a description. The csv module has one limit for the whole process."""
+    usual = csv.field_size_limit(LARGEST_TABLE)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(usual)
 
 
 def _lines(text: str, start: int, remember: Callable[[str], None]) -> Iterator[str]:
@@ -105,9 +143,11 @@ def _around_a_stray_quote(lines: list[str], delimiter: str, where: str) -> Itera
     """Feeds separated by tabs do not quote at all, so there a quote is text. Elsewhere it must close."""
     if delimiter == "\t":
         return csv.reader(lines, delimiter=delimiter, quoting=csv.QUOTE_NONE)
-    if len(lines) > 1 or lines[0].count('"') % 2:
+    # An open quote swallows the line after it.
+    rows = list(csv.reader([*lines, "\n"], delimiter=delimiter, skipinitialspace=True))
+    if len(lines) > 1 or rows[-1]:
         raise InputError(f'{where}: a cell opens with a quote (") that never closes; close or remove it')
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    return rows[:1]
 
 
 def _likely_delimiter(sample: str) -> str:

@@ -8,15 +8,10 @@ from mads_core.google.keywords import refused_characters
 from mads_core.google.languages import google_language, language_tag
 from mads_core.google.limits import KEYWORD, KEYWORD_WORDS, NEGATIVES_PER_CAMPAIGN, Span
 from mads_core.input import limits, values
-from mads_core.input.locations import country_of, parse_location, parse_phone
+from mads_core.input.locations import country_of, doubt_about, parse_location, parse_phone
 from mads_core.input.model import Business, Focus, Page
 from mads_core.input.section import Section, read_alone
 from mads_core.text import normalize
-
-
-def parse_business(table: Mapping[str, Any]) -> Business:
-    """The `[business]` table alone. Each problem in the InputError reads `business.<key>: <message>`."""
-    return read_alone(table, "business", read_business)
 
 
 def parse_focus(table: Mapping[str, Any]) -> Focus:
@@ -25,14 +20,15 @@ def parse_focus(table: Mapping[str, Any]) -> Focus:
 
 
 def read_business(section: Section, currency: str = "") -> Business:
-    """`currency` is one more hint at the country of a phone number that has no prefix."""
+    """`currency` is one more hint at the business's country, for phone numbers and places."""
     term = values.line(limits.TERM)
     name = section.required("name", values.line(limits.NAME)) or ""
     url = section.required("url", values.url) or ""
     language = section.required("language", _language) or "en"
-    locations, excluded = _read_locations(section, language)
+    homes = [*language.split("-")[1:], currency[:2]]
+    locations, excluded = _read_locations(section, language, homes)
     countries = [country.code for country in map(country_of, locations) if country]
-    countries += [*language.split("-")[1:], currency[:2]]
+    countries += homes
     return Business(
         name=name,
         url=url,
@@ -44,9 +40,9 @@ def read_business(section: Section, currency: str = "") -> Business:
         phone=section.optional("phone", lambda value: None if value == "" else parse_phone(value, countries)),
         negatives=section.each("negatives", _negative, Span(0, NEGATIVES_PER_CAMPAIGN)),
         conversion_tracking=section.optional("conversion_tracking", values.flag) or False,
-        brand_terms=section.each("brand_terms", term) or (name.lower(),),
-        competitors=section.each("competitors", term),
-        avoid=section.each("avoid", term),
+        brand_terms=section.terms("brand_terms", term) or (name.lower(),),
+        competitors=section.terms("competitors", term),
+        avoid=section.terms("avoid", term),
         restricted=section.each("restricted", values.one_of(limits.RESTRICTED)),
         pages=tuple(map(_read_page, section.sections("pages", limits.PAGES))),
     )
@@ -71,9 +67,14 @@ def _read_term_group(section: Section, key: str, group: object) -> tuple[str, ..
     return section.check_each(key, group, _search_words, limits.FOCUS_TERMS)
 
 
-def _read_locations(section: Section, language: str) -> tuple[tuple[Location, ...], tuple[Location, ...]]:
+def _read_locations(
+    section: Section, language: str, homes: list[str]
+) -> tuple[tuple[Location, ...], tuple[Location, ...]]:
     def targeted(value: object) -> Location:
-        return parse_location(value, language)
+        location = parse_location(value, language)
+        if note := doubt_about(str(value), location, homes):
+            section.notes.append(note)
+        return location
 
     locations = section.each("locations", targeted, limits.LOCATIONS)
 

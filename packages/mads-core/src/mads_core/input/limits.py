@@ -12,7 +12,6 @@ PAGES = Span(0, 20)
 FOCUS_URLS = Span(1, 10)
 FOCUS_TERM_GROUPS = Span(0, 5)
 FOCUS_TERMS = Span(1, 10)
-URL = 2048
 RESEARCH = 20_000
 DESIGN = 8_000
 SMALL_FILE_BYTES = 2 * MEGABYTE
@@ -24,9 +23,3 @@ PLANNER_ROWS = 100_000
 ROW_PROBLEMS_SHOWN = 50
 
 RESTRICTED = ("alcohol", "gambling", "healthcare", "financial_services", "political", "sexual_content")
-
-# Google's limits.
-RADIUS = {"km": Span(1, 800), "mi": Span(1, 500)}
-HOURS_A_DAY = 6
-SCHEDULE_STEP_MINUTES = 15
-LOGO_SQUARE_WITHIN = 0.01

@@ -67,7 +67,7 @@ def load_input(path: str | Path) -> Input:
     for key, message in conflicts(advertiser, root.is_set):
         root.refuse(key, message)
     root.finish()
-    return replace(advertiser, notes=(*catalog_notes, *planner_notes, *cautions(advertiser)))
+    return replace(advertiser, notes=(*root.notes, *catalog_notes, *planner_notes, *cautions(advertiser)))
 
 
 class _NamedFiles:

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
-from mads_core.google import places
+from mads_core.google import limits, places
 from mads_core.google.account import Call, Location, Place, Radius
-from mads_core.input import limits
 from mads_core.input.values import clean, quoted, string
 
 _RADIUS = re.compile(
@@ -20,6 +19,13 @@ _PLACE_ID = re.compile("[1-9][0-9]{3,9}")
 _LONGEST_PLACE = 200
 # After a city, other two-letter codes are more often states: `Los Angeles, CA` is not in Canada.
 _UNMISTAKABLE_CODES = ("US", "UK", "GB")
+# The states and provinces whose usual short form is also a country's name or code.
+_LOOKALIKES = {
+    "US": "GEORGIA AL AR AZ CA CO DE GA ID IL IN KY LA MA MD ME MN MO MS MT NC NE PA SC SD TN VA",
+    "BR": "AL AM BA ES MA MG MS MT PA PE PR RO RS SC SE TO",
+    "CA": "NL NU PE SK",
+    "AU": "SA",
+}
 
 
 def parse_location(value: object, language: str) -> Location:
@@ -34,6 +40,17 @@ def parse_location(value: object, language: str) -> Location:
     if country := places.country_with_name(text, language) or places.country_with_code(text):
         return _whole(country)
     return _named_place(text, language)
+
+
+def doubt_about(written: str, location: Location, homes: Iterable[str]) -> str | None:
+    """A note on a country that a business in one of the countries `homes` may have meant as a state."""
+    short = clean(written).upper().replace(".", "")
+    if isinstance(location, Place) and any(short in _LOOKALIKES.get(home, "").split() for home in homes):
+        return (
+            f"Location {quoted(written)} is read as the country {location.name}. For a state or province, "
+            'write its full name and its country, as in "Georgia,United States".'
+        )
+    return None
 
 
 def country_of(location: Location) -> places.Country | None:
@@ -111,6 +128,9 @@ def _named_place(text: str, language: str) -> Place:
     country = places.country_with_name(last, language)
     if country is None and (len(last) > 2 or last.upper() in _UNMISTAKABLE_CODES):
         country = places.country_with_code(last)
+    if country and inner and all(_is_another_country(part, country, language) for part in inner):
+        several = ", ".join(map(quoted, (*inner, last)))
+        raise ValueError(f"{quoted(text)} names several countries; list each by itself: [{several}]")
     if country and inner and all(inner):
         return Place(",".join([*inner, _whole(country).name]))
     if country is None and (meant := places.nearest_country(last, language)):
@@ -121,3 +141,12 @@ def _named_place(text: str, language: str) -> Place:
         f"{quoted(text)} is no known place; write a country, a Google location ID, a radius such as "
         f"{_RADIUS_FORM}, or a name that ends in its country's, such as {_PLACE_FORM}"
     )
+
+
+def _is_another_country(part: str, outer: places.Country, language: str) -> bool:
+    """`Luxembourg,Luxembourg` and `Georgia,United States` are each one place."""
+    if part.upper() in _LOOKALIKES.get(outer.code, "").split():
+        return False
+    is_code = part.upper() in (*_UNMISTAKABLE_CODES, "USA")
+    country = places.country_with_code(part) if is_code else places.country_with_name(part, language)
+    return country not in (None, outer)

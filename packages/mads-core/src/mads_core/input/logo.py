@@ -2,10 +2,7 @@
 
 import io
 
-from mads_core.google.limits import LOGO_BYTES, LOGO_PIXELS
-from mads_core.input.limits import LOGO_SQUARE_WITHIN
-
-_LARGEST_SIDE = 8192
+from mads_core.google.limits import LOGO_BYTES, LOGO_MOST_PIXELS, LOGO_PIXELS, LOGO_SQUARE_WITHIN
 
 
 def logo_problem(content: bytes) -> str | None:
@@ -30,6 +27,6 @@ def _size_problem(width: int, height: int) -> str | None:
     advice = []
     if longer - shorter > longer * LOGO_SQUARE_WITHIN:
         advice.append("square")
-    if shorter < LOGO_PIXELS or longer > _LARGEST_SIDE:
-        advice.append(f"{LOGO_PIXELS} to {_LARGEST_SIDE} px wide")
+    if shorter < LOGO_PIXELS or longer > LOGO_MOST_PIXELS:
+        advice.append(f"{LOGO_PIXELS} to {LOGO_MOST_PIXELS} px wide")
     return f"the logo is {width}x{height} px; make it {' and '.join(advice)}" if advice else None

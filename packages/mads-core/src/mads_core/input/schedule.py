@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from mads_core.google import limits
 from mads_core.google.account import Hours
-from mads_core.input import limits
 from mads_core.input.values import clean, quoted, string
 
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -46,7 +46,7 @@ def merge_hours(entries: Iterable[Iterable[Hours]]) -> tuple[Hours, ...]:
 def crowded_days(week: Iterable[Hours]) -> list[str]:
     """The days that are split into more periods than Google takes."""
     periods = Counter(hours.day for hours in week)
-    return [_DAYS[day].title() for day, count in periods.items() if count > limits.HOURS_A_DAY]
+    return [_DAYS[day].title() for day, count in periods.items() if count > limits.PERIODS_A_DAY]
 
 
 def _days(span: str) -> list[int]:

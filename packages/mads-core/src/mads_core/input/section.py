@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from mads_core.errors import InputError
 from mads_core.google.limits import Span
-from mads_core.input.values import Reader, clean, nearest
+from mads_core.input.values import Reader, clean, nearest, quoted
 from mads_core.text import shorten
 
 T = TypeVar("T")
@@ -22,6 +22,7 @@ class Section:
         self._path = path
         self._known: list[str] = []
         self._problems: list[str] = [] if parent is None else parent._problems
+        self.notes: list[str] = [] if parent is None else parent.notes
         self._family: list[Section] = [] if parent is None else parent._family
         self._family.append(self)
 
@@ -56,6 +57,15 @@ class Section:
     def each(self, key: str, read: Reader[T], count: Span | None = None) -> tuple[T, ...]:
         """The distinct values of a list."""
         return self.check_each(key, self._take(key), read, count)
+
+    def terms(self, key: str, read: Reader[T]) -> tuple[T, ...]:
+        """A list of words or names. A lone text with a comma could be one of them or several."""
+        value = self._take(key)
+        if isinstance(value, str) and "," in value:
+            several = ", ".join(quoted(part) for part in value.split(",")[:3] if part.strip())
+            self.refuse(key, f"could be one term or several; write [{several}] or [{quoted(value)}]")
+            return ()
+        return self.check_each(key, value, read, None)
 
     def check_each(self, key: str, value: object, read: Reader[T], count: Span | None) -> tuple[T, ...]:
         values = (self.check(path, entry, read) for path, entry in self._entries(key, value, count))

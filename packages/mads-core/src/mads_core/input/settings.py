@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from mads_core.google import limits
 from mads_core.google.account import App, Bidding, Hours, Kind, Status
-from mads_core.input import limits, values
+from mads_core.input import values
 from mads_core.input.model import DEFAULT_URL_SUFFIX, Budget, ExportSettings
 from mads_core.input.schedule import crowded_days, merge_hours, parse_hours
 from mads_core.input.section import Section
@@ -70,7 +71,7 @@ def read_campaigns(section: Section) -> CampaignSettings:
     schedule = merge_hours(section.each("schedule", parse_hours))
     for day in crowded_days(schedule):
         section.refuse(
-            "schedule", f"Google takes at most {limits.HOURS_A_DAY} periods a day; join some on {day}"
+            "schedule", f"Google takes at most {limits.PERIODS_A_DAY} periods a day; join some on {day}"
         )
     return CampaignSettings(formats, bidding or Bidding.MANUAL_CPC, schedule)
 

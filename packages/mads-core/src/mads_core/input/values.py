@@ -1,15 +1,16 @@
 """Single values as people type them. A reader returns the value, or says what to write in a ValueError."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import TypeVar
 from urllib.parse import urlsplit
 
+from mads_core.google import limits
 from mads_core.google.limits import Span
-from mads_core.input import limits
 from mads_core.money import Cents, to_cents
+from mads_core.tables import THOUSANDS_OR_DECIMALS
+from mads_core.tables import parse_number as parse_number
 from mads_core.text import fold, shorten, tidy
 from mads_core.urls import normalize_url
 
@@ -29,14 +30,6 @@ _FALSE = frozenset(
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
 )
-_DIGIT_GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3})")
-_NUMBER = re.compile(
-    r"(?P<whole>\d{1,15}|[1-9]\d{0,2}(?P<group>[.,])(?:\d{2,3}(?P=group)){0,4}\d{3})"
-    r"(?:(?!(?P=group))[.,](?P<fraction>\d{1,18}))?",
-    re.ASCII,
-)
-_SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,18})?[eE][-+]?[01]?\d", re.ASCII)
-_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
 
 
 def clean(text: str) -> str:
@@ -57,20 +50,6 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 
     spellings = {name.lower(): name for name in known}
     return next((spellings[name] for name in get_close_matches(word[:100].lower(), spellings, n=1)), None)
-
-
-def parse_number(text: str, *, whole: bool = False) -> Decimal | None:
-    """A number in any locale's spelling. `1.234` could be either of two, so it is None unless `whole`."""
-    text = _DIGIT_GROUPING.sub("", unicodedata.normalize("NFKC", text).strip())
-    if _SCIENTIFIC.fullmatch(text):
-        return Decimal(text.replace(",", "."))
-    if _THOUSANDS_OR_DECIMALS.fullmatch(text):
-        return Decimal(text[:-4] + text[-3:]) if whole else None
-    parts = _NUMBER.fullmatch(text)
-    if parts is None:
-        return None
-    units = parts["whole"].replace(".", "").replace(",", "")
-    return Decimal(f"{units}.{parts['fraction']}" if parts["fraction"] else units)
 
 
 def parse_flag(text: str) -> bool | None:
@@ -146,7 +125,7 @@ def money(currency: str) -> Reader[Cents]:
 
     def read(value: object) -> Cents:
         # Whoever types 1.000 may mean a thousand, which TOML reads as one.
-        if _THOUSANDS_OR_DECIMALS.fullmatch(str(value).strip()):
+        if THOUSANDS_OR_DECIMALS.fullmatch(str(value).strip()):
             raise ValueError(f"{value} is ambiguous; use at most 2 decimals and no thousands separator")
         amount = parse_number(value) if isinstance(value, str) else value
         if isinstance(amount, bool) or not isinstance(amount, int | float | Decimal):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cache
 from typing import TypeVar
 
@@ -11,7 +10,7 @@ from mads_core.errors import InputError
 from mads_core.google.account import Status
 from mads_core.google.editor.words import ERASED
 from mads_core.money import Cents, to_cents
-from mads_core.tables import header_key
+from mads_core.tables import header_key, parse_number
 from mads_core.text import normalize, shorten
 
 _Value = TypeVar("_Value")
@@ -22,9 +21,7 @@ _STATUSES = {
     **dict.fromkeys(("removed", "deleted"), Status.REMOVED),
 }
 _NUMBERED = re.compile(r"(\D+)(\d{1,3})")
-# Editor writes `1500.00`. A spreadsheet may save that as `1500`, `1500,00`, `1,500.00` or `1.500,00`.
-_MONEY = re.compile(r"(\d{1,13}|\d{1,3}(?:(?P<mark>[.,'\s])\d{3}){1,4})(?:(?!(?P=mark))[.,](\d{1,2}))?")
-_THOUSANDS_OR_DECIMALS = re.compile(r"\d+[.,]\d{3}")
+_TOO_MUCH = 10**12
 # For the names that the code asks for, row after row.
 _key = cache(header_key)
 
@@ -87,17 +84,17 @@ class Line:
 
     def money(self, column: str) -> Cents | None:
         """None when the cell is empty or zero, which is how Editor writes "not set"."""
+        return self.amount(column) or None
+
+    def amount(self, column: str) -> Cents | None:
+        """Editor writes `1500.00`. A spreadsheet may save that as `1500`, `1500,00` or `1.500,00`."""
         text = self.text(column)
         if not text.strip("-"):
             return None
-        found = _MONEY.fullmatch(text)
-        if (
-            not found
-            or _THOUSANDS_OR_DECIMALS.fullmatch(text)
-            or len(whole := re.sub(r"\D", "", found[1])) > 12
-        ):
+        number = parse_number(text)
+        if number is None or number >= _TOO_MUCH or number != round(number, 2):
             raise self.refusal(column, "write an amount with two decimals and no currency, like 1500.00")
-        return to_cents(Decimal(f"{whole}.{found[3] or 0}")) or None
+        return to_cents(number)
 
     def refusal(self, column: str, advice: str) -> InputError:
         return InputError(f"row {self.number}: cannot read {column} {shorten(self.text(column))!r}; {advice}")

@@ -1,6 +1,7 @@
 """Merchant Center feeds: tables, RSS and Atom."""
 
 import io
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -33,7 +34,7 @@ _SOLD_OUT = frozenset(
     {"outofstock", "soldout", "discontinued", "nichtauflager", "esgotado", "foradeestoque", "agotado"}
     | {"nondisponible", "nondisponibile"}
 )
-_XML_START = re.compile(rb"\s*<(?:\?xml|!--|!doctype|(?:\w+:)?(?:rss|feed|rdf)\b)", re.IGNORECASE)
+_XML_START = re.compile(r"\s*<(?:\?xml|!--|!doctype|(?:\w+:)?(?:rss|feed|rdf)\b)", re.IGNORECASE)
 
 
 def is_header(keys: list[str]) -> bool:
@@ -46,8 +47,8 @@ def offers(header: list[str], rows: Iterator[Row], shop: Shop) -> Iterator[Offer
 
 
 def is_xml(content: bytes) -> bool:
-    """Whether the file opens like XML, behind any byte order mark and in one or two bytes a character."""
-    return bool(_XML_START.match(content[:400].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")))
+    """Whether the file opens like XML, which tells its form of Unicode as JSON does."""
+    return bool(_XML_START.match(content[:400].decode(json.detect_encoding(content), "ignore")))
 
 
 def xml_offers(content: bytes, file: str, shop: Shop) -> Iterator[Offer]:

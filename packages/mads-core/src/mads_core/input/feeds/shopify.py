@@ -5,8 +5,8 @@ from urllib.parse import quote, urljoin
 
 from mads_core.input.feeds.cells import leaf_category, price, records
 from mads_core.input.feeds.products import Offer, Shop
-from mads_core.input.values import parse_flag, parse_number
-from mads_core.tables import Row, find_columns
+from mads_core.input.values import parse_flag
+from mads_core.tables import Row, find_columns, parse_number
 
 _COLUMNS = {
     "handle": ("Handle", "URL handle"),

@@ -7,8 +7,8 @@ from urllib.parse import urljoin
 
 from mads_core.input.feeds.cells import leaf_category, price, records, sale_is_on
 from mads_core.input.feeds.products import Offer, Shop
-from mads_core.input.values import parse_flag, parse_number
-from mads_core.tables import Row, find_columns, header_key
+from mads_core.input.values import parse_flag
+from mads_core.tables import Row, find_columns, header_key, parse_number
 
 # Each field's place in a full export, and its header in English, Portuguese, Spanish, French, German,
 # Italian and Dutch.
