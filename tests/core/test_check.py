@@ -83,6 +83,22 @@ class Pages:
         return PageStatus(self.statuses.get(url.rpartition("/")[2], 200), url)
 
 
+async def test_a_spreadsheets_error_value_is_no_headline(sheet, findings):
+    row = sheet.edit("Headline 1", {"Headline 2": "#NAME?"})
+    assert ("error", "E40", row) in await findings()
+
+
+async def test_a_bid_over_the_advertisers_cap_is_an_error(sheet, findings):
+    row = sheet.edit("Max CPC", {"Max CPC": "2.51"})
+    assert await findings() == []
+    assert await findings(replace(LIVE, budget=replace(LIVE.budget, max_cpc=250))) == [("error", "E11", row)]
+
+
+async def test_the_modified_broad_keywords_of_an_old_account_pass(sheet, findings):
+    sheet.edit("Keyword", {"Keyword": "+sencha +tea"})
+    assert await findings() == []
+
+
 async def test_our_own_file_has_no_finding(findings):
     assert await findings() == await findings(LIVE, Pages()) == []
 
@@ -97,6 +113,9 @@ async def test_our_own_file_has_no_finding(findings):
         ("error", "E03", "Headline 1", {"Headline 2": "Sencha Tea"}),
         ("warning", "E03", "Headline 1", {"Headline 2": "Sencha tea"}),
         ("warning", "E04", "Headline 1", {"Headline 2": "Buy Now!"}),
+        ("error", "E06", "Budget", {"Budget": "0"}),
+        ("error", "E12", "Budget", {"Languages": "en;he"}),
+        ("warning", "E12", "Snippet Values", {"Header": "Stuff"}),
         ("error", "E08", "Keyword", {"Keyword": "tea (green)"}),
         ("error", "E13", "Snippet Values", {"Snippet Values": "a\nb"}),
         ("error", "E14", "Headline 1", {"Path 2": "tins"}),

@@ -28,6 +28,8 @@ def one_group(**changes):
         ("E01 campaigns[0].ad_groups[0].name", one_group(name="a" * 256), one_group(name="a" * 255)),
         ("E02 campaigns[0].name", {"name": "--"}, {"name": "緑茶"}),
         ("E02 campaigns[0].ad_groups[0].name", one_group(name=" "), one_group(name="a")),
+        ("E40 campaigns[0].name", {"name": "<Account-level>"}, {"name": "Account-level"}),
+        ("E40 campaigns[0].ad_groups[0].name", one_group(name="[]"), one_group(name="[Tea]")),
         ("E06 campaigns", {"daily_budget": 4999}, {"daily_budget": 5000}),
         (
             "E07 campaigns[0].ad_groups[0].final_url",

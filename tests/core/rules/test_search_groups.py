@@ -2,6 +2,7 @@ import pytest
 
 from mads_core.drafts import BrandKit, Intent, KeywordSpec
 from mads_core.google.account import AdGroup, Keyword, Match
+from mads_core.google.keywords import as_keyword
 from mads_core.input.model import Budget, Focus
 from mads_core.issues import errors_in
 from mads_core.rules import Rulebook
@@ -32,6 +33,9 @@ def words(count):
         ("E01 rsa.path1", {"path1": "a" * 16}, {"path1": "green tea tins"}),
         ("E01 keywords.variants[1]", spec("a " + "a" * 79), spec("a " + "a" * 78)),
         ("E02 keywords.extra[0]", spec(extra=(exact(" "),)), spec("", modifiers=(" ",))),
+        ("E08 keywords.variants[1]", spec("+green +tea"), spec("c++ tea")),
+        ("E08 keywords.variants[1]", spec("-green tea"), spec("green-leaf tea")),
+        ("E40 rsa.descriptions[0]", {"descriptions": ("[]",)}, {"descriptions": ("Tea [loose]",)}),
         ("E02 negatives[0]", {"negatives": (phrase(""),)}, {"negatives": ()}),
         (
             "E03 rsa.headlines[5]",
@@ -175,3 +179,10 @@ def test_a_free_app_may_be_advertised_as_free_in_portuguese():
 
     assert issues("O aplicativo é gratuito.") == issues("The app is free.") == []
     assert found(issues("Um aplicativo de vinhos.")) == ["E41 rsa.headlines[1]", "E41 rsa.descriptions[0]"]
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"), [("&", ""), ("& + &", ""), ("A & B", "a & b"), ("+Plus -Size C++", "plus size c++")]
+)
+def test_a_name_is_typed_without_operators_and_needs_a_letter_or_digit(name, typed):
+    assert as_keyword(name) == typed

@@ -16,6 +16,9 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 UNSPACED_SCRIPT = re.compile(f"[{_UNSPACED}]")
 _WORD = re.compile(rf"[^\W_{_UNSPACED}]+|[{_UNSPACED}]")
 
+# On import, `-` before a word makes it a negative, and `+` is the retired broad match modifier.
+OPERATOR = re.compile(r"(?<!\S)[+-]+(?=[^\s+-])")
+
 _Value = TypeVar("_Value")
 
 
@@ -31,9 +34,13 @@ def refused_characters(text: str) -> str:
 
 
 def as_keyword(name: str) -> str:
-    """A name as a searcher would type it: `Acme, Inc.` gives `acme inc.`."""
+    """A name as a searcher would type it: `Acme, Inc.` gives `acme inc.`. Empty without a letter or digit."""
     text = normalize(name).replace("’", "'")
     text = _NOT_PLAIN.sub(lambda found: " " if _is_refused(found[0]) else found[0], text)
+    if not any(map(str.isalnum, text)):
+        return ""
+    if "+" in text or "-" in text:
+        text = OPERATOR.sub("", text)
     return " ".join(word for word in text.split() if word == "&" or word.strip("#$&_'+./:-"))
 
 

@@ -1,5 +1,7 @@
 """Structured snippet headers, which must be Google's exact wording in the ad's language."""
 
+from collections.abc import Sequence
+
 _LANGUAGES = ("en", "pt", "es", "fr", "de", "it")
 _WORDING = {
     "amenities": "Amenities|Comodidades|Servicios adicionales|Équipements|Ausstattung|Servizi",
@@ -31,3 +33,9 @@ def snippet_header(key: str, language: str) -> str | None:
     if base == "es" and region not in ("", "ES") and key in _LATIN_AMERICAN_SPANISH:
         return _LATIN_AMERICAN_SPANISH[key]
     return dict(zip(_LANGUAGES, _WORDING[key].split("|"), strict=True)).get(base) or None
+
+
+def is_unknown_header(header: str, languages: Sequence[str]) -> bool:
+    """Whether a campaign's header is not Google's wording, in languages for which we know the wording."""
+    known = "|".join((*_WORDING.values(), *_LATIN_AMERICAN_SPANISH.values())).lower().split("|")
+    return bool(languages) and set(languages) <= set(_LANGUAGES) and header.lower() not in known

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from mads_core.google import limits
 from mads_core.google.account import Assets, Callout, SearchAd, Sitelink, Snippet
 from mads_core.google.limits import Span
-from mads_core.google.snippets import SNIPPET_HEADERS
+from mads_core.google.snippets import SNIPPET_HEADERS, is_unknown_header
 from mads_core.input.model import Input
 from mads_core.issues import Issue, error, warning
 from mads_core.rules.claims.facts import EVERYTHING
@@ -47,6 +47,14 @@ def callout_issues(reader: Proofreader, path: str, callout: Callout, said: Conta
 
 def snippet_issues(reader: Proofreader, path: str, snippet: Snippet) -> list[Issue]:
     return reader.texts(f"{path}.values", snippet.values, _SNIPPET_VALUE, limits.SNIPPET_VALUES, EVERYTHING)
+
+
+def header_issues(snippet: Snippet, languages: Sequence[str]) -> list[Issue]:
+    """Only a warning, since Google has regional wordings that mads does not list."""
+    if not is_unknown_header(snippet.header, languages):
+        return []
+    message = f"{quoted(snippet.header)} is no header that mads knows: Google takes only those on its list"
+    return [warning("E12", "snippets", message, snippet.header)]
 
 
 def texts_beside(ads: Iterable[SearchAd], sitelinks: Iterable[Sitelink]) -> set[str]:

@@ -6,15 +6,26 @@ from typing import Protocol, TypeVar
 
 from mads_core.collector import collector_paused
 from mads_core.google import limits
-from mads_core.google.account import AdGroup, AssetGroup, Assets, Campaign, Keyword, Kind, SearchAd, Status
+from mads_core.google.account import (
+    AdGroup,
+    AssetGroup,
+    Assets,
+    Bidding,
+    Campaign,
+    Keyword,
+    Kind,
+    SearchAd,
+    Status,
+)
 from mads_core.google.editor import EditorExport
 from mads_core.google.keywords import Negatives
 from mads_core.google.limits import Span
-from mads_core.input.model import Input
+from mads_core.input.model import Budget, Input
 from mads_core.issues import Issue, error, warning
 from mads_core.rules.assets import (
     callout_issues,
     few_assets_issues,
+    header_issues,
     shared_page_issues,
     sitelink_issues,
     snippet_issues,
@@ -26,8 +37,8 @@ from mads_core.rules.images import asset_group_issues
 from mads_core.rules.keywords import blocked_issues, shared_keyword_issues, spelling_issues
 from mads_core.rules.plan import group_limits
 from mads_core.rules.proofreader import DESCRIPTION, HEADLINE, Proofreader
-from mads_core.rules.search import path_issues, strength_issues
-from mads_core.rules.settings import campaign_issues, waste_issues
+from mads_core.rules.search import bid_issues, path_issues, strength_issues
+from mads_core.rules.settings import campaign_issues, mistyped_issues, waste_issues
 from mads_core.text import normalize
 from mads_core.urls import normalize_url, site_of
 
@@ -52,7 +63,8 @@ _Covering = Sequence[tuple[str, Negatives]]
 def audit(export: EditorExport, advertiser: Input | None = None, *, own_rules: bool = True) -> list[Issue]:
     """Google's rules and, given an advertiser, theirs. Without `own_rules` they lend only their spellings."""
     facts = Facts(advertiser) if advertiser and own_rules else None
-    auditor = _Auditor(export, Proofreader(advertiser, facts, drafted=False))
+    budget = advertiser.budget if advertiser and own_rules else None
+    auditor = _Auditor(export, Proofreader(advertiser, facts, drafted=False), budget)
     issues = auditor.assets(export.account.assets, ())
     for campaign in export.account.campaigns:
         issues += _of(campaign, placed(_once(auditor.campaign(campaign)), campaign.name))
@@ -88,7 +100,8 @@ def _once(issues: Iterable[Issue]) -> Iterator[Issue]:
 
 
 class _Auditor:
-    def __init__(self, export: EditorExport, reader: Proofreader) -> None:
+    def __init__(self, export: EditorExport, reader: Proofreader, budget: Budget | None) -> None:
+        self._budget = budget
         self._export = export
         self._reader = reader
         self._is_whole = export.shows_settings and export.shows_keywords and export.shows_ads
@@ -100,9 +113,12 @@ class _Auditor:
         yield from size_issues("name", campaign.name, limits.NAME)
         yield from count_issues("ad_groups", len(enabled(groups)), Span(0, most_groups), "group")
         yield from campaign_issues(campaign, shows_locations=self._export.shows_locations)
+        yield from mistyped_issues(campaign)
         yield from waste_issues(campaign)
         ads = [ad for group in enabled(campaign.ad_groups) for ad in enabled(group.ads)]
         yield from self.assets(campaign.assets, ads)
+        for snippet in campaign.assets.snippets:
+            yield from _of(snippet, header_issues(snippet, campaign.languages))
         if self._is_whole and campaign.kind is Kind.SEARCH:
             yield from self._few_assets(campaign)
             if not groups:
@@ -168,6 +184,11 @@ class _Auditor:
         yield from _spellings(group.negatives)
         if campaign.kind is not Kind.SEARCH:
             return
+        if self._budget and campaign.bidding is Bidding.MANUAL_CPC:
+            bidders: list[AdGroup | Keyword] = [group, *keywords]
+            for bidder in bidders:
+                if bidder.max_cpc:
+                    yield from placed(bid_issues("max_cpc", bidder.max_cpc, self._budget), row=bidder.row)
         yield from _keywords(
             group.keywords, [("the group's", Negatives(enabled(group.negatives))), *covering]
         )
@@ -220,7 +241,7 @@ def _lacks(noun: str, entities: Iterable[_Entity]) -> Issue:
 
 def _spellings(negatives: Iterable[Keyword]) -> Iterator[Issue]:
     for negative in negatives:
-        yield from _of(negative, spelling_issues("negatives", negative.text))
+        yield from _of(negative, spelling_issues("negatives", negative.text, drafted=False))
 
 
 def _blocked(path: str, search: str, covering: _Covering) -> list[Issue]:
@@ -234,7 +255,7 @@ def _keywords(keywords: Iterable[Keyword], covering: _Covering) -> Iterator[Issu
     first: dict[tuple[str, str], Keyword] = {}
     for keyword in keywords:
         text = keyword.text
-        issues = spelling_issues("keywords", text) + _blocked("keywords", text, covering)
+        issues = spelling_issues("keywords", text, drafted=False) + _blocked("keywords", text, covering)
         if keyword.status is Status.ENABLED:
             key = (normalize(text), keyword.match)
             if key in first:

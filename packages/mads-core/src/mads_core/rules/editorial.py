@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from mads_core.google.editor.words import ACCOUNT_LEVEL, ERASED
 from mads_core.rules.findings import quoted
 from mads_core.text import as_shown
 
@@ -53,6 +54,7 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 _LEADING_MARK = re.compile(r"[>*~,;:|/–—-](?! ?[\d$€£])|\. ")
+_SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|N/A|(?:REF|VALUE|NUM|NULL|ERROR|DIV/0)!)")
 _EMPTY_TAG = re.compile(r"\{[^{}]*:\s*\}")
 
 _CALL_WORD = (
@@ -78,7 +80,7 @@ _PHONE = re.compile(
 )
 
 
-class Editor:
+class EditorialPolicy:
     """Finds editorial faults. The spellings in `brand_names` are the brand's own styling and pass."""
 
     def __init__(self, brand_names: Iterable[str] = ()) -> None:
@@ -94,6 +96,7 @@ class Editor:
         shown = as_shown(unstyled)
         return [
             *hidden_characters(text),
+            *reserved_cells(text),
             *_symbols(shown),
             *_tags(unstyled, slot),
             *_punctuation(shown.strip(), slot),
@@ -107,6 +110,14 @@ def hidden_characters(text: str) -> Iterator[Fault]:
     if hidden:
         points = ", ".join(f"U+{ord(char):04X}" for char in dict.fromkeys(hidden))
         yield Fault(f"holds a line break or hidden character ({points})", "retype it on one line")
+
+
+def reserved_cells(text: str) -> Iterator[Fault]:
+    cell = text.strip()
+    if cell.lower() in (ERASED, ACCOUNT_LEVEL.lower()):
+        yield Fault("is an instruction to Google Ads Editor", "use words")
+    elif _SPREADSHEET_ERROR.fullmatch(cell):
+        yield Fault("is a spreadsheet's error value", "type the text again")
 
 
 def _is_decoration(char: str) -> bool:

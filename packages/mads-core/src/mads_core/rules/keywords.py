@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from mads_core.google import limits
 from mads_core.google.account import AdGroup, Keyword
-from mads_core.google.keywords import Negatives, as_keyword, refused_characters
+from mads_core.google.keywords import OPERATOR, Negatives, as_keyword, refused_characters
 from mads_core.input.model import Focus
 from mads_core.issues import Issue, error, warning
 from mads_core.rules.findings import quoted, size_issues
@@ -18,8 +18,8 @@ def words_of(keywords: Iterable[Keyword]) -> list[str]:
     return normalize(" ".join([keyword.text for keyword in keywords])).split()
 
 
-def spelling_issues(path: str, text: str) -> list[Issue]:
-    """What Google refuses in a keyword or negative."""
+def spelling_issues(path: str, text: str, *, drafted: bool = True) -> list[Issue]:
+    """What Google refuses or misreads in a keyword or negative. Old accounts still hold `+` before words."""
     if _PLAINLY_FINE.fullmatch(text) and len(text) <= limits.KEYWORD:
         return []
     issues, words = size_issues(path, text, limits.KEYWORD), text.split()
@@ -32,6 +32,9 @@ def spelling_issues(path: str, text: str) -> list[Issue]:
         issues.append(error("E08", path, message, text))
     elif words and not any(map(str.isalnum, text)):
         issues.append(error("E08", path, f"{quoted(text)} has no letter or digit: remove it", text))
+    elif drafted and (sign := OPERATOR.search(text)):
+        message = f'{quoted(text)} has "{sign[0]}" before a word, which Google reads as an operator: drop it'
+        issues.append(error("E08", path, message, text))
     return issues
 
 

@@ -9,7 +9,7 @@ from mads_core.google.limits import Span
 from mads_core.input.model import Input
 from mads_core.issues import Issue, error
 from mads_core.money import format_cents, smallest_unit
-from mads_core.rules.editorial import hidden_characters
+from mads_core.rules.editorial import hidden_characters, reserved_cells
 from mads_core.rules.findings import count_issues, placed, quoted, repeats, size_issues
 from mads_core.text import slugify
 from mads_core.urls import normalize_url
@@ -93,8 +93,8 @@ def _campaign_issues(path: str, campaign: PlannedCampaign, advertiser: Input) ->
 
 def _name_issues(path: str, name: str, most: int) -> Iterator[Issue]:
     yield from size_issues(path, name, most)
-    if not name.isprintable():
-        for fault in hidden_characters(name):
+    if not (name.isprintable() and name[:1].isalnum()):
+        for fault in (*hidden_characters(name), *reserved_cells(name)):
             yield error("E40", path, f"{quoted(name)} {fault.problem}: {fault.repair}", name)
 
 

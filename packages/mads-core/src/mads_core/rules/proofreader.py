@@ -8,7 +8,7 @@ from mads_core.google.limits import Texts
 from mads_core.input.model import Input
 from mads_core.issues import Issue, Severity, error, warning
 from mads_core.rules.claims.facts import Facts, Scope
-from mads_core.rules.editorial import EXCLAMATION, Editor, Slot
+from mads_core.rules.editorial import EXCLAMATION, EditorialPolicy, Slot
 from mads_core.rules.findings import count_issues, quoted, repeats, size_issues
 from mads_core.rules.wording import Wording, words_in_capitals
 from mads_core.text import as_shown, length, tidy
@@ -38,7 +38,7 @@ class Proofreader:
         self.drafted = drafted
         self._facts = facts
         self._tolerated: Severity = "error" if drafted else "warning"
-        self._editor = Editor((business.name, *business.brand_terms) if business else ())
+        self._policy = EditorialPolicy((business.name, *business.brand_terms) if business else ())
         self._wording = Wording(advertiser) if advertiser else None
         self._read: dict[tuple[str, str, int, bool], tuple[Issue, ...]] = {}
 
@@ -88,7 +88,7 @@ class Proofreader:
         yield from size_issues("", text, slot.length)
         if slot.is_headline and EXCLAMATION.search(text):
             yield Issue("E04", self._tolerated, "", f'{quoted(text)} holds "!": remove it from the headline')
-        for fault in self._editor.faults(text, slot):
+        for fault in self._policy.faults(text, slot):
             severity = self._tolerated if fault.tolerated else "error"
             yield Issue("E40", severity, "", f"{quoted(text)} {fault.problem}: {fault.repair}")
         shown = as_shown(text)

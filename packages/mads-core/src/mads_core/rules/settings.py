@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from mads_core.google import limits
 from mads_core.google.account import Bidding, Campaign, Kind, Match, Status
+from mads_core.google.languages import google_language
 from mads_core.google.limits import Span
 from mads_core.issues import Issue, error, warning
-from mads_core.rules.findings import count_issues
+from mads_core.rules.findings import count_issues, quoted
 from mads_core.rules.search import thin_budget_issues
 from mads_core.text import counted
 
@@ -22,6 +23,20 @@ def campaign_issues(campaign: Campaign, *, shows_locations: bool = True) -> Iter
             group.max_cpc for group in campaign.ad_groups if group.max_cpc and group.status is Status.ENABLED
         ]
         yield from thin_budget_issues(campaign.daily_budget, bids)
+
+
+def mistyped_issues(campaign: Campaign) -> Iterator[Issue]:
+    """The settings that only an edit by hand gets wrong."""
+    if campaign.daily_budget == 0:
+        yield error("E06", "daily_budget", "the daily budget is 0, which Google refuses: give an amount")
+    for written in campaign.languages:
+        try:
+            code = google_language(written)
+        except ValueError:
+            continue  # Editor also takes a language by its name.
+        if code.lower() != written.lower():
+            message = f'Google does not know the language code {quoted(written)}: write "{code}"'
+            yield error("E12", "languages", message, written)
 
 
 def waste_issues(campaign: Campaign) -> Iterator[Issue]:

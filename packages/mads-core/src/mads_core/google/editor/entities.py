@@ -124,7 +124,7 @@ def read_campaign(line: Line, known: Campaign) -> Campaign:
     return replace(
         known,
         kind=kind,
-        daily_budget=line.money("Budget") if is_daily else None,
+        daily_budget=line.amount("Budget") if is_daily else None,
         bidding=line.choice("Bid Strategy Type", words.BID_STRATEGIES) or Bidding.OTHER,
         cpc_cap=line.money("Maximum CPC bid limit"),
         target_cpa=line.money("Target CPA"),

@@ -8,7 +8,8 @@ _AMOUNT = r"(?:[a-z]{0,2}[$€£] ?\d|\d[\d.,]* ?(?:%|[$€£]|percent|euro|reai
 
 CLAIMS: dict[str, dict[str, str]] = {
     "discount": {
-        "en": r"discount(?:s|ed)?|coupons?|promo(?: codes?)?|clearance(?= sale| deal| price| on |$)|special offers?"
+        "en": r"discount(?:s|ed)?|coupons?|promo(?: codes?)?|clearance(?= sale| deal| price| on |$)"
+        r"|special offers?"
         r"|(?:on|big|flash|summer|winter|spring|holiday|friday) sale|sale (?:prices?|ends|now|on now)"
         rf"|reduced prices?|save(?= (?:up to )?{_AMOUNT})|(?:percent|dollars) off"
         r"|(?:[a-z]{0,2}[$€£] ?)?\d[\d.,]* ?[%€]? ?off(?!-| (?:road|grid))",
@@ -236,7 +237,8 @@ FREE = {
     r"|on (?:the house|us)|bonus(?= gift)"
     r"|no (?:call-?out|delivery|shipping|setup|installation|cancell?ation) (?:fees?|charges?|costs?)",
     "pt": r"gratis|gratuit[oa]s?|gratuitamente|de graca|sem (?:taxas?|custos?) de (?:entrega|envio|frete)"
-    r"|sem custos?|cortesia|por (?:nossa conta|conta da casa)|de brinde|(?:(?<=ganhe )|(?<=ganhe um ))brindes?",
+    r"|sem custos?|cortesia|por (?:nossa conta|conta da casa)"
+    r"|de brinde|(?:(?<=ganhe )|(?<=ganhe um ))brindes?",
     "es": r"gratis|gratuit[oa]s?|gratuitamente|sin (?:gastos|costos?|costes?) de envio"
     r"|sin (?:costos?|costes?|cargos?)|de regalo",
     "fr": r"gratuit(?:e?s?|ement)|offerte?s?|sans frais de (?:port|livraison)|(?<!fois )sans frais"
