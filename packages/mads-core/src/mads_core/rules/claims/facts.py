@@ -69,12 +69,10 @@ class Facts:
         shown = as_shown(text)
         folded = plain(shown)
         offers, rest = self._offers.claimed(folded)
-        found = {
-            mention.meanings: mention
-            for mention in sorted((*self._numbers.claimed(rest), *offers), key=attrgetter("start"))
-        }
-        if not found:
+        mentions = [*self._numbers.claimed(rest), *offers]
+        if not mentions:
             return ()
+        found = {mention.meanings: mention for mention in sorted(mentions, key=attrgetter("start"))}
         # Folding seldom changes the length, and then the claim can be quoted as it was written.
         written = tidy(shown)
         quotable = written if len(written) == len(folded) else folded

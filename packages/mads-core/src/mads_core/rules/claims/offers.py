@@ -32,7 +32,7 @@ class OfferReader:
         self._rows["free"] = _in(language, phrases.FREE)
         self._names = tuple(self._rows)
         # Capturing groups slow a search down, so they are used only where one has found something.
-        self._any = re.compile(rf"(?<!\w)(?:{'|'.join(self._rows.values())})(?!\w)")
+        self._any = re.compile(rf"(?<!\w)(?![ ,.])(?:{'|'.join(self._rows.values())})(?!\w)")
         self._which = re.compile(rf"(?:{'|'.join(f'({row})' for row in self._rows.values())})(?!\w)")
         self._noun_first = language in ("pt", "es", "fr", "it")
         # In Portuguese "no" means "in the".

@@ -44,13 +44,12 @@ _REDUCTION = (
     r"|rebajas?|remises?|reductions?|rabais|\w*rabatt\w*|\w*gutschein|nachlass|reduziert|scont[oi]"
 )
 _SAVE = "sav(?:e|es)|economiz[ae]|poupe|ahorr[ae]s?|economisez|spar(?:e|en|st|t)|risparmia?"
-_LINK = (
-    "of|is|are|by|you|up|to|an?|extra|another|over|de|ate|del?|hasta|un|el|jusqu'a|von|sie|du|bis|zu|um|di"
-    "|il|fino|al"
+# Words between the two, as in "save up to 10%" and "descuento de hasta un 10%".
+_LINKS = frozenset(
+    {"of", "is", "are", "by", "you", "up", "to", "a", "an", "extra", "another", "de", "ate", "del", "hasta"}
+    | {"un", "el", "jusqu'a", "von", "sie", "du", "bis", "zu", "um", "di", "il", "fino", "al"}
 )
-_BEFORE_A_DISCOUNT = re.compile(
-    rf"\b(?:(?:{_SAVE})|(?:{_REDUCTION})(?! over| a ))\b:?(?: (?:{_LINK})\b){{0,4}} ?$"
-)
+_BEFORE_A_DISCOUNT = re.compile(rf"\W?(?:{_SAVE}|{_REDUCTION}):?")
 _AFTER_A_DISCOUNT = re.compile(rf"[ -]?(?:off\b(?!-| road| grid)|(?:d[ei] )?(?:{_REDUCTION})\b)")
 _MINUS = re.compile(r"(?<![\w%])(?<![\d%] )[-−–]\d")
 ANY_DISCOUNT = re.compile(rf"\b(?:{_SAVE}|{_REDUCTION}|off|sale)\b")
@@ -87,8 +86,11 @@ def hour_of_day(text: str, start: int) -> str:
 
 def is_discount(text: str, start: int, end: int) -> bool:
     """Whether the amount or percentage in this place is what the buyer saves."""
+    lead = text[max(start - _LONGEST_LEAD, 0) : start].replace("save over", "save").split()
+    while lead and lead[-1] in _LINKS:
+        lead.pop()
     return bool(
         _AFTER_A_DISCOUNT.match(text, end)
-        or _BEFORE_A_DISCOUNT.search(text, max(start - _LONGEST_LEAD, 0), start)
+        or (lead and _BEFORE_A_DISCOUNT.fullmatch(lead[-1]))
         or (start and text[end - 1] == "%" and _MINUS.match(text, start - 1))
     )
