@@ -12,7 +12,8 @@ PUBLIC = {
     "mads_core": "__version__",
     "mads_core.agent": "Attempt ChatError ChatModel ChatRequest ChatResponse Driver LoopDriver "
     "Message Mission ScriptedChatModel ScriptedDriver ToolCall ToolHost "
-    "ToolOutput ToolResult ToolResults ToolSpec Usage UserMessage",
+    "ToolOutput ToolResult ToolResults ToolSpec Usage UserMessage "
+    "opening_message read_brief",
     "mads_core.check": "CheckResult check",
     "mads_core.errors": "ChatError FetchError HostError InputError MadsError MissionError "
     "StorageError WebSearchRefusedError",

@@ -6,9 +6,8 @@ python own_model.py business.toml
 import asyncio
 import sys
 
-from mads_core.agent import ChatRequest, ChatResponse, LoopDriver, ToolCall
+from mads_core.agent import ChatRequest, ChatResponse, LoopDriver, ToolCall, read_brief
 from mads_core.input import load_input
-from mads_core.mission import read_brief
 from mads_core.run import Drivers, RunConfig, generate
 
 

@@ -1,7 +1,6 @@
 """Tool calls for the tea shop of `builders`, as a model would send them."""
 
-from mads_core.agent import ChatResponse, LoopDriver, ScriptedDriver, ToolCall, Usage
-from mads_core.mission import read_brief
+from mads_core.agent import ChatResponse, LoopDriver, ScriptedDriver, ToolCall, Usage, read_brief
 from mads_core.offline import OfflineModel
 from mads_core.run import Drivers
 from tests.support.builders import KIT, SITE

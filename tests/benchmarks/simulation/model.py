@@ -6,8 +6,7 @@ It takes a short cut only where the request offers one: a brief in the first mes
 import json
 from itertools import pairwise
 
-from mads_core.agent import ChatResponse, ToolCall, ToolResults
-from mads_core.mission import read_brief
+from mads_core.agent import ChatResponse, ToolCall, ToolResults, read_brief
 from mads_core.tools.plan import LARGEST_PAGE
 from tests.benchmarks.simulation import texts
 

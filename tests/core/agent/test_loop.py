@@ -3,10 +3,19 @@ import time
 
 import pytest
 
-from mads_core.agent import ChatError, ChatResponse, LoopDriver, ScriptedChatModel, ToolResults, UserMessage
+from mads_core.agent import (
+    ChatError,
+    ChatResponse,
+    LoopDriver,
+    ScriptedChatModel,
+    ToolResults,
+    UserMessage,
+    opening_message,
+    read_brief,
+)
 from mads_core.errors import WebSearchRefusedError
 from mads_core.events import AgentText, ToolFinished
-from mads_core.mission import AgentConfig, Assignment, MissionRunner, opening_message, read_brief
+from mads_core.mission import AgentConfig, Assignment, MissionRunner
 from mads_core.toolkit import Arguments, MissionTools, Reply, tool
 from mads_core.usage import Usage
 from tests.support.scripts import FINISH, FunctionModel, call, turn

@@ -71,6 +71,7 @@ def test_words_in_scripts_comments_and_values_are_not_attributes():
         ("Ação “já”", "cp1252", "iso-8859-1", "utf-8"),
         ("Ação “já”", "cp1252", None, "iso-8859-1"),
         ("Ação “já”", "utf-8", None, ""),
+        ("Ação “já”", "cp1252", None, ""),
         ("Ação “já”", "utf-8", "utf8mb4", ""),
         ("Ação “já”", "utf-8-sig", "utf-8", ""),
         ("Ação “já”", "utf-16", None, ""),

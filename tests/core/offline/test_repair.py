@@ -2,8 +2,16 @@ import json
 
 import pytest
 
-from mads_core.agent import ChatError, ChatRequest, ChatResponse, ToolCall, ToolResult, ToolResults, ToolSpec
-from mads_core.mission import opening_message
+from mads_core.agent import (
+    ChatError,
+    ChatRequest,
+    ChatResponse,
+    ToolCall,
+    ToolResult,
+    ToolResults,
+    ToolSpec,
+    opening_message,
+)
 from mads_core.offline import OfflineModel
 
 GROUP = {"name": "Tea", "rsa": {"headlines": ["A", "B", "C", "D"], "path1": "one", "path2": "two"}}

@@ -1,8 +1,8 @@
 import pytest
 
+from mads_core.agent import read_brief
 from mads_core.google.account import Account, App, Bidding, Kind
 from mads_core.images import PhotoImageModel, SolidImageModel
-from mads_core.mission import read_brief
 from mads_core.outcome import Revision
 from mads_core.tools import image_campaign
 from mads_core.workspace import Origin, read_workspace

@@ -2,9 +2,9 @@
 
 import pytest
 
-from mads_core.agent import ChatResponse, LoopDriver, ScriptedChatModel
+from mads_core.agent import ChatResponse, LoopDriver, ScriptedChatModel, read_brief
 from mads_core.google.account import Bidding
-from mads_core.mission import AgentConfig, MissionRunner, read_brief
+from mads_core.mission import AgentConfig, MissionRunner
 from mads_core.tools import campaign as campaign_mission
 from tests.support.builders import make_business, make_input, make_item
 from tests.support.scripts import FINISH, assets, call, campaign, group, turn

@@ -10,9 +10,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from mads_core.agent import read_brief
 from mads_core.errors import InputError
 from mads_core.events import AgentText, ToolCalled
-from mads_core.mission import read_brief
 from mads_core.usage import Usage
 from mads_providers.agents.claude import Claude, ClaudeReader
 from mads_providers.agents.codex import Codex

@@ -1,5 +1,6 @@
 """How a mission is carried out: the model and driver ports, and the loop that joins them."""
 
+from mads_core.agent.brief import opening_message, read_brief
 from mads_core.agent.chat import (
     ChatModel,
     ChatRequest,
@@ -37,4 +38,6 @@ __all__ = [
     "ToolSpec",
     "Usage",
     "UserMessage",
+    "opening_message",
+    "read_brief",
 ]

@@ -4,9 +4,16 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from mads_core.agent import ChatRequest, ChatResponse, ToolCall, ToolResult, ToolResults, UserMessage
+from mads_core.agent import (
+    ChatRequest,
+    ChatResponse,
+    ToolCall,
+    ToolResult,
+    ToolResults,
+    UserMessage,
+    read_brief,
+)
 from mads_core.errors import ChatError
-from mads_core.mission import read_brief
 from mads_core.offline.brief import Step
 from mads_core.offline.campaign import campaign_steps, pattern_steps
 from mads_core.offline.image_campaign import image_steps

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from mads_core.agent import ChatRequest, ChatResponse, ToolCall, ToolResults, UserMessage
-from mads_core.mission import read_brief
+from mads_core.agent import ChatRequest, ChatResponse, ToolCall, ToolResults, UserMessage, read_brief
 from mads_core.money import to_cents, to_units
 from mads_core.repair import without_refused
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mads_core import defaults
+from mads_core.agent import opening_message
 from mads_core.drivers import Drivers
 from mads_core.errors import StorageError
 from mads_core.events import ArtifactWritten, Emit, EventLog, EventSink, RunFinished, RunStarted, Step
 from mads_core.files import new_run_path, write_file
 from mads_core.input.model import Input
-from mads_core.mission import AgentConfig, Assignment, MissionRunner, RunningAttempt, opening_message, prompt
+from mads_core.mission import AgentConfig, Assignment, MissionRunner, RunningAttempt, prompt
 from mads_core.optimize.change_file import change_file
 from mads_core.optimize.digest import digest
 from mads_core.optimize.evidence import weigh

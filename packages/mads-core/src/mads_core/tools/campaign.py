@@ -8,14 +8,14 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from mads_core.agent import UserMessage
+from mads_core.agent import UserMessage, opening_message
 from mads_core.drafts import GroupDraft, PlannedGroup
 from mads_core.google import limits
 from mads_core.google.account import Assets, Callout, Sitelink, Snippet
 from mads_core.google.snippets import SNIPPET_HEADERS
 from mads_core.input.model import CatalogItem
 from mads_core.issues import error, errors_in, warnings_in
-from mads_core.mission import Assignment, opening_message, prompt
+from mads_core.mission import Assignment, prompt
 from mads_core.text import clean, counted
 from mads_core.toolkit import (
     MOST_ISSUES_SHOWN,

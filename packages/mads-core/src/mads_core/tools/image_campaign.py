@@ -7,12 +7,13 @@ from typing import Literal
 
 from pydantic import Field
 
+from mads_core.agent import opening_message
 from mads_core.drafts import PlannedGroup
 from mads_core.google import limits
 from mads_core.google.account import AssetGroup, Kind, Picture, Ratio
 from mads_core.images.port import reference_use
 from mads_core.issues import Issue, error
-from mads_core.mission import Assignment, opening_message, prompt
+from mads_core.mission import Assignment, prompt
 from mads_core.text import clean, counted, normalize, tidy
 from mads_core.toolkit import Arguments, MissionTools, RefusalError, Reply, refuse_errors, tool
 from mads_core.tools import briefs

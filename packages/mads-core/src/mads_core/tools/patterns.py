@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 from pydantic import Field
 
+from mads_core.agent import opening_message
 from mads_core.collector import collector_paused
 from mads_core.drafts import GroupDraft, PlannedGroup
 from mads_core.google import limits
 from mads_core.issues import Issue, error, errors_in
-from mads_core.mission import Assignment, opening_message, prompt
+from mads_core.mission import Assignment, prompt
 from mads_core.patterns import GroupPattern, fill_pattern, pattern_problems
 from mads_core.text import counted, normalize, shorten
 from mads_core.toolkit import Arguments, MissionTools, RefusalError, Reply, refuse_errors, tool

@@ -5,13 +5,14 @@ from heapq import nlargest
 
 from pydantic import Field
 
+from mads_core.agent import opening_message
 from mads_core.drafts import BrandKit, PlannedCampaign
 from mads_core.google import limits
 from mads_core.google.account import Kind
 from mads_core.images.port import why_unavailable
 from mads_core.input import Input
 from mads_core.issues import Issue, error
-from mads_core.mission import Assignment, opening_message, prompt
+from mads_core.mission import Assignment, prompt
 from mads_core.text import counted, normalize
 from mads_core.toolkit import Arguments, MissionTools, Reply, refuse_errors, tool
 from mads_core.tools import briefs

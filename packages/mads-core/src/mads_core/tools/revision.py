@@ -5,10 +5,11 @@ from dataclasses import asdict, replace
 
 from pydantic import Field
 
+from mads_core.agent import opening_message
 from mads_core.drafts import CampaignDraft, PlannedCampaign, PlannedGroup
 from mads_core.google.account import Assets, Kind
 from mads_core.issues import error, errors_in
-from mads_core.mission import Assignment, opening_message, prompt
+from mads_core.mission import Assignment, prompt
 from mads_core.text import counted, normalize, shorten, tidy
 from mads_core.toolkit import Arguments, MissionTools, RefusalError, Reply, refuse_errors, tool
 from mads_core.tools import briefs, plan

@@ -8,9 +8,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self
 
-from mads_core.agent import ChatRequest, ChatResponse, ToolResults, UserMessage
+from mads_core.agent import ChatRequest, ChatResponse, ToolResults, UserMessage, read_brief
 from mads_core.init.offline.vocabulary import PageKind, kind_of, segments
-from mads_core.mission import read_brief
 from mads_core.text import shorten
 
 Json = dict[str, Any]

@@ -1,12 +1,13 @@
 """The init mission: its brief and its tools."""
 
+from mads_core.agent import opening_message
 from mads_core.init.desk import InitDesk
 from mads_core.init.tools.design import write_design
 from mads_core.init.tools.profile import add_catalog_items, write_business
 from mads_core.init.tools.reading import MOST_PAGES, fetch_page, fetch_sitemap, search_site
 from mads_core.init.tools.research import write_research
 from mads_core.issues import error
-from mads_core.mission import Assignment, opening_message, prompt
+from mads_core.mission import Assignment, prompt
 from mads_core.money import to_units
 from mads_core.text import counted
 from mads_core.toolkit import Arguments, MissionTools, Reply, refuse_errors, tool
