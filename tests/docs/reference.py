@@ -2,15 +2,14 @@
 
 from dataclasses import fields
 
-import click
-
-from mads_cli.main import main
+from mads_cli.main import COMMANDS, main
 from mads_core import events
 from mads_core.init import tools as init_tools
 from mads_core.optimize import tools as optimize_tools
 from mads_core.rules import RULES
 from mads_core.tools import campaign, image_campaign, patterns, plan, revision
 from tests.support.builders import ROOT
+from tests.support.command import mads
 
 FOLDER = ROOT / "docs" / "reference"
 NOTICE = "<!-- Generated from the code by `python -m tests.docs.reference`. -->\n"
@@ -42,14 +41,19 @@ def table(header, rows):
     return "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines)
 
 
+def help_of(*command):
+    # In a process of its own, since click keeps what an earlier use of a command made of its help option.
+    return f"```text\n{mads(*command, '--help', cwd=ROOT, env={'COLUMNS': '80'}).stdout}```"
+
+
 def cli_page():
-    root = click.Context(main, info_name="mads", terminal_width=110, **main.context_settings)
-    yield f"# Commands\n\n```text\n{main.get_help(root)}\n```"
+    yield f"# Commands\n\n{help_of()}"
     variables = {}
-    for name in main.list_commands(root):
-        command = main.get_command(root, name)
-        yield f"## {name}\n\n```text\n{command.get_help(click.Context(command, root, name))}\n```"
-        variables |= {param.envvar: param.opts[0] for param in command.params if param.envvar}
+    for name in COMMANDS:
+        yield f"## {name}\n\n{help_of(name)}"
+        variables |= {
+            each.envvar: each.opts[0] for each in main.get_command(None, name).params if each.envvar
+        }
     yield "## Variables that stand in for options"
     yield table(
         ["Variable", "Option"], [[f"`{name}`", f"`{flag}`"] for name, flag in sorted(variables.items())]

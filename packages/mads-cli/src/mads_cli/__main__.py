@@ -1,3 +1,3 @@
 from mads_cli.main import main
 
-main()
+main(prog_name="mads")

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 @agent_options
 @output_options
 def command(no_web_search: bool, **options: Any) -> None:
-    """Draft business.toml, a catalog, research and a logo from a website."""
+    """Draft business.toml and the other input files from a website."""
     from mads_cli.agents import config_from, drivers_from
     from mads_cli.session import run_command
     from mads_core.errors import MissionError

@@ -9,6 +9,8 @@ from typing import Literal
 
 from mads_core.money import Cents
 
+DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
 
 class Status(StrEnum):
     ENABLED = "Enabled"
@@ -191,6 +193,11 @@ class Hours:
     day: int
     start: int
     end: int
+
+    @property
+    def times(self) -> str:
+        """`07:00-19:00`"""
+        return "-".join(f"{minutes // 60:02}:{minutes % 60:02}" for minutes in (self.start, self.end))
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,6 @@ from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
-from charset_normalizer import from_bytes
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
 
@@ -115,18 +114,10 @@ def _parse(fetched: Fetched) -> LexborHTMLParser:
     if not re.search("html|^text/|octet-stream", fetched.content_type):
         raise FetchError(f"it is {shorten(fetched.content_type)}, not a web page")
     try:
-        _, markup = html_to_unicode(
-            f"charset={fetched.charset or ''}", fetched.body, auto_detect_fun=_undeclared
-        )
+        _, markup = html_to_unicode(f"charset={fetched.charset or ''}", fetched.body)
     except (LookupError, ValueError) as failure:
         raise FetchError("it is not text in a known character set") from failure
     return LexborHTMLParser(within_limits(markup))
-
-
-def _undeclared(body: bytes) -> str | None:
-    """The encoding of a page that names none: one of the two that browsers assume."""
-    match = from_bytes(body, cp_isolation=["utf_8", "cp1252"]).best()
-    return match.encoding if match else None
 
 
 def _attribute(node: LexborNode | None, name: str) -> str:

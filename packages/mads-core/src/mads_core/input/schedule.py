@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 
 from mads_core.google import limits
-from mads_core.google.account import Hours
+from mads_core.google.account import DAYS, Hours
 from mads_core.input.values import clean, quoted, string
 
-_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_DAYS = tuple(day.lower() for day in DAYS)
 _DAY_MINUTES = 24 * 60
 _ENTRY = re.compile(r"(?P<days>[a-z,-]+):? (?P<times>[0-9:,-]+)")
 _TIMES = re.compile(r"([0-9]{1,2}:[0-5][0-9])-([0-9]{1,2}:[0-5][0-9])")

@@ -9,8 +9,7 @@ from urllib.parse import urlsplit
 from mads_core.google import limits
 from mads_core.google.limits import Span
 from mads_core.money import Cents, to_cents
-from mads_core.tables import THOUSANDS_OR_DECIMALS
-from mads_core.tables import parse_number as parse_number
+from mads_core.tables import THOUSANDS_OR_DECIMALS, parse_number
 from mads_core.text import fold, shorten, tidy
 from mads_core.urls import normalize_url
 

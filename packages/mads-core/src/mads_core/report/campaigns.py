@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from mads_core.drafts import CampaignDraft, PlannedCampaign
 from mads_core.export import IMPORT_FOLDER, picture_file
 from mads_core.google.account import (
+    DAYS,
     AdGroup,
     AssetGroup,
     Bidding,
@@ -35,7 +36,6 @@ _BIDDING_NAMES = {
     Bidding.MAXIMIZE_CONVERSIONS: "Maximize conversions",
     Bidding.OTHER: "Other",
 }
-_DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _ON_DATA = "rests on Keyword Planner data"
 
 
@@ -249,9 +249,5 @@ def _location(location: Location, figures: Figures) -> str:
 def _schedule(schedule: Iterable[Hours]) -> str:
     days = defaultdict(list)
     for hours in schedule:
-        days[hours.start, hours.end].append(_DAYS[hours.day])
-    return "; ".join(f"{', '.join(names)} {'–'.join(map(_clock, span))}" for span, names in days.items())
-
-
-def _clock(minutes: int) -> str:
-    return f"{minutes // 60:02}:{minutes % 60:02}"
+        days[hours.times.replace("-", "–")].append(DAYS[hours.day][:3])
+    return "; ".join(f"{', '.join(names)} {times}" for times, names in days.items())

@@ -6,7 +6,7 @@ from typing import Any
 
 from mads_core.drafts import Intent, PlannedCampaign, PlannedGroup
 from mads_core.google import limits
-from mads_core.google.account import Bidding, Hours, Kind, Location, Radius
+from mads_core.google.account import DAYS, Bidding, Kind, Location, Radius
 from mads_core.google.snippets import SNIPPET_HEADERS, snippet_header
 from mads_core.input import Input
 from mads_core.input.model import CatalogItem, KeywordStat
@@ -15,7 +15,6 @@ from mads_core.tools.desks import CampaignDesk, RunDesk
 
 Brief = dict[str, Any]
 
-DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 MOST_ENTITIES = 60
 KEYWORD_ROWS_PER_GROUP = 6
 
@@ -48,7 +47,7 @@ def business_brief(advertiser: Input) -> Brief:
             "negatives": business.negatives,
             "restricted": business.restricted,
             "has_call_asset": business.phone is not None,
-            "ads_run": [_hours(each) for each in advertiser.schedule],
+            "ads_run": [f"{DAYS[each.day][:3]} {each.times}" for each in advertiser.schedule],
             "pages": [asdict(page) for page in business.pages],
             "app": advertiser.app and asdict(advertiser.app),
         }
@@ -59,11 +58,6 @@ def _place(location: Location) -> str:
     if isinstance(location, Radius):
         return f"{location.distance:g} {location.unit} around {location.latitude},{location.longitude}"
     return location.name or f"Google location {location.id}"
-
-
-def _hours(hours: Hours) -> str:
-    start, end = (f"{minutes // 60}:{minutes % 60:02}" for minutes in (hours.start, hours.end))
-    return f"{DAYS[hours.day]} {start}-{end}"
 
 
 def budget_brief(advertiser: Input) -> Brief:

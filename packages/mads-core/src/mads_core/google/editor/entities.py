@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from mads_core.google.account import (
+    DAYS,
     App,
     AssetGroup,
     Bidding,
@@ -32,7 +33,7 @@ _PUNCTUATED = {"[]": Match.EXACT, '""': Match.PHRASE}
 _NUMBER = r"(-?\d{1,4}(?:\.\d+)?)"
 _RADIUS = re.compile(rf"\({_NUMBER}(mi|km):{_NUMBER}:{_NUMBER}\)")
 _HOURS = re.compile(
-    rf"\(({'|'.join(words.DAYS)})[^\[]*\[(\d\d?):(\d\d)-(\d\d?):(\d\d)\]\)", re.IGNORECASE | re.ASCII
+    rf"\(({'|'.join(DAYS)})[^\[]*\[(\d\d?):(\d\d)-(\d\d?):(\d\d)\]\)", re.IGNORECASE | re.ASCII
 )
 _PLACE_ID = re.compile(r"(\d{1,18})(?:[.,]0+)?")
 _POSITIONS = {"1": 1, "2": 2, "3": 3}
@@ -157,5 +158,5 @@ def _hours(line: Line, item: str) -> Hours:
     if not found:
         raise line.refusal("Ad Schedule", "write it like (Monday[09:00-17:00]);(Tuesday[09:00-17:00])")
     start, end = (int(found[hour]) * 60 + int(found[hour + 1]) for hour in (2, 4))
-    days = [day.casefold() for day in words.DAYS]
+    days = [day.casefold() for day in DAYS]
     return Hours(days.index(found[1].casefold()), start, end)

@@ -9,6 +9,7 @@ from enum import StrEnum
 
 from mads_core.google import limits
 from mads_core.google.account import (
+    DAYS,
     AdGroup,
     AssetGroup,
     Assets,
@@ -243,5 +244,4 @@ def _enabled(is_on: bool) -> str:
 
 
 def _hours(hours: Hours) -> str:
-    start, end = (f"{minutes // 60:02}:{minutes % 60:02}" for minutes in (hours.start, hours.end))
-    return f"({words.DAYS[hours.day]}[{start}-{end}])"
+    return f"({DAYS[hours.day]}[{hours.times}])"

@@ -29,7 +29,7 @@ APP_STORES: dict[Literal["google_play", "app_store"], str] = {
     "google_play": "Google Play",
     "app_store": "iTunes",
 }
-DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
 
 GOOGLE_SEARCH = "Google search"
 SEARCH_PARTNERS = "Search Partners"

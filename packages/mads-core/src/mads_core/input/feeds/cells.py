@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from mads_core.input import values
 from mads_core.money import LARGEST_AMOUNT, WHOLE_UNIT_CURRENCIES
-from mads_core.tables import Row, pick_cells
+from mads_core.tables import Row, parse_number, pick_cells
 
 # Narrow on purpose: `Cable <USB-C>` and `Salt&notes` are plain text.
 _MARKUP = re.compile(
@@ -86,7 +86,7 @@ def price(text: str, currency: str) -> tuple[str, bool]:
         return "", False
     named = parts["before"] or parts["after"]
     whole = (named or currency) in WHOLE_UNIT_CURRENCIES
-    amount = values.parse_number(parts["amount"], whole=whole)
+    amount = parse_number(parts["amount"], whole=whole)
     if not amount or amount > LARGEST_AMOUNT:
         return "", False
     return f"{amount:.{0 if whole else 2}f} {named or currency}", not named

@@ -8,10 +8,11 @@ from functools import cache
 from typing import TypeVar
 
 from mads_core.google.account import Bidding, Kind, Match, Status
-from mads_core.input.values import parse_number, quoted
+from mads_core.input.values import quoted
 from mads_core.money import LARGEST_AMOUNT, Cents
 from mads_core.optimize.reports import vocabulary as words
 from mads_core.optimize.reports.model import Flag, Level, Settings
+from mads_core.tables import parse_number
 from mads_core.text import fold
 
 _Value = TypeVar("_Value")
