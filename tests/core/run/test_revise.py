@@ -1,6 +1,6 @@
 import csv
 import io
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -252,3 +252,15 @@ async def test_what_the_planner_could_not_do_reaches_the_advertiser(old):
     plan = turn(call("report_undone", text="Canada must be added in business.toml."), FINISH)
     new = await revise(old, "advertise in Canada too", scripted(plan=[plan]))
     assert "Left undone: Canada must be added in business.toml." in new.notes
+
+
+async def test_a_change_to_every_ad_is_reported_once(tmp_path):
+    advertiser = make_input(catalog=tuple(make_item(f"Garden Lot {n}") for n in range(12)))
+    first = await generate(advertiser, offline(), None, RunConfig(out=tmp_path))
+    kit = asdict(first.drafts.brand_kit)
+    kit["headlines"] = [kit["headlines"][0], "A Warm Cup Awaits", *kit["headlines"][2:]]
+    plan = turn(call("set_brand_kit", **{key: list(texts) for key, texts in kit.items()}), FINISH)
+    new = await revise(first.run_dir, "warmer", scripted(plan=[plan]))
+    report = (new.run_dir / "report.md").read_text(encoding="utf-8")
+    assert sum("Ad Group" in row for row in rows_of(new.run_dir)) > 24
+    assert 1 <= report.count("A Warm Cup Awaits") < 6

@@ -6,6 +6,7 @@ import click
 
 from mads_cli.options import output_options
 from mads_core import __version__
+from mads_core.shell import INTERRUPTED
 
 COMMANDS = ("init", "generate", "revise", "export", "check", "optimize", "providers")
 
@@ -21,6 +22,13 @@ class _Commands(click.Group):
             return None
         command: click.Command = import_module(f"mads_cli.commands.{cmd_name}").command
         return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            # Before a command's work begins, while it is still loading. Click would exit with 1.
+            ctx.exit(INTERRUPTED)
 
 
 @click.group(cls=_Commands, name="mads", context_settings={"help_option_names": ["-h", "--help"]})

@@ -19,11 +19,10 @@ from mads_cli.render import Renderer, Summary, renderer_for
 from mads_cli.streams import prepare_streams
 from mads_core.errors import InputError, MadsError
 from mads_core.events import Envelope, EventSink, RunStarted
-from mads_core.shell import command_line
+from mads_core.shell import INTERRUPTED, command_line
 
 FAILED = 1
 BAD_INPUT = 2
-INTERRUPTED = 130
 
 Work = Callable[[EventSink], Awaitable[Summary]]
 

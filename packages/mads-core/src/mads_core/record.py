@@ -8,8 +8,6 @@ from mads_core.outcome import RunStatus
 from mads_core.usage import Totals
 from mads_core.workspace.state import FORMAT_VERSION
 
-INTERRUPTED = 130
-
 
 def write_run_json(
     run_dir: Path, provider: str, model: str | None, status: RunStatus, exit_code: int, totals: Totals

@@ -1,8 +1,11 @@
-"""Commands that mads tells a user to run."""
+"""What mads says to a shell: commands for the user to run, and how it was stopped."""
 
 import re
 import shlex
 import sys
+
+# The exit code by which shells know a program that Ctrl-C ended.
+INTERRUPTED = 130
 
 _PLAIN_IN_POWERSHELL = re.compile(r"[\w./:\\=-]+")
 

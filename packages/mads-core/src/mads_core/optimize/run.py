@@ -23,7 +23,8 @@ from mads_core.optimize.render import render_reports
 from mads_core.optimize.reports import Source
 from mads_core.optimize.sources import read_account
 from mads_core.optimize.tools import TOOLS, OptimizeDesk
-from mads_core.record import INTERRUPTED, write_run_json
+from mads_core.record import write_run_json
+from mads_core.shell import INTERRUPTED
 from mads_core.text import counted
 from mads_core.toolkit import MissionTools
 

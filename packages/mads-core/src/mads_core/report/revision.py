@@ -1,6 +1,7 @@
 """What a revised run changed."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from mads_core.google.changes import Change, diff_accounts, manual_removals
@@ -9,6 +10,7 @@ from mads_core.report.figures import Figures
 from mads_core.report.wording import Table, place
 
 _HEADER = ("Where", "Change", "Before", "After")
+MOST_PLACES_LISTED = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +40,21 @@ def summarize_revision(outcome: Outcome, figures: Figures) -> RevisionSummary | 
     return RevisionSummary(
         origin=f"{origin} {count}",
         instruction=revision.instruction,
-        changes=Table(_HEADER, tuple(_row(change, figures) for change in changes)),
+        changes=Table(_HEADER, tuple(_merged(_row(change, figures) for change in changes))),
         removals=manual_removals(revision.before, outcome.account),
     )
+
+
+def _merged(rows: Iterable[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+    """A change that is the same in many places, as a new brand kit is in every ad, takes one row."""
+    places = defaultdict(list)
+    for where, *change in rows:
+        places[tuple(change)].append(where)
+    for same, found in places.items():
+        if len(found) <= MOST_PLACES_LISTED:
+            yield from ((where, *same) for where in found)
+        else:
+            yield f"{found[0]} and {len(found) - 1} other places", *same
 
 
 def _row(change: Change, figures: Figures) -> tuple[str, ...]:

@@ -17,13 +17,14 @@ from mads_core.mission import MissionRunner, totals_of
 from mads_core.outcome import Outcome, Revision, RunStatus
 from mads_core.post import UrlChecker
 from mads_core.post.url_check import page_issue
-from mads_core.record import INTERRUPTED, write_run_json
+from mads_core.record import write_run_json
 from mads_core.report import render_reports
 from mads_core.resolve import resolve_account
 from mads_core.run.config import RunConfig
 from mads_core.run.delivery import deliver
 from mads_core.run.missions import Missions
 from mads_core.run.next_step import next_command
+from mads_core.shell import INTERRUPTED
 from mads_core.text import counted
 from mads_core.tools.desks import RunDesk
 from mads_core.web import Web
