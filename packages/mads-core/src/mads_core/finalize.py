@@ -86,10 +86,11 @@ def _catalog_notes(desk: RunDesk) -> list[str]:
     plan, size = desk.drafts.plan, len(desk.input.catalog)
     searched = (group for campaign in plan if campaign.kind is Kind.SEARCH for group in campaign.groups)
     left = size - len({group.entity_ids[0] for group in searched if len(group.entity_ids) == 1})
-    enough = left + sum(len(campaign.groups) for campaign in plan)
-    if desk.input.focus or enough <= desk.max_ad_groups:
+    planned = sum(len(campaign.groups) for campaign in plan)
+    if desk.input.focus or left + planned <= desk.max_ad_groups:
         return []
-    return [
-        f"{left:,} of the catalog's {size:,} items got no ad group of their own, with --max-ad-groups at "
-        f"{desk.max_ad_groups}. To make room for all, generate again with --max-ad-groups {enough}."
-    ]
+    note = f"{left:,} of the catalog's {size:,} items got no ad group of their own."
+    if max(size, planned + 1) <= desk.max_ad_groups:
+        return [note]
+    advice = f"To make room for all, generate again with --max-ad-groups {left + planned}"
+    return [f"{note} {advice}; it was {desk.max_ad_groups}."]

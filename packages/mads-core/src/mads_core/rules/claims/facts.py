@@ -1,6 +1,7 @@
 """The advertiser's facts, and which of them stands behind a claim."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
@@ -19,6 +20,7 @@ EVERYTHING: Scope = None
 # What would bear a claim out, and its words.
 _Claimed = tuple[tuple[Meaning, ...], str]
 
+_DIGITS = re.compile("[1-9][0-9]*")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[Nn][or]\.)(?<!\bRs\.)\s+|(?<=。)|\n\s*(?![\sa-zà-ÿ\d$])")
 
 
@@ -102,11 +104,23 @@ class Facts:
         return ""
 
     def _search_catalog(self, meaning: Meaning) -> str:
+        # Most numbers are stated as they are claimed, and a catalog of model numbers has thousands of them.
+        for item in self._items_by_digits.get(meaning.value.partition(".")[0], ()):
+            if fact := self._fact_of(item, meaning):
+                return fact
         hint = self._numbers.hint(meaning) or self._offers.hint(meaning)
         for item, text in zip(self._advertiser.catalog, self._folded_catalog, strict=True):
             if hint.search(text) and (fact := self._fact_of(item, meaning)):
                 return fact
         return ""
+
+    @cached_property
+    def _items_by_digits(self) -> dict[str, list[CatalogItem]]:
+        index = defaultdict(list)
+        for item, text in zip(self._advertiser.catalog, self._folded_catalog, strict=True):
+            for digits in set(_DIGITS.findall(text)):
+                index[digits].append(item)
+        return index
 
     @cached_property
     def _folded_catalog(self) -> list[str]:
