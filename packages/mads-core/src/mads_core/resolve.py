@@ -25,9 +25,9 @@ from mads_core.google.account import (
     Keyword,
     Kind,
     Match,
-    Place,
     SearchAd,
     Status,
+    unverified,
 )
 from mads_core.google.keywords import is_one_word
 from mads_core.google.languages import google_language
@@ -105,8 +105,7 @@ def own_negatives(advertiser: Input) -> tuple[Keyword, ...]:
 
 def unverified_places(advertiser: Input) -> list[str]:
     business = advertiser.business
-    everywhere = (*business.locations, *business.excluded_locations)
-    return [place.name for place in everywhere if isinstance(place, Place) and place.id is None]
+    return [place.name for place in unverified(*business.locations, *business.excluded_locations)]
 
 
 def resolve_campaign(

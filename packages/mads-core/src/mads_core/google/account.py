@@ -186,6 +186,10 @@ class Radius:
 Location = Place | Radius
 
 
+def unverified(*locations: Location) -> list[Place]:
+    return [place for place in locations if isinstance(place, Place) and place.id is None]
+
+
 @dataclass(frozen=True, slots=True)
 class Hours:
     """When ads run on one day. Monday is 0; times are minutes after midnight, `end` up to 1440."""

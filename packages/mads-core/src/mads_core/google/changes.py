@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from mads_core.google.account import Account, Campaign, Picture, Place, Status
+from mads_core.google.account import Account, Campaign, Picture, Place, Status, unverified
 from mads_core.google.editor.edits import Edit, edits_between
 from mads_core.google.editor.rows import Cells, Entity
 from mads_core.google.editor.words import ERASED, PARENT_COLUMNS
@@ -84,10 +84,10 @@ def _to_be_paused(before: Account, after: Account) -> Account:
 
     The user may have enabled it since, and a campaign whose place Google does not know serves worldwide.
     """
-    unverified = {normalize(each.name): _unverified(each) for each in after.campaigns}
+    doubtful = {normalize(each.name): _unverified(each) for each in after.campaigns}
     campaigns = (
         replace(each, status=Status.ENABLED)
-        if unverified.get(normalize(each.name), set()) - _unverified(each)
+        if doubtful.get(normalize(each.name), set()) - _unverified(each)
         else each
         for each in before.campaigns
     )
@@ -95,8 +95,7 @@ def _to_be_paused(before: Account, after: Account) -> Account:
 
 
 def _unverified(campaign: Campaign) -> set[Place]:
-    everywhere = (*campaign.locations, *campaign.excluded_locations)
-    return {place for place in everywhere if isinstance(place, Place) and place.id is None}
+    return set(unverified(*campaign.locations, *campaign.excluded_locations))
 
 
 def _gives_way(edit: Edit, after: Account) -> bool:

@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import urljoin, urlsplit
 
+from mads_core.google import limits
 from mads_core.urls import normalize_url, site_of
-
-LONGEST_URL = 2_048
 
 _URL_IN_TEXT = re.compile(r"\b(?:https?://|www\.)[^\s<>\"')\]]+", re.IGNORECASE)
 _DEFAULT_PORT = "(?::80|:443)?"
@@ -19,7 +18,7 @@ def site_matcher(start: str) -> Callable[[str], object]:
     port = re.search(r":\d+$", urlsplit(normalize_url(start) or "").netloc)
     return re.compile(
         rf"https?://(?:www\.)?(?:{'|'.join(map(re.escape, spellings))}){port[0] if port else _DEFAULT_PORT}"
-        rf"(?:[/?#][^\s\x00-\x1f\x7f]{{0,{LONGEST_URL}}})?",
+        rf"(?:[/?#][^\s\x00-\x1f\x7f]{{0,{limits.URL}}})?",
         re.IGNORECASE,
     ).fullmatch
 
@@ -34,7 +33,7 @@ def _idna_spellings(host: str) -> set[str]:
 
 def absolute(base: str, reference: str | None) -> str:
     """The http(s) URL that a page means, without its fragment; empty if it means none."""
-    if not reference or len(reference) > LONGEST_URL:
+    if not reference or len(reference) > limits.URL:
         return ""
     try:
         return normalize_url(urljoin(base, reference.strip()).replace(" ", "%20")) or ""

@@ -131,6 +131,11 @@ class Rulebook:
         return self._campaign(drafts, campaign, only, None)
 
     @collector_paused()
+    def planning(self, drafts: Drafts, max_ad_groups: int) -> list[Issue]:
+        """All that only a planner can repair: the plan and the brand kit."""
+        kit_issues = self.brand_kit(drafts.brand_kit) if drafts.brand_kit else []
+        return self.plan(drafts.plan, max_ad_groups) + kit_issues
+
     def account(self, drafts: Drafts, account: Account, max_ad_groups: int) -> list[Issue]:
         """The final check. `account` is the drafts resolved, with cross negatives and pictures."""
         issues = self.plan(drafts.plan, max_ad_groups)

@@ -55,10 +55,10 @@ async def _resume(
     with RunStore.open(run_dir) as store:
         workspace = store.workspace
         config = config.remembering(workspace.settings)
-        if not workspace.written:
-            require_able(drivers, workspace.input, revising=workspace.revision is not None)
         if workspace.work is None and workspace.revision is None:
             _require_feasible(workspace.input, drivers, config)
+        elif not workspace.written:
+            require_able(drivers, workspace.input, revising=workspace.revision is not None)
         store.remember(config.settings(drivers))
         notes = []
         if advertiser is not None and advertiser != workspace.input:

@@ -30,7 +30,6 @@ from mads_core.tools.desks import RunDesk
 from mads_core.web import Web
 from mads_core.workspace import RunStore, read_exported
 from mads_core.workspace.changes import SetMission
-from mads_core.workspace.store import EXPORTED
 
 UNREACHABLE = "If the site is up but cannot be reached from here, add --skip-url-check to the next command."
 
@@ -144,8 +143,7 @@ class Run:
         exported = self._export(result.account, revision) if status == "success" else ImportFiles({})
         notes += (f"Left undone: {workspace.undone}",) if workspace.undone else ()
         notes += tuple(deliver(run_dir, exported.files))
-        # Only the first export is recorded. Changes against it are right whichever later one was imported.
-        if exported.files and not (run_dir / EXPORTED).exists():
+        if exported.files:
             self._store.record_export(result.account)
         outcome = Outcome(
             run_dir=run_dir,

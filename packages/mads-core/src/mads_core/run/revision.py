@@ -116,9 +116,7 @@ def left_behind(run_dir: Path) -> tuple[str, ...]:
 
 def _require_sound_plan(workspace: Workspace, max_ad_groups: int) -> None:
     """A scoped revision has no planner, so it could not repair the plan or the brand kit."""
-    rules, drafts = Rulebook(workspace.input), workspace.account
-    kit_issues = rules.brand_kit(drafts.brand_kit) if drafts.brand_kit else []
-    if errors := errors_in([*rules.plan(drafts.plan, max_ad_groups), *kit_issues]):
+    if errors := errors_in(Rulebook(workspace.input).planning(workspace.account, max_ad_groups)):
         raise InputError(
             f"{errors[0].message}. Only a revision without --campaign and --group can repair that"
         )

@@ -147,9 +147,8 @@ def whole_campaign(campaign: PlannedCampaign) -> Work:
 @tool("Ends the mission. Send it last, in the same turn as your other calls.")
 def finish(desk: RunDesk, args: Arguments) -> Reply:
     # The run may come from changed input, which the kit and the plan were never checked against.
-    drafts, rules = desk.drafts, desk.rules
-    kit_issues = rules.brand_kit(drafts.brand_kit) if drafts.brand_kit else []
-    refuse_errors(errors_in([*kit_issues, *rules.plan(drafts.plan, desk.max_ad_groups)]))
+    drafts = desk.drafts
+    refuse_errors(errors_in(desk.rules.planning(drafts, desk.max_ad_groups)))
     return Reply({"campaigns": len(drafts.plan)}, counted(len(drafts.plan), "campaign"))
 
 

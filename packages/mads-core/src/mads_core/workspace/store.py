@@ -80,7 +80,7 @@ class _Head:
 
 
 def read_exported(run_dir: Path) -> Account | None:
-    """The account as this run last exported it, which may be live; None if it never exported one."""
+    """The account as this run first exported it, which may be live; None if it never exported one."""
     path = run_dir / EXPORTED
     with _reading(path):
         return TypeAdapter(Account).validate_json(path.read_bytes()) if path.exists() else None
@@ -168,7 +168,9 @@ class RunStore:
             write_file(self.run_dir / WORKSPACE, _dump(self.workspace))
 
     def record_export(self, account: Account) -> None:
-        write_file(self.run_dir / EXPORTED, TypeAdapter(Account).dump_json(account))
+        """Only the first export is kept. Changes against it are right whichever later one was imported."""
+        if not (path := self.run_dir / EXPORTED).exists():
+            write_file(path, TypeAdapter(Account).dump_json(account))
 
     def fold(self) -> None:
         """Move the journal into workspace.json."""
