@@ -11,7 +11,7 @@ from mads_core.run import Drivers, RunConfig, generate
 from mads_providers import build_drivers
 from tests.support.builders import COFFEE
 from tests.support.scripts import FunctionModel
-from tests.support.vendors import MODELS, FakeVendor, ResponsesCodec
+from tests.support.vendors import MODELS, CompletionsCodec, FakeVendor, Fault, Raw, ResponsesCodec
 
 
 class Spendthrift(ResponsesCodec):
@@ -22,6 +22,15 @@ class Spendthrift(ResponsesCodec):
 
     def count(self, exchange):
         return super().count(exchange)._replace(output=exchange.request.max_output_tokens)
+
+
+class Uncounted(CompletionsCodec):
+    def usage(self, exchange):
+        return None
+
+
+def served_by(vendor):
+    return sum(each.tokens.input + each.tokens.output for each in vendor.exchanges if each.status == 200)
 
 
 async def run(drivers, out, **limits):
@@ -89,3 +98,39 @@ async def test_an_ample_budget_holds_no_mission_back(tmp_path):
 
 async def test_rules_spend_nothing_so_any_budget_will_do(tmp_path):
     assert (await run(Drivers(LoopDriver(OfflineModel())), tmp_path, max_tokens=1)).exit_code == 0
+
+
+async def test_both_limits_bind_where_a_server_reports_no_usage(tmp_path):
+    with FakeVendor(OfflineModel(), codecs=[Uncounted()]) as vendor:
+        drivers = build_drivers(vendor.selection("deepseek"))
+        by_tokens = await run(drivers, tmp_path, max_tokens=10_000)
+        assert 0 < served_by(vendor) <= tokens_of(by_tokens) <= 10_000
+        by_cost = await run(drivers, tmp_path, max_cost=0.004)
+    assert by_cost.failure.startswith("cost budget")
+    assert 0 < by_cost.totals.cost_usd <= 0.004
+
+
+async def test_a_server_that_refuses_to_count_a_stream_is_asked_for_whole_answers(tmp_path):
+    def refuse(exchange):
+        if "stream_options" in exchange.body:
+            return Raw(400, {"error": {"message": "Unrecognized argument", "param": "stream_options"}})
+        return None
+
+    with FakeVendor(OfflineModel(), faults=refuse) as vendor:
+        outcome = await run(build_drivers(vendor.selection("openai-compat")), tmp_path)
+    assert (outcome.exit_code, tokens_of(outcome)) == (0, served_by(vendor))
+
+
+@pytest.mark.parametrize("provider", MODELS)
+async def test_streams_that_break_use_up_the_budget(provider, tmp_path):
+    with FakeVendor(OfflineModel(), faults=lambda _: Fault.DROP_MIDWAY) as vendor:
+        model = build_drivers(vendor.selection(provider)).campaign.model
+        drivers = Drivers(LoopDriver(model, retry_waits=[0] * 9))
+        outcome = await run(drivers, tmp_path, max_tokens=20_000)
+    assert outcome.failure.startswith("token budget")
+    assert served_by(vendor) <= 20_000
+
+
+async def test_a_refused_request_is_free(tmp_path):
+    with FakeVendor(None, faults=lambda _: Fault.BAD_KEY) as vendor:
+        assert tokens_of(await run(build_drivers(vendor.selection("openai")), tmp_path)) == 0

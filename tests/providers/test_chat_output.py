@@ -155,6 +155,48 @@ async def test_a_cap_that_passes_the_models_context_is_lowered():
 
 
 @pytest.mark.parametrize(
+    "message",
+    [
+        "prompt is too long: 210000 tokens > 200000 maximum",
+        "input length and `max_tokens` exceed context limit: 188240 + 64000 > 200000",
+    ],
+)
+async def test_one_long_input_does_not_lower_the_cap_of_other_requests(message):
+    roomy = replace(REQUEST, max_output_tokens=64_000)
+    with FakeVendor(
+        ScriptedChatModel([DONE] * 2), faults=[Raw(400, {"error": {"message": message}})]
+    ) as vendor:
+        model = model_of(vendor, "anthropic")
+        for _ in range(2):
+            await model.complete(roomy)
+    assert [each.request.max_output_tokens for each in vendor.exchanges] == [64_000, 16_384, 64_000]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        " and your request has 3100 input tokens (16384 > 16384 - 3100).",
+        ". However, you requested 16384 output tokens and your prompt contains 3100 input tokens",
+    ],
+)
+async def test_a_stated_context_and_input_leave_the_rest_for_the_reply(rest):
+    message = f"'max_tokens' is too large: 16384. This model's maximum context length is 16384 tokens{rest}"
+    with FakeVendor(ScriptedChatModel([DONE]), faults=[Raw(400, {"error": {"message": message}})]) as vendor:
+        await model_of(vendor, "openai-compat").complete(REQUEST)
+    assert 13_000 < vendor.exchanges[1].request.max_output_tokens <= 16_384 - 3_100
+
+
+async def test_the_models_own_words_in_a_refusal_do_not_turn_streaming_off():
+    error = {"code": "tool_use_failed", "message": "Failed.", "failed_generation": "Live Streaming Gear"}
+    with FakeVendor(ScriptedChatModel([DONE]), faults=[Raw(400, {"error": error})]) as vendor:
+        model = model_of(vendor, "groq")
+        with pytest.raises(ChatError):
+            await model.complete(REQUEST)
+        await model.complete(REQUEST)
+    assert [each.body["stream"] for each in vendor.exchanges] == [True, True]
+
+
+@pytest.mark.parametrize(
     ("provider", "sent"),
     [
         ("anthropic", '"output_config": {"effort": "low"}'),

@@ -73,8 +73,10 @@ async def test_a_run_gets_through_faults_and_writes_the_same_account(provider, u
     assert (outcome.exit_code, vendor.rejections) == (0, [])
     assert outcome.account == undisturbed
     answered = [each.tokens for each in vendor.exchanges if each.fault in (None, Fault.CUT_OFF)]
-    assert outcome.totals.input_tokens == sum(each.input for each in answered)
-    assert outcome.totals.output_tokens == sum(each.output for each in answered)
+    [broken] = (each for each in vendor.exchanges if each.fault is Fault.DROP_MIDWAY)
+    estimated_input = outcome.totals.input_tokens - sum(each.input for each in answered)
+    assert broken.tokens.input <= estimated_input < 2 * broken.tokens.input
+    assert 0 < outcome.totals.output_tokens - sum(each.output for each in answered) <= 32_768
     assert outcome.totals.cost_usd > 0
     assert b"No backend for [hidden]" in written(outcome)
     assert KEY.encode() not in written(outcome) + caplog.text.encode()
@@ -128,7 +130,7 @@ async def test_a_long_rate_limit_is_waited_out_without_a_second_attempt(provider
 
 @pytest.mark.parametrize("figure", ["1e30", "1" + "0" * 30, "1e999", '"many"'])
 @pytest.mark.parametrize("provider", ["anthropic", "openai", "deepseek"])
-async def test_a_count_that_cannot_be_true_is_as_good_as_none(provider, figure, undisturbed, tmp_path):
+async def test_a_count_that_cannot_be_true_gives_way_to_an_estimate(provider, figure, undisturbed, tmp_path):
     def misreporting(events):
         def changed(answer):
             for name, data in events(answer):
@@ -141,7 +143,9 @@ async def test_a_count_that_cannot_be_true_is_as_good_as_none(provider, figure, 
         for codec in vendor.codecs:
             codec.events = misreporting(codec.events)
         outcome = await run(hurried(vendor, provider), tmp_path)
-    assert (outcome.account, outcome.totals.output_tokens) == (undisturbed, 0)
+    written = sum(each.tokens.output for each in vendor.exchanges)
+    assert outcome.account == undisturbed
+    assert written <= outcome.totals.output_tokens < 3 * written
     assert outcome.totals.input_tokens == sum(each.tokens.input for each in vendor.exchanges)
 
 

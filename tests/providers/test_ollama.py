@@ -65,3 +65,11 @@ async def test_behind_a_proxy_a_dropped_opening_shows_in_the_count_of_tokens():
         second = after(request, await model.complete(request))
         with pytest.raises(ChatError, match="read only 500 tokens"):
             await model.complete(second)
+
+
+async def test_a_server_that_does_not_tell_its_context_is_asked_once():
+    with FakeOllama(ScriptedChatModel([DONE] * 3), behind_proxy=True) as server:
+        model = model_of(server, "ollama")
+        for _ in range(3):
+            await model.complete(REQUEST)
+    assert server.own_api_calls == 2

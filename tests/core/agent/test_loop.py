@@ -14,6 +14,7 @@ from mads_core.agent import (
     read_brief,
 )
 from mads_core.agent.runner import AgentConfig, Assignment, MissionRunner
+from mads_core.agent.sizes import bytes_in_reply, most_tokens
 from mads_core.agent.tools import Arguments, MissionTools, Reply, tool
 from mads_core.errors import WebSearchRefusedError
 from mads_core.events import AgentText, ToolFinished
@@ -103,7 +104,7 @@ async def test_a_model_that_reports_progress_may_take_longer_than_a_stall(harnes
     async def stream(request, brief):
         for _ in range(20):
             await asyncio.sleep(0.03)
-            request.on_progress()
+            request.on_progress(1)
         return turn(FINISH)
 
     assert (await harness.run(FunctionModel(stream))).status == "finished"
@@ -122,7 +123,34 @@ async def test_missions_that_take_turns_at_a_tight_budget_keep_their_time(harnes
 
 async def test_a_model_of_ones_own_cannot_report_more_than_a_run_can_store(harness):
     reply = ChatResponse(tool_calls=[FINISH], usage=Usage(7, 10**30, -1, float("nan")))
-    assert (await harness.run([reply])).usage == Usage(7)
+    assert (await harness.run([reply])).usage == Usage(7, most_tokens(bytes_in_reply(reply)))
+
+
+@pytest.mark.parametrize("pieces", [0, 5], ids=["silent", "too slow"])
+async def test_a_request_that_is_given_up_is_counted(harness, pieces):
+    async def hang(request, brief):
+        for _ in range(pieces):
+            request.on_progress(250)
+        await asyncio.sleep(60)
+
+    state = await harness.run(FunctionModel(hang), mission_timeout=0.2 if pieces else 60)
+    assert state.usage.input_tokens > 0
+    assert state.usage.output_tokens == pieces * 100
+
+
+async def test_missions_that_wait_for_the_budget_also_wait_out_a_rate_limit(harness):
+    asked_at = []
+
+    async def limit_once(request, brief):
+        asked_at.append(time.monotonic())
+        await asyncio.sleep(0.01)
+        if len(asked_at) == 1:
+            raise ChatError("429", transient=True, rate_limited=True, retry_after=0.3)
+        return turn(FINISH, tokens=100)
+
+    runner, driver = harness.runner(max_tokens=10_000), LoopDriver(FunctionModel(limit_once))
+    assert all(await asyncio.gather(*(runner.run(f"m{n}", driver, harness.assign) for n in range(3))))
+    assert asked_at[1] - asked_at[0] >= 0.3
 
 
 @pytest.mark.parametrize(("failures", "status"), [(2, "finished"), (3, "failed")])

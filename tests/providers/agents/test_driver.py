@@ -249,6 +249,19 @@ async def test_the_calls_of_the_reply_that_spent_the_budget_still_run(tmp_path):
     assert played.reason.startswith("token budget")
 
 
+@pytest.mark.parametrize("limit", [0, 8_000])
+async def test_near_a_limit_a_reply_is_capped_at_what_is_left(tmp_path, limit):
+    caps = []
+
+    class Watched(Claude):
+        def launch(self, job):
+            caps.append(job.max_output_tokens)
+            return super().launch(job)
+
+    await take_notes(acting(FINISH, agent=Watched), tmp_path, max_tokens=limit)
+    assert 7_000 < caps[0] < limit if limit else caps == [None]
+
+
 @every_agent
 async def test_a_cli_is_not_started_on_a_budget_that_its_brief_would_pass(tmp_path, agent):
     brief = {"catalog": "coffee " * 5_000}

@@ -33,8 +33,10 @@ class FakeOllama(FakeVendor):
         super().__init__(brain, key=None, codecs=[self.codec])
         self._behind_proxy = behind_proxy
         self._loaded = []
+        self.own_api_calls = 0
 
     async def _handle(self, http):
+        self.own_api_calls += http.path.startswith("/api/")
         if self._behind_proxy or not http.path.startswith("/api/"):
             return await super()._handle(http)
         if http.path == "/api/chat":

@@ -12,7 +12,7 @@ from mads_providers.endpoint import Endpoint
 # An answer may take minutes, and the caller knows how long it can wait for one.
 TIMEOUT = httpx2.Timeout(None, connect=15)
 _NEVER_BY_PROXY = dict.fromkeys(["all://localhost", "all://127.0.0.1", "all://[::1]"])
-_on_progress: ContextVar[Callable[[], None]] = ContextVar("on_progress", default=lambda: None)
+_on_progress: ContextVar[Callable[[int], None]] = ContextVar("on_progress", default=lambda size: None)
 
 
 def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
@@ -39,7 +39,7 @@ def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
 
 
 @contextmanager
-def reporting_progress(listener: Callable[[], None]) -> Iterator[None]:
+def reporting_progress(listener: Callable[[int], None]) -> Iterator[None]:
     """Tell of every piece of an answer, even the keep-alives of a model in thought, which the SDKs hide."""
     token = _on_progress.set(listener)
     try:
@@ -55,7 +55,7 @@ class _WatchedBody(httpx2.AsyncByteStream):
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         async for piece in self._body:
-            self._listener()
+            self._listener(len(piece))
             yield piece
 
     async def aclose(self) -> None:
@@ -63,5 +63,5 @@ class _WatchedBody(httpx2.AsyncByteStream):
 
 
 async def _watch(response: httpx2.Response) -> None:
-    if isinstance(response.stream, httpx2.AsyncByteStream):
+    if response.is_success and isinstance(response.stream, httpx2.AsyncByteStream):
         response.stream = _WatchedBody(response.stream)

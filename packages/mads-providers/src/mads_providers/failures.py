@@ -41,6 +41,7 @@ _ABOUT_SEARCH = re.compile(
     r"search|grounding|tool.(use with|call context|invocation)|\w+ tools\b", re.IGNORECASE
 )
 _ABOUT_EFFORT = re.compile(r"effort|thinking.?(level|config)|support thinking", re.IGNORECASE)
+_PARAMETER = re.compile(r'"param":\s*"([^"]*)"')
 _RETRY_INFO = re.compile(r'"retryDelay":\s*"([\d.]+)s"')
 # For an error that comes inside a 200, and so has only a name.
 _STATUS_OF = {
@@ -88,6 +89,11 @@ class ServerRefusalError(Exception):
         return said if isinstance(said, str) else self.body
 
     @property
+    def complaint(self) -> str:
+        """The message and the parameter at fault. The rest of a body may quote the model's own words."""
+        return " ".join([self.message, *_PARAMETER.findall(self.body)])
+
+    @property
     def retry_after(self) -> float | None:
         header = self.headers.get("retry-after", "")
         waits = (
@@ -130,7 +136,7 @@ def chat_error(
         return ChatError(f"{said}; no wait helps: raise the account's rate limit or choose another --model")
     if remedy := _remedy(refusal, endpoint, model):
         return ChatError(f"{said}; {remedy}", ends_run=True)
-    if effort and refusal.is_about_request and _ABOUT_EFFORT.search(body):
+    if effort and refusal.is_about_request and _ABOUT_EFFORT.search(refusal.complaint):
         return ChatError(f"{said}; give another --reasoning-effort than {effort}, or auto", ends_run=True)
     return _by_status(refusal, said)
 

@@ -76,7 +76,8 @@ Message = UserMessage | ChatResponse | ToolResults
 class ChatRequest:
     """`web_search` is asked only of a model whose own `web_search` attribute is true.
 
-    A model that streams calls `on_progress` as each piece arrives, and is then timed out only by silence.
+    A model that streams calls `on_progress` with the bytes of each piece that arrives. It is then timed out
+    only by silence, and a reply that breaks off counts against the budget.
     """
 
     system: str
@@ -84,7 +85,7 @@ class ChatRequest:
     tools: Sequence[ToolSpec]
     max_output_tokens: int
     web_search: bool = False
-    on_progress: Callable[[], None] = field(default=lambda: None, compare=False, repr=False)
+    on_progress: Callable[[int], None] = field(default=lambda size: None, compare=False, repr=False)
 
 
 class ChatModel(Protocol):

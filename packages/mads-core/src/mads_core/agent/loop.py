@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import groupby
@@ -20,6 +20,7 @@ from mads_core.agent.chat import (
     UserMessage,
 )
 from mads_core.agent.driver import Attempt, Demand, Mission, ToolHost
+from mads_core.agent.meter import Meter
 from mads_core.agent.retry import Retrier
 from mads_core.agent.sizes import most_input_tokens
 from mads_core.errors import ChatError, MissionError, WebSearchRefusedError
@@ -96,33 +97,38 @@ class LoopDriver:
         raise MissionError.out_of_turns(attempt.max_turns)
 
     async def _ask(self, request: ChatRequest, attempt: Attempt) -> ChatResponse:
-        async with self._share_of_budget(request, attempt) as room:
-            try:
-                response = await self._complete(replace(request, max_output_tokens=room), attempt)
-            except ChatError as failure:
-                if failure.usage:
-                    attempt.spend(failure.usage)
-                attempt.transcribe({"role": "error", "text": str(failure)})
-                raise
+        if getattr(self.model, "is_rule_based", False):
+            attempt.check_budget()
+            response = await self.model.complete(request)
             attempt.spend(response.usage)
+            return response
+        price = getattr(self.model, "price", None)
+        demand = Demand(most_input_tokens(request), request.max_output_tokens, price)
+        async with attempt.reserve(demand) as room:
+            # The request that this one waited for may have met a rate limit.
+            await self._retrier.throttle.pause()
+            meter = Meter(replace(demand, output_tokens=room))
+            try:
+                response = await self._complete(replace(request, max_output_tokens=room), attempt, meter)
+            except (ChatError, asyncio.CancelledError) as failure:
+                if usage := meter.of_failure(failure):
+                    attempt.spend(usage)
+                if isinstance(failure, ChatError):
+                    attempt.transcribe({"role": "error", "text": str(failure)})
+                raise
+            attempt.spend(meter.of_reply(response))
         if response.cut_off and not attempt.max_output_tokens:
             # Thinking counts as output, so the same room would fail again, and in the other missions too.
             doubled = min(2 * room, defaults.MOST_OUTPUT_TOKENS)
             self._max_output_tokens = max(self._max_output_tokens, doubled)
         return response
 
-    def _share_of_budget(self, request: ChatRequest, attempt: Attempt) -> AbstractAsyncContextManager[int]:
-        if getattr(self.model, "is_rule_based", False):
-            attempt.check_budget()
-            return nullcontext(request.max_output_tokens)
-        price = getattr(self.model, "price", None)
-        return attempt.reserve(Demand(most_input_tokens(request), request.max_output_tokens, price))
-
-    async def _complete(self, request: ChatRequest, attempt: Attempt) -> ChatResponse:
+    async def _complete(self, request: ChatRequest, attempt: Attempt, meter: Meter) -> ChatResponse:
         patience = self._stall_timeout or max(attempt.timeout / 3, SHORTEST_STALL)
         now, silence = asyncio.get_running_loop().time, asyncio.timeout(patience)
 
-        def wait_on() -> None:
+        def wait_on(size: int) -> None:
+            meter.receive(size)
             # A piece may still come in while the request is being given up.
             with suppress(RuntimeError):
                 silence.reschedule(now() + patience)
@@ -131,6 +137,7 @@ class LoopDriver:
             async with silence:
                 return await self.model.complete(replace(request, on_progress=wait_on))
         except TimeoutError:
+            meter.receive(0)  # it was not refused, so the input was read
             raise ChatError(f"the model sent nothing for {patience:g} s", transient=True) from None
 
 

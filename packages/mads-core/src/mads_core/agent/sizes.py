@@ -14,13 +14,23 @@ _WRAPPING_BYTES = 60
 SHORTEST_REPLY = 1024
 
 
+def most_tokens(size: int) -> int:
+    """In so many bytes."""
+    return ceil(size / FEWEST_BYTES_A_TOKEN)
+
+
 def most_input_tokens(request: ChatRequest) -> int:
     """An estimate that errs high. As far as the last reply, it is the vendor's own count."""
     for index, message in reversed(list(enumerate(request.messages))):
         if isinstance(message, ChatResponse) and message.usage.input_tokens:
             added = bytes_in_messages(request.messages[index + 1 :])
-            return message.usage.tokens + ceil(added / FEWEST_BYTES_A_TOKEN)
-    return ceil(bytes_in(request) / FEWEST_BYTES_A_TOKEN)
+            return message.usage.tokens + most_tokens(added)
+    return most_tokens(bytes_in(request))
+
+
+def bytes_in_reply(reply: ChatResponse) -> int:
+    """The vendor's own parts hold its reasoning too."""
+    return max(bytes_in_messages([reply]), _bytes(str(reply.opaque)))
 
 
 def bytes_in(request: ChatRequest) -> int:

@@ -37,12 +37,14 @@ class Throttle:
             self._width = max(1, (self._in_flight + 1) // 2)
         self._closed_until = max(self._closed_until, now + seconds)
 
+    async def pause(self) -> None:
+        """Sit out the wait that the provider has asked for, if any."""
+        while (seconds := self._closed_until - time.monotonic()) > 0:  # noqa: ASYNC110
+            await asyncio.sleep(seconds)
+
     async def _admission(self) -> None:
-        while True:
-            if (pause := self._closed_until - time.monotonic()) > 0:
-                await asyncio.sleep(pause)
-            elif self._width is not None and self._in_flight >= self._width:
-                self._waiting.append(waiter := asyncio.get_running_loop().create_future())
-                await waiter
-            else:
-                return
+        await self.pause()
+        while self._width is not None and self._in_flight >= self._width:
+            self._waiting.append(waiter := asyncio.get_running_loop().create_future())
+            await waiter
+            await self.pause()

@@ -62,11 +62,13 @@ class CliDriver:
 
         host = ToolsForCli(tools, self._agent.own_arguments)
         async with AsyncExitStack() as stack:
-            await stack.enter_async_context(attempt.reserve(self._demand(mission, tools, attempt)))
+            demand = self._demand(mission, tools, attempt)
+            room = await stack.enter_async_context(attempt.reserve(demand))
+            cap = room if room < demand.output_tokens else attempt.max_output_tokens
             try:
                 folder = stack.enter_context(TemporaryDirectory(prefix="mads-", ignore_cleanup_errors=True))
                 endpoint = await stack.enter_async_context(McpEndpoint(host))
-                job = self._job(mission, attempt, endpoint.url, Path(folder))
+                job = self._job(mission, attempt, endpoint.url, Path(folder), cap)
                 launch = self._agent.launch(job)
                 for path, content in launch.files.items():
                     write_private(path, content)
@@ -91,7 +93,7 @@ class CliDriver:
         price = partial(highest_price, self._agent.vendor, self._model) if self._model else None
         return Demand(FEWEST_REQUESTS * most_input_tokens(first), output, price)
 
-    def _job(self, mission: Mission, attempt: Attempt, url: str, folder: Path) -> Job:
+    def _job(self, mission: Mission, attempt: Attempt, url: str, folder: Path, cap: int | None) -> Job:
         return Job(
             folder=folder,
             system_file=write_private(folder / "system.md", mission.system.encode("utf-8")),
@@ -102,7 +104,7 @@ class CliDriver:
             timeout=attempt.timeout,
             web_search=attempt.web_search,
             reasoning_effort=self._effort,
-            max_output_tokens=attempt.max_output_tokens,
+            max_output_tokens=cap,
         )
 
 

@@ -92,7 +92,8 @@ class CompletionsAdapter:
             for tool in request.tools
         ]
         has_newer_limit = self._provider in {"groq", "xai"} or "max_tokens" in refused
-        streams = "stream" not in refused
+        # Without its options a stream carries no usage, which a whole answer does.
+        streams = {"stream", "stream_options"}.isdisjoint(refused)
         body = {
             "model": self._model,
             "messages": messages,
@@ -100,7 +101,7 @@ class CompletionsAdapter:
             "max_completion_tokens" if has_newer_limit else "max_tokens": request.max_output_tokens,
             "reasoning_effort": self._effort,
             "stream": streams,
-            "stream_options": streams and "stream_options" not in refused and {"include_usage": True},
+            "stream_options": streams and {"include_usage": True},
             # OpenRouter sends a session to one host, and each host has a cache of its own.
             "session_id": self._mark and cache_key(request),
         }

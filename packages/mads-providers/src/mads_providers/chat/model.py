@@ -34,20 +34,26 @@ class VendorModel:
         self._room = OutputRoom()
 
     async def complete(self, request: ChatRequest) -> ChatResponse:
+        room, refusal = self._room.for_request(request), None
         while True:
-            request = replace(request, max_output_tokens=self._room.for_request(request))
+            request = replace(request, max_output_tokens=room)
             try:
                 with reporting_progress(request.on_progress):
-                    return await self._adapter.ask(request)
+                    response = await self._adapter.ask(request)
             except ChatError:
                 raise
             # Given a body that is not an answer, an SDK raises whatever its parser happens to.
             except Exception as error:
                 refusal = refusal_in(error)
-                if not (refusal and self._room.learn(refusal, request)):
+                if not (less := refusal and self._room.after(refusal, request)):
                     raise chat_error(
                         error, self._endpoint, self._name, web_search=request.web_search, effort=self._effort
                     ) from None
+                room = less
+            else:
+                if refusal:
+                    self._room.confirm(refusal, room)
+                return response
 
     def price(self, input_tokens: int, output_tokens: int) -> float | None:
         return highest_price(self._endpoint.provider, self._name, input_tokens, output_tokens)

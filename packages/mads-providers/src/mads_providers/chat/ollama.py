@@ -21,10 +21,12 @@ class OllamaContext:
         self._endpoint = endpoint
         self._model = model
         self._length: int | None = None
+        self._tells_length = True
 
     async def fitted(self, request: ChatRequest) -> ChatRequest:
         """A reply that outgrew the context would push the brief out too, so it gets only what is left."""
-        self._length = self._length or await self._ask_length()
+        if self._length is None and self._tells_length:
+            self._length = await self._ask_length()
         if self._length is None:
             return request
         needed = most_input_tokens(request)
@@ -38,6 +40,7 @@ class OllamaContext:
 
     def require_all_read(self, request: ChatRequest, usage: Usage) -> None:
         """Behind a proxy that passes only chat requests, the count of tokens read is all that tells."""
+        self._tells_length = self._length is not None
         read = usage.input_tokens
         if self._length is None and read and (read == DEFAULT_CONTEXT or read < _fewest_tokens(request)):
             cause = f"Ollama read only {read:,} tokens of a request: its context is too short for the brief"

@@ -77,7 +77,7 @@ class Server:
                 )
             except APIStatusError as error:
                 refusal = refusal_in(error)
-                said = refusal.body if refusal and refusal.is_about_request else ""
+                said = refusal.complaint if refusal and refusal.is_about_request else ""
                 named = [name for name in _EXTRAS if name not in left_out and _EXTRAS[name].search(said)]
                 if not named:
                     raise
