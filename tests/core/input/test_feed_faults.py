@@ -31,7 +31,7 @@ def test_an_availability_that_is_not_known_is_never_in_stock(tmp_path):
         "backorder",
         "https://schema.org/InStock",
         "auf Lager",
-        "yes",
+        "MadeToOrder",
         "12",
         "",
     ]
@@ -55,8 +55,11 @@ def test_paused_and_expired_products_are_left_out_and_counted(tmp_path):
     [
         "ID,Name,Published,Visibility in catalog,In stock?\n1,Kept,1,search,1\n2,B,1,hidden,1\n3,C,1,,nope\n",
         "Handle,Title,Published,Status\na,Kept,true,active\nb,B,true,unlisted\nc,C,later,active\n",
+        f"title,link,status,visibility\nKept,{SITE}/a,active,\nB,{SITE}/b,Archived,\nC,{SITE}/c,,hidden\n",
+        "handleId,fieldType,name,inventory,productOptionName1\na,Product,Kept,InStock,Size\n"
+        "b,Product,B,InStock,\nb,Variant,,OutOfStock,\n",
     ],
-    ids=["woocommerce", "shopify"],
+    ids=["woocommerce", "shopify", "merchant", "wix"],
 )
 def test_what_a_shop_has_hidden_is_left_out(tmp_path, content):
     advertiser = read(tmp_path, content)
@@ -79,10 +82,25 @@ def test_what_a_shop_has_hidden_is_left_out(tmp_path, content):
         ("$15", "EUR", ""),
         ("¥1,500", "JPY", "1500 JPY"),
         ("ab 15", "EUR", ""),
+        ("US$15", "USD", "15.00 USD"),
+        ("C$15", "CAD", "15.00 CAD"),
+        ("S$15", "SGD", "15.00 SGD"),
+        ("S$15", "USD", ""),
+        ("R$15", "USD", "15.00 BRL"),
+        ("1500円", "JPY", "1500 JPY"),
+        ("150 руб.", "RUB", "150.00 RUB"),
+        ("Rs. 499", "INR", "499.00 INR"),
+        ("£15", "EGP", "15.00 EGP"),
     ],
 )
 def test_a_price_has_its_own_currency_or_is_none(written, budget, read_as):
     assert price(written, budget)[0] == read_as
+
+
+def test_a_price_that_is_left_out_is_counted(tmp_path):
+    advertiser = read(tmp_path, feed("price", rows=[["15 kr"], ["15 USD"], [""], ["0.00"], ["from 9"]]))
+    [note] = advertiser.notes
+    assert "2 prices left out for an unclear amount or currency (rows 2, 6)" in note
 
 
 def test_a_click_gets_each_tracking_tag_once(tmp_path):
@@ -101,9 +119,11 @@ def test_a_click_gets_each_tracking_tag_once(tmp_path):
         ([("Argan Hair Mask", "a", ""), ("Argan Hair Oil", "b", ""), ("Scalp Tonic", "c", "")], 3),
         ([("Acme - Argan Hair Mask", "a", ""), ("Acme - Scalp Tonic", "b", "")], 2),
         ([("Hair Mask", "?p=1", ""), ("Scalp Tonic", "?p=2", "")], 2),
-        ([("Hoodie - S", "s", ""), ("Hoodie - M", "m", "")], 1),
+        ([("Oak Table", "p.php?id=1", ""), ("Oak Chair", "p.php?id=2", "")], 2),
+        ([("Nordic Oak - Table", "table", ""), ("Nordic Oak - Chair", "chair", "")], 2),
+        ([("Hoodie - S", "h?attribute_pa_size=s", ""), ("Hoodie - M", "h?attribute_pa_size=m", "")], 1),
         ([("Red Hoodie", "red", "Red"), ("Navy Blue Hoodie", "navy", "Navy blue")], 1),
-        ([("Hoodie Small", "h?v=1", ""), ("Hoodie Extra Large", "h?v=2", "")], 1),
+        ([("Hoodie Small", "h?variant=1", ""), ("Hoodie Extra Large", "h?variant=2", "")], 1),
     ],
 )
 def test_only_variants_of_one_product_are_folded_by_their_group(tmp_path, rows, count):
@@ -177,14 +197,46 @@ def test_a_partial_woocommerce_export_in_another_language_is_named_with_what_to_
     assert "Export all columns" in problem
 
 
+GARBLED = [
+    "Safe up to 90 Â°C.",
+    "Café: itâ€™s oiled.",
+    "Alta qualitÃ",
+    "Cer√°mica",
+    "CAFÃ‰",
+    *("Кружка".encode().decode(each) for each in ("cp1252", "cp1251", "mac_roman")),
+    "Świeca złota".encode().decode("cp1250"),
+]
+
+
+@pytest.mark.parametrize("text", GARBLED)
+def test_garbled_text_is_refused_or_left_out_with_its_row(tmp_path, text):
+    assert "business.name:" in problems_of(load, tmp_path, business={"name": text})[0]
+    assert "row 2: notes:" in problems_of(read, tmp_path, f"name,url,notes\nBol,{SITE}/a,{text}\n")[0]
+    advertiser = read(tmp_path, feed("description", rows=[[text]]))
+    assert advertiser.catalog[0].notes == ""
+    assert "1 garbled text left out of descriptions and categories (row 2)" in advertiser.notes[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Caneca “IRMÃ”", "MAÇÃ® ROMÃ™", "Tubo Ø¾ 2×½", "NESCAFÉ® weiß…", "ORĂŞEL", "Її сіль, Её", "d’être √2"],
+)
 @pytest.mark.parametrize("header", ["name,url,notes", "title,link,description"])
-def test_garbled_text_is_repaired(tmp_path, header):
-    assert load(tmp_path, business={"name": "CafÃ© Noir"}).business.name == "Café Noir"
-    [item] = read(tmp_path, f"{header}\nBol Ã\xa0 thÃ©,{SITE}/a,Safe up to 90 Â°C. Itâ€™s oiled.\n").catalog
-    assert (item.name, item.notes) == ("Bol à thé", "Safe up to 90 °C. It’s oiled.")
+def test_right_text_that_looks_garbled_stays_as_it_is(tmp_path, header, text):
+    assert load(tmp_path, business={"name": text}).business.name == text
+    [item] = read(tmp_path, as_csv(header.split(","), [text, f"{SITE}/a", text])).catalog
+    assert (item.name, item.notes) == (text, text)
 
 
-def test_a_name_that_is_garbled_beyond_repair_makes_no_item(tmp_path):
+@pytest.mark.parametrize(
+    ("name", "code_page"), [("NESCAFÉ® Gold", "cp1252"), ("weiß…", "cp1252"), ("RÓŻOWY", "cp1250")]
+)
+def test_a_code_page_that_happens_to_be_valid_utf8_gives_no_garbled_item(tmp_path, name, code_page):
+    content = f"name,url\n{name},{SITE}/a\n".encode(code_page).decode()
+    assert "is garbled" in problems_of(read, tmp_path, content)[0]
+
+
+def test_a_name_that_is_garbled_makes_no_item(tmp_path):
     rows = f"Caf\ufffd,{SITE}/a\nTea,{SITE}/b\n"
     assert "row 2: name:" in problems_of(read, tmp_path, f"name,url\n{rows}")[0]
     assert "1 with a garbled name (row 2)" in read(tmp_path, f"title,link\n{rows}").notes[0]

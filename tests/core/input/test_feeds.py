@@ -112,8 +112,8 @@ def test_a_full_woocommerce_export_is_read_in_any_language(tmp_path, with_gtin):
 
 def test_a_merchant_table_skips_bad_rows_and_says_which(tmp_path):
     rows = f"""{MERCHANT}
-Tin - Red - S,{SITE}/tin?v=1,out of stock,4.00 EUR,tin
-Tin\xa0- Red - M,{SITE}/tin?v=2,in stock,5.00 EUR,tin
+Tin - Red - S,{SITE}/tin?variant=1,out of stock,4.00 EUR,tin
+Tin\xa0- Red - M,{SITE}/tin?variant=2,in stock,5.00 EUR,tin
 "Big" Mug,{SITE}/big mug,preorder,9 EUR,,7 EUR,2001-01-01T00:00Z/2001-02-01T00:00Z
 Whisk,{SITE}/whisk,in_stock,9 EUR,,7 EUR,2001-01-01T00:00Z/2999-01-01T00:00Z
 ,{SITE}/nameless,in_stock
@@ -127,7 +127,7 @@ Gone,{SITE}/gone,out_of_stock
         ('"Big" Mug', "9.00 EUR"),
         ("Whisk", "7.00 EUR"),
     ]
-    assert [item.url for item in advertiser.catalog[:2]] == [f"{SITE}/tin?v=2", f"{SITE}/big%20mug"]
+    assert [item.url for item in advertiser.catalog[:2]] == [f"{SITE}/tin?variant=2", f"{SITE}/big%20mug"]
     [note] = advertiser.notes
     for reason in ("stock (row 9)", "name (row 6)", "link (row 7)", "header (row 8)"):
         assert reason in note

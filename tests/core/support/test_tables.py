@@ -118,7 +118,12 @@ def test_a_workbook_gives_its_first_visible_sheet_as_text():
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"PK\x03\x04 torn", "not a workbook"), (b"a,b\0\0\0", "NUL"), (b"\x81\x8d\x90", "encoding")],
+    [
+        (b"PK\x03\x04 torn", "not a workbook"),
+        (b"\xd0\xcf\x11\xe0", r"again as \.xlsx"),
+        (b"a,b\0\0\0", "NUL"),
+        (b"\x81\x8d\x90", "encoding"),
+    ],
 )
 def test_what_is_no_table_is_refused_with_its_cause(content, cause):
     with pytest.raises(InputError, match=cause):
@@ -170,44 +175,85 @@ def test_any_bytes_give_rows_or_an_input_error(content):
 FRENCH = 'name,notes\nBol,"Deux\nlignes"\nTasse à café,x\n'
 
 
+def test_a_file_in_two_encodings_is_refused_with_its_row():
+    russian = FRENCH.replace("Tasse à café", "Дешевый кофе").encode() + "Чай,y\n".encode("cp1251")
+    for content, language in ((FRENCH.encode() + "Crème,y\n".encode("cp1252"), "fr"), (russian, "ru")):
+        with pytest.raises(InputError, match=r"t\.csv row 3: .*encoding.*CSV UTF-8"):
+            cells_of(content, language)
+
+
 @pytest.mark.parametrize(
-    ("content", "language"),
+    ("text", "language", "encoding"),
     [
-        (FRENCH.encode() + "Crème,y\n".encode("cp1252"), "fr"),
-        (FRENCH.encode("mac_roman"), "fr"),
-        (FRENCH.replace("Tasse à café", "Crème").encode("mac_roman"), "fr"),
-        (FRENCH.replace("Tasse à café", "Jamón").encode("mac_roman"), "es"),
-        (FRENCH.replace("Tasse à café", "Größe").encode("mac_roman"), "de"),
-        (FRENCH.replace("Tasse à café", "Men’s").encode("mac_roman"), "en"),
-        (FRENCH.replace("Tasse à café", "Дешевый кофе").encode("cp1251"), None),
-        (FRENCH.replace("Tasse à café", "Książka").encode("cp1250"), None),
-        (FRENCH.replace("Tasse à café", "Дешевый кофе").encode() + "Чай,y\n".encode("cp1251"), "ru"),
+        *((text, "en", "mac_roman") for text in ("Men’s", "90° Elbow", "Jalapeño", "Acme™")),
+        ("Tasse à café", "fr", "mac_roman"),
+        ("Crème", "fr", "mac_roman"),
+        ("Jamón", "es", "mac_roman"),
+        ("Größe", "de", "mac_roman"),
+        ("Pão", "pt", "mac_roman"),
+        ("Großer Maßkrug", "de", "cp850"),
+        ("Bol à thé", "fr", "cp850"),
+        ("Дешевый кофе", None, "cp1251"),
+        ("Książka", None, "cp1250"),
+        ("Kırmızı kupa, café", "en", "cp1254"),
+        ("Świeca złota", "pl", "iso8859_2"),
+        ("Žlutý hrníček", "cs", "iso8859_2"),
+        *(("Кружка", "ru", encoding) for encoding in ("koi8_r", "cp866", "mac_cyrillic")),
+        ("コーヒーカップ", "ja", "euc_jp"),
     ],
 )
-def test_a_file_in_another_encoding_or_in_two_is_refused_with_its_row(content, language):
+def test_a_reading_that_the_language_does_not_bear_out_is_refused_with_its_row(text, language, encoding):
     with pytest.raises(InputError, match=r"t\.csv row 3: .*encoding.*CSV UTF-8"):
-        cells_of(content, language)
+        cells_of(FRENCH.replace("Tasse à café", text).encode(encoding), language)
+    assert cells_of(text.encode("utf-8"), language) == [text.replace(", ", ",").split(",")]
 
 
 @pytest.mark.parametrize(
     ("text", "language", "code_page"),
     [
         ("„Fuß“ für 5 € – 2 m², Škoda", "de", "cp1252"),
+        ("Berlin–Hamburg", "de", "cp1252"),
         ("Créée à l’Été, « cœur » lun–ven 90 °C", "fr", "cp1252"),
         ("¡AÑO! ¿Qué? Nº 1, 2ª", "es", "cp1252"),
-        ("AÇÃO, MAÇÃ É pão", "pt", "cp1252"),
-        ("It’s soft—and warm… Acme™, 1½”", "en", "cp1252"),
-        ("Ні, її «Ріка» — Сіль", "uk", "cp1251"),
+        ("AÇÃO, MAÇÃ® É pão", "pt", "cp1252"),
+        ("It’s soft—and warm… Acme™, 1½”, £5, Miloš, 5µm ±2, Ø20", "en", "cp1252"),
+        ("Tšekki, hääyö", "fi", "cp1252"),
+        ("Blåbær, smørrebrød", None, "cp1252"),
+        ("Ні, її «Ріка» — Сіль №1", "uk", "cp1251"),
+        ("İznik şişe, KIRMIZI", "tr", "cp1254"),
+        ("Κούπα καφέ", "el", "cp1253"),
     ],
 )
 def test_good_text_in_a_code_page_is_not_taken_for_garbled(text, language, code_page):
     assert cells_of(as_text([["a", "b"], [text, "x"]]).encode(code_page), language)[1] == [text, "x"]
 
 
-@pytest.mark.parametrize("end", ["\te", ""], ids=["even", "ragged"])
-def test_between_tabs_two_stray_quotes_swallow_no_rows(end):
-    text = f'a\tb\tc\td\te\n1\tx\ty\t"Great crust{end}\n2\tx\ty\tLong{end}\n3\tx\ty\t12"{end}\n4\tx\ty\tz\n'
-    assert [row[3] for row in cells_of(text)[1:]] == ['"Great crust', "Long", '12"', "z"]
+def with_stray_quotes(delimiter, end=""):
+    notes = ['"Great crust', "Long", '12"', "Sharp"]
+    rows = (f"P|https://a.example/{number}|{note}{end}\n" for number, note in enumerate(notes))
+    return f"a|b|c|d\n{''.join(rows)}".replace("|", delimiter), notes
+
+
+@pytest.mark.parametrize("end", ["|e", ""], ids=["even", "ragged"])
+def test_two_stray_quotes_swallow_no_rows(end):
+    text, notes = with_stray_quotes("\t", end)
+    assert [row[2] for row in cells_of(text)[1:]] == notes
+    for delimiter in ",;":
+        with pytest.raises(InputError, match=r"row 2: .* never closes in its row"):
+            cells_of(with_stray_quotes(delimiter, end)[0])
+
+
+@given(st.data(), st.integers(2, 12), st.sampled_from(",;\t"))
+def test_a_feed_with_links_and_line_breaks_is_read_back(data, width, delimiter):
+    cells = [
+        "Mug",
+        "https://a.example/1",
+        "Hand made.\nSmall, light; sturdy",
+        "See\nhttps://a.example, or call",
+    ]
+    rows = st.lists(st.lists(st.sampled_from(cells), min_size=width, max_size=width), max_size=4)
+    table = [["h"] * width, *data.draw(rows)]
+    assert cells_of(as_text(table, delimiter)) == table
 
 
 @pytest.mark.parametrize("cell", ['12" , deep', '12", deep', 'Width 12"', 'a "b"\nc, d'])
@@ -227,26 +273,33 @@ def test_a_workbook_with_a_far_cell_is_refused_with_its_place_unless_that_is_onl
     workbook.active["XFD4000"].number_format = "0.00"
     assert cells_of(saved(workbook)) == [["name"]]
     workbook.active["XFD4000"] = "."
-    with pytest.raises(InputError, match="column XFD and row 4,000"):
+    with pytest.raises(InputError, match="column 16,384 and row 4,000"):
         cells_of(saved(workbook))
 
 
 def test_a_small_workbook_that_unpacks_to_too_much_is_refused(monkeypatch):
-    content = io.BytesIO()
+    content, cell = io.BytesIO(), '<c r="A1" t="s"><v>0</v></c>'
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'x' * 1000}</t></si></sst>")
-        archive.writestr("xl/worksheets/sheet1.xml", "<sheetData>" + '<c r="A1" t="s"><v>0</v></c>' * 100)
+        archive.writestr("xl/worksheets/sheet1.xml", f"<sheetData>{cell * 100}</sheetData>")
     for limit in (1_000, 50_000):  # as it is stored, and with the text copied to each cell
         monkeypatch.setattr(workbooks, "LARGEST_UNPACKED", limit)
         with pytest.raises(InputError, match="once unpacked"):
             cells_of(content.getvalue())
 
 
-def test_cells_without_addresses_count_toward_the_size_of_a_sheet():
+@pytest.mark.parametrize(
+    "cells",
+    [
+        f'<row r="90000">{"<c><v>1</v></c>" * 99}</row>',
+        '<c r="xfd4000"><v>1</v></c>',
+        "<c r = 'XFD4000'><is><t>x</t></is></c>",
+    ],
+    ids=["no address", "lower case", "spaces"],
+)
+def test_a_far_cell_is_found_however_its_address_is_written(cells):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        archive.writestr(
-            "xl/worksheets/sheet1.xml", f'<sheetData><row r="90000">{"<c><v>1</v></c>" * 99}</row>'
-        )
+        archive.writestr("xl/worksheets/sheet1.xml", f"<sheetData>{cells}</sheetData>")
     with pytest.raises(InputError, match="5,000,000 cells"):
         cells_of(content.getvalue())

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from mads_core.init.scope import absolute
-from mads_core.support.garbled import repaired
+from mads_core.support.garbled import restored
 from mads_core.support.text import shorten, tidy
 
 MOST_PRODUCTS = 12
@@ -31,7 +31,7 @@ _UNPRINTABLE = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0xFEFF, *range(0
 
 def readable(text: str) -> str:
     """One line of printable text."""
-    return tidy(repaired(text).translate(_UNPRINTABLE))
+    return tidy(restored(text).translate(_UNPRINTABLE))
 
 
 @dataclass(frozen=True, slots=True)

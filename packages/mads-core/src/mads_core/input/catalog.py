@@ -10,7 +10,6 @@ from mads_core.input.feeds import merchant, shopify, wix, woocommerce
 from mads_core.input.feeds.products import Shop, collect_products
 from mads_core.input.item_ids import ItemIds
 from mads_core.input.model import CatalogItem
-from mads_core.support.garbled import is_garbled, repaired
 from mads_core.support.reading import read_bytes
 from mads_core.support.tables import (
     LARGEST_TABLE,
@@ -34,7 +33,7 @@ def read_catalog(path: Path, shop: Shop) -> tuple[tuple[CatalogItem, ...], tuple
     """The items, and notes on what was left out."""
     content = read_bytes(path, LARGEST_TABLE)
     if merchant.is_xml(content):
-        return collect_products(merchant.xml_offers(content, path.name, shop), path.name)
+        return collect_products(merchant.xml_offers(content, path.name), path.name, shop.currency)
     rows = parse_rows(content, path.name, language=shop.language)
     found = find_header(
         rows, lambda keys: _is_own_header(keys) or any(feed.is_header(keys) for feed in _FEEDS)
@@ -51,25 +50,26 @@ def read_catalog(path: Path, shop: Shop) -> tuple[tuple[CatalogItem, ...], tuple
             _misspelt_columns(header, path.name) if items else [f"{path.name} lists no items."]
         )
     feed = next(feed for feed in _FEEDS if feed.is_header(keys))
-    return collect_products(feed.offers(header, rows, shop), path.name)
+    return collect_products(feed.offers(header, rows, shop), path.name, shop.currency)
 
 
-def item_problems(name: str, url: str, *, notes: str = "", image: str = "") -> list[str]:
+def item_problems(
+    name: str, url: str, *, notes: str = "", image: str = "", category: str = "", aliases: str = ""
+) -> list[str]:
     """What is wrong with one item, each as `<column>: <message>`. The caller checks that URLs differ."""
     problems = []
     if not name.strip():
         problems.append("name: is empty; give the item a name")
-    elif is_garbled(name):
-        problems.append(f"name: {quoted(name)} is garbled; type it again, and save the file as UTF-8")
     for column, text, most in (("name", name, limits.ITEM_NAME), ("notes", notes, limits.ITEM_NOTES)):
         if len(text) > most:
             problems.append(f"{column}: has {len(text):,} characters; shorten it to {most}")
     if not url:
         problems.append("url: is empty; give the address of the item's page")
-    for column, address in (("url", url), ("image", image)):
+    texts = {"name": name, "category": category, "aliases": aliases, "notes": notes}
+    for column, cell in (texts | {"url": url, "image": image}).items():
         try:
-            if address:
-                values.url(address)
+            if cell:
+                (values.legible if column in texts else values.url)(cell)
         except ValueError as error:
             problems.append(f"{column}: {error}")
     return problems
@@ -129,8 +129,8 @@ def _own_columns(header: Sequence[str], file: str) -> dict[str, int]:
 
 
 def _read_item(cells: dict[str, str], ids: ItemIds) -> tuple[CatalogItem, list[str]]:
-    name, url, category, aliases, flag, notes, image = (clean(repaired(cells.get(it, ""))) for it in COLUMNS)
-    problems = item_problems(name, url, notes=notes, image=image)
+    name, url, category, aliases, flag, notes, image = (clean(cells.get(it, "")) for it in COLUMNS)
+    problems = item_problems(name, url, notes=notes, image=image, category=category, aliases=aliases)
     third_party = values.parse_flag(flag) if flag else False
     if third_party is None:
         problems.append(f"third_party: {quoted(flag)} is neither yes nor no; write true, or leave it empty")

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from mads_core.google import limits
 from mads_core.google.limits import Span
-from mads_core.support.garbled import repaired
+from mads_core.support.garbled import garbled_word
 from mads_core.support.money import Cents, to_cents
 from mads_core.support.tables import THOUSANDS_OR_DECIMALS, parse_number
 from mads_core.support.text import clean, fold, quoted
@@ -51,14 +51,20 @@ def string(value: object) -> str:
     return value
 
 
+def legible(text: str) -> str:
+    if word := garbled_word(text):
+        raise ValueError(f"{quoted(word)} is garbled; type it again, and save the file as UTF-8")
+    return text
+
+
 def line(span: Span) -> Reader[str]:
     """Text on one line, of a length within `span`."""
-    return lambda value: _within(clean(repaired(string(value))), span)
+    return lambda value: _within(clean(legible(string(value))), span)
 
 
 def paragraphs(span: Span) -> Reader[str]:
     """Text that keeps its line breaks."""
-    return lambda value: _within("\n".join(map(clean, repaired(string(value)).splitlines())).strip(), span)
+    return lambda value: _within("\n".join(map(clean, legible(string(value)).splitlines())).strip(), span)
 
 
 def _within(text: str, span: Span) -> str:

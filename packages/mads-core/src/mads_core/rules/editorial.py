@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from mads_core.google.editor.words import ACCOUNT_LEVEL, ERASED
 from mads_core.google.keywords import UNSPACED_SCRIPT
 from mads_core.google.limits import Slot
-from mads_core.support.garbled import is_garbled
+from mads_core.support.garbled import garbled_word
 from mads_core.support.text import as_shown, quoted
 
 
@@ -25,7 +25,7 @@ EXCLAMATION = re.compile("[!¡！]")
 
 # Most texts hold nothing but words and single, ordinary marks, and need no closer look.
 _SUSPECT = re.compile(
-    r"[^\w ,.'’&?:$%-]|^\W|[\W_](?<! )[^\w ]|__|\d[\d .-]{5}|[^\D0-9]|[\uff61-\uff9f\U0001d400-\U0001d7ff]"
+    r"[^\w ,.'’&?:$%-]|^\W|[\W_](?<! )[^\w ]|__|\d[\d .ー-]{5}|[^\D0-9]|[\uff61-\uff9f\U0001d400-\U0001d7ff]"
 )
 _NOT_ASCII = re.compile("[^ -~]")
 _UNIT_SIGNS = range(ord("㎀"), ord("㏟") + 1)
@@ -44,12 +44,15 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 _LEADING_MARK = re.compile(r"[>*~,;:|/–—-](?! ?[\d$€£])|\. ")
-_LIST_MARK = re.compile(r"[;|、，；،]|,(?!\d)| / ")
+# A comma may also group digits, or lead to a state, as in `Austin, TX`.
+_LIST_MARK = re.compile(r"[;|、，；،]|,(?!\d| [A-Z]\.?[A-Z]\.?$)| / ")
 _SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|N/A|(?:REF|VALUE|NUM|NULL|ERROR|DIV/0)!)")
 _EMPTY_TAG = re.compile(r"\{[^{}]*:\s*\}")
 
-# Japanese is often typed with its vowel mark for a dash. An en dash stays, since it makes a range.
-_DASH = re.compile("[‐‑‒−ー]")
+# Japanese is often typed with its vowel mark for a dash. A single en dash makes a range.
+_DASH = re.compile(r"[‐‑‒−ー]|–(?=\d+–\d)|(?<=–\d{3})–|(?<=–\d{4})–")
+# Part numbers are written in ASCII digits, and so long a sum would be round.
+_UNBROKEN_NUMBER = re.compile(r"(?<!\d)[^\D0-9]{9,12}(?!\d)")
 _CALL_WORD = (
     r"call|text|dial|tel|phone|whatsapp|ligue|fone|telefone|llam[ae]\w*|llám\w+|tel[eé]fono|appele[zr]|tél"
     r"|téléphone|anrufen|ruf\w*|telefon|hotline|chiama\w*"
@@ -83,14 +86,18 @@ class EditorialPolicy:
         self._styled = re.compile(rf"(?<!\w)(?:{choices})(?![\w!?])", re.IGNORECASE) if styled else None
 
     def faults(self, text: str, slot: Slot) -> list[Fault]:
-        if not (_SUSPECT.search(text) or (slot.is_item and "," in text) or is_garbled(text)):
+        if not (_SUSPECT.search(text) or (slot.is_item and "," in text) or garbled_word(text)):
             return []
         unstyled = self._styled.sub("x", text) if self._styled else text
         shown = as_shown(unstyled)
         return [
             *hidden_characters(text),
             *reserved_cells(text),
-            *([Fault("holds garbled characters", "type it again")] if is_garbled(text) else _symbols(shown)),
+            *(
+                [Fault("holds garbled characters", "type it again")]
+                if garbled_word(text)
+                else _symbols(shown)
+            ),
             *_tags(unstyled, slot),
             *_punctuation(shown.strip(), slot),
             *_phone(shown),
@@ -155,12 +162,18 @@ def _punctuation(text: str, slot: Slot) -> Iterator[Fault]:
 
 
 def _phone(text: str) -> Iterator[Fault]:
-    if found := _PHONE.search(_with_plain_digits(text)):
-        number = quoted(found["called"] or found[0])
-        yield Fault(f"holds the phone number {number}", "remove it; a phone number goes in a call asset")
+    if found := _PHONE.search(plain_digits(text)):
+        yield phone_fault(found["called"] or found[0])
+    elif (found := _UNBROKEN_NUMBER.search(text)) and int(found[0]) % 1000:
+        yield phone_fault(found[0])
 
 
-def _with_plain_digits(text: str) -> str:
+def phone_fault(number: str, *, tolerated: bool = False) -> Fault:
+    problem = f"holds the phone number {quoted(number)}"
+    return Fault(problem, "remove it; a phone number goes in a call asset", tolerated)
+
+
+def plain_digits(text: str) -> str:
     """Digits of any script and dashes of any width as ASCII has them, apart from words that use no spaces."""
     if text.isascii():
         return text

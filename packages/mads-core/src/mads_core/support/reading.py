@@ -2,38 +2,14 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 
 from mads_core.errors import InputError
-from mads_core.support.garbled import is_garbled
+from mads_core.support.code_pages import code_page_of, misread_word
 from mads_core.support.text import quoted
 
 MEGABYTE = 1024 * 1024
-_WINDOWS_CODE_PAGES = {
-    "cp874": ("th",),
-    "cp932": ("ja",),
-    "cp949": ("ko",),
-    "cp950": ("zh-Hant", "zh-TW", "zh-HK", "zh-MO"),
-    "cp1250": ("cs", "hr", "hu", "pl", "ro", "sk", "sl", "sr-Latn"),
-    "cp1251": ("bg", "ru", "sr", "uk"),
-    "cp1253": ("el",),
-    "cp1254": ("tr",),
-    "cp1255": ("he", "iw"),
-    "cp1256": ("ar", "fa", "ur"),
-    "cp1257": ("et", "lt", "lv"),
-    "cp1258": ("vi",),
-    "gbk": ("zh",),
-}
-_CODE_PAGE_OF = {tag: page for page, tags in _WINDOWS_CODE_PAGES.items() for tag in tags}
-_WESTERN = "cp1252"
 _HOW_TO_SAVE = 'check that text, and save the file again as UTF-8 (in a spreadsheet, "CSV UTF-8")'
-_WORD_BEYOND_ASCII = re.compile("(?<![A-Za-z])[A-Za-z]*+[^\0-\x7f][^\0-@]*")
-# What another code page's letters look like in the Western one: a run of accents, a capital or a symbol
-# inside a word, or the rarities that stand where a Mac has its accented letters.
-_NOT_WESTERN = "[À-ÿ]{4}|[a-z][À-ÖØ-ÞŒ]|[a-z][›‹™¡-¬¯±¶¸¹¿³]++[a-z]|[A-Za-z][Šš]|[ˆ˜‡ŽžŸ]"
-# A Mac has ñ and ó where Windows has its dashes. Only English has such dashes and no accents.
-_DASH_IN_A_WORD = "[a-z][–—][a-z]"
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -66,8 +42,7 @@ def decode(
         place = place_after(before) if place_after else f"line {len(f'{before}.'.splitlines())}"
         return InputError(f"{name} {place}: {fault}; {_HOW_TO_SAVE}")
 
-    base, *subtags = (language or "en").split("-")
-    code_page = _CODE_PAGE_OF.get("-".join([base, *subtags[:1]])) or _CODE_PAGE_OF.get(base, _WESTERN)
+    code_page = code_page_of(language)
     # Judging how text looks goes wrong on short files. With so small a sample, what decodes first wins.
     match = from_bytes(
         content,
@@ -83,19 +58,11 @@ def decode(
         raise refusal(readable, f"its encoding is neither UTF-8 nor {code_page}")
     if "\0" in (text := str(match)):
         raise InputError(f"{name}: holds NUL characters, so it is damaged or not text; {_HOW_TO_SAVE}")
-    if not match.encoding.startswith("utf") and (found := _misread(text, code_page, base)):
-        shown = quoted(text[max(found.start(), found.end() - 60) : found.end() + 20].splitlines()[0])
-        raise refusal(
-            text[: found.start()],
-            f"the file's encoding is not UTF-8, and as {code_page} this reads {shown}",
-        )
+    if not match.encoding.startswith("utf") and (found := misread_word(text, language)):
+        raise refusal(text[: found.start()], f"its encoding is not UTF-8, and in {code_page} {_reads(found)}")
     return text.lstrip("\ufeff")
 
 
-def _misread(text: str, code_page: str, language: str) -> re.Match[str] | None:
-    """Any bytes decode in a code page, so only the words can show that it was the wrong one."""
-    may_have_dashes = language == "en" or re.search("[à-ü]", text)
-    signs = _NOT_WESTERN if may_have_dashes else f"{_NOT_WESTERN}|{_DASH_IN_A_WORD}"
-    is_foreign = re.compile(signs if code_page == _WESTERN else "(?!)").search
-    suspects = cache(lambda word: is_foreign(word) or is_garbled(word))
-    return next((word for word in _WORD_BEYOND_ASCII.finditer(text) if suspects(word[0])), None)
+def _reads(found: re.Match[str]) -> str:
+    odd = found.start() + next(index for index, char in enumerate(found[0]) if not char.isascii())
+    return f"this reads {quoted(found.string[max(odd - 20, 0) : odd + 20])}"

@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from decimal import Decimal
 from itertools import chain, count, islice
@@ -25,7 +25,8 @@ _DELIMITERS = "\t;,"
 _SAMPLE_CHARACTERS = 200_000
 _SAMPLE_LINES = 200
 _BLOCK_CHARACTERS = 65_536
-_FEW_CELLS = 3
+# Text seldom holds a web address between separators, but the row of a product always does.
+_CELL_WITH_A_LINK = r"{0}https?://[^\s{0}]++(?:{0}|$)|^https?://[^\s{0}]++{0}\S"
 _LINE_END = re.compile(r"\r\n?|\n")
 _DELIMITER_HINT = re.compile(r'"?sep=([\t;,|])"?[\t;,]*(?:\r\n?|\n)', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?:^|(?<=[\t;,])) ?"(?:[^"]++|"")*+(?:"(?= ?[\t;,\r\n])|"?\Z)', re.MULTILINE)
@@ -117,7 +118,7 @@ def _text_rows(text: str, name: str) -> Iterator[list[str]]:
     lines_of_row: list[str] = []
     lines = _lines(text, hint.end() if hint else 0, lines_of_row.append)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True)
-    width = 0
+    holds_a_link = re.compile(_CELL_WITH_A_LINK.format(re.escape(delimiter)), re.MULTILINE).search
     for number in count(1):
         lines_of_row.clear()
         try:
@@ -130,9 +131,9 @@ def _text_rows(text: str, name: str) -> Iterator[list[str]]:
                     rows = [next(csv.reader(chain(tuple(lines_of_row), lines), reader.dialect))]
                 except csv.Error:
                     rows = _around_a_stray_quote(lines_of_row, delimiter, f"{name} row {number}")
-        if len(rows) < len(lines_of_row) and delimiter == "\t" and _are_rows(lines_of_row, width):
-            rows = list(map(_unquoted_cells, lines_of_row))
-        width = max(width, len(rows[0]))
+        if len(rows) < len(lines_of_row) and any("\n" in cell and holds_a_link(cell) for cell in rows[0]):
+            # Two stray quotes have paired up around whole rows.
+            rows = _around_a_stray_quote(lines_of_row, delimiter, f"{name} row {number}")
         yield from rows
 
 
@@ -143,16 +144,6 @@ def _even_rows(text: str, delimiter: str) -> int:
         for row in csv.reader(_lines(text, 0, lambda line: None), delimiter=delimiter, strict=True):
             widths[len(row)] += 1
     return max(widths.values(), default=0)
-
-
-def _are_rows(lines: Iterable[str], width: int) -> bool:
-    """Whether each line is a row by itself, so that two stray quotes only happened to pair up."""
-    rows = map(_unquoted_cells, filter(str.strip, lines))
-    return width > 1 and all(len(row) == width or sum(map(bool, row)) > _FEW_CELLS for row in rows)
-
-
-def _unquoted_cells(line: str) -> list[str]:
-    return line.rstrip("\n").split("\t")
 
 
 @contextmanager
@@ -178,11 +169,13 @@ def _lines(text: str, start: int, remember: Callable[[str], None]) -> Iterator[s
 def _around_a_stray_quote(lines: list[str], delimiter: str, where: str) -> list[list[str]]:
     """Feeds separated by tabs do not quote at all, so there a quote is text. Elsewhere it must close."""
     if delimiter == "\t":
-        return list(map(_unquoted_cells, lines))
+        return [line.rstrip("\n").split("\t") for line in lines]
     # An open quote swallows the line after it.
     rows = list(csv.reader([*lines, "\n"], delimiter=delimiter, skipinitialspace=True))
     if len(lines) > 1 or rows[-1]:
-        raise InputError(f'{where}: a cell opens with a quote (") that never closes; close or remove it')
+        raise InputError(
+            f'{where}: a cell opens with a quote (") that never closes in its row; close or remove it'
+        )
     return rows[:1]
 
 

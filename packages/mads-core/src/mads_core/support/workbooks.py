@@ -6,6 +6,8 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
+from xml.parsers import expat
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -13,92 +15,110 @@ from mads_core.errors import InputError
 from mads_core.support.reading import MEGABYTE
 
 # calamine holds every cell from the first to the farthest, and a copy of a shared text for each use.
+# It cannot be given a limit, and ends the process when memory runs out, so a sheet is measured first.
 MOST_CELLS = 5_000_000
 LARGEST_UNPACKED = 200 * MEGABYTE
 
-_SHEET = re.compile(rb"<(?:\w+:)?sheetData\b")
-_FILLED_CELL = re.compile(rb"""\sr=["']([A-Z]{1,7})(\d{1,10})["'][^<>]*+(?<!/)>\s*+<(?!/)""")
-_CELL_START = re.compile(rb"<(?:\w+:)?c[\s/>]")
-_CELL_WITHOUT_ADDRESS = re.compile(rb"<(?:\w+:)?c(?=[\s/>])(?![^<>]*\sr=)")
-_ROW_START = re.compile(rb"""<(?:\w+:)?row\b(?:[^<>]*\sr=["'](\d{1,10}))?""")
-_USE_OF_SHARED_TEXT = re.compile(rb"""\st=["']s["'][^<>]*+>\s*+<[\w:]++>(\d{1,10})<""")
 _SHARED_TEXT_START = re.compile(rb"<(?:\w+:)?si\b")
+_UNREADABLE = (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError, OSError, EOFError)
+
+
+class _TooLargeError(Exception):
+    """Says why, and what to do."""
 
 
 def sheet_rows(content: bytes, name: str) -> Iterator[list[str]]:
     """The first visible sheet that holds anything."""
     try:
-        if content.startswith(b"PK") and (excess := _excess(content)):
-            raise InputError(f"{name}: {excess}, or save the sheet as CSV UTF-8")
+        _measure(content)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             visible = (
                 tab.name for tab in workbook.sheets_metadata if tab.visible == SheetVisibleEnum.Visible
             )
             sheets = (workbook.get_sheet_by_name(tab, load_merged_cells=False) for tab in visible)
             sheet = next((sheet for sheet in sheets if sheet.height), None)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError) as error:
+    except _TooLargeError as excess:
+        raise InputError(f"{name}: {excess}, or save the sheet as CSV UTF-8") from None
+    except (*_UNREADABLE, RuntimeError, LookupError, ValueError) as error:
         raise InputError(
-            f"{name}: not a workbook that mads can open; save it again as .xlsx or CSV"
+            f"{name}: not a workbook that mads can open; save it again as .xlsx or CSV UTF-8"
         ) from error
     for values in sheet.iter_rows() if sheet else ():
         yield [value if isinstance(value, str) else _cell_text(value) for value in values]
 
 
-def _excess(content: bytes) -> str | None:
-    """Why a small file would fill the memory, and what to do. A sheet's stated size may be false."""
-    too_much = f"holds more than {LARGEST_UNPACKED // MEGABYTE} MB once unpacked; remove what is not needed"
+def _measure(content: bytes) -> None:
+    """Only an .xlsx can be measured, so any other workbook is unreadable."""
+    if not content.startswith(b"PK"):
+        raise ValueError("an .xls")
+    sheets, sizes = [], []
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = [each for each in archive.infolist() if "/media/" not in each.filename]
-        if sum(each.file_size for each in parts) > LARGEST_UNPACKED:
-            return too_much
-        sheets, sizes = [], []
+        _limit_size(sum(each.file_size for each in parts))
         for part in parts:
             xml = archive.read(part)
-            if _SHEET.search(xml):
-                sheets.append(xml)
-            elif part.filename.lower().endswith("sharedstrings.xml"):
+            if part.filename.lower().endswith("sharedstrings.xml"):
                 sizes = list(map(len, _SHARED_TEXT_START.split(xml)[1:]))
+            elif b"sheetData" in xml:
+                sheets.append(_Sheet(xml))
     if not sheets:
-        return "is not an .xlsx workbook; save it as one"
-    for xml in sheets:
-        if excess := _far_cells(xml):
-            return excess
-        uses = Counter(map(int, _USE_OF_SHARED_TEXT.findall(xml)))
-        if (
-            sum(sizes[index] * count for index, count in uses.items() if index < len(sizes))
-            > LARGEST_UNPACKED
-        ):
-            return too_much
-    return None
+        raise ValueError("no sheet of an .xlsx")
+    for sheet in sheets:
+        uses = sheet.shared_texts.items()
+        _limit_size(sum(sizes[index] * count for index, count in uses if index < len(sizes)))
 
 
-def _far_cells(sheet: bytes) -> str | None:
-    if sheet.count(b"</c>") > MOST_CELLS:
-        return f"holds more than the {MOST_CELLS:,} cells that mads reads; remove what is not needed"
-    columns, rows = {b"A"}, {b"1"}
-    for cell in _FILLED_CELL.finditer(sheet):
-        columns.add(cell[1])
-        rows.add(cell[2])
-    column = max(columns, key=_column_number)
-    width, height, reach = _column_number(column), max(map(int, rows)), f"column {column.decode()}"
-    # A cell may go without an address, and then stands beside the one before it.
-    if _CELL_WITHOUT_ADDRESS.search(sheet):
-        lines = _ROW_START.split(sheet)
-        width += max(len(_CELL_START.findall(line)) for line in lines[::2])
-        height, reach = (
-            max(height, *map(int, filter(None, lines[1::2])), 1) + len(lines) // 2,
-            f"column {width:,}",
+def _limit_size(size: int) -> None:
+    if size > LARGEST_UNPACKED:
+        raise _TooLargeError(
+            f"holds more than {LARGEST_UNPACKED // MEGABYTE} MB once unpacked; remove what is not needed"
         )
-    if width * height <= MOST_CELLS:
-        return None
-    return (
-        f"its cells reach to {reach} and row {height:,}, more than the {MOST_CELLS:,} cells that mads reads; "
-        "delete the columns and rows beyond your table"
-    )
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+class _Sheet:
+    """Follows a sheet's cells, since its stated size may be false. One without an address is the next."""
+
+    def __init__(self, xml: bytes) -> None:
+        self.shared_texts: Counter[int] = Counter()
+        self._row = self._column = self._height = self._width = self._values = 0
+        self._is_shared = False
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.CharacterDataHandler = self._start, self._text
+        parser.Parse(xml, True)
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        match tag.rpartition(":")[2]:
+            case "c":
+                self._is_shared = attributes.get("t") == "s"
+                self._column += 1
+                if address := attributes.get("r"):
+                    letters = address.rstrip("0123456789")
+                    self._column, self._row = _column_number(letters), int(address[len(letters) :])
+            case "v" | "is":
+                self._add_value()
+            case "row":
+                self._row, self._column = int(attributes.get("r", self._row + 1)), 0
+
+    def _text(self, text: str) -> None:
+        if self._is_shared and text.strip().isdecimal():
+            self.shared_texts[int(text)] += 1
+
+    def _add_value(self) -> None:
+        self._values += 1
+        self._width, self._height = max(self._width, self._column), max(self._height, self._row)
+        if max(self._values, self._width * self._height) > MOST_CELLS:
+            raise _TooLargeError(
+                f"its cells reach to column {self._width:,} and row {self._height:,}, more than the "
+                f"{MOST_CELLS:,} cells that mads reads; delete the columns and rows beyond your table"
+            )
+
+
+@cache
+def _column_number(letters: str) -> int:
+    if not re.fullmatch("[A-Za-z]{1,3}", letters):
+        raise ValueError("no address of a cell")
+    return sum((ord(each) - ord("A") + 1) * 26**place for place, each in enumerate(letters.upper()[::-1]))
 
 
 def _cell_text(value: object) -> str:

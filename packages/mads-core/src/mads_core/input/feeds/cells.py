@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from enum import StrEnum
 
 from mads_core.input import values
-from mads_core.support.garbled import repaired
 from mads_core.support.tables import Row, header_key, parse_number, pick_cells
 from mads_core.support.text import clean
 
@@ -41,10 +40,10 @@ _SENTENCE_ENDS = ".!?:;,。！？"
 _YEAR_FIRST = re.compile(r"(\d{4})[./-](\d\d?)[./-](\d\d?)", re.ASCII)
 _YEAR_LAST = re.compile(r"(\d\d?)[./-](\d\d?)[./-](?:20)?(\d\d)\b", re.ASCII)
 _STOCK_WORDS = {
-    # Google's values in its languages, and schema.org's.
-    None: "instock preorder backorder buildtoorder availablefororder available limitedavailability "
-    "onlineonly auflager vorbestellbar emestoque emstock enstock disponible disponibile disponivel "
-    "opvoorraad 在庫あり",
+    # Google's and schema.org's values, and a few translations. Any other is left out with a note.
+    None: "instock preorder backorder buildtoorder availablefororder available limitedavailability presale "
+    "madetoorder onlineonly auflager vorbestellbar emestoque emstock enstock disponible disponibile "
+    "disponivel opvoorraad 在庫あり",
     LeftOut.OUT_OF_STOCK: "outofstock soldout discontinued nichtauflager esgotado foradeestoque agotado "
     "nondisponible nondisponibile",
 }
@@ -64,9 +63,9 @@ def plain_text(markup: str) -> str:
     if not _MARKUP.search(markup):
         markup = _unescape(markup)  # feeds often escape their HTML twice
         if not _MARKUP.search(markup):
-            return clean(repaired(markup))
+            return clean(markup)
     untagged = _TAG.sub(lambda tag: _SHOWN_AS.get(tag[1].lower(), ""), _UNSHOWN.sub("", markup))
-    text = repaired(_unescape(untagged))
+    text = _unescape(untagged)
     *earlier, last = [line for line in map(clean, text.split(_PARAGRAPH)) if line] or [""]
     return " ".join([*(line if line[-1] in _SENTENCE_ENDS else f"{line}." for line in earlier), last])
 

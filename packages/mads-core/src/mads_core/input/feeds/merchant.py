@@ -18,8 +18,7 @@ from mads_core.input.feeds.cells import (
     stock_fault,
     web_address,
 )
-from mads_core.input.feeds.prices import price
-from mads_core.input.feeds.products import BEFORE_AN_OPTION, FeedRow, Shop
+from mads_core.input.feeds.products import FeedRow, Shop
 from mads_core.input.values import parse_flag
 from mads_core.support.tables import Row, find_columns
 
@@ -44,6 +43,9 @@ _ATTRIBUTES = {
     "product_type": ("product_type", "produkttyp", "tipo de produto"),
     "google_category": ("google_product_category",),
     "pause": ("pause",),
+    # Not Google's, but shops serve one feed to other catalogs too.
+    "status": ("status",),
+    "visibility": ("visibility",),
     "expires": ("expiration_date",),
     "group": ("item_group_id",),
     "id": ("id",),
@@ -53,6 +55,9 @@ _COLUMNS = {field: (*names, f"g:{names[0]}") for field, names in _ATTRIBUTES.ite
 _FIELD_OF_TAG = {name: field for field, names in _ATTRIBUTES.items() for name in names}
 # Text that a model wrote is marked so: `trained_algorithmic_media:"Oak Board"`.
 _SOURCE_TYPE = re.compile(r"^(?:trained_algorithmic_media|default)?:\s*")
+# How Shopify, WooCommerce and others link to one variant on a product's page.
+_CHOSEN_VARIANT = re.compile(rf"[?&](?:variant|attribute_[^=&]*|{'|'.join(_OPTIONS)})=[^&]*")
+_HIDDEN = frozenset({"archived", "disabled", "draft", "hidden", "inactive", "private", "staging", "unlisted"})
 _XML_START = re.compile(r"\s*<(?:\?xml|!--|!doctype|(?:\w+:)?(?:rss|feed|rdf)\b)", re.IGNORECASE)
 
 
@@ -64,7 +69,7 @@ def is_header(keys: list[str]) -> bool:
 def offers(header: list[str], rows: Iterator[Row], shop: Shop) -> Iterator[FeedRow]:
     products = _Products()
     for number, cells, misaligned in records(header, rows, find_columns(header, _COLUMNS)):
-        yield FeedRow(number, "", misaligned=True) if misaligned else _offer(number, cells, shop, products)
+        yield FeedRow(number, "", misaligned=True) if misaligned else _offer(number, cells, products)
 
 
 def is_xml(content: bytes) -> bool:
@@ -72,7 +77,7 @@ def is_xml(content: bytes) -> bool:
     return bool(_XML_START.match(content[:400].decode(json.detect_encoding(content), "ignore")))
 
 
-def xml_offers(content: bytes, file: str, shop: Shop) -> Iterator[FeedRow]:
+def xml_offers(content: bytes, file: str) -> Iterator[FeedRow]:
     """An offer's row is the line on which its element starts."""
     from lxml import etree
 
@@ -82,7 +87,7 @@ def xml_offers(content: bytes, file: str, shop: Shop) -> Iterator[FeedRow]:
     products = _Products()
     try:
         for _, entry in entries:
-            yield _offer(entry.sourceline, _attributes(entry), shop, products)
+            yield _offer(entry.sourceline, _attributes(entry), products)
             entry.clear()
     except etree.XMLSyntaxError as error:
         raise InputError(f"{file}: not well-formed XML: {error.msg}; mend it or download it again") from error
@@ -110,12 +115,9 @@ class _Products:
         """Variants share a page, or a title but for their options. The first product has the group's id."""
         group, words = cells["group"], folded_words(title)
         options = set(folded_words(" ".join(cells[option] for option in _OPTIONS)))
-        stem = folded_words(found[1]) if (found := BEFORE_AN_OPTION.match(title)) else ()
-        names = (words, stem) if 2 * len(stem) >= len(words) else (words,)
-        signs: list[tuple[object, ...]] = [
-            (group, url),
-            (group, url.partition("?")[0], words[:1]),
-            *((group, tuple(word for word in name if word not in options)) for name in names),
+        signs = [
+            (group, _CHOSEN_VARIANT.sub("", url)),
+            (group, tuple(word for word in words if word not in options)),
         ]
         own = f"{group}/{cells['id'] or url}" if group in self._groups else group
         product = next(filter(None, map(self._known.get, signs)), own)
@@ -124,14 +126,15 @@ class _Products:
         return product
 
 
-def _offer(row: int, cells: Mapping[str, str], shop: Shop, products: _Products) -> FeedRow:
+def _offer(row: int, cells: Mapping[str, str], products: _Products) -> FeedRow:
     starts, _, ends = cells["sale_dates"].partition("/")
     on_sale = cells["sale_price"] and sale_is_on(starts.strip(), ends.strip())
-    amount, currency_assumed = price(cells["sale_price" if on_sale else "price"], shop.currency)
     url, title = web_address(cells["link"]), cells["title"] or _content(cells["structured_title"])
     grouped = url and cells["group"] and products.id_of(title, url, cells)
     is_paused = cells["pause"] and parse_flag(cells["pause"]) is not False
     withdrawn = LeftOut.WITHDRAWN if is_paused else expiry_fault(cells["expires"])
+    is_shown = _HIDDEN.isdisjoint((cells["status"].lower(), cells["visibility"].lower()))
+    hidden = None if is_shown else LeftOut.UNPUBLISHED
     return FeedRow(
         row=row,
         product=grouped or url,
@@ -140,10 +143,9 @@ def _offer(row: int, cells: Mapping[str, str], shop: Shop, products: _Products) 
         category=leaf_category(cells["product_type"]) or leaf_category(cells["google_category"]),
         description=cells["description"] or _content(cells["structured_description"]),
         image=cells["image"],
-        price=amount,
+        price=cells["sale_price" if on_sale else "price"],
         feed_id=grouped or cells["id"],
-        currency_assumed=currency_assumed,
-        unsold=withdrawn or stock_fault(cells["availability"]),
+        unsold=withdrawn or hidden or stock_fault(cells["availability"]),
     )
 
 

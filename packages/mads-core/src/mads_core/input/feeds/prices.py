@@ -13,6 +13,19 @@ _PRICE = re.compile(r"(?P<before>[^\d-]{0,8}?)(?P<amount>\d(?:[\d.,'’ ]*\d)?)(
 _CODE = re.compile("(?<![A-Z])[A-Z]{3}(?![A-Z])")
 # Many currencies are written with these, so they can stand only for the budget's.
 _SHARED_SIGNS = ("$", "¥")
+# What shops write, and CLDR does not list as a symbol.
+_EVERYDAY_SIGNS = {
+    "CHF": "FR SFR",
+    "CNY": "元",
+    "EGP": "£ LE",
+    "EUR": "EURO EUROS",
+    "INR": "RS",
+    "JPY": "円",
+    "KRW": "원",
+    "RUB": "РУБ Р",
+    "TRY": "TL",
+    "UAH": "ГРН",
+}
 
 
 def price(text: str, currency: str) -> tuple[str, bool]:
@@ -30,17 +43,26 @@ def price(text: str, currency: str) -> tuple[str, bool]:
 
 
 @lru_cache(maxsize=256)
-def _currency_of(sign: str, budgets: str) -> str | None:
-    from babel import Locale, UnknownLocaleError
+def _currency_of(sign: str, budget_currency: str) -> str | None:
+    from babel import Locale
     from babel.core import get_global
 
     if (code := _CODE.search(sign)) and code[0] in get_global("all_currencies"):
         return code[0]
-    abroad = Locale("en").currency_symbols
-    own = [re.sub("^[A-Z]+(?=.)", "", abroad.get(budgets, ""))]
-    with suppress(UnknownLocaleError, ValueError):
-        own.append(Locale.parse(f"und_{budgets[:2]}").currency_symbols.get(budgets, ""))
-    if sign in (unicodedata.normalize("NFKC", each).upper().strip(".") for each in own):
-        return budgets
-    known = (code for code, symbol in abroad.items() if symbol.upper() == sign)
+    if sign in _signs_of(budget_currency):
+        return budget_currency
+    known = (code for code, symbol in Locale("en").currency_symbols.items() if symbol.upper() == sign)
     return None if sign in _SHARED_SIGNS else next(known, None)
+
+
+def _signs_of(currency: str) -> set[str]:
+    """Its symbols abroad and at home, bare or after the start of its code: `$`, `C$` and `CA$`."""
+    from babel import Locale, UnknownLocaleError
+
+    symbols = [Locale("en").currency_symbols.get(currency, "")]
+    with suppress(UnknownLocaleError, ValueError):
+        symbols.append(Locale.parse(f"und_{currency[:2]}").currency_symbols.get(currency, ""))
+    signs = {unicodedata.normalize("NFKC", each).upper().strip(".") for each in symbols}
+    bare = {re.sub(r"^[A-Z]+(?=\W)", "", each) for each in signs if each}
+    prefixed = {currency[:size] + each for each in bare if not each.isalpha() for size in range(3)}
+    return {*signs, *prefixed, *_EVERYDAY_SIGNS.get(currency, "").split()}

@@ -9,14 +9,15 @@ from os.path import commonprefix
 from mads_core.errors import InputError
 from mads_core.input import limits
 from mads_core.input.feeds.cells import LeftOut, cut, plain_text, web_address
+from mads_core.input.feeds.prices import price
 from mads_core.input.item_ids import ItemIds
 from mads_core.input.model import CatalogItem
-from mads_core.support.garbled import is_garbled
+from mads_core.support.garbled import garbled_word
 from mads_core.support.text import counted
 from mads_core.support.urls import normalize_url
 
 _ROWS_NAMED = 3
-BEFORE_AN_OPTION = re.compile(r"(.+)(?: [-–—|/] |, | \()")
+_BEFORE_AN_OPTION = re.compile(r"(.+)(?: [-–—|/] |, | \()")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +33,8 @@ class Shop:
 class FeedRow:
     """One row of a feed. Rows with the same `product` are its variants.
 
-    A row that `sells` nothing only describes its product, or adds a photo. `price` has its currency,
-    which is the budget's when `currency_assumed`. `unsold` is why this one variant cannot be bought.
+    A row that `sells` nothing only describes its product, or adds a photo. `price` is as written.
+    `unsold` is why this one variant cannot be bought.
     """
 
     row: int
@@ -45,7 +46,6 @@ class FeedRow:
     image: str = ""
     price: str = ""
     feed_id: str = ""
-    currency_assumed: bool = False
     published: bool = True
     unsold: LeftOut | None = None
     sells: bool = True
@@ -91,12 +91,52 @@ class _Product:
         return None if self.on_sale else self.unsold or face.unsold
 
 
-def collect_products(offers: Iterable[FeedRow], file: str) -> tuple[tuple[CatalogItem, ...], tuple[str, ...]]:
+@dataclass(slots=True)
+class _Details:
+    """Reads what an item can do without, and remembers where it has to."""
+
+    currency: str
+    is_currency_assumed: bool = False
+    unpriced: list[int] = field(default_factory=list)
+    garbled: list[int] = field(default_factory=list)
+
+    def price(self, offer: FeedRow) -> str:
+        amount, is_assumed = price(offer.price, self.currency)
+        self.is_currency_assumed |= is_assumed
+        if not amount and re.search("[1-9]", offer.price):
+            self.unpriced.append(offer.row)
+        return amount
+
+    def text(self, row: int, markup: str) -> str:
+        text = cut(plain_text(markup), limits.ITEM_NOTES)
+        if not garbled_word(text):
+            return text
+        self.garbled.append(row)
+        return ""
+
+    def notes(self, file: str) -> Iterator[str]:
+        if self.is_currency_assumed:
+            yield f"{file} names no currency, so its prices are taken to be in the budget's {self.currency}."
+        if rows := self.unpriced:
+            yield (
+                f"{file}: {counted(len(rows), 'price')} left out for an unclear amount or currency "
+                f"{_named(rows)}; write each as in 15.00 {self.currency}."
+            )
+        if rows := self.garbled:
+            yield (
+                f"{file}: {counted(len(rows), 'garbled text')} left out of descriptions and categories "
+                f"{_named(rows)}; export the file again as UTF-8."
+            )
+
+
+def collect_products(
+    offers: Iterable[FeedRow], file: str, currency: str
+) -> tuple[tuple[CatalogItem, ...], tuple[str, ...]]:
     """The items, and notes on the rows that were left out."""
     left_out: defaultdict[LeftOut, list[int]] = defaultdict(list)
     ids = ItemIds()
     items: dict[str, CatalogItem] = {}
-    assumed_price = ""
+    details = _Details(currency)
     for product in _group(offers, left_out, file):
         face, reason = product.face, product.reason_to_leave_out()
         if face is None or reason:
@@ -104,24 +144,21 @@ def collect_products(offers: Iterable[FeedRow], file: str) -> tuple[tuple[Catalo
             continue
         name, url = _name(plain_text(face.name), product.shared_name), web_address(face.url)
         page = normalize_url(url)
-        if not name or is_garbled(name):
+        if not name or garbled_word(name):
             left_out[LeftOut.GARBLED if name else LeftOut.NO_NAME] += product.rows
             continue
         if not page or page in items:
             left_out[LeftOut.VARIANT if page else LeftOut.NO_URL] += product.rows
             continue
-        priced = product.on_sale or face
-        if priced.price and priced.currency_assumed:
-            assumed_price = priced.price
         left_out[LeftOut.VARIANT] += (row for row in product.rows if row != face.row)
         items[page] = CatalogItem(
             id=ids.new(name),
             name=name,
             url=url,
-            category=plain_text(face.category),
-            notes=cut(plain_text(face.description), limits.ITEM_NOTES),
+            category=details.text(face.row, face.category),
+            notes=details.text(face.row, face.description),
             image=web_address(face.image or product.image),
-            price=priced.price,
+            price=details.price(product.on_sale or face),
             feed_id=face.feed_id,
         )
     reasons = "; ".join(_reasons(left_out))
@@ -134,11 +171,7 @@ def collect_products(offers: Iterable[FeedRow], file: str) -> tuple[tuple[Catalo
     if reasons:
         rows = counted(sum(map(len, left_out.values())), "row")
         notes.append(f"{file}: {counted(len(items), 'product')} read and {rows} left out: {reasons}.")
-    if assumed_price:
-        notes.append(
-            f"{file} names no currency, so its prices are taken to be in the budget's {assumed_price[-3:]}."
-        )
-    return tuple(items.values()), tuple(notes)
+    return tuple(items.values()), (*notes, *details.notes(file))
 
 
 def _group(
@@ -165,15 +198,19 @@ def _group(
 
 def _name(title: str, shared: str) -> str:
     """The title without the option in which variants differ: `Hoodie - S` and `Hoodie - M` give `Hoodie`."""
-    if shared != title and (stem := BEFORE_AN_OPTION.match(shared)):
+    if shared != title and (stem := _BEFORE_AN_OPTION.match(shared)):
         title = stem[1].rpartition(" (")[0] if stem[1].count("(") > stem[1].count(")") else stem[1]
     return cut(title or shared, limits.ITEM_NAME)
 
 
 def _reasons(left_out: dict[LeftOut, list[int]]) -> Iterator[str]:
     for reason in LeftOut:
-        if not (rows := sorted(left_out.get(reason, ()))):
-            continue
-        more = "..." if len(rows) > _ROWS_NAMED else ""
-        named = f" ({'row' if len(rows) == 1 else 'rows'} {', '.join(map(str, rows[:_ROWS_NAMED]))}{more})"
-        yield f"{len(rows):,} {reason}{'' if reason is LeftOut.VARIANT else named}"
+        if rows := left_out.get(reason):
+            yield f"{len(rows):,} {reason}" + ("" if reason is LeftOut.VARIANT else f" {_named(rows)}")
+
+
+def _named(rows: Iterable[int]) -> str:
+    """`(rows 2, 3, 5...)`"""
+    ordered = sorted(set(rows))
+    more = "..." if len(ordered) > _ROWS_NAMED else ""
+    return f"({'rows' if ordered[1:] else 'row'} {', '.join(map(str, ordered[:_ROWS_NAMED]))}{more})"

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from urllib.parse import quote, urljoin
 
 from mads_core.input.feeds.cells import LeftOut, is_yes, leaf_category, records, stock_fault
-from mads_core.input.feeds.prices import price
 from mads_core.input.feeds.products import FeedRow, Shop
 from mads_core.input.values import parse_flag
 from mads_core.support.tables import Row, find_columns
@@ -35,7 +34,6 @@ def is_header(keys: list[str]) -> bool:
 def offers(header: list[str], rows: Iterator[Row], shop: Shop) -> Iterator[FeedRow]:
     products_url = urljoin(shop.url, "/products/")
     for number, cells, misaligned in records(header, rows, find_columns(header, _COLUMNS)):
-        amount, currency_assumed = price(cells["price"], shop.currency)
         yield FeedRow(
             row=number,
             product=cells["handle"],
@@ -44,8 +42,7 @@ def offers(header: list[str], rows: Iterator[Row], shop: Shop) -> Iterator[FeedR
             category=cells["type"] or cells["collection"] or leaf_category(cells["category"]),
             description=cells["description"],
             image=cells["image"] or cells["variant_image"],
-            price=amount,
-            currency_assumed=currency_assumed,
+            price=cells["price"],
             published=is_yes(cells["published"]) and cells["status"].lower() in ("", "active"),
             unsold=_stock_fault(cells),
             sells=bool(cells["option"] or cells["price"] or cells["tracker"]),

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from urllib.parse import quote
 
 from mads_core.input.feeds.cells import is_yes, plain_text, records, stock_fault
-from mads_core.input.feeds.prices import price
 from mads_core.input.feeds.products import FeedRow, Shop
 from mads_core.support.tables import Row, find_columns, parse_number
 from mads_core.support.urls import site_of
@@ -24,7 +24,6 @@ _COLUMNS = {
     "discount": ("discountValue",),
     "visible": ("visible",),
     "inventory": ("inventory",),
-    "option": ("productOptionName1",),
 }
 _MEDIA = "https://static.wixstatic.com/media/"
 # Wix puts every product in this one.
@@ -36,29 +35,29 @@ def is_header(keys: list[str]) -> bool:
 
 
 def offers(header: list[str], rows: Iterator[Row], shop: Shop) -> Iterator[FeedRow]:
-    """A product's row comes before those of its variants and photos."""
-    product: Mapping[str, str] = {}
-    for number, cells, misaligned in records(header, rows, find_columns(header, _COLUMNS)):
-        kind, image = cells["type"].lower(), cells["images"].partition(";")[0].strip()
-        if kind == "product" or product.get("handle") != cells["handle"]:
-            product = cells
-        amount, currency_assumed = price(_price(cells, product), shop.currency)
-        yield FeedRow(
-            row=number,
-            product=cells["handle"],
-            name=cells["name"] if kind == "product" else "",
-            url=_page(cells["name"], shop.url),
-            category=_category(cells),
-            description=cells["description"],
-            image=_MEDIA + image if image and "//" not in image else image,
-            price=amount,
-            feed_id=cells["handle"],
-            currency_assumed=currency_assumed,
-            published=is_yes(cells["visible"]),
-            unsold=stock_fault(cells["inventory"] or product["inventory"]),
-            sells=kind == "variant" or (kind == "product" and not cells["option"]),
-            misaligned=misaligned,
-        )
+    """A product's row comes before those of its variants and photos. With variants, only they are sold."""
+    every = records(header, rows, find_columns(header, _COLUMNS))
+    for _, group in groupby(every, key=lambda record: record[1]["handle"]):
+        own = list(group)
+        product = own[0][1]
+        selling = "variant" if any(cells["type"].lower() == "variant" for _, cells, _ in own) else "product"
+        for number, cells, misaligned in own:
+            kind, image = cells["type"].lower(), cells["images"].partition(";")[0].strip()
+            yield FeedRow(
+                row=number,
+                product=cells["handle"],
+                name=cells["name"] if kind == "product" else "",
+                url=_page(cells["name"], shop.url),
+                category=_category(cells),
+                description=cells["description"],
+                image=_MEDIA + image if image and "//" not in image else image,
+                price=_price(cells, product),
+                feed_id=cells["handle"],
+                published=is_yes(cells["visible"]),
+                unsold=stock_fault(cells["inventory"] or product["inventory"]),
+                sells=kind == selling,
+                misaligned=misaligned,
+            )
 
 
 def _page(name: str, home: str) -> str:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from urllib.parse import urljoin
 
 from mads_core.input.feeds.cells import is_yes, leaf_category, records, sale_is_on, stock_fault
-from mads_core.input.feeds.prices import price
 from mads_core.input.feeds.products import FeedRow, Shop
 from mads_core.support.tables import Row, find_columns, header_key, parse_number
 
@@ -76,12 +75,10 @@ def offers(header: list[str], rows: Iterator[Row], shop: Shop) -> Iterator[FeedR
     variations = []
     for number, cells, misaligned in records(header, rows, _columns(header)):
         on_sale = cells["sale_price"] and sale_is_on(cells["sale_starts"], cells["sale_ends"])
-        amount, currency_assumed = price(cells["sale_price" if on_sale else "price"], shop.currency)
         offer = FeedRow(
             row=number,
             product=cells["parent"],
-            price=amount,
-            currency_assumed=currency_assumed,
+            price=cells["sale_price" if on_sale else "price"],
             published=is_yes(cells["published"]) and cells["visibility"].lower() != "hidden",
             unsold=stock_fault(cells["in_stock"]),
             misaligned=misaligned,
