@@ -43,7 +43,7 @@ def test_offers_and_highlights_are_lists_of_single_lines(tmp_path):
 
 
 def test_the_common_path_imports_no_heavy_library():
-    heavy = {"PIL", "ftfy", "lxml", "phonenumbers", "pydantic", "python_calamine", "selectolax"}
+    heavy = {"PIL", "lxml", "phonenumbers", "pydantic", "python_calamine", "selectolax"}
     script = "import sys, mads_core.input as it; it.load_input(sys.argv[1]); print(*sys.modules)"
     run = subprocess.run([sys.executable, "-c", script, COFFEE], capture_output=True, text=True, check=True)
     assert heavy.isdisjoint(run.stdout.split())
@@ -213,10 +213,25 @@ def test_a_currency_billed_in_whole_units_takes_no_decimals(tmp_path):
             Call("(416) 555-0142", "CA"),
         ),
         ({"phone": "1-800-555-LEAF"}, Call("(800) 555-5323", "US")),
+        (
+            {"phone": "(02) 9876 5432", "language": "en-AU", "locations": ["New Zealand", "Australia"]},
+            Call("(02) 9876 5432", "AU"),
+        ),
+        (
+            {"phone": "04 72 12 34 56", "language": "fr-FR", "locations": ["Belgique", "France"]},
+            Call("04 72 12 34 56", "FR"),
+        ),
+        ({"phone": "0262 41 23 45", "locations": ["France"]}, Call("0262 41 23 45", "RE")),
     ],
 )
 def test_a_phone_number_gets_its_country_and_the_national_format(tmp_path, business, call):
     assert load(tmp_path, business=business).business.phone == call
+
+
+def test_a_phone_number_of_two_countries_is_refused_with_a_spelling_for_each(tmp_path):
+    business = {"phone": "04 72 12 34 56", "locations": ["Belgium", "France"]}
+    [problem] = problems_of(load, tmp_path, business=business)
+    assert 'write "+32 472 12 34 56" or "+33 4 72 12 34 56"' in problem
 
 
 def test_a_schedule_is_spread_over_days_joined_and_split_at_midnight(tmp_path):

@@ -34,6 +34,7 @@ AUSTIN = Radius(25, "mi", 30.267, -97.743)
         ("Austin, Texas, USA", Place("Austin,Texas,United States")),
         ("Georgia, USA", Place("Georgia,United States")),
         ("Luxembourg,Luxembourg", Place("Luxembourg,Luxembourg")),
+        ("Zipaquirá,Cundinamarca,Colombia", Place("Zipaquirá,Cundinamarca,Colombia")),
         ("Curitiba,Parana,Brasil", Place("Curitiba,Parana,Brazil")),
     ],
 )
@@ -59,6 +60,9 @@ def test_each_form_of_location_resolves(written, location):
         ("02134", "not a Google location ID"),
         ("25 mi around Austin, United States", '"25 mi around Austin, Texas, .*" or ".* Austin, Minnesota'),
         ("25 mi around Lyon", 'write "25 mi around Lyon, Auvergne-Rhône-Alpes, France"'),
+        ("25 mi around Leeds, West Yorkshire", 'not how mads knows .* "25 mi around Leeds, England, '),
+        ("25 mi around Hull, England", 'write "25 mi around Kingston upon Hull, England, '),
+        ("25 mi around 0,0", "far from any town"),
         ("25 mi around Nowhere, Texas", "no town .* latitude"),
         ("25 mi around 30.267,97.743 in USA", "China.* is not in"),
         ("postal code 78701", "needs its country"),
@@ -136,6 +140,10 @@ def test_a_place_with_two_meanings_is_refused_with_a_spelling_for_each(tmp_path,
         ("en-GB GBP", 20339, "location ID 20339"),
         ("en-CA USD", "CA", "Canada"),
         ("de EUR", "DE", "Germany"),
+        ("en-US USD", "Puerto Rico", "Puerto Rico"),
+        ("fr-FR EUR", "Martinique", "Martinique"),
+        ("es-MX MXN", "9 km around Ciudad de México, México", "(Mexico City, Mexico)"),
+        ("en-CA CAD", "9 km around London, CA", "(London, Ontario, Canada)"),
         ("en-US USD", "9 km around 48.853,2.349", "(Paris, Île-de-France, France)"),
         ("en-US USD", "50 mi around 43,-107.5", "(44 mi from Riverton, Wyoming, United States)"),
     ],
@@ -143,6 +151,34 @@ def test_a_place_with_two_meanings_is_refused_with_a_spelling_for_each(tmp_path,
 def test_a_place_with_one_meaning_is_taken_and_a_radius_names_its_town(tmp_path, home, written, label):
     [place] = places_of(tmp_path, home, locations=[written])
     assert place.label.endswith(label)
+
+
+@pytest.mark.parametrize(
+    ("home", "centre", "offered"),
+    [
+        ("en-GB GBP", "Newcastle, UK", "Newcastle upon Tyne"),
+        ("en-GB GBP", "Stratford, England, UK", "Stratford-upon-Avon"),
+        ("es-MX MXN", "Juárez, México", "Ciudad Juárez"),
+        ("de-DE EUR", "Halle, Deutschland", "Halle (Saale)"),
+        ("en-US USD", "Georgetown, CA", "Georgetown, Texas"),
+        ("en-US USD", "Delhi, IN", "Delhi, California"),
+    ],
+)
+def test_a_town_that_may_be_another_is_refused_with_spellings_that_work(tmp_path, home, centre, offered):
+    [problem] = problems_of(places_of, tmp_path, home, locations=[f"9 km around {centre}"])
+    spellings = re.findall('"(.+?)"', problem.partition("; write")[2])[:-1]
+    assert any(offered in place.label for place in places_of(tmp_path, home, locations=spellings))
+
+
+@pytest.mark.parametrize(("ending", "state"), [("co", "Colorado"), ("me", "Maine"), ("de", "Delaware")])
+def test_a_domain_never_turns_a_state_at_home_into_a_country(tmp_path, ending, state):
+    business = {"url": f"https://leaf.{ending}/", "locations": [ending.upper()]}
+    assert state in problems_of(places_of, tmp_path, "en-US USD", **business)[0]
+
+
+def test_a_domain_that_is_sold_to_the_world_is_no_home(tmp_path):
+    [place] = places_of(tmp_path, "en-US USD", url="https://leaf.ai/", locations=[2840])
+    assert place.label == "United States"
 
 
 def test_a_slip_in_a_radius_names_where_the_point_lies(tmp_path):

@@ -164,6 +164,7 @@ def two_snippets(value):
         ("E40 callouts[4]", callout("{KeyWord:Tea}"), callout("Tea")),
         ("E40 snippets[0].values[2]", snippet("White; Red"), snippet("Salt & Pepper")),
         ("E40 snippets[0].values[2]", snippet("White, Red"), snippet("Half/Half")),
+        ("E40 snippets[0].values[2]", snippet("Austin, Dallas"), snippet("Washington, D.C.")),
         ("E03 snippets[1].values[0]", two_snippets("green"), two_snippets("Loose")),
         ("W05 sitelinks", {"sitelinks": LINKS[:3]}, {}),
         ("W05 callouts", {"callouts": CALLOUTS[:2]}, {}),
@@ -188,6 +189,13 @@ def test_only_a_business_with_one_page_needs_no_sitelinks():
 def test_a_snippet_value_promotes_nothing(value):
     assert "E40 snippets[0].values[2]" in check_assets(**snippet(value))
     assert "E40 snippets[0].values[2]" not in check_assets(**snippet("Caffeine-Free Tea"))
+
+
+@pytest.mark.parametrize("name", ["Free People", "Discount Brokerage", "Earth, Wind"])
+def test_the_name_of_what_the_business_sells_is_a_snippet_value(name):
+    rules = Rulebook(make_input(business=make_business(offers=(name,))))
+    issues = found(rules.assets(planned_campaign(), make_assets(**snippet(name)), ()))
+    assert "E40 snippets[0].values[2]" not in issues
 
 
 @pytest.mark.parametrize(

@@ -155,6 +155,8 @@ def test_capitals_pass_where_the_catalog_spells_them():
             "اتصل ٠٥٠ ١٢٣ ٤٥٦٧",
             "۰۲۱-۸۸۸۸-۱۲۳۴",
         ),
+        *("اتصل ٠٥٠١٢٣٤٥٦٧", "電話０３１２３４５６７８", "03ー1234ー5678", "Call 512–472–1234"),
+        *("Alta qualitÃ", "Cer√°mica"),
         *("Brew at 90 Â°C", "CafÃ© au lait", "Caf\ufffd au lait"),
         *("Order on 2025550100", "Ring 202-555-0100.", "Phone:202-555-0100", "800-555-1000"),
     ],
@@ -191,6 +193,7 @@ def test_what_google_refuses_is_an_editorial_fault(text):
             "می\u200cخواهم",
             "お茶、コーヒー。",
         ),
+        "Tubo Ø¾",
         *("1,000,000 cups", "+10.000.000 clientes", "10 000 000 tasses", "From 1998-2026", "Iso 9001:2015"),
         *(
             "Open 08:00-18:00",
@@ -211,6 +214,14 @@ def test_what_google_refuses_is_an_editorial_fault(text):
 )
 def test_ordinary_writing_is_no_editorial_fault(text):
     assert codes(description=text) == []
+
+
+def test_what_can_be_dialled_at_home_is_a_phone_number_unless_it_names_an_item():
+    assert codes(description="Ring 20 12 34 56", language="da-DK") == ["E40"]
+    assert codes(description="Sæson 2026-2027", language="da-DK") == []
+    assert (
+        codes(description="Ring 20 12 34 56", language="da-DK", catalog=(make_item("Ring 20123456"),)) == []
+    )
 
 
 @pytest.mark.parametrize(

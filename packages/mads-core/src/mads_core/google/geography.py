@@ -4,18 +4,19 @@ import gzip
 import math
 import re
 from bisect import bisect
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import takewhile
 
-from mads_core.google.places import country_with_code
+from mads_core.google.places import country_with_code, territories_of
 from mads_core.support.text import slugify
 
 KILOMETRES = {"km": 1.0, "mi": 1.609344}
+KM_A_DEGREE = 111.2
 
 Point = tuple[float, float]
-
-_KM_A_DEGREE = 111.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +44,20 @@ class Town:
 
 def towns_called(name: str) -> list[Town]:
     """The largest first."""
+    return _towns_spelled(f" {slugify(name)} ")
+
+
+def towns_with_longer_names(name: str) -> list[Town]:
+    """Those whose own name starts or ends with it, as `Newcastle upon Tyne` and `Ciudad Juárez` do."""
+    slug = slugify(name)
+    ending = (town for town in _towns_spelled(f"-{slug} ") if slugify(town.name).endswith(f"-{slug}"))
+    return [*_towns_spelled(f"\t {slug}-"), *ending]
+
+
+def _towns_spelled(part: str) -> list[Town]:
     table = _table("towns")
     # A row ends with the town's spellings, each between spaces.
-    found = re.finditer(f" {slugify(name)} [^\t\n]*+(?!\t)".encode("ascii"), table)
+    found = re.finditer(f"{part}[^\t\n]*+(?!\t)".encode("ascii"), table)
     rows = (table[table.rfind(b"\n", 0, each.start()) + 1 : each.end()] for each in found)
     return sorted(map(_town, rows), key=lambda town: -town.thousands)
 
@@ -61,7 +73,7 @@ def nearest_town(point: Point) -> tuple[Town, float]:
 
 def town_within(point: Point, kilometres: float) -> tuple[Town, float] | None:
     """The nearest, with its distance."""
-    rows, degrees = _town_rows(), kilometres / _KM_A_DEGREE
+    rows, degrees = _town_rows(), kilometres / KM_A_DEGREE
     # Rows are in order of latitude.
     start, end = (
         bisect(rows, point[0] + side, key=lambda row: _point(row)[0]) for side in (-degrees, degrees)
@@ -80,13 +92,31 @@ def kilometres_between(one: Point, other: Point) -> float:
     cosine = math.sin(north) * math.sin(other_north) + math.cos(north) * math.cos(other_north) * math.cos(
         east
     )
-    return math.degrees(math.acos(max(-1.0, min(cosine, 1.0)))) * _KM_A_DEGREE
+    return math.degrees(math.acos(max(-1.0, min(cosine, 1.0)))) * KM_A_DEGREE
 
 
 @cache
 def regions(country: str) -> dict[str, str]:
     """A country's states and provinces, by their ISO 3166-2 codes."""
     return dict(each.split("=") for each in _countries().get(country, [""])[1:])
+
+
+def states_called(text: str, countries: Iterable[str]) -> Iterator[str]:
+    """By name or code. Each is given as a canonical name."""
+    code, slug = text.upper().replace(".", ""), slugify(text)
+    for country in filter(None, map(country_with_code, countries)):
+        for key, name in regions(country.code).items():
+            if key == code or slugify(name) == slug:
+                yield f"{name},{country.name}"
+
+
+def rival_state(text: str, country: str, homes: Sequence[str]) -> str | None:
+    """The state at home that a text may stand for, rather than for `country` or a part of it.
+
+    `homes` has the surest first.
+    """
+    surer = takewhile(lambda home: home != country, homes)
+    return next(states_called(text, (home for home in surer if country not in territories_of(home))), None)
 
 
 def postal_code_sizes(country: str) -> set[int]:

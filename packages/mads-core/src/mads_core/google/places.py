@@ -35,6 +35,13 @@ _EVERYDAY_NAMES = {
     "UAE": "AE",
     "United States of America": "US",
 }
+# ISO 3166 lists each of these both as a country and as a part of another.
+_TERRITORIES = {
+    "CN": "HK MO TW",
+    "FR": "RE GP MQ GF YT BL MF PM NC PF WF TF",
+    "NL": "AW BQ CW SX",
+    "US": "AS GU MP PR UM VI",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +71,10 @@ def country_with_code(code: str) -> Country | None:
     """The country with these two or three ISO 3166 letters, in any case."""
     code = code.upper().replace(".", "")
     return _countries().get(code) or (_countries().get(_aliases().get(code, "")) if code.isalpha() else None)
+
+
+def territories_of(code: str) -> list[str]:
+    return _TERRITORIES.get(code, "").split()
 
 
 def long_codes(country: Country) -> list[str]:

@@ -16,8 +16,9 @@ from mads_core.google.limits import (
     Span,
 )
 from mads_core.google.phones import call_to
+from mads_core.google.places import territories_of
 from mads_core.input import limits, values
-from mads_core.input.locations import home_countries, parse_location
+from mads_core.input.locations import home_countries, parse_location, stated_homes
 from mads_core.input.model import Business, Focus, Page
 from mads_core.input.radii import is_radius
 from mads_core.input.section import Section, read_alone
@@ -40,9 +41,12 @@ def read_business(section: Section, currency: str = "") -> Business:
     targeted = list(dict.fromkeys(filter(None, (each.country for each in locations))))
 
     def phone(value: object) -> Call | None:
-        # Many a number is valid in several countries, so no mere guess at the home will do.
-        countries = [*targeted, *language.split("-")[1:], currency[:2]]
-        return call_to(text, countries) if (text := clean(values.string(value))) else None
+        if not (text := clean(values.string(value))):
+            return None
+        # Many a number is valid in several countries. It is surely of one that is both home and targeted.
+        stated = stated_homes(language, currency, url)
+        overseas = territories_of("FR") if "FR" in targeted else []  # they share its numbering
+        return call_to(text, [each for each in stated if each in targeted], [*targeted, *stated], overseas)
 
     return Business(
         name=name,

@@ -1,34 +1,42 @@
 """Where ads run. What could mean two places is refused, with a spelling for each."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from mads_core.google import places
 from mads_core.google.account import Location, Place
-from mads_core.google.geography import postal_code_sizes, regions
+from mads_core.google.geography import postal_code_sizes, rival_state, states_called
 from mads_core.input.radii import RADIUS_FORMS, is_radius, parse_radius
 from mads_core.input.values import string
-from mads_core.support.text import clean, quoted, slugify
+from mads_core.support.text import clean, quoted
 from mads_core.support.urls import site_of
 
 _PLACE_FORM = '"Austin,Texas,United States"'
 _PLACE_ID = re.compile("[1-9][0-9]{3,9}")
 _STATED_ID = re.compile(r"(?:location )?id:? ?(\d+)", re.IGNORECASE)
 _POSTAL_CODE = re.compile(
-    r"(?:postal code|postcode|zip(?: code)?):? ?(\w[\w -]{1,9}?) ?(,.+)?", re.IGNORECASE
+    r"(?:postal code|postcode|zip(?: code)?)[: ]+((?=[^,]*\d)\w[\w -]{1,9}?) ?(,.+)?", re.IGNORECASE
 )
 # The IDs of states, of television regions and of all smaller places. A country's is looked up.
 _OTHER_IDS = (range(20_000, 22_000), range(200_000, 201_000), range(1_000_000, 10_000_000))
 _LONGEST_PLACE = 200
 # After a city, other two-letter codes are more often states: `Los Angeles, CA` is not in Canada.
 _UNMISTAKABLE_CODES = ("US", "UK", "GB")
+# Sold to the whole world, so that Google too takes them for no sign of a country.
+_GENERIC_DOMAINS = "ad ai as bz cc cd co dj fm io la me ms nu sc sr su tv tk ws"
+
+
+def stated_homes(language: str, currency: str, url: str) -> list[str]:
+    """The countries of the language's region, the currency and the domain."""
+    ending = site_of(url).rpartition(".")[2]
+    return _codes([*language.split("-")[1:], currency[:2], *{ending} - set(_GENERIC_DOMAINS.split())])
 
 
 def home_countries(language: str, currency: str, url: str) -> list[str]:
-    """Where a business may be, the surest first: by its language's region, its currency and its domain."""
+    """Where a business may be, the surest first."""
     base, *subtags = language.split("-")
-    known = _codes([*subtags, currency[:2]]) or _speaking(base, currency)
-    return list(dict.fromkeys([*known, *_codes([site_of(url).rpartition(".")[2]])]))
+    speaking = [] if _codes([*subtags, currency[:2]]) else _speaking(base, currency)
+    return list(dict.fromkeys([*stated_homes(language, currency, url), *speaking]))
 
 
 def parse_location(value: object, language: str, homes: Sequence[str] = ()) -> Location:
@@ -114,23 +122,16 @@ def _postal_code(code: str, rest: str | None, language: str, homes: Sequence[str
 
 def _refuse_a_state(text: str, country: places.Country, homes: Sequence[str], inner: str = "") -> None:
     """`inner` is the part of a canonical name that comes before it, as in `Atlanta,Georgia`."""
-    if country.code in homes or not (state := next(_states_called(text, homes), None)):
+    if not (state := rival_state(text, country.code, homes)):
         return
     spellings = (country.name, *places.long_codes(country))
-    plain = next((each for each in spellings if not any(_states_called(each, homes))), f"ID {country.id}")
+    plain = next(
+        (each for each in spellings if not rival_state(each, country.code, homes)), f"ID {country.id}"
+    )
     raise ValueError(
         f'{quoted(text)} could be a country or a state or province; write "{inner}{plain}" for the country '
         f'{country.name}, or "{inner}{state}"'
     )
-
-
-def _states_called(text: str, countries: Iterable[str]) -> Iterator[str]:
-    """Each as a canonical name."""
-    code, slug = text.upper().replace(".", ""), slugify(text)
-    for country in countries:
-        for key, name in regions(country).items():
-            if key == code or slugify(name) == slug:
-                yield f"{name},{_name_of(country)}"
 
 
 def _named_place(text: str, language: str, homes: Sequence[str]) -> Place:
@@ -158,4 +159,4 @@ def _is_another_country(part: str, outer: places.Country, language: str) -> bool
     """`Luxembourg,Luxembourg` and `Georgia,United States` are each one place."""
     is_code = part.upper() in (*_UNMISTAKABLE_CODES, "USA")
     country = places.country_with_code(part) if is_code else places.country_with_name(part, language)
-    return country not in (None, outer) and not any(_states_called(part, [outer.code]))
+    return country not in (None, outer) and not any(states_called(part, [outer.code]))

@@ -2,12 +2,21 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 from mads_core.google import limits, places
 from mads_core.google.account import Radius
-from mads_core.google.geography import Point, Town, nearest_town, town_within, towns_called
+from mads_core.google.geography import (
+    Point,
+    Town,
+    kilometres_between,
+    nearest_town,
+    rival_state,
+    town_within,
+    towns_called,
+    towns_with_longer_names,
+)
 from mads_core.support.text import quoted, slugify
 
 RADIUS_FORMS = '"25 mi around Austin, Texas" or "25 mi around 30.267,-97.743"'
@@ -21,6 +30,7 @@ _POINT = re.compile(
     r"\(?([-+]?\d{1,3}(?:\.\d+)?) ?, ?([-+]?\d{1,3}(?:\.\d+)?)\)?(?: in (.+))?", re.IGNORECASE | re.ASCII
 )
 _TOWNS_OFFERED = 3
+_MUCH_SMALLER = 3
 # In kilometres: how far from the nearest town a point may lie and count as in it, or as in its country.
 _IN_TOWN = 25
 _IN_COUNTRY = 200
@@ -30,7 +40,7 @@ def is_radius(text: str) -> bool:
     return bool(re.match(r"[\d.,]+ ?(mi|miles?|km|kilomet\w+)\b", text, re.IGNORECASE))
 
 
-def parse_radius(text: str, language: str, homes: Collection[str]) -> Radius:
+def parse_radius(text: str, language: str, homes: Sequence[str]) -> Radius:
     parts = _RADIUS.fullmatch(text)
     if parts is None:
         raise ValueError(f"{quoted(text)} is not a radius; write it as in {RADIUS_FORMS}")
@@ -53,24 +63,51 @@ def parse_radius(text: str, language: str, homes: Collection[str]) -> Radius:
     return radius
 
 
-def _town(start: str, centre: str, language: str, homes: Collection[str]) -> Town:
+def _town(start: str, centre: str, language: str, homes: Sequence[str]) -> Town:
     """A bare name is never enough, since the village that was meant may be too small for the table."""
-    name, *around = (part.strip() for part in centre.split(","))
-    namesakes = sorted(towns_called(name), key=lambda town: town.country not in homes)
-    fitting = [town for town in namesakes if all(_is_in(town, part, language) for part in around)]
-    fitting = [town for town in fitting if slugify(town.name) == slugify(name)] or fitting
-    if around and len(fitting) == 1:
-        return fitting[0]
-    labels = [town.label for town in namesakes]
+    meant, others = _readings(centre, language, homes)
+    if len(meant) == 1 and "," in centre:
+        return meant[0]
     offers = [
-        f'"{start}{town.label}"' if labels.count(town.label) == 1 else _around(start, town.point)
-        for town in (fitting or namesakes)[:_TOWNS_OFFERED]
+        f'"{start}{town.label}"'
+        if _readings(town.label, language, homes)[0] == [town]
+        else _around(start, town.point)
+        for town in (meant or others)[:_TOWNS_OFFERED]
     ]
-    fault = (
-        "could be more than one place" if fitting else "is no town of 5,000 people or more that mads knows"
-    )
+    if meant:
+        fault = "could be more than one place"
+    elif others:
+        fault = "is not how mads knows a town of that name"
+    else:
+        fault = "is no town of 5,000 people or more that mads knows"
     advice = " or ".join([*offers, f'a latitude and a longitude, as in "{start}30.267,-97.743"'])
     raise ValueError(f"{quoted(centre)} {fault}; write {advice}")
+
+
+def _readings(centre: str, language: str, homes: Sequence[str]) -> tuple[list[Town], list[Town]]:
+    """The towns that it may mean, and all with such a name, the likeliest first."""
+    name, *around = (part.strip() for part in centre.split(","))
+
+    def fits(town: Town) -> bool:
+        may_be_at_home = len(around) == 1 and rival_state(around[0], town.country, homes)
+        return all(_is_in(town, part, language) for part in around) and not may_be_at_home
+
+    namesakes = towns_called(name)
+    alike = sorted(
+        dict.fromkeys([*namesakes, *towns_with_longer_names(name)]),
+        key=lambda town: (town.country not in homes, -town.thousands),
+    )
+    fitting = list(filter(fits, alike))
+    named = [town for town in fitting if slugify(town.name) == slugify(name)]
+    named = named or [town for town in fitting if town in namesakes]
+    meant = [town for town in fitting if town in named or any(_rivals(town, each) for each in named)]
+    return meant, fitting or alike
+
+
+def _rivals(other: Town, named: Town) -> bool:
+    """Whether people might mean it by the same words: it is somewhere else, and not much smaller."""
+    is_elsewhere = kilometres_between(other.point, named.point) > _IN_TOWN
+    return is_elsewhere and other.thousands * _MUCH_SMALLER >= named.thousands
 
 
 def _is_in(town: Town, name: str, language: str) -> bool:
@@ -91,11 +128,16 @@ def _refuse_a_slip(start: str, radius: Radius, homes: Collection[str]) -> None:
     slips = [(north, -east), (-north, east), (-north, -east), (east, north)]
     meant = max(filter(_is_on_the_map, slips), key=likelihood)
     if likelihood(meant) > as_written:
-        country = places.country_with_code(nearest_town(radius.point)[0].country)
-        raise ValueError(
-            f"{radius.label} may have a wrong sign or order; write {_around(start, meant)}, or "
-            f'"{start}{north},{east} in {country.name if country else ""}" if it is right'
-        )
+        fault, advice = "may have a wrong sign or order", f"write {_around(start, meant)}"
+    elif not town_within(radius.point, _IN_COUNTRY):
+        fault, advice = "is far from any town", "check its numbers"
+    else:
+        return
+    country = places.country_with_code(radius.country)
+    raise ValueError(
+        f'{radius.label} {fault}; {advice}, or write "{start}{north},{east} in '
+        f'{country.name if country else ""}" if it is right'
+    )
 
 
 def _around(start: str, point: Point) -> str:

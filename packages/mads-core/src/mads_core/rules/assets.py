@@ -9,6 +9,7 @@ from mads_core.google.assets import Asset, Call, Callout, Sitelink, Snippet
 from mads_core.google.entity import Entity, Hold
 from mads_core.google.limits import Span, Texts
 from mads_core.google.phones import call_to
+from mads_core.google.places import country_with_code, country_with_name
 from mads_core.google.snippets import SNIPPET_HEADERS, is_unknown_header
 from mads_core.google.walk import enabled, of_type, texts_of
 from mads_core.input.model import Input
@@ -79,8 +80,11 @@ def _own_issues(path: str, asset: Asset, said: set[str], languages: Sequence[str
             )
             yield warning("W21", path, message, asset.text)
         case Call():
+            country = country_with_code(asset.country) or country_with_name(asset.country)
             try:
-                call_to(asset.phone, [asset.country.upper()])
+                # A national number says nothing without its country, which a partial file may lack.
+                if country or asset.phone.lstrip().startswith("+"):
+                    call_to(asset.phone, [country.code] if country else [])
             except ValueError as fault:
                 yield error("E52", path, str(fault), asset.phone)
         case Snippet() if not asset.is_generated and is_unknown_header(asset.header, languages):

@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from mads_core.google import limits
 from mads_core.google.limits import Slot, Texts
+from mads_core.google.phones import numbers_in
+from mads_core.input.locations import stated_homes
 from mads_core.input.model import Input
 from mads_core.issues import Issue, Severity, error, warning
 from mads_core.rules.claims.facts import EVERYTHING, Facts, Scope
 from mads_core.rules.claims.figures import FigureReader
-from mads_core.rules.editorial import EXCLAMATION, EditorialPolicy
+from mads_core.rules.editorial import EXCLAMATION, EditorialPolicy, Fault, phone_fault, plain_digits
 from mads_core.rules.findings import count_issues, repeats, size_issues
 from mads_core.rules.promotional import is_promotional
 from mads_core.rules.wording import Wording, words_in_capitals
-from mads_core.support.text import as_shown, base_language, length, quoted, tidy
+from mads_core.support.text import as_shown, base_language, length, normalize, quoted, tidy
 
 HEADLINE = Slot("headline", limits.HEADLINE, is_headline=True, takes_tags=True)
 DESCRIPTION = Slot("description", limits.DESCRIPTION, takes_tags=True)
@@ -27,6 +30,8 @@ _LIVE_TAG = re.compile(
     r"\{(?:location\(\w+\)|(?:global_)?countdown\([^{}]*\)|customizer\.[^{}:]+|=[^{}:]+)(?::([^{}]*))?\}",
     re.IGNORECASE,
 )
+_LONG_NUMBER = re.compile(r"\d(?:[ .()-]{0,2}\d){7,}")
+_NOT_A_DIGIT = re.compile(r"\D")
 
 
 class Proofreader:
@@ -39,6 +44,7 @@ class Proofreader:
     def __init__(self, advertiser: Input | None, facts: Facts | None, *, drafted: bool) -> None:
         business = advertiser.business if advertiser else None
         self.drafted = drafted
+        self._advertiser = advertiser
         self._facts = facts
         self._language = base_language(business.language) if business else "en"
         self._currency = advertiser.budget.currency if advertiser else "USD"
@@ -107,6 +113,29 @@ class Proofreader:
     def _figures(self) -> FigureReader:
         return FigureReader(self._language, self._currency)
 
+    @cached_property
+    def _own_names(self) -> frozenset[str]:
+        if self._advertiser is None:
+            return frozenset()
+        business, catalog = self._advertiser.business, self._advertiser.catalog
+        items = (name for item in catalog for name in (item.name, *item.aliases))
+        return frozenset(map(normalize, (business.name, *business.brand_terms, *business.offers, *items)))
+
+    @cached_property
+    def _part_numbers(self) -> frozenset[str]:
+        found = (each for name in self._own_names for each in _LONG_NUMBER.findall(plain_digits(name)))
+        return frozenset(_NOT_A_DIGIT.sub("", each) for each in found)
+
+    def _numbers_at_home(self, text: str) -> Iterator[Fault]:
+        """Digits in no telling shape, which could be dialled where the advertiser is."""
+        if self._advertiser is None or not (runs := _LONG_NUMBER.findall(text := plain_digits(text))):
+            return
+        if not self._part_numbers.issuperset(_NOT_A_DIGIT.sub("", each) for each in runs):
+            business = self._advertiser.business
+            homes = stated_homes(business.language, self._currency, business.url)
+            if number := next(numbers_in(text, homes), None):
+                yield phone_fault(number, tolerated=True)
+
     def _findings(self, text: str, slot: Slot) -> Iterator[Issue]:
         if len(text) > _LONGEST_READ:
             yield from size_issues("", text, slot.length) or [error("E01", "", "remove the padding")]
@@ -116,11 +145,14 @@ class Proofreader:
         yield from size_issues("", text, slot.length)
         if slot.is_headline and EXCLAMATION.search(text):
             yield Issue("E04", self._tolerated, "", f'{quoted(text)} holds "!": remove it from the headline')
-        for fault in self._policy.faults(text, slot):
+        # What the advertiser calls a thing is its name, whatever its words or digits look like.
+        is_own_name = slot.is_item and normalize(text) in self._own_names
+        faults = self._policy.faults(text, replace(slot, is_item=False) if is_own_name else slot)
+        for fault in faults or self._numbers_at_home(text):
             severity = self._tolerated if fault.tolerated else "error"
             yield Issue("E40", severity, "", f"{quoted(text)} {fault.problem}: {fault.repair}")
         shown = as_shown(text)
-        if slot.is_item and self._promotes(shown):
+        if slot.is_item and not is_own_name and self._promotes(shown):
             message = f"{quoted(text)} is a promotion: a {slot.noun} only names a thing, so use a callout"
             yield Issue("E40", self._tolerated, "", message)
         if self._wording and self._facts:

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import product
 
 from mads_core.google.account import AdGroup, Campaign, Keyword, Location, Place, Radius
-from mads_core.google.geography import kilometres_between
+from mads_core.google.geography import KM_A_DEGREE, kilometres_between
 from mads_core.google.places import country_with_id
 from mads_core.google.walk import enabled, of_type
 from mads_core.issues import Issue, warning
@@ -15,8 +15,6 @@ from mads_core.rules.findings import placed
 from mads_core.support.text import fold, quoted
 
 _EVERYWHERE = ""
-# A degree of latitude is at least this many kilometres.
-_KM_A_DEGREE = 110
 
 # A set of campaigns, with one bit for each by its index.
 _Campaigns = int
@@ -107,7 +105,7 @@ def _indexes(campaigns: _Campaigns) -> Iterator[int]:
 
 def _bands(radius: Radius) -> range:
     """The tenths of a degree of latitude that it touches."""
-    degrees = min(radius.kilometres / _KM_A_DEGREE, 180)
+    degrees = min(radius.kilometres / KM_A_DEGREE, 180)
     return range(
         math.floor((radius.latitude - degrees) * 10), math.floor((radius.latitude + degrees) * 10) + 1
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 from mads_core.errors import InputError
 from mads_core.google.account import Account, Campaign, Group, Keyword
 from mads_core.google.editor.assembly import Assembly, Disapproval
-from mads_core.google.editor.line import Header
+from mads_core.google.editor.line import Header, Line
 from mads_core.support.reading import read_bytes
 from mads_core.support.tables import LARGEST_TABLE, Row, find_header, parse_rows
 from mads_core.support.text import few
@@ -75,11 +75,12 @@ def parse_accounts(content: bytes, path: Path, language: str | None = None) -> l
     rows = parse_rows(content, path.name, language=language)
     header = _header(rows, path)
     assemblies: defaultdict[str, Assembly] = defaultdict(Assembly)
+    known_as: dict[str, str] = {}
     name, problems = "", []
     for number, cells in rows:
         line = header.line(number, cells)
         # A row that someone added names no account, and belongs to that of its neighbours.
-        name = line.text("Account") or line.text("Customer ID") or name
+        name = _account_of(line, known_as) or name
         if name and "" in assemblies:
             assemblies[name] = assemblies.pop("")
         if len(assemblies) > _MOST_ACCOUNTS:
@@ -96,6 +97,16 @@ def parse_accounts(content: bytes, path: Path, language: str | None = None) -> l
     if not any(each.account != Account() or each.unused_negatives for each in exports):
         raise _holds_nothing(path)
     return exports
+
+
+def _account_of(line: Line, known_as: dict[str, str]) -> str:
+    """The ID decides, since rows may leave out the name, and accounts may share one. `known_as` grows."""
+    title, number = line.text("Account") or line.text("Account name"), line.text("Customer ID")
+    if not number:
+        return title
+    if (digits := number.replace("-", "")) not in known_as:
+        known_as[digits] = title if title and title not in known_as.values() else number
+    return known_as[digits]
 
 
 def _holds_nothing(path: Path) -> InputError:
