@@ -17,6 +17,7 @@ TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SEED = 8
 # How many times faster, and how many times cheaper.
 TARGETS = {even_account: (1.2, 1.1), small_account: (3.5, 1.3), large_account: (10, 10)}
+AUDITOR_TIME, AUDITOR_COST = 0.2, 0.25
 WAYS = {"CLI": sides.through_cli, "API": sides.through_api}
 
 
@@ -32,6 +33,7 @@ def compare(scenario, count_tokens, folder, faster, cheaper):
     # Both mostly wait, so they share the time.
     with ThreadPoolExecutor() as pool:
         runs = {way: pool.submit(run, scenario, count_tokens, folder / way) for way, run in WAYS.items()}
+        audited = pool.submit(sides.with_auditor, scenario, count_tokens, folder / "audited")
     results = {way: run.result() for way, run in runs.items()}
     for way, ours in results.items():
         assert ours.delivered == plain.delivered
@@ -43,6 +45,16 @@ def compare(scenario, count_tokens, folder, faster, cheaper):
     yield Ratio(
         f"{scenario.title}, simulated: times cheaper", plain.price / ours.price, cheaper, False, detail
     )
+    yield from _of_auditor(scenario, audited.result(), results["API"])
+
+
+def _of_auditor(scenario, audited, alone):
+    assert audited.delivered == alone.delivered
+    work = f"{scenario.title}, simulated: share that the auditor adds to the"
+    detail = f"{audited.seconds:,.1f} s against {alone.seconds:,.1f} s"
+    yield Ratio(f"{work} time", audited.seconds / alone.seconds - 1, AUDITOR_TIME, True, detail)
+    detail = f"{_spending(audited)} against {_spending(alone)}"
+    yield Ratio(f"{work} cost", audited.price / alone.price - 1, AUDITOR_COST, True, detail)
 
 
 def _spending(result):

@@ -24,3 +24,11 @@ def test_both_sides_deliver_the_same_and_mads_pays_less(tmp_path, account, from_
     assert (plain.from_patterns, ours.from_patterns) == (0, from_patterns)
     assert any(turn.cache_read for turn in plain.turns)
     assert ours.price < plain.price
+
+
+def test_the_auditor_has_every_invention_written_again_for_a_small_share_of_the_price(tmp_path):
+    scenario = large_account(tmp_path, seed=0, groups=200)
+    alone = sides.through_api(scenario, count_tokens, tmp_path / "alone", waits=False)
+    audited = sides.with_auditor(scenario, count_tokens, tmp_path / "audited", waits=False)
+    assert (audited.delivered, audited.from_patterns) == (alone.delivered, alone.from_patterns)
+    assert alone.price < audited.price < 1.25 * alone.price

@@ -5,7 +5,7 @@ from dataclasses import fields
 from mads_cli.main import COMMANDS, main
 from mads_core import events
 from mads_core.init import tools as init_tools
-from mads_core.missions import campaign, image_campaign, patterns, plan, revision, rewrite
+from mads_core.missions import auditor, campaign, image_campaign, patterns, plan, revision, rewrite
 from mads_core.optimize import tools as optimize_tools
 from mads_core.rules import RULES
 from tests.support.builders import ROOT
@@ -20,6 +20,7 @@ TOOLSETS = {
     "Image campaign": image_campaign.TOOLS,
     "Plan of a revision": revision.TOOLS,
     "Search campaign of a revision": campaign.REVISION_TOOLS,
+    "Auditor": auditor.TOOLS,
     "Rewriting outdated texts": rewrite.TOOLS,
     "Init": init_tools.TOOLS,
     "Optimize": optimize_tools.TOOLS,

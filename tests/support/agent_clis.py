@@ -8,6 +8,7 @@ from pathlib import Path
 from mads_core.agent import ChatResponse, ToolCall, ToolResults, UserMessage
 from mads_providers.agents.programs import PROGRAMS
 from tests.support.builders import ROOT
+from tests.support.scripts import doubting, is_a_reading
 from tests.support.vendors import AnthropicCodec, Codec, FakeVendor, GeminiCodec, ResponsesCodec
 
 # What each CLI puts before the name of one of our tools. For Codex it stands for a namespace.
@@ -62,8 +63,8 @@ class Undressed:
             # Codex does not keep the order of a reply's calls, so `finish` may have come too soon.
             reply = ChatResponse(None, [ToolCall(name="finish")])
         else:
-            messages = [UserMessage(opening), *turns]
-            reply = await self._brain.complete(replace(request, tools=tools, messages=messages))
+            plain = replace(request, tools=tools, messages=[UserMessage(opening), *turns])
+            reply = await (doubting() if is_a_reading(plain) else self._brain).complete(plain)
         return replace(reply, tool_calls=[self._dressed(call) for call in reply.tool_calls])
 
     def _bare(self, named):

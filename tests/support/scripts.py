@@ -88,6 +88,26 @@ class FunctionModel:
         return await self._answer(request, self.briefs[-1])
 
 
+def doubting(*words):
+    """An auditor's model that doubts each text with one of these words."""
+
+    async def answer(request, brief):
+        unsupported = [
+            {"number": int(number), "claim": word, "why": "No fact says so."}
+            for ad in brief["ads"]
+            for number, text in ad["texts"].items()
+            for word in words
+            if word in text
+        ]
+        return turn(call("report_texts", unsupported=unsupported), FINISH)
+
+    return FunctionModel(answer)
+
+
+def is_a_reading(request):
+    return any(tool.name == "report_texts" for tool in request.tools)
+
+
 def thinking(answer, **options):
     return Drivers(LoopDriver(FunctionModel(answer), **options))
 

@@ -28,6 +28,11 @@ class SimulatedModel:
         past, schemas = _Past(request.messages), {tool.name: tool.input_schema for tool in request.tools}
         if "set_account_plan" in schemas:
             calls = self._plan(past, schemas["set_account_plan"])
+        elif "report_texts" in schemas:
+            calls = [_doubts(past.brief("")), FINISH]
+        elif "replace_texts" in schemas:
+            mended = [{"number": each["number"], "text": texts.MENDED} for each in past.brief("")["texts"]]
+            calls = [("replace_texts", {"texts": mended}), FINISH]
         elif (brief := past.brief("get_brief")) is None:
             calls = [("get_brief", {})]
         else:
@@ -47,9 +52,10 @@ class SimulatedModel:
             yield call
 
     def _unsaved(self, calls, past):
-        for name, arguments in calls:
-            subject = _subject(arguments)
+        for name, wanted in calls:
+            subject = _subject(wanted)
             saved = past.saved.get((name, subject))
+            arguments = texts.with_an_invention(wanted) if subject in self._scenario.inventions else wanted
             if saved is None and subject in self._scenario.slips:
                 yield name, texts.with_a_long_headline(arguments)
             elif not saved:
@@ -128,6 +134,17 @@ def _campaign(brief, schema):
 
 def _patterns(brief):
     return [("set_group_pattern", texts.pattern(each["category"])) for each in brief["categories"]]
+
+
+def _doubts(brief):
+    why = "The facts mention no award or prize."
+    unsupported = [
+        {"number": int(number), "claim": "Award-Winning", "why": why}
+        for ad in brief["ads"]
+        for number, text in ad["texts"].items()
+        if text == texts.INVENTED
+    ]
+    return "report_texts", {"unsupported": unsupported}
 
 
 def _subject(arguments):

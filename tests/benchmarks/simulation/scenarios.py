@@ -1,6 +1,6 @@
 """The accounts that the simulated model sets out to write."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mads_core.input import load_input
@@ -23,6 +23,7 @@ class Scenario:
     """The model's judgment. It wants an ad of their own for the items named in `valued`.
 
     It first writes a headline too long in the groups and the categories' patterns named in `slips`.
+    In those named in `inventions` it makes a claim up, which only an auditor catches.
     """
 
     title: str
@@ -31,6 +32,11 @@ class Scenario:
     campaigns: tuple[Campaign, ...]
     slips: frozenset[str]
     valued: frozenset[str] = frozenset()
+    inventions: frozenset[str] = frozenset()
+
+    def inventing(self):
+        """In as many places as it slips in, and the same ones."""
+        return replace(self, inventions=self.slips)
 
 
 def _every_tenth(names):

@@ -12,6 +12,7 @@ from mads_core.workspace.stored import read_run
 from mads_providers import build_drivers, close_drivers
 from tests.benchmarks import processes
 from tests.benchmarks.simulation.baseline import run_baseline
+from tests.benchmarks.simulation.texts import INVENTED
 from tests.benchmarks.simulation.vendor import price_of, simulated_vendor
 from tests.support.command import only_run
 from tests.support.vendors import KEY, MODELS, Tokens
@@ -37,9 +38,9 @@ def baseline(scenario, count_tokens, folder):
     return _result(seconds, vendor, run_dir)
 
 
-def through_api(scenario, count_tokens, folder, *, waits=True):
+def through_api(scenario, count_tokens, folder, *, waits=True, auditor="none"):
     async def run(vendor):
-        drivers = build_drivers(vendor.selection("anthropic"))
+        drivers = build_drivers(vendor.selection("anthropic", auditor_model=auditor))
         config = RunConfig(out=folder, max_ad_groups=scenario.groups, parallel=8)
         outcome = await generate(load_input(scenario.business), drivers, config=config)
         await close_drivers(drivers)
@@ -50,7 +51,13 @@ def through_api(scenario, count_tokens, folder, *, waits=True):
         outcome = asyncio.run(run(vendor))
         seconds = time.perf_counter() - started
     assert outcome.status == "success", outcome.failure or outcome.issues
+    assert auditor == "none" or (INVENTED not in str(outcome.account) and not outcome.audited.unread)
     return _result(seconds, vendor, outcome.run_dir)
+
+
+def with_auditor(scenario, count_tokens, folder, *, waits=True):
+    """The writer invents claims here, so that the price includes writing them again."""
+    return through_api(scenario.inventing(), count_tokens, folder, waits=waits, auditor="auto")
 
 
 def through_cli(scenario, count_tokens, folder):
@@ -59,6 +66,7 @@ def through_cli(scenario, count_tokens, folder):
             *(processes.MADS, "generate", scenario.business, "--out", folder / "out", "--skip-url-check"),
             *("--provider", "anthropic", "--model", MODELS["anthropic"], "--base-url", vendor.url),
             *("--image-provider", "none", "--max-ad-groups", scenario.groups, "--parallel", 8),
+            *("--auditor-model", "none"),
             env={"ANTHROPIC_API_KEY": KEY},
         )
     return _result(cost.seconds, vendor, only_run(folder))

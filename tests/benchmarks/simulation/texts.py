@@ -9,6 +9,8 @@ from mads_core.google import limits
 
 MODIFIERS = ["price", "online"]
 TOO_LONG = "Packed to Order From Small Tea Gardens"
+INVENTED = "Award-Winning Tea"
+MENDED = "Tea Packed to Order"
 RATIONALE = "These searchers already know what they want, and this share buys well over ten clicks a day."
 
 KIT = {
@@ -126,6 +128,11 @@ def pattern(category):
 def with_a_long_headline(arguments):
     ad = arguments["rsa"]
     return arguments | {"rsa": ad | {"headlines": [*ad["headlines"][:-1], TOO_LONG]}}
+
+
+def with_an_invention(arguments):
+    ad = arguments["rsa"]
+    return arguments | {"rsa": ad | {"headlines": [*ad["headlines"][:2], INVENTED, *ad["headlines"][3:]]}}
 
 
 def negatives():

@@ -60,4 +60,5 @@ class SimulatedCodec(AnthropicCodec):
 
 def simulated_vendor(scenario, count_tokens, *, waits):
     codec = SimulatedCodec(count_tokens, waits=waits)
-    return FakeVendor(SimulatedModel(scenario, count_tokens), codecs=[codec])
+    model = SimulatedModel(scenario, count_tokens)
+    return FakeVendor(model, auditor=model, codecs=[codec])

@@ -13,6 +13,7 @@ from aiohttp import web
 from mads_core.agent import ChatError, ChatResponse
 from mads_providers import ProviderSelection
 from mads_providers.registry import APIS
+from tests.support.scripts import doubting, is_a_reading
 from tests.support.vendors.anthropic import AnthropicCodec
 from tests.support.vendors.completions import CompletionsCodec
 from tests.support.vendors.faults import Fault, RateLimit, Raw
@@ -35,10 +36,12 @@ class FakeVendor:
 
     `faults` gives each request's fault, or None: as a list in order of arrival, or as a function of the
     `Exchange`. With `key=None` any key, or none, will do. `exchanges` records the requests.
+    `auditor` answers the auditor's missions, by default with no doubt.
     """
 
-    def __init__(self, brain, *, faults=(), key=KEY, codecs=None, output_cap=None):
+    def __init__(self, brain, *, faults=(), key=KEY, codecs=None, output_cap=None, auditor=None):
         self.brain = brain
+        self.auditor = auditor or doubting()
         self.key = key
         self.codecs = codecs or [AnthropicCodec(), ResponsesCodec(), GeminiCodec(), CompletionsCodec()]
         self.output_cap = output_cap
@@ -139,7 +142,8 @@ class FakeVendor:
     async def _reply(self, exchange):
         if exchange.fault in (Fault.DROP, Fault.PAUSE, Fault.DECLINE, Fault.CUT_OFF_THINKING):
             return ChatResponse(cut_off=exchange.fault is Fault.CUT_OFF_THINKING)
-        response = await self.brain.complete(exchange.request)
+        model = self.auditor if is_a_reading(exchange.request) else self.brain
+        response = await model.complete(exchange.request)
         return _cut_off(response) if exchange.fault is Fault.CUT_OFF else response
 
 

@@ -19,7 +19,7 @@ Config = TypeVar("Config", bound=AgentConfig)
 Options = Mapping[str, Any]
 
 # How a run records a Python program's own model, and having had no provider.
-_OF_ONE_PROVIDER = ("model", "plan_model", "base_url", "reasoning_effort")
+_OF_ONE_PROVIDER = ("model", "plan_model", "auditor_model", "base_url", "reasoning_effort")
 
 
 def given(options: Options, kind: type[Any]) -> dict[str, Any]:

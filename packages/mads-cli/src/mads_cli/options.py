@@ -127,7 +127,15 @@ page_options = stacked(
     ),
 )
 
+auditor_model = click.option(
+    "--auditor-model",
+    envvar="MADS_AUDITOR_MODEL",
+    metavar="NAME",
+    help="Who reads the texts against your facts: another model, auto or none.  [default: auto]",
+)
+
 run_options = stacked(
+    auditor_model,
     limit("--parallel", click.IntRange(1), defaults.PARALLEL, "Missions at a time."),
     limit("--max-ad-groups", click.IntRange(1), defaults.MAX_AD_GROUPS, "Groups in the whole account."),
     page_options,

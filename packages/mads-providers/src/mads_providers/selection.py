@@ -27,11 +27,16 @@ if TYPE_CHECKING:
     from mads_providers.chat.model import Adapter
 
 _VENDOR_OF_CLI = {"codex-cli": "openai", "gemini-cli": "gemini"}
+NO_AUDITOR = "none"
+SAME_MODEL = "auto"
 
 
 @dataclass(frozen=True)
 class ProviderSelection:
-    """Without `api_key`, the provider's usual variable is read. `plan_model` writes the plan alone."""
+    """Without `api_key`, the provider's usual variable is read. `plan_model` writes the plan alone.
+
+    `auditor_model` reads the texts against the facts: by default `model` does, and with `"none"` nobody.
+    """
 
     provider: str
     model: str | None = None
@@ -41,6 +46,7 @@ class ProviderSelection:
     image_provider: str = "auto"
     image_model: str | None = None
     reasoning_effort: str | None = None
+    auditor_model: str | None = None
 
 
 def build_drivers(selection: ProviderSelection) -> Drivers:
@@ -50,24 +56,30 @@ def build_drivers(selection: ProviderSelection) -> Drivers:
     """
     _require_names(selection)
     provider, model, plan_model = selection.provider, selection.model, selection.plan_model
-    base_url = None
+    base_url, auditor_model = None, _auditor_model(selection)
     if provider == OFFLINE:
-        model = plan_model = None
+        model = plan_model = auditor_model = None
     elif provider == REPLAY:
-        model, plan_model = str(Path(model or "").absolute()), None
+        model, plan_model, auditor_model = str(Path(model or "").absolute()), None, None
     elif provider in APIS and selection.base_url:
         base_url = storable_url(_endpoint(selection))
     options = {
         "plan_model": plan_model,
+        "auditor_model": auditor_model,
         "base_url": base_url,
         "image_provider": selection.image_provider,
         "image_model": selection.image_model,
         "reasoning_effort": _effort(selection),
     }
+    writer, auditor = _driver(selection, model), None
+    if provider not in (OFFLINE, REPLAY) and auditor_model != NO_AUDITOR:
+        # One driver has one view of the vendor's rate limit.
+        auditor = _driver(selection, auditor_model) if auditor_model else writer
     return Drivers(
-        _driver(selection, model),
+        writer,
         _driver(selection, plan_model) if plan_model and plan_model != model else None,
         build_image_model(selection),
+        auditor=auditor,
         provider=provider,
         model=model,
         options={name: value for name, value in options.items() if value},
@@ -76,7 +88,7 @@ def build_drivers(selection: ProviderSelection) -> Drivers:
 
 async def close_drivers(drivers: Drivers) -> None:
     """Release what the drivers hold. A program that is about to end can do without."""
-    for driver in (drivers.campaign, drivers.plan):
+    for driver in {id(each): each for each in (drivers.campaign, drivers.plan, drivers.auditor)}.values():
         if isinstance(driver, LoopDriver) and (close := getattr(driver.model, "aclose", None)):
             await close()
 
@@ -89,7 +101,8 @@ def require_known_price(selection: ProviderSelection) -> None:
     if provider in {OFFLINE, REPLAY, "claude-cli"}:
         return
     vendor = _VENDOR_OF_CLI.get(provider, provider)
-    for model in (selection.model, selection.plan_model or selection.model):
+    others = (selection.plan_model, _auditor_model(selection))
+    for model in (selection.model, *(each for each in others if each not in (None, "", NO_AUDITOR))):
         if not (model and has_price(vendor, model)):
             subject = f"{model} on {provider}" if model else f"{provider} without --model"
             raise InputError(f"--max-cost: no price is known for {subject}; use --max-tokens instead")
@@ -107,6 +120,11 @@ def _require_names(selection: ProviderSelection) -> None:
         raise InputError("--model: replay needs the path of a script")
     if provider in APIS and not selection.model:
         raise InputError(f"--model: {provider} needs the name of a model")
+
+
+def _auditor_model(selection: ProviderSelection) -> str | None:
+    """None is the writers' own."""
+    return None if selection.auditor_model in ("", SAME_MODEL, selection.model) else selection.auditor_model
 
 
 def _effort(selection: ProviderSelection) -> str | None:

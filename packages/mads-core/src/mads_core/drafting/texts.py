@@ -34,9 +34,10 @@ class TextPlace:
 
 @dataclass(frozen=True, slots=True)
 class Outdated:
-    """A text that the input no longer bears out, wherever it stands.
+    """A text that the input does not bear out, wherever it stands.
 
     `items` are those whose facts it may use. It rested on the statement `was`, which is `now` another.
+    An auditor sent it back in this `round`, from 1. If it `is_needed`, its ad has too few texts without it.
     """
 
     text: str
@@ -47,6 +48,8 @@ class Outdated:
     breaks_a_rule: bool = True
     was: str = ""
     now: str = ""
+    round: int = 0
+    is_needed: bool = False
 
 
 def texts_in(written: Written) -> Iterator[tuple[str, str]]:
@@ -74,7 +77,8 @@ def rewrite(drafts: Drafts, place: TextPlace, old: str, new: str) -> None:
             with_text(each, place.field, old, new) if each.id == place.key else each
             for each in draft.assets or ()
         )
-        draft.assets = tuple(filter(_is_whole, assets))
+        distinct = {(each.noun, normalize(each.label)): each for each in filter(_is_whole, assets)}
+        draft.assets = tuple(distinct.values())
     elif place.holder == "group" and place.key in draft.asset_groups:
         draft.asset_groups[place.key] = with_text(draft.asset_groups[place.key], place.field, old, new)
     else:

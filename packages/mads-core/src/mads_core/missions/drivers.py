@@ -5,11 +5,13 @@ from dataclasses import KW_ONLY, dataclass, field
 
 from mads_core.agent import Driver
 from mads_core.images import ImageModel
+from mads_core.workspace.authors import model_name
 
 
 @dataclass(frozen=True)
 class Drivers:
-    """`campaign` carries out every mission, except the plan when `plan` is set.
+    """`campaign` carries out every mission, except the plan when `plan` is set. The `auditor` reads
+    every text against the facts; without one, code checks only prices and percentages.
 
     `provider` and `model` label the run. `options` holds whatever else is needed to build the same
     drivers on a resume; it is stored in the run directory, so it never holds a secret.
@@ -19,6 +21,7 @@ class Drivers:
     plan: Driver | None = None
     image_model: ImageModel | None = None
     _: KW_ONLY
+    auditor: Driver | None = None
     provider: str = "custom"
     model: str | None = None
     options: Mapping[str, str] = field(default_factory=dict)
@@ -31,6 +34,10 @@ class Drivers:
     @property
     def planner(self) -> Driver:
         return self.plan or self.campaign
+
+    @property
+    def auditor_name(self) -> str:
+        return model_name(self.provider, self.options.get("auditor_model", self.model))
 
     @property
     def _model(self) -> object:

@@ -1,4 +1,4 @@
-"""The rewrite mission: new wording for each text that changed input has made false, and for no other."""
+"""The rewrite mission: new wording for each text that the facts do not bear out, and for no other."""
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -46,7 +46,13 @@ def _brief(context: RewriteContext) -> Brief:
             "why": each.why,
         }
         | briefs.without_empty(
-            {"entity_ids": (each.items or ())[:MOST_ITEMS_A_TEXT], "was": each.was, "now": each.now}
+            {
+                "entity_ids": (each.items or ())[:MOST_ITEMS_A_TEXT],
+                "was": each.was,
+                "now": each.now,
+                "may_stay": not each.breaks_a_rule,
+                "is_needed": each.is_needed,
+            }
         )
         for number, each in left.items()
     ]
@@ -92,6 +98,8 @@ def _issues(
     elif normalize(text) == normalize(outdated.text):
         if outdated.breaks_a_rule:
             yield error("E41", f"{path}.text", f"is the old text, of which this holds: {outdated.why}")
+    elif not text and outdated.is_needed:
+        yield error("E13", f"{path}.text", "the ad has too few texts without this one: write another")
     elif normalize(text) in unwanted:
         yield error("E05", f"{path}.text", "the advertiser removed this text by hand: write another")
     elif text and outdated.places[0].holder == "pattern":

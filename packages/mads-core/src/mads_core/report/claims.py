@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from mads_core.report.figures import Figures
-from mads_core.report.wording import Table, place
+from mads_core.report.wording import Point, Table, place
 from mads_core.rules import Claim
+from mads_core.workspace.outcome import Audited
 
 # A pattern can repeat one fact in thousands of texts.
 _MOST_TEXTS = 6
@@ -22,13 +23,34 @@ def claims_table(claims: Iterable[Claim], figures: Figures) -> Table:
     return Table(("Claim", "In the ads", "Your fact", "Where"), rows)
 
 
-def claims_advice(table: Table) -> str:
-    if not table.rows:
-        return "No ad gives a number or repeats a fact of yours. A claim in other words is not listed."
-    return (
-        "Each number in the ads, and each text that repeats a fact of yours, beside that fact. Confirm that "
-        "each is true today. A claim in other words is not listed."
+def claims_advice(table: Table, audited: Audited, figures: Figures) -> str:
+    listed = (
+        "Below is each number in the ads, and each text that repeats a fact of yours: confirm that the fact "
+        "is true today."
+        if table.rows
+        else "No ad gives a number or repeats a fact of yours."
     )
+    return f"{who_checked(audited, figures)} {listed} A claim in other words is not listed."
+
+
+def who_checked(audited: Audited, figures: Figures) -> str:
+    by_code = "code checked only their prices and percentages"
+    if not audited.readers:
+        return f"No auditor read these texts against your facts: {by_code}."
+    shares = " and ".join(
+        f"{name} read {figures.counted(count, 'text')}" for name, count in audited.readers.items()
+    )
+    unread = f" No auditor read {figures.number(audited.unread)} more: {by_code}." if audited.unread else ""
+    return f"As auditor, {shares} against your facts.{unread}"
+
+
+def sent_back_notice(audited: Audited) -> Point:
+    items = (
+        f"“{text}” {f'became “{now}”' if now else 'was taken out'}. At fault: {why}."
+        for text, why, now in audited.sent_back
+    )
+    advice = "If one was true, add its fact to your input, so that ads may use it."
+    return Point("The auditor sent texts back", advice, items=tuple(items))
 
 
 def _row(fact: str, claims: Sequence[Claim], figures: Figures) -> tuple[str, ...]:

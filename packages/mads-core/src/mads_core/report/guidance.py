@@ -12,6 +12,7 @@ from mads_core.google.snippets import snippet_header
 from mads_core.google.walk import of_type
 from mads_core.issues import errors_in, warnings_in
 from mads_core.report.campaigns import CampaignSummary
+from mads_core.report.claims import sent_back_notice
 from mads_core.report.figures import Figures
 from mads_core.report.wording import Conclusion, Point
 from mads_core.support.money import Cents, format_cents
@@ -175,13 +176,19 @@ def skipped_revisions(outcome: Outcome) -> str:
 
 def notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
     advertiser = outcome.input
+    if outcome.authors:
+        yield Point(
+            "Who wrote what",
+            "The provider changed along the way. A single text that was reworded later is not counted.",
+            items=tuple(f"{author}: {parts}" for author, parts in outcome.authors.items()),
+        )
     if outcome.parent and outcome.parent.from_rules and not outcome.is_rule_based:
         yield Point(
             "This account began as a rule-based draft", "What no model has rewritten is still that draft."
         )
     elif outcome.is_rule_based:
         yield Point(
-            "This is a rule-based draft",
+            "Part of this is a rule-based draft" if outcome.authors else "This is a rule-based draft",
             "The offline provider used your own words and stock phrases, with no model. "
             "Edit the ads before you spend on them, or run again with a model.",
         )
@@ -200,6 +207,8 @@ def notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
             "Ads may need its approval before they run.",
             items=tuple(_APPROVALS[category] for category in advertiser.business.restricted),
         )
+    if outcome.audited.sent_back:
+        yield sent_back_notice(outcome.audited)
     yield from _budget_notices(outcome, figures)
     if headers := _headers_without_wording(outcome):
         yield Point(

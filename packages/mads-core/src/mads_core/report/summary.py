@@ -84,7 +84,7 @@ def summarize(outcome: Outcome, rulebook: Rulebook) -> RunSummary:
         size=_size(outcome.account, figures),
         bids=_bids(campaigns, figures),
         campaigns=campaigns,
-        claims_advice=claims_advice(claims),
+        claims_advice=claims_advice(claims, outcome.audited, figures),
         claims=claims,
         issues_advice=_issues_advice(outcome),
         issues=_issue_groups(outcome.issues),

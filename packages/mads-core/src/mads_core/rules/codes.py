@@ -64,4 +64,5 @@ RULES: dict[str, str] = {
     "W34": "AI Max, text customization or final URL expansion lets Google choose searches, text or pages",
     "W35": "Maximize clicks has no bid limit",
     "W40": "Google has disapproved an enabled row of an export",
+    "W41": "The auditor finds no fact behind a text that mads may not rewrite, such as a person's",
 }

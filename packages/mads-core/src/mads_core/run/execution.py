@@ -17,6 +17,7 @@ from mads_core.report import render_reports
 from mads_core.rules import Rulebook
 from mads_core.rules.pages import UrlChecker, page_issue
 from mads_core.rules.plan import groups_that_count
+from mads_core.run.auditing import audited
 from mads_core.run.branches import branch_cautions, what_a_branch_would_lose
 from mads_core.run.config import RunConfig
 from mads_core.run.finalize import Finalized, Finalizer
@@ -24,6 +25,7 @@ from mads_core.run.remedy import remedy_for
 from mads_core.run.schedule import Missions
 from mads_core.support.text import counted
 from mads_core.web import Web
+from mads_core.workspace.authors import who_wrote_what
 from mads_core.workspace.delivery import deliver, unedited
 from mads_core.workspace.folder import folder_of
 from mads_core.workspace.import_files import (
@@ -34,7 +36,7 @@ from mads_core.workspace.import_files import (
 )
 from mads_core.workspace.journal import SetMission
 from mads_core.workspace.lifecycle import Ending, Lifecycle, RunRecord
-from mads_core.workspace.outcome import Outcome
+from mads_core.workspace.outcome import Audited, Outcome
 from mads_core.workspace.state import Version, Workspace
 from mads_core.workspace.status import RunStatus
 from mads_core.workspace.store import RunStore
@@ -106,10 +108,12 @@ class Run:
                 return self._outcome(self._unfinished(), "planned")
             failure = self._runner.failure or "this run is not finished, so there is nothing to export"
             return self._outcome(self._unfinished(), "incomplete", failure)
+        reading = audited(self._workspace, result.version.account, self._rules.facts)
+        result.issues += reading.warnings
         self._log.emit(Validation(tuple(errors_in(result.issues)), tuple(warnings_in(result.issues))))
         if errors_in(result.issues):
-            return self._outcome(result, "invalid")
-        outcome = self._outcome(result, "success")
+            return self._outcome(result, "invalid", reading=reading)
+        outcome = self._outcome(result, "success", reading=reading)
         if (parent := outcome.parent) and parent.run_id and not self._was_finished:
             # Another run may have been made from the same parent while this one worked.
             folder = folder_of(self._store.run_dir)
@@ -151,7 +155,9 @@ class Run:
         drafted = resolve_account(self._workspace.input, self._workspace.drafts, self._store.standing)
         return Finalized(Version(drafted, drafted))
 
-    def _outcome(self, result: Finalized, status: RunStatus, failure: str = "") -> Outcome:
+    def _outcome(
+        self, result: Finalized, status: RunStatus, failure: str = "", reading: Audited | None = None
+    ) -> Outcome:
         workspace, settings, inheritance = self._workspace, self._workspace.settings, self._store.inheritance
         self._store.fold()
         account = present(result.version.account)
@@ -178,6 +184,8 @@ class Run:
             url_checks=result.url_checks,
             failure=failure,
             is_rule_based=settings.is_rule_based,
+            audited=reading or audited(workspace, result.version.account, self._rules.facts),
+            authors=who_wrote_what(workspace.drafts, workspace.authors, settings.author_of),
             parent=workspace.parent,
             changes=tuple(diff(present(inheritance.previous), account)) if is_whole else (),
             may_be_live=bool(inheritance.live.campaigns),

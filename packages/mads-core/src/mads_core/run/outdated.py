@@ -12,10 +12,8 @@ from mads_core.drafting.patterns import without_placeholders
 from mads_core.drafting.texts import Outdated, TextPlace, texts_in, with_text
 from mads_core.google import limits
 from mads_core.google.account import Account
-from mads_core.google.entity import EVERY_FIELD, Origin, TextKey
 from mads_core.google.keywords import folded_words
 from mads_core.google.limits import Slot
-from mads_core.google.walk import Node
 from mads_core.input import Input
 from mads_core.issues import errors_in
 from mads_core.rules import Rulebook
@@ -23,7 +21,7 @@ from mads_core.rules.claims.echoes import Echoes
 from mads_core.rules.claims.facts import BUSINESS, Scope
 from mads_core.rules.claims.sources import Source
 from mads_core.rules.claims.texts import SEARCH_SLOTS, DraftedText, drafted_texts, others_texts, slot_of
-from mads_core.support.text import normalize, quoted
+from mads_core.support.text import quoted
 from mads_core.workspace.journal import Entry, PutPattern
 from mads_core.workspace.state import Workspace
 
@@ -137,14 +135,13 @@ class OutdatedTexts:
 
     def _in_others(self, drafts: Drafts, account: Account) -> Iterator[tuple[_Key, _Reason, TextPlace]]:
         """Others' words are touched only if they are adopted, and the new input makes them an error."""
-        planned = {each.id for each in drafts.plan}
-        for node, field, text, scope in others_texts(drafts, account, self._rules.facts):
-            if not node.parents or node.parents[0].id not in planned:
-                continue
-            slot = slot_of(node.entity, field, node.parents[0].kind)
+        kinds = {each.id: each.kind for each in drafts.plan}
+        for each in others_texts(drafts, account, self._rules.facts):
+            node, field, text, scope = each
+            slot = slot_of(node.entity, field, kinds[node.address[0]])
             if self._has_new_fault(text, slot, scope):
-                if _is_adopted(node, field, text) and (reason := self._reason(text, slot, scope)):
-                    place = TextPlace("account", node.parents[0].id, node.entity.key, field, node.address)
+                if each.is_adopted and (reason := self._reason(text, slot, scope)):
+                    place = TextPlace("account", node.address[0], node.entity.key, field, node.address)
                     yield _Key(text, slot, scope, False), reason, place
             elif not self._has_auditor and self._lost_to(text, scope):
                 self.left_standing.append(text)
@@ -183,12 +180,6 @@ class OutdatedTexts:
         """What some item says. A text about no one item may rest on any."""
         facts = self._rules.facts
         return {each for item in facts.advertiser.catalog for each in facts.item(item.id).statements}
-
-
-def _is_adopted(node: Node, field: str, text: str) -> bool:
-    entity = node.entity
-    is_by_hand = EVERY_FIELD in entity.by_hand or TextKey(field, normalize(text)) in entity.edited_texts
-    return not is_by_hand and any(each.origin is Origin.LIVE for each in (entity, *node.parents[1:]))
 
 
 def refilled(workspace: Workspace, rules: Rulebook) -> Iterator[Entry]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from mads_core.defaults import NO_PROVIDER
 from mads_core.google.walk import walk
 from mads_core.issues import errors_in
+from mads_core.missions.auditor import is_auditors
 from mads_core.remedies import ExportAgain, Remedy, RepairByModel, Resume, UpdateAgain
 from mads_core.run.config import RunConfig
 from mads_core.workspace.import_files import EDITOR_FILE, IMPORT_FOLDER
@@ -16,6 +17,9 @@ from mads_core.workspace.state import Workspace
 _INPUT_CODES = {"E06", "E10", "E18", "E21", "E24", "E50", "E52"}
 # Twice a tiny budget would still not fit a request, so one rises by at least this much.
 _MORE_TOKENS, _MORE_DOLLARS = 100_000, 1.0
+_WITHOUT_AUDITOR = (
+    "Deal with the cause, or add --auditor-model with another model, or with none to go on unchecked"
+)
 
 
 def remedy_for(outcome: Outcome, config: RunConfig, workspace: Workspace) -> Remedy | None:
@@ -23,7 +27,11 @@ def remedy_for(outcome: Outcome, config: RunConfig, workspace: Workspace) -> Rem
         return None
     run_dir, codes = outcome.run_dir, {issue.code for issue in errors_in(outcome.issues)}
     if not workspace.written or outcome.status == "incomplete":
-        return Resume(run_dir, _raised_limits(outcome, config), "Repair the page" if codes else "")
+        raised = _raised_limits(outcome, config)
+        failed = [name for name, state in outcome.missions.items() if state.status == "failed"]
+        if failed and all(map(is_auditors, failed)) and not any(raised.values()):
+            return Resume(run_dir, {}, _WITHOUT_AUDITOR)
+        return Resume(run_dir, raised, "Repair the page" if codes else "")
     if codes == {"E15"}:
         can_skip = (
             any(check.verdict != "dead" for check in outcome.url_checks or ()) and not config.skip_dead_pages

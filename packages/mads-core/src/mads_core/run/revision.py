@@ -13,6 +13,7 @@ from mads_core.missions.drivers import Drivers
 from mads_core.missions.revision import find_campaign, whole_campaign
 from mads_core.remedies import ChooseProvider
 from mads_core.rules import Rulebook
+from mads_core.run.auditing import pass_over_what_stands
 from mads_core.run.config import RunConfig
 from mads_core.run.successor import Successor
 from mads_core.support.text import printable
@@ -53,6 +54,8 @@ async def revise(
         rules = Rulebook(workspace.input, successor.account)
         workspace.original = workspace.drafts.with_plan(workspace.drafts.plan)
         workspace.work, workspace.written = None, False
+        if drivers.auditor:
+            pass_over_what_stands(successor.old, workspace)
         if campaign is not None or group is not None:
             workspace.work = _scope(workspace.drafts.plan, successor.account, campaign, group)
             # A scoped revision has no planner, so it could not repair the plan or the brand kit.

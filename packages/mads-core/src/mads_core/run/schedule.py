@@ -2,9 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, starmap
-from math import ceil
-from typing import TypeVar
+from itertools import chain
 
 from mads_core.agent.runner import Assignment, MissionRunner
 from mads_core.drafting.drafts import PlannedCampaign, PlannedGroup
@@ -15,9 +13,11 @@ from mads_core.missions import patterns, plan, revision, rewrite
 from mads_core.missions.contexts import CampaignContext, RunContext
 from mads_core.missions.drivers import Drivers
 from mads_core.rules.pages import UrlChecker
+from mads_core.run.auditing import Auditing
 from mads_core.run.config import RunConfig
 from mads_core.run.new_items import without_unwritten
 from mads_core.run.outdated import refilled
+from mads_core.support.batches import batches
 from mads_core.support.text import few
 from mads_core.workspace.journal import DropUnplanned, SetPlan, SetUndone, SetWork, SetWritten
 from mads_core.workspace.state import Work
@@ -28,15 +28,8 @@ MOST_GROUPS_UNBATCHED = 8
 BATCH_SIZE = 6
 TEXTS_IN_A_BATCH = 25
 
-Item = TypeVar("Item")
 Assign = Callable[[CampaignContext, int], Assignment]
 Job = asyncio.Task[bool]
-
-
-def batches(items: Sequence[Item], size: int = BATCH_SIZE) -> list[Sequence[Item]]:
-    """As few batches as will do, and even ones, since the largest sets the wait."""
-    count = ceil(len(items) / size)
-    return [items[ceil(len(items) * n / count) : ceil(len(items) * (n + 1) / count)] for n in range(count)]
 
 
 def settle_work(context: RunContext) -> dict[str, Work]:
@@ -79,12 +72,15 @@ class Missions:
         self._runner = runner
         self._config = config
         self._slots = asyncio.Semaphore(config.parallel)
+        self._auditing = Auditing(context, drivers, runner, self._slots)
 
     async def run(self, checker: UrlChecker | None) -> None:
         store, workspace = self._context.store, self._context.store.workspace
         is_update = workspace.parent is not None and not workspace.instruction
         if workspace.work is None:
-            if not await (self._rewrite() if is_update else self._plan()):
+            # Outdated texts come first, so that new groups get the right brand kit and patterns.
+            outdated = range(len(workspace.rewriting.texts))
+            if not await (self._rewrite(outdated) if is_update else self._plan()):
                 return
             store.commit(SetWork(settle_work(self._context)))
         if self._config.plan_only:
@@ -92,6 +88,13 @@ class Missions:
         if checker and not workspace.parent:
             pages = (group for each, group in workspace.drafts.groups() if not each.kind.traits.promotes_app)
             checker.start(group.final_url for group in pages)
+        async with self._auditing:
+            is_drafted = await self._write() or (is_update and self._give_up_on_new_groups())
+            if is_drafted and await self._auditing.settle(self._rewrite):
+                store.commit(SetWritten())
+
+    async def _write(self) -> bool:
+        workspace = self._context.store.workspace
         work = workspace.work or {}
         # Slots go to missions in the order of their start, and a small campaign can best afford to wait.
         largest_first = sorted(workspace.drafts.plan, key=lambda campaign: -len(campaign.groups))
@@ -100,8 +103,7 @@ class Missions:
                 tasks.create_task(self._campaign(each, work.get(each.id, Work()), tasks))
                 for each in largest_first
             ]
-        if await _all_succeed(campaigns) or (is_update and self._give_up_on_new_groups()):
-            store.commit(SetWritten())
+        return await _all_succeed(campaigns)
 
     async def _plan(self) -> bool:
         context, max_calls = self._context, self._config.max_calls
@@ -111,21 +113,19 @@ class Missions:
         context.store.commit(DropUnplanned())
         return True
 
-    async def _rewrite(self) -> bool:
-        """Outdated texts come first, so that new groups get the right brand kit and patterns."""
+    async def _rewrite(self, numbers: Sequence[int]) -> bool:
         context = self._context
-        numbers = range(len(context.store.workspace.rewriting.texts))
 
-        async def run(batch: int, share: rewrite.RewriteContext) -> bool:
+        async def run(share: rewrite.RewriteContext) -> bool:
             async with self._slots:
                 return not share.left or await self._runner.run(
-                    f"rewrite:{batch}",
+                    f"rewrite:{share.numbers[0] + 1}",
                     self._drivers.campaign,
                     lambda _: rewrite.assignment(share, self._config.max_calls),
                 )
 
         shares = (rewrite.RewriteContext(context, each) for each in batches(numbers, TEXTS_IN_A_BATCH))
-        if not all(await asyncio.gather(*starmap(run, enumerate(shares, 1)))):
+        if not all(await asyncio.gather(*map(run, shares))):
             return False
         for entry in refilled(context.store.workspace, context.rules):
             context.store.commit(entry)
@@ -154,14 +154,17 @@ class Missions:
             return tasks.create_task(self._run(name, assign, share))
 
         def start_batches(groups: Sequence[PlannedGroup], first: int) -> list[Job]:
-            return [start(f"{mission}:{n}", assign, each) for n, each in enumerate(batches(groups), first)]
+            shares = enumerate(batches(groups, BATCH_SIZE), first)
+            return [start(f"{mission}:{n}", assign, each) for n, each in shares]
 
         if not patterned and len(singly) <= MOST_GROUPS_UNBATCHED:
             is_done = not (singly or work.assets)
             return is_done or await _all_succeed([start(mission, assign, singly, work.assets)])
         filling = [
             start(f"{mission}:patterns:{n}", patterns.assignment, chain.from_iterable(categories))
-            for n, categories in enumerate(batches(list(patterns.by_category(patterned).values())), 1)
+            for n, categories in enumerate(
+                batches(list(patterns.by_category(patterned).values()), BATCH_SIZE), 1
+            )
         ]
         writing = start_batches(singly, first=1)
         if not await _all_succeed(filling):
@@ -176,7 +179,12 @@ class Missions:
     async def _run(self, mission: str, assign: Assign, share: CampaignContext) -> bool:
         max_calls = self._config.max_calls
         async with self._slots:
-            return await self._runner.run(mission, self._drivers.campaign, lambda _: assign(share, max_calls))
+            is_done = await self._runner.run(
+                mission, self._drivers.campaign, lambda _: assign(share, max_calls)
+            )
+        if is_done:
+            self._auditing.offer(share.campaign, share.owns)
+        return is_done
 
 
 def _assignment_for(kind: Kind) -> Assign:

@@ -77,6 +77,8 @@ class Successor:
             written=True,
             waiting=was.waiting,
             known_faults=was.known_faults,
+            opinions=dict(was.opinions),
+            authors=dict(was.authors),
         )
         # Before a person's edits, the drafts and the account. After them, the drafts and the file.
         self._edit: tuple[Drafts, Account] | None = None
@@ -189,7 +191,7 @@ class Successor:
             return refusal
         if loss := what_a_branch_would_lose(self.out(config), self._parent):
             raise InputError(loss)
-        self.workspace.settings = config.settings(drivers, self.workspace.settings)
+        self.workspace.hand_over(config.settings(drivers, self.workspace.settings))
         with RunStore.create(self.out(config), self.workspace, self._all_files(), self.inheritance) as store:
             return await Run(store, drivers, web, config, log, rules).execute()
 

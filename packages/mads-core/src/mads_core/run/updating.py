@@ -14,6 +14,7 @@ from mads_core.missions.drivers import Drivers
 from mads_core.remedies import Repeat
 from mads_core.rules import Rulebook
 from mads_core.rules.pages import UrlChecker
+from mads_core.run.auditing import has_unread_texts, pass_over_what_stands
 from mads_core.run.config import RunConfig
 from mads_core.run.doubts import ask_if_doubtful
 from mads_core.run.finalize import Finalizer
@@ -51,12 +52,22 @@ async def update(
         successor = Successor(old := read_run(find_run(run_dir)), "input")
         config = (config or RunConfig()).remembering(old.workspace.settings)
         advertiser = advertiser or _read_again(old)
+        has_auditor = bool(drivers and drivers.auditor)
         rules = bring_up_to_date(
-            successor, advertiser, config, has_writer=drivers is not None, confirmed=confirmed
+            successor,
+            advertiser,
+            config,
+            has_writer=drivers is not None,
+            confirmed=confirmed,
+            has_auditor=has_auditor,
         )
         if _is_same(successor) and await is_current(old, rules, web, config):
             log.emit(Step("update", "nothing has changed"))
             return successor.untouched(log, "success")
+        if has_auditor:
+            pass_over_what_stands(old, successor.workspace)
+            if has_unread_texts(successor.workspace, successor.account, rules.facts):
+                successor.workspace.written = False
         if drivers and not successor.workspace.written:
             drivers.require_language(advertiser.business.language)
         return await successor.execute(drivers, web, config, log, rules)
@@ -94,7 +105,13 @@ async def is_current(run: StoredRun, rules: Rulebook, web: Web | None, config: R
 
 
 def bring_up_to_date(
-    successor: Successor, advertiser: Input, config: RunConfig, *, has_writer: bool, confirmed: bool
+    successor: Successor,
+    advertiser: Input,
+    config: RunConfig,
+    *,
+    has_writer: bool,
+    confirmed: bool,
+    has_auditor: bool = False,
 ) -> Rulebook:
     """Do all that code can, and leave the rest as work for the writer. The rules are the new input's."""
     workspace, old = successor.workspace, successor.workspace.input
@@ -108,7 +125,7 @@ def bring_up_to_date(
     drafts = refit.drafts(with_items_tied(workspace.drafts, successor.account, new))
     workspace.notes += refit.notes(drafts)
     successor.inheritance = replace(successor.inheritance, edited=refit.renames.account(successor.account))
-    texts = OutdatedTexts(old, new, rules, everywhere=successor.old.version is None, has_auditor=False)
+    texts = OutdatedTexts(old, new, rules, everywhere=successor.old.version is None, has_auditor=has_auditor)
     outdated = texts.find(drafts, successor.account)
     if theirs := [quoted(each) for each in dict.fromkeys(texts.left_standing)]:
         workspace.cautions += (

@@ -8,9 +8,11 @@ from typing import Literal
 
 from mads_core.agent.runner import MissionState
 from mads_core.drafting.drafts import BrandKit, CampaignDraft, GroupDraft, PlannedCampaign
-from mads_core.drafting.texts import rewrite
+from mads_core.drafting.texts import Outdated, rewrite
 from mads_core.google.account import AssetGroup, Keyword
 from mads_core.google.assets import Asset
+from mads_core.rules.claims.opinions import Opinion
+from mads_core.workspace.authors import PLAN, part
 from mads_core.workspace.state import Work, Workspace
 
 
@@ -42,6 +44,7 @@ class DropUnplanned:
 
     def apply(self, workspace: Workspace) -> None:
         workspace.drafts = workspace.drafts.with_plan(workspace.drafts.plan)
+        workspace.authors.pop(PLAN, None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +56,7 @@ class PutGroup:
 
     def apply(self, workspace: Workspace) -> None:
         workspace.drafts.campaigns[self.campaign].groups[self.id] = self.group
+        workspace.authors.pop(part("group", self.campaign, self.id), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +72,8 @@ class PutPattern:
 
     def apply(self, workspace: Workspace) -> None:
         draft = workspace.drafts.campaigns[self.campaign]
+        if draft.patterns.get(self.category) != self.pattern:
+            workspace.authors.pop(part("pattern", self.campaign, self.category), None)
         draft.patterns[self.category] = self.pattern
         draft.groups.update(self.groups)
         for misfit in self.misfits:
@@ -84,6 +90,7 @@ class PutAssetGroup:
 
     def apply(self, workspace: Workspace) -> None:
         workspace.drafts.campaigns[self.campaign].asset_groups[self.id] = self.group
+        workspace.authors.pop(part("group", self.campaign, self.id), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +111,7 @@ class SetAssets:
 
     def apply(self, workspace: Workspace) -> None:
         workspace.drafts.campaigns[self.campaign].assets = self.assets
+        workspace.authors.pop(part("assets", self.campaign), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +153,28 @@ class SetMission:
 
 
 @dataclass(frozen=True, slots=True)
+class PutOpinions:
+    opinions: dict[str, Opinion]
+    entry: Literal["opinions"] = "opinions"
+
+    def apply(self, workspace: Workspace) -> None:
+        workspace.opinions.update(self.opinions)
+
+
+@dataclass(frozen=True, slots=True)
+class SendBack:
+    """More texts to write again, numbered from `first`."""
+
+    first: int
+    texts: tuple[Outdated, ...]
+    entry: Literal["send_back"] = "send_back"
+
+    def apply(self, workspace: Workspace) -> None:
+        rewriting = workspace.rewriting
+        workspace.rewriting = replace(rewriting, texts=(*rewriting.texts[: self.first], *self.texts))
+
+
+@dataclass(frozen=True, slots=True)
 class Rewrite:
     """New texts by the numbers of the outdated ones. An empty one takes its text out."""
 
@@ -180,6 +210,8 @@ Entry = (
     | SetUndone
     | SetWork
     | SetMission
+    | PutOpinions
+    | SendBack
     | Rewrite
     | SetWritten
 )

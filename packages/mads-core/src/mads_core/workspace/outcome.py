@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from mads_core.agent.runner import MissionState
 from mads_core.drafting.drafts import Drafts
@@ -16,6 +17,27 @@ from mads_core.rules.pages import UrlCheck
 from mads_core.usage import Totals
 from mads_core.workspace.state import Parent
 from mads_core.workspace.status import EXIT_CODES, RunStatus
+
+
+class SentBack(NamedTuple):
+    """A text that the auditor doubted. `now` is empty if it was taken out."""
+
+    text: str
+    why: str
+    now: str
+
+
+@dataclass(frozen=True, slots=True)
+class Audited:
+    """How many distinct texts each auditor has read against today's facts, and how many none has.
+
+    `warnings` are the doubts about texts that mads may not change.
+    """
+
+    readers: Mapping[str, int] = field(default_factory=dict)
+    unread: int = 0
+    sent_back: tuple[SentBack, ...] = ()
+    warnings: tuple[Issue, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +65,9 @@ class Outcome:
     failure: str = ""
     remedy: Remedy | None = None
     is_rule_based: bool = False
+    audited: Audited = field(default_factory=Audited, repr=False)
+    # What each provider wrote, in words. Empty if `provider` wrote it all.
+    authors: Mapping[str, str] = field(default_factory=dict)
     parent: Parent | None = None
     # How the account differs from the parent's.
     changes: tuple[Change, ...] = field(default=(), repr=False)

@@ -12,6 +12,8 @@ from mads_core.google.account import Account
 from mads_core.google.changes import Update, apply, diff
 from mads_core.google.entity import Status
 from mads_core.input import Input
+from mads_core.rules.claims.opinions import Opinion
+from mads_core.workspace.authors import PLAN, model_name, written_parts
 
 FORMAT_VERSION = 2
 
@@ -27,6 +29,10 @@ class Settings:
     options: dict[str, str] = field(default_factory=dict)
     limits: dict[str, bool | int | float | None] = field(default_factory=dict)
     is_rule_based: bool = False
+
+    def author_of(self, part: str) -> str:
+        model = self.options.get("plan_model", self.model) if part == PLAN else self.model
+        return model_name(self.provider, model)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +95,10 @@ class Workspace:
     # Settled once, after the plan, so that a resume finds the same batches.
     work: dict[str, Work] | None = None
     rewriting: Rewriting = field(default_factory=Rewriting)
+    # What auditors have said of texts, in this run and those before it.
+    opinions: dict[str, Opinion] = field(default_factory=dict)
+    # The parts that were written under other settings, and by whom.
+    authors: dict[str, str] = field(default_factory=dict)
     # Every mission has finished.
     written: bool = False
     # What was said while the run was prepared, for its report.
@@ -102,6 +112,13 @@ class Workspace:
     @property
     def instruction(self) -> str:
         return self.parent.instruction if self.parent else ""
+
+    def hand_over(self, settings: Settings) -> None:
+        """Go on under these settings. What is written stays its author's."""
+        for part, _ in written_parts(self.drafts):
+            if (author := self.settings.author_of(part)) != settings.author_of(part):
+                self.authors.setdefault(part, author)
+        self.settings = settings
 
 
 @dataclass(frozen=True, slots=True)

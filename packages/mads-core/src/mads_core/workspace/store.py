@@ -122,7 +122,7 @@ class RunStore(StoredRun):
     def remember(self, settings: Settings) -> None:
         """Settings go straight to workspace.json, where `read_settings` looks."""
         if settings != self.workspace.settings:
-            self.workspace.settings = settings
+            self.workspace.hand_over(settings)
             write_file(self.run_dir / WORKSPACE, _dump(self.workspace))
 
     def finish(self, version: Version) -> None:

@@ -45,8 +45,8 @@ def in_common(items: Sequence[Source]) -> Source:
     if not items:
         return Source("", ())
     shared = set(items[0].statements).intersection(*(each.statements for each in items))
-    category = "".join(items[0].labels.get("category", ()))
-    return Source(category, tuple(sorted(shared)))
+    categories = {"".join(each.labels.get("category", ())) for each in items}
+    return Source(categories.pop() if len(categories) == 1 else "", tuple(sorted(shared)))
 
 
 def _filled(**labels: Iterable[str]) -> dict[str, Sequence[str]]:

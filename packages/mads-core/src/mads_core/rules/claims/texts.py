@@ -9,7 +9,7 @@ from mads_core.drafting.resolve import leads_somewhere
 from mads_core.drafting.texts import TextPlace, Written, texts_in
 from mads_core.google.account import Account, AdGroup, AssetGroup, SearchAd
 from mads_core.google.assets import Asset, Sitelink
-from mads_core.google.entity import EVERY_FIELD, GENERATED, Entity, TextKey
+from mads_core.google.entity import EVERY_FIELD, GENERATED, Entity, Origin, TextKey
 from mads_core.google.kinds import Kind
 from mads_core.google.limits import Slot
 from mads_core.google.walk import Node, present, walk
@@ -38,6 +38,14 @@ class StandingText(NamedTuple):
     field: str
     text: str
     scope: Scope
+
+    @property
+    def is_adopted(self) -> bool:
+        """Whether it came with an account that mads took over, and nobody has typed it since."""
+        entity = self.node.entity
+        is_typed = TextKey(self.field, normalize(self.text)) in entity.edited_texts
+        is_live = any(each.origin is Origin.LIVE for each in (entity, *self.node.parents[1:]))
+        return is_live and not (is_typed or entity.was_set_by_hand(self.field))
 
 
 def slot_of(holder: Written | Entity, field: str, kind: Kind) -> Slot:
@@ -75,7 +83,11 @@ def campaign_texts(
         if written := draft.groups.get(group.id) or draft.asset_groups.get(group.id):
             place = TextPlace("group", campaign.id, group.id, "")
             filled_from = group.pattern if isinstance(written, GroupDraft) and written.from_pattern else None
-            yield from _texts(written, place, group.entity_ids, campaign.kind, filled_from)
+            yield from _texts(written, place, _scope(group), campaign.kind, filled_from)
+
+
+def _scope(group: PlannedGroup) -> Scope:
+    return group.entity_ids or (EVERYTHING if group.is_adopted else BUSINESS)
 
 
 def _texts(
@@ -92,20 +104,21 @@ def standing_texts(account: Account, facts: Facts) -> Iterator[StandingText]:
 
 
 def others_texts(drafts: Drafts, account: Account, facts: Facts) -> Iterator[StandingText]:
-    """What people wrote or mads adopted, but for what waits for its item to return."""
+    """What people wrote or mads adopted in the campaigns that it keeps, while the item is on sale."""
+    kept = {each.id for each in drafts.plan}
     adopted: dict[tuple[str, ...], PlannedGroup] = {
         (each.id, group.id): group for each, group in drafts.groups() if group.is_adopted
     }
     for node in walk(present(account)):
         entity = node.entity
-        if not entity.TEXTS or (entity.is_generated and not adopted):
+        if not entity.TEXTS or (entity.is_generated and not adopted) or node.address[0] not in kept:
             continue
         group = adopted.get(tuple(each.key for each in node.owners))
         is_whole = bool(group) or entity.origin not in GENERATED or EVERY_FIELD in entity.by_hand
         for each in _texts_at(node, facts) if group is None or group.is_on_sale else ():
             is_typed = TextKey(each.field, normalize(each.text)) in entity.edited_texts
             if is_whole or is_typed or each.field in entity.by_hand:
-                yield each._replace(scope=group.entity_ids) if group and group.entity_ids else each
+                yield each._replace(scope=_scope(group)) if group else each
 
 
 def _texts_at(node: Node, facts: Facts) -> Iterator[StandingText]:
