@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mads_core.drafting.cross_negatives import add_cross_negatives
 from mads_core.drafting.resolve import resolve_account
@@ -23,10 +24,15 @@ from mads_core.support.files import write_file
 from mads_core.support.reading import read_bytes
 from mads_core.support.tables import LARGEST_TABLE, header_key
 from mads_core.support.text import counted, few, quoted
+from mads_core.usage import Totals
 from mads_core.web import Web
 from mads_core.workspace.folder import find_run
 from mads_core.workspace.import_files import EDITOR_FILE, IMPORT_FOLDER
 from mads_core.workspace.status import EXIT_CODES
+
+if TYPE_CHECKING:
+    from mads_core.agent.runner import AgentConfig
+    from mads_core.missions.drivers import Drivers
 
 __all__ = ["CheckResult", "check"]
 
@@ -38,6 +44,7 @@ class CheckResult:
     """`source` is what was read. `notes` say what was not checked. `url_checks` is None without a `Web`.
 
     `reservations` are what keeps a result without errors from being a plain pass.
+    `totals` are what an auditor used, and `failure` is why it did not read every text.
     """
 
     source: Path
@@ -48,10 +55,12 @@ class CheckResult:
     notes: tuple[str, ...]
     url_checks: tuple[UrlCheck, ...] | None
     reservations: tuple[str, ...] = ()
+    totals: Totals | None = None
+    failure: str = ""
 
     @property
     def exit_code(self) -> int:
-        return EXIT_CODES["invalid" if self.errors else "success"]
+        return EXIT_CODES["incomplete" if self.failure else "invalid" if self.errors else "success"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +80,12 @@ async def check(
     events: EventSink | None = None,
     *,
     report: str | Path | None = None,
+    drivers: "Drivers | None" = None,
+    config: "AgentConfig | None" = None,
 ) -> CheckResult:
     """Apply Google's rules and, given an `advertiser`, their avoid, trademark and claim rules.
 
+    The auditor of any `drivers` reads the texts against those facts, within the limits of `config`.
     Nothing is written but the `report`, as .html or .md. A path that holds no account raises `InputError`.
     """
     if report and (Path(report).suffix.lower() not in (".html", ".htm", ".md") or Path(report).is_dir()):
@@ -83,17 +95,26 @@ async def check(
         exports = [_as_if_started(each, subject.waiting) for each in subject.exports]
         whole = _joined(exports)
         log.emit(Step("validate", f"{counted(len(whole.campaigns), 'campaign')} in {subject.source}"))
-        walker = RuleWalker(advertiser or subject.owner, Facts(advertiser) if advertiser else None)
+        facts = Facts(advertiser) if advertiser else None
+        walker, notes = RuleWalker(advertiser or subject.owner, facts), [*_notes(subject)]
+        opinion = None
+        if drivers:
+            from mads_core.missions.second_opinion import second_opinion
+
+            opinion = await second_opinion(exports, facts, drivers, config, log.emit)
+            notes.append(opinion.note)
         url_checks = await _check_pages(whole, web, log.emit)
         issues = [
             replace(issue, campaign=f"{export.name}: {issue.campaign}") if exports[1:] else issue
-            for export in exports
-            for issue in _issues(export, walker, url_checks or ())
+            for number, export in enumerate(exports)
+            for issue in _issues(
+                export, walker, url_checks or (), opinion.warnings[number] if opinion else ()
+            )
         ]
         errors, warnings = tuple(errors_in(issues)), tuple(warnings_in(issues))
         log.emit(Validation(errors, warnings))
         if report:
-            _write_audit(Path(report), subject, issues, url_checks, advertiser or subject.owner)
+            _write_audit(Path(report), subject, issues, url_checks, notes, advertiser or subject.owner)
             log.emit(ArtifactWritten(str(report)))
     return CheckResult(
         subject.source,
@@ -101,9 +122,11 @@ async def check(
         errors,
         warnings,
         sum(each.unmodelled_rows for each in exports),
-        tuple(_notes(subject)),
+        tuple(notes),
         url_checks,
         tuple(_reservations(warnings, exports)),
+        opinion.totals if opinion else None,
+        opinion.failure if opinion else "",
     )
 
 
@@ -112,13 +135,12 @@ def _write_audit(
     subject: _Subject,
     issues: Sequence[Issue],
     url_checks: Sequence[UrlCheck] | None,
+    notes: list[str],
     owner: Input | None,
 ) -> None:
     from mads_core.report.audit import audit_markdown, audit_of, audit_page
 
-    audit = audit_of(
-        subject.source.name, _joined(subject.exports), issues, url_checks, [*_notes(subject)], owner
-    )
+    audit = audit_of(subject.source.name, _joined(subject.exports), issues, url_checks, notes, owner)
     write_file(path, audit_markdown(audit) if path.suffix.lower() == ".md" else audit_page(audit))
 
 
@@ -137,8 +159,10 @@ def _joined(exports: Sequence[EditorExport]) -> Account:
     )
 
 
-def _issues(export: EditorExport, walker: RuleWalker, url_checks: Sequence[UrlCheck]) -> list[Issue]:
-    found = (*as_reviewed(walker.account(export), export.approved_rows), *disapproval_issues(export))
+def _issues(
+    export: EditorExport, walker: RuleWalker, url_checks: Sequence[UrlCheck], doubts: Sequence[Issue]
+) -> list[Issue]:
+    found = (*as_reviewed(walker.account(export), export.approved_rows), *disapproval_issues(export), *doubts)
     return [
         *sorted(_said_once(found), key=lambda issue: issue.row or 0),
         *(issue for _, issue in page_issues(export.account, url_checks)),
@@ -150,6 +174,8 @@ def _reservations(warnings: Sequence[Issue], exports: Sequence[EditorExport]) ->
         yield f"what is paused will have {counted(deferred, 'error')} once it is enabled"
     if disapproved := sum(each.code == "W40" for each in warnings):
         yield f"Google has disapproved {counted(disapproved, 'enabled row')}"
+    if doubted := len({each.text for each in warnings if each.code == "W41"}):
+        yield f"the auditor doubts {counted(doubted, 'text')}"
     if lists := sum(len(each.unseen_lists) for each in exports):
         yield f"the negatives of {counted(lists, 'shared list')} could not be checked"
 

@@ -1,11 +1,12 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from mads_cli.options import output_options, skip_url_check
+from mads_cli.options import agent_options, auditor_model, output_options, skip_url_check
 
 if TYPE_CHECKING:
     from mads_cli.render import Summary
+    from mads_core.check import CheckResult
     from mads_core.events import EventSink
 
 
@@ -16,40 +17,58 @@ if TYPE_CHECKING:
 )
 @click.option("--report", metavar="FILE", help="Also write an audit to send to a client, as .html or .md.")
 @skip_url_check
+@click.option(
+    "--auditor",
+    is_flag=True,
+    help="Have a model read the texts against --business. The options below set it up.",
+)
+@auditor_model
+@agent_options
 @output_options
-def command(path: str, business: str | None, report: str | None, skip_url_check: bool | None) -> None:
+def command(
+    path: str,
+    business: str | None,
+    report: str | None,
+    skip_url_check: bool | None,
+    auditor: bool,
+    **options: Any,
+) -> None:
     """Check a Google Ads Editor export or a run directory."""
-    from mads_cli.agents import web_client
-    from mads_cli.render import Summary
+    from contextlib import nullcontext
+
+    from mads_cli.agents import config_from, drivers_from, web_client
     from mads_cli.session import run_command
+    from mads_core.agent.runner import AgentConfig
     from mads_core.check import check
     from mads_core.input import load_input
+
+    async def work(events: "EventSink") -> "Summary":
+        advertiser, config = load_input(business) if business else None, config_from(options, AgentConfig)
+        provider = drivers_from(options | {"image_provider": "none"}) if auditor else nullcontext()
+        async with provider as drivers, web_client(not skip_url_check) as web:
+            result = await check(path, advertiser, web, events, report=report, drivers=drivers, config=config)
+        return _summary(result, report)
+
+    run_command(work)
+
+
+def _summary(result: "CheckResult", report: str | None) -> "Summary":
+    from mads_cli.render import Summary
+    from mads_cli.render.wording import spending
     from mads_core.remedies import Resume
     from mads_core.support.text import counted
 
-    async def work(events: "EventSink") -> "Summary":
-        advertiser = load_input(business) if business else None
-        async with web_client(not skip_url_check) as web:
-            result = await check(path, advertiser, web, events, report=report)
-        found = f"{counted(len(result.errors), 'error')}, {counted(len(result.warnings), 'warning')}"
-        facts = [("Audit", report)] if report else []
-        if not result.errors:
-            but = "; ".join(result.reservations)
-            headline = f"Found {found}, but {but}." if but else f"Passed: {found}."
-            return Summary(result.exit_code, headline, facts=facts, notes=result.notes)
-        if result.source.is_dir():
-            return Summary(
-                result.exit_code,
-                f"Found {found}.",
-                facts=facts,
-                notes=result.notes,
-                remedy=Resume(result.source),
-            )
-        return Summary(
-            result.exit_code,
-            f"Found {found}. Repair the errors in {result.source} and check again.",
-            facts=facts,
-            notes=result.notes,
-        )
-
-    run_command(work)
+    found = f"{counted(len(result.errors), 'error')}, {counted(len(result.warnings), 'warning')}"
+    facts, remedy = [("Audit", report)] if report else [], None
+    if (used := result.totals) and (used.input_tokens or used.output_tokens):
+        facts.insert(0, ("Used", spending(used.input_tokens, used.output_tokens, used.cost_usd)))
+    if result.failure:
+        headline = f"Found {found}, but the auditor did not finish: {result.failure}."
+    elif not result.errors:
+        but = "; ".join(result.reservations)
+        headline = f"Found {found}, but {but}." if but else f"Passed: {found}."
+    elif result.source.is_dir():
+        headline, remedy = f"Found {found}.", Resume(result.source)
+    else:
+        headline = f"Found {found}. Repair the errors in {result.source} and check again."
+    return Summary(result.exit_code, headline, facts=facts, notes=result.notes, remedy=remedy)
