@@ -144,6 +144,15 @@ async def test_the_accounts_of_one_file_stay_apart(save):
     assert len(read_editor(save(negative("a"), *first, negative("b"))).account.campaigns[0].negatives) == 2
 
 
+async def test_an_account_is_known_by_its_id_or_else_its_name(save):
+    named = [row | {"Account": "Acme", "Customer ID": "123-456"} for row in bakery()]
+    blocked = await check(save(*named, negative("rye") | {"Customer ID": "123456"}))
+    assert found(blocked) == [("error", "E09", 5)]
+    assert (
+        found(await check(save(*(row | {"Account name": name} for name in "AB" for row in bakery())))) == []
+    )
+
+
 @pytest.mark.parametrize(
     ("rows", "issues"),
     [
@@ -155,8 +164,18 @@ async def test_the_accounts_of_one_file_stay_apart(save):
         ),
         ([{"Campaign": "<Account-level>", "Callout text": "Fresh!"}], [("error", "E40", 2)]),
         ([negative("50% off", "") | {"Shared set name": "General"}], [("error", "E08", 2)]),
+        ([{"Campaign": "Bakery", "Phone Number": "(512) 555-0142"}], []),
+        ([{"Campaign": "Bakery", "Phone Number": "(512) 555-0142", "Country of Phone": "United States"}], []),
     ],
-    ids=["negatives", "additions", "library assets", "account assets", "a shared list"],
+    ids=[
+        "negatives",
+        "additions",
+        "library assets",
+        "account assets",
+        "a shared list",
+        "phone",
+        "its country",
+    ],
 )
 async def test_a_partial_file_is_checked_for_what_it_holds(save, rows, issues):
     assert (

@@ -213,7 +213,7 @@ def test_a_snippet_header_is_worded_for_its_region(language, headers):
     assert not any(is_unknown_header(each, [language[:2]]) for each in headers)
 
 
-@pytest.mark.parametrize(("currency", "least"), [("USD", 500), ("BRL", 4000)])
+@pytest.mark.parametrize(("currency", "least"), [("USD", 500), ("AUD", 800), ("BRL", 3000), ("GHS", 7000)])
 def test_demand_gen_needs_five_dollars_a_day_or_their_equivalent(currency, least):
     def issues(amount):
         campaign = planned_campaign(
