@@ -78,6 +78,11 @@ async def test_a_campaign_waiting_for_its_import_keeps_its_errors_beside_an_enab
     assert found(await check(save(*waiting, negative("rye"), *started))) == [("error", "E09", 5)]
 
 
+async def test_a_retired_campaign_in_a_view_of_campaigns_is_not_waiting_for_its_import(save):
+    settings = {"EU political ads": "Doesn't have EU political ads", "Campaign Status": "Paused"}
+    assert found(await check(save(bakery(Budget="0", **settings)[0]))) == [("warning", "E06", 2)]
+
+
 async def test_what_google_approved_is_at_most_a_warning_by_googles_rules(save):
     rows = bakery()
     twin = rows[3] | {"Keyword": "Rye Bread"}

@@ -227,10 +227,10 @@ def _read_run(run_dir: Path) -> _Subject:
 
 
 def _waiting(export: EditorExport) -> list[str]:
-    """A file with every campaign setting and none of Google's verdicts has not been to Google yet."""
+    """A file with every campaign setting, and ads without Google's verdicts, has not been to Google yet."""
     columns = set(map(header_key, export.columns))
     is_new = header_key("EU political ads") in columns and header_key("Approval Status") not in columns
-    return [each.name for each in export.account.campaigns if is_new]
+    return [each.name for each in export.account.campaigns if is_new and export.shows_ads]
 
 
 async def _check_pages(account: Account, web: Web | None, emit: Emit) -> tuple[UrlCheck, ...] | None:
