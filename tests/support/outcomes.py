@@ -93,6 +93,13 @@ def search_campaign(name, groups, /, **changes):
     return replace(planned, **changes), draft
 
 
+def warning_at(campaign, group, code, message, text=""):
+    """Here a campaign's or a group's name is its id too."""
+    return Issue(
+        code, "warning", "", message, campaign, group, text, address=tuple(filter(None, (campaign, group)))
+    )
+
+
 def make_outcome(*campaigns, advertiser=None, **changes):
     """A successful run of these `(planned, draft)` pairs, or of two small Search campaigns."""
     advertiser = advertiser or make_input()
@@ -122,6 +129,7 @@ def revised(outcome, before, run_id="20270101-080000-old123", instruction="", **
     return replace(
         outcome,
         parent=Parent(run_id, "instruction" if instruction else "input", instruction, **parent),
+        previous=before,
         changes=tuple(diff(before, outcome.account)) if before.campaigns else (),
         may_be_live=bool(before.campaigns),
         steps=steps,
@@ -178,7 +186,7 @@ def hostile_outcome(text):
         advertiser=make_input(business=business, notes=(text,)),
         model=text,
         missions={text: MissionState("failed", 1, reason=text)},
-        issues=(Issue("W01", "warning", "", text, text, text, text),),
+        issues=(warning_at(text, text, "W01", text, text),),
         notes=(text,),
         bulk_steps=(text,),
         url_checks=(UrlCheck(text, 403, "unverified", text),),

@@ -3,8 +3,8 @@
 from contextlib import ExitStack
 
 import pytest
+from playwright.sync_api import expect
 
-from mads_core.issues import Issue
 from mads_core.report import render_reports
 from tests.support.browser import CHROMIUM, NO_CHROMIUM, chromium
 from tests.support.builders import KIT
@@ -15,7 +15,9 @@ from tests.support.outcomes import (
     large_outcome,
     make_group,
     make_outcome,
+    revised,
     search_campaign,
+    warning_at,
 )
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason=NO_CHROMIUM)
@@ -78,9 +80,46 @@ def test_the_filter_ignores_labels_and_markup(show):
 
 
 def test_the_filter_finds_issues_too(show):
-    page = show(make_outcome(issues=(Issue("W04", "warning", "", "too few", "Green", "Sencha"),)))
+    page = show(make_outcome(issues=(warning_at("Green", "Sencha", "W04", "too few"),)))
     assert filtered(page, "w04") == ["Sencha"]
     assert page.get_by_role("cell", name="too few").is_visible()
+
+
+def test_the_filter_puts_names_first_unfolds_its_matches_and_gives_the_place_back(show):
+    blends = [make_group("Assam", headlines=("One", "Two", "Three", "Like Matcha")), make_group("Matcha")]
+    page = show(make_outcome(search_campaign("Teas", blends)))
+    page.get_by_role("heading", name="How to import").scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    assert filtered(page, "matcha") == ["Matcha", "Assam"]
+    assert page.get_by_text("Like Matcha").is_visible()
+    assert page.evaluate("CSS.highlights.get('match').size") > 2
+    filtered(page, "")
+    assert page.evaluate("[Math.round(scrollY), document.activeElement.id]") == [
+        pytest.approx(place, abs=2),
+        "filter",
+    ]
+
+
+def test_a_warning_and_a_change_lead_to_their_ad_and_back(show):
+    before = large_outcome(60)
+    blends = [make_group(f"Blend {number}", default_cpc=120 + (number == 57)) for number in range(60)]
+    warning = warning_at("Teas", "Blend 59", "W01", "a trademark", "Fresh Blend 59")
+    outcome = make_outcome(search_campaign("Teas", blends, daily_budget=5000), issues=(warning,))
+    page = show(revised(outcome, before.account))
+    for section, name in (("#issues", "Blend 59"), ("#changes", "Blend 57")):
+        link = page.locator(section).get_by_role("link", name=name)
+        link.click()
+        expect(page.get_by_role("heading", name=name)).to_be_in_viewport()
+        page.get_by_role("button", name="Back to").click()
+        expect(link).to_be_focused()
+        expect(link).to_be_in_viewport()
+
+
+def test_print_is_at_least_nine_points(show):
+    page = show(make_outcome())
+    page.emulate_media(media="print")
+    sizes = "nodes => nodes.map(node => parseFloat(getComputedStyle(node).fontSize))"
+    assert min(page.locator("body :not(script)").evaluate_all(sizes)) >= 9 * 96 / 72
 
 
 def test_a_link_to_a_section_that_the_filter_hides_clears_the_filter(show):
@@ -172,7 +211,7 @@ def test_hostile_text_stays_text(show):
         page = show(hostile_outcome(each))
         assert page.evaluate(outline) == harmless
         assert page.locator("h1").text_content() == each.replace("\r\n", "\n")
-        assert page.locator("main a").count() == 0
+        assert page.locator("main a:not([href^='#'])").count() == 0
 
 
 def test_hostile_text_past_the_first_page_stays_text_and_can_be_found(show):

@@ -17,6 +17,7 @@ from mads_core.input.model import Budget, ExportSettings, KeywordStat
 from mads_core.issues import Issue
 from mads_core.remedies import ExportAgain, Resume
 from mads_core.report import render_reports
+from mads_core.rules import Rulebook
 from mads_core.rules.pages import UrlCheck
 from mads_core.usage import Usage
 from tests.support.builders import SITE, make_business, make_input
@@ -28,6 +29,7 @@ from tests.support.outcomes import (
     make_outcome,
     revised,
     search_campaign,
+    warning_at,
 )
 
 CHANGES = "google-ads/editor/changes.csv"
@@ -94,7 +96,7 @@ def test_an_incomplete_run_says_why_what_is_missing_and_what_to_run():
         },
     )
     said(outcome, "Incomplete", "token budget exceeded", "--resume out-x", "Planned group", "Matcha")
-    said(outcome, "campaign:green failed: slow 2", "plan finished 1")
+    said(outcome, "Campaign green failed: slow 2", "Plan finished 1")
     unsaid(outcome, "How to import", "account.csv", "unused")
 
 
@@ -122,14 +124,14 @@ def test_an_invalid_run_leads_with_its_issues_by_code_errors_first():
 
 def test_a_warning_stands_beside_the_text_that_it_concerns():
     issues = (
-        Issue("W01", "warning", "", "a trademark", "Green", "Sencha", "Try Sencha"),
-        Issue("W03", "warning", "", "shared", "Green", "Sencha", "sencha tea tin"),
-        Issue("W21", "warning", "", "a repeat", "Black", "", "Small Gardens"),
-        Issue("W02", "warning", "", "in the kit", "", "Brand kit", "Order Tea Online"),
-        Issue("W20", "warning", "", "no keyword", "Green", "Dragon Well"),
+        warning_at("Green", "Sencha", "W01", "a trademark", "Try Sencha"),
+        warning_at("Green", "Sencha", "W03", "shared", "sencha tea tin"),
+        warning_at("Black", "", "W21", "a repeat", "Small Gardens"),
+        warning_at("", "", "W02", "in the kit", "Order Tea Online"),
+        warning_at("Green", "Dragon Well", "W20", "no keyword"),
     )
     html = pages(make_outcome(issues=issues))[1]
-    assert sorted(note.parent.text(separator="") for note in html.css("li > .issue")) == [
+    assert sorted(note.parent.text(separator="") for note in html.css(".campaign li > .issue")) == [
         '"sencha tea tin"W03 shared',
         *["Order Tea OnlineW02 in the kit"] * 3,
         "Small GardensW21 a repeat",
@@ -175,7 +177,12 @@ def test_a_campaign_shows_where_when_and_how_it_bids():
 
 def test_max_cpc_is_said_to_be_ignored_under_maximize_conversions():
     campaign = search_campaign("Green", [make_group("Sencha")], bidding=Strategy.MAXIMIZE_CONVERSIONS)
-    said(make_outcome(campaign), "ignores max_cpc", "$3.00 in: Green", "unused while Google sets the bids")
+    said(
+        make_outcome(campaign),
+        "ignores your highest bid",
+        "$3.00 in: Green",
+        "unused while Google sets the bids",
+    )
 
 
 def test_snippets_without_googles_wording_are_said_to_be_left_out():
@@ -331,3 +338,32 @@ def test_the_markdown_of_a_large_account_stays_short_and_the_html_holds_every_gr
     assert len(reports["report.md"]) < 20_000
     assert b"And 1,000 more, in report.html." in reports["report.md"]
     assert reports["report.html"].count(b"<h4>Blend ") == 1100
+
+
+def test_the_verdict_is_green_only_when_nothing_needs_a_hand():
+    def verdict(outcome):
+        node = pages(outcome)[1].css_first(".verdict")
+        return node.attributes["class"].split()[1], [each.text() for each in node.css(".to-do a")]
+
+    outcome = make_outcome(search_campaign("Green", [make_group("Sencha", path1="since-1987")]))
+    claims = Rulebook(outcome.input).claims(outcome.account, outcome.drafts.brand_kit)
+    tone, (to_do,) = verdict(outcome)
+    assert (tone, to_do.endswith("to confirm")) == ("caution", True)
+    confirmed = replace(outcome, confirmed=frozenset(each.key for each in claims))
+    assert verdict(confirmed) == ("good", [])
+    warned = replace(confirmed, issues=(warning_at("Green", "Sencha", "W20", "no keyword"),))
+    assert verdict(warned) == ("caution", ["1 warning to read"])
+
+
+def test_a_shared_line_is_placed_by_its_ads_and_no_key_of_the_input_is_named():
+    issue = warning_at("", "", "W02", 'over max_cpc, unlike "max_cpc"', "Order Tea Online")
+    outcome = make_outcome(issues=(issue,))
+    said(
+        outcome, "To change something", "mads serve", "in all 3 ads", 'highest bid allowed, unlike "max_cpc"'
+    )
+    unsaid(outcome, "Brand kit", "Missions")
+
+
+def test_totals_are_given_before_and_after():
+    before = make_outcome(search_campaign("Green", [make_group("Sencha")], daily_budget=3750)).account
+    said(revised(make_outcome(), before), "Total daily budget", "$37.50 → $50.00", "Running groups", "1 → 3")

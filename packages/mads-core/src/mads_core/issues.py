@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Severity = Literal["error", "warning"]
@@ -12,8 +12,8 @@ Severity = Literal["error", "warning"]
 class Issue:
     """A broken rule. The message says how to repair it; the fields after it say where, when known.
 
-    `address` holds the ids of its campaign and group. `is_deferred` marks a warning that becomes an error
-    once what it concerns is enabled.
+    `address` holds the ids of its campaign and group, and `key` is that of the entity at fault.
+    `is_deferred` marks a warning that becomes an error once what it concerns is enabled.
     """
 
     code: str
@@ -26,6 +26,7 @@ class Issue:
     row: int | None = None
     address: tuple[str, ...] = ()
     is_deferred: bool = False
+    key: str = field(default="", compare=False)
 
     @property
     def fault(self) -> str:

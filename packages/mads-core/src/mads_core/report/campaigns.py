@@ -1,39 +1,30 @@
 """Each campaign as a report shows it: the account's content joined to the plan's reasons and the issues."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from mads_core.drafting.drafts import CampaignDraft, PlannedCampaign
+from mads_core.drafting.drafts import CampaignDraft, PlannedCampaign, PlannedGroup
 from mads_core.google.account import (
     DAYS,
     AdGroup,
     AssetGroup,
     Campaign,
     Hours,
-    Keyword,
     Picture,
 )
 from mads_core.google.bidding import Bidding, ManualCpc, MaximizeClicks, MaximizeConversions
-from mads_core.google.entity import Entity, Origin
-from mads_core.google.walk import texts_of
+from mads_core.google.entity import Origin
 from mads_core.input.model import KeywordStat
-from mads_core.issues import Issue
 from mads_core.report.figures import Figures
-from mads_core.report.wording import Table, status_in_words
+from mads_core.report.flags import Flags, IssueIndex
+from mads_core.report.wording import plainly, status_in_words
 from mads_core.workspace.import_files import IMPORT_FOLDER, picture_file
 from mads_core.workspace.outcome import Outcome
 
 _SET_BY_HAND = "set by you"
 _ON_DATA = "rests on Keyword Planner data"
-
-
-@dataclass(frozen=True, slots=True)
-class Flags:
-    """The issues of one group or campaign: beside the text that they quote, or else above them all."""
-
-    beside: Mapping[str, Sequence[Issue]]
-    above: Sequence[Issue]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +50,6 @@ class SearchGroup:
         return self.basis == _ON_DATA
 
     @property
-    def has_flagged_copy(self) -> bool:
-        flagged = self.flags.beside.keys()
-        return any(not flagged.isdisjoint((*ad.headlines, *ad.descriptions)) for ad in self.group.ads)
-
-    @property
     def page(self) -> str:
         return self.group.ads[0].final_url if self.group.ads else ""
 
@@ -77,109 +63,84 @@ class ImageGroup:
     flags: Flags
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class CampaignSummary:
+    """A group is summarized when it is asked for, since an editor shows a few of thousands."""
+
     campaign: Campaign
-    kind: str
-    budget: str
-    rationale: str
-    settings: Sequence[tuple[str, str]]
-    search_groups: Sequence[SearchGroup]
-    image_groups: Sequence[ImageGroup]
-    unwritten: Table
-    flags: Flags
+    planned: PlannedCampaign | None
+    outcome: Outcome
+    issues: IssueIndex
+    figures: Figures
+
+    @property
+    def kind(self) -> str:
+        return self.campaign.other_kind or self.campaign.kind.traits.title
+
+    @property
+    def budget(self) -> str:
+        daily = self.campaign.daily_budget
+        return "no daily budget" if daily is None else f"{self.figures.money(daily)} a day"
+
+    @property
+    def rationale(self) -> str:
+        return plainly(self.planned.rationale) if self.planned else ""
+
+    @property
+    def settings(self) -> list[tuple[str, str]]:
+        return _settings(self.campaign, self.figures)
+
+    @cached_property
+    def flags(self) -> Flags:
+        campaign = self.campaign
+        return self.issues.flags((campaign.id,), (campaign, *campaign.assets, *campaign.negatives))
+
+    @cached_property
+    def unwritten(self) -> list[PlannedGroup]:
+        groups = self.planned.groups if self.planned else ()
+        return [each for each in groups if not (self._draft.has(each) or each.is_adopted)]
+
+    @cached_property
+    def _draft(self) -> CampaignDraft:
+        return self.outcome.drafts.campaigns.get(self.campaign.id, CampaignDraft())
+
+    def planned_flags(self, group: PlannedGroup) -> Flags:
+        return self.issues.flags((self.campaign.id, group.id), (group,))
+
+    def rests_on_data(self, group: AdGroup) -> bool:
+        stats = _stats(group, self.outcome)
+        return bool(stats) and _basis(self.campaign, group, stats.values()) == _ON_DATA
+
+    def search_group(self, group: AdGroup) -> SearchGroup:
+        stats, written = _stats(group, self.outcome), self._draft.groups.get(group.id)
+        basis = _basis(self.campaign, group, stats.values())
+        return SearchGroup(
+            group=group,
+            bid=self.figures.money(group.max_cpc) if group.max_cpc else "none",
+            basis=basis,
+            rationale=plainly(written.cpc_rationale) if written and basis != _SET_BY_HAND else "",
+            demand=[_demand(text, stat, self.figures) for text, stat in stats.items()],
+            flags=self.issues.flags(
+                (self.campaign.id, group.id),
+                (group, *group.ads, *group.keywords, *group.negatives, *group.assets),
+            ),
+        )
+
+    def image_group(self, group: AssetGroup) -> ImageGroup:
+        def file(picture: Picture) -> str:
+            is_exported = picture.file and self.outcome.status == "success"
+            return f"{IMPORT_FOLDER}/{picture_file(self.campaign, group, picture)}" if is_exported else ""
+
+        pictures = [(each, file(each)) for each in group.pictures]
+        return ImageGroup(group, pictures, self.issues.flags((self.campaign.id, group.id), (group,)))
 
 
-def summarize_campaigns(outcome: Outcome, figures: Figures) -> list[CampaignSummary]:
+def summarize_campaigns(outcome: Outcome, issues: IssueIndex, figures: Figures) -> list[CampaignSummary]:
     plan = {planned.id: planned for planned in outcome.drafts.plan}
-    issues = _IssueIndex(outcome.issues)
     return [
-        _summarize(each, plan.get(each.id), outcome, issues, figures) for each in outcome.account.campaigns
+        CampaignSummary(each, plan.get(each.id), outcome, issues, figures)
+        for each in outcome.account.campaigns
     ]
-
-
-class _IssueIndex:
-    def __init__(self, issues: Sequence[Issue]) -> None:
-        self._by_place: defaultdict[tuple[str, str], list[Issue]] = defaultdict(list)
-        for issue in issues:
-            self._by_place[issue.campaign, issue.group].append(issue)
-        # The brand kit's texts belong to no campaign, and stand in every ad.
-        self._shared = Flags(_by_text(issue for issue in issues if issue.text and not issue.campaign), ())
-
-    def flags(self, campaign: str, group: str, texts: Iterable[str]) -> Flags:
-        own = self._by_place.get((campaign, group))
-        if not own:
-            return self._shared
-        shown = set(texts)
-        beside = _by_text(issue for issue in own if issue.text in shown)
-        return Flags({**self._shared.beside, **beside}, [issue for issue in own if issue.text not in shown])
-
-
-def _by_text(issues: Iterable[Issue]) -> dict[str, list[Issue]]:
-    grouped = defaultdict(list)
-    for issue in issues:
-        grouped[issue.text].append(issue)
-    return dict(grouped)
-
-
-def _summarize(
-    campaign: Campaign,
-    planned: PlannedCampaign | None,
-    outcome: Outcome,
-    issues: _IssueIndex,
-    figures: Figures,
-) -> CampaignSummary:
-    draft = outcome.drafts.campaigns.get(campaign.id, CampaignDraft())
-    unwritten = [
-        each for each in (planned.groups if planned else ()) if not (draft.has(each) or each.is_adopted)
-    ]
-    return CampaignSummary(
-        campaign=campaign,
-        kind=campaign.other_kind or campaign.kind.traits.title,
-        budget="no daily budget"
-        if campaign.daily_budget is None
-        else f"{figures.money(campaign.daily_budget)} a day",
-        rationale=planned.rationale if planned else "",
-        settings=_settings(campaign, figures),
-        search_groups=[
-            _search_group(campaign, group, draft, outcome, issues, figures) for group in campaign.ad_groups
-        ],
-        image_groups=[_image_group(campaign, group, outcome, issues) for group in campaign.asset_groups],
-        unwritten=Table.of(
-            ("Planned group", "For searches about", "Landing page"),
-            [(each.name, each.theme, each.final_url) for each in unwritten],
-        ),
-        flags=issues.flags(campaign.name, "", _shown_texts(campaign.assets, campaign.negatives)),
-    )
-
-
-def _shown_texts(with_texts: Iterable[Entity], keywords: Iterable[Keyword]) -> Iterable[str]:
-    yield from (text for entity in with_texts for text in texts_of(entity))
-    yield from (keyword.text for keyword in keywords)
-
-
-def _search_group(
-    campaign: Campaign,
-    group: AdGroup,
-    draft: CampaignDraft,
-    outcome: Outcome,
-    issues: _IssueIndex,
-    figures: Figures,
-) -> SearchGroup:
-    stats = _stats(group, outcome)
-    basis = _basis(campaign, group, stats.values())
-    return SearchGroup(
-        group=group,
-        bid=figures.money(group.max_cpc) if group.max_cpc else "none",
-        basis=basis,
-        rationale=draft.groups[group.id].cpc_rationale
-        if basis != _SET_BY_HAND and group.id in draft.groups
-        else "",
-        demand=[_demand(text, stat, figures) for text, stat in stats.items()],
-        flags=issues.flags(
-            campaign.name, group.name, _shown_texts(group.ads, (*group.keywords, *group.negatives))
-        ),
-    )
 
 
 def _stats(group: AdGroup, outcome: Outcome) -> dict[str, KeywordStat]:
@@ -210,19 +171,6 @@ def _basis(campaign: Campaign, group: AdGroup, stats: Iterable[KeywordStat]) -> 
 def _demand(text: str, stat: KeywordStat, figures: Figures) -> Demand:
     searches = "" if stat.monthly_searches is None else figures.number(stat.monthly_searches)
     return Demand(text, searches, " – ".join(map(figures.money, _known_bids(stat))))
-
-
-def _image_group(campaign: Campaign, group: AssetGroup, outcome: Outcome, issues: _IssueIndex) -> ImageGroup:
-    exported = outcome.status == "success"
-    pictures = [
-        (
-            picture,
-            f"{IMPORT_FOLDER}/{picture_file(campaign, group, picture)}" if exported and picture.file else "",
-        )
-        for picture in group.pictures
-    ]
-    texts = (*group.headlines, *group.long_headlines, *group.descriptions, *group.search_themes)
-    return ImageGroup(group, pictures, issues.flags(campaign.name, group.name, texts))
 
 
 def _settings(campaign: Campaign, figures: Figures) -> list[tuple[str, str]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mads_core.support.money import Cents
+from mads_core.support.money import Cents, apportion
 
 # As many as base.css has colours that can be told apart.
 MOST_SLICES = 6
@@ -11,12 +11,13 @@ MOST_SLICES = 6
 
 @dataclass(frozen=True, slots=True)
 class Slice:
-    """`start` and `share` are fractions of the whole."""
+    """`start` and `share` are fractions of the whole. The slices' `percent`s add up to 100."""
 
     label: str
     amount: Cents
     start: float
     share: float
+    percent: int
 
 
 def split(parts: Iterable[tuple[str, Cents]]) -> tuple[Slice, ...]:
@@ -27,7 +28,7 @@ def split(parts: Iterable[tuple[str, Cents]]) -> tuple[Slice, ...]:
         shown[MOST_SLICES - 1 :] = [("All others", sum(amount for _, amount in shown[MOST_SLICES - 1 :]))]
     whole, before = sum(amount for _, amount in shown), 0
     slices = []
-    for label, amount in shown:
-        slices.append(Slice(label, amount, before / whole, amount / whole))
+    for (label, amount), percent in zip(shown, apportion(100, [each for _, each in shown]), strict=True):
+        slices.append(Slice(label, amount, before / whole, amount / whole, percent))
         before += amount
     return tuple(slices)

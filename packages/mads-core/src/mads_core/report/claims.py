@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from mads_core.report.figures import Figures
-from mads_core.report.wording import Point, Table, place
+from mads_core.report.lines import SharedLines
+from mads_core.report.wording import Cell, Link, Point, Table, anchor, extras_anchor, place
 from mads_core.rules import Claim
 from mads_core.workspace.outcome import Audited
 
@@ -14,12 +15,12 @@ _MOST_UNFOUNDED = 40
 _NO_FACT = "None gives these numbers. Do they follow from one?"
 
 
-def claims_table(claims: Iterable[Claim], figures: Figures) -> Table:
+def claims_table(claims: Iterable[Claim], shared: SharedLines, figures: Figures) -> Table:
     """A row for each fact, so that it is confirmed once. Numbers without one come first."""
     by_fact = defaultdict(list)
     for claim in sorted(claims, key=lambda claim: bool(claim.fact)):
         by_fact[claim.fact or _NO_FACT].append(claim)
-    rows = tuple(_row(fact, resting, figures) for fact, resting in by_fact.items())
+    rows = tuple(_row(fact, resting, shared, figures) for fact, resting in by_fact.items())
     return Table(("Claim", "In the ads", "Your fact", "Where"), rows)
 
 
@@ -53,15 +54,27 @@ def sent_back_notice(audited: Audited) -> Point:
     return Point("The auditor sent texts back", advice, items=tuple(items))
 
 
-def _row(fact: str, claims: Sequence[Claim], figures: Figures) -> tuple[str, ...]:
+def _row(fact: str, claims: Sequence[Claim], shared: SharedLines, figures: Figures) -> tuple[str, ...]:
     most = _MOST_UNFOUNDED if fact == _NO_FACT else _MOST_TEXTS
-    texts = _distinct(f"“{claim.text}”" for claim in claims)
-    if len(texts) > most:
-        texts[most:] = [f"and {figures.number(len(texts) - most)} more"]
-    where, *others = _distinct(place(claim.campaign, claim.group) or "Brand kit" for claim in claims)
-    if others:
-        where += f" and {figures.counted(len(others), 'other place')}"
-    return " · ".join(_distinct(claim.claim for claim in claims)[:most]), "\n".join(texts), fact, where
+    by_text: dict[str, Claim] = {}
+    for claim in claims:
+        by_text.setdefault(claim.text.lower(), claim)
+    first = list(by_text.values())
+    texts = [_place(each, shared)._replace(text=f"“{each.text}”") for each in first[:most]]
+    if first[most:]:
+        texts.append(Link(f"and {figures.number(len(first) - most)} more"))
+    places = [_place(claims[0], shared)]
+    if others := len({(each.campaign, each.group) for each in claims}) - 1:
+        places.append(Link(f"and {figures.counted(others, 'other place')}"))
+    words = " · ".join(_distinct(claim.claim for claim in claims)[:most])
+    return Cell(Link(words), keys=sorted({each.key for each in claims})), Cell(*texts), fact, Cell(*places)
+
+
+def _place(claim: Claim, shared: SharedLines) -> Link:
+    if not claim.address and shared.count(claim.text):
+        return shared.link(claim.text)
+    card = anchor(*claim.address) if claim.group else extras_anchor(*claim.address)
+    return Link(place(claim.campaign, claim.group) or "The whole account", card, claim.text)
 
 
 def _distinct(texts: Iterable[str]) -> list[str]:

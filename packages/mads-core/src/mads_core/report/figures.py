@@ -21,6 +21,12 @@ class Figures:
         self.money = cache(self._money)
         self.number = cache(self._number)
 
+    @property
+    def symbol(self) -> str:
+        from babel.numbers import get_currency_symbol
+
+        return get_currency_symbol(self.currency, self._locale)
+
     def _money(self, cents: Cents) -> str:
         return self._amount(Decimal(cents).scaleb(-2), self.currency)
 

@@ -14,7 +14,7 @@ from mads_core.issues import errors_in, warnings_in
 from mads_core.report.campaigns import CampaignSummary
 from mads_core.report.claims import sent_back_notice
 from mads_core.report.figures import Figures
-from mads_core.report.wording import Conclusion, Point
+from mads_core.report.wording import Conclusion, Link, Point
 from mads_core.support.money import Cents, format_cents
 from mads_core.support.text import counted
 from mads_core.workspace import import_files as export
@@ -38,8 +38,8 @@ _APPROVALS = {
 }
 
 
-def verdict(outcome: Outcome, figures: Figures, has_claims: bool) -> Conclusion:
-    errors, warnings = len(errors_in(outcome.issues)), len(warnings_in(outcome.issues))
+def verdict(outcome: Outcome, figures: Figures, open_claims: int) -> Conclusion:
+    errors = len(errors_in(outcome.issues))
     if outcome.status == "incomplete":
         return Conclusion(
             "bad",
@@ -68,21 +68,40 @@ def verdict(outcome: Outcome, figures: Figures, has_claims: bool) -> Conclusion:
             "Read the plan, then run this command.",
             outcome.next_command,
         )
-    remark = f", with {figures.counted(warnings, 'warning')} to read" if warnings else ""
     files, warned = files_to_import(outcome), tuple(cautions(outcome))
-    reading = f"Read the ads{' and confirm their claims' if has_claims else ''}"
+    to_do = tuple(_to_do(outcome, figures, open_claims))
+    reading = f"Read the ads{' and confirm their claims' if open_claims else ''}"
     return Conclusion(
-        "caution" if _starts_enabled(outcome) or warned else "good",
+        "caution" if _starts_enabled(outcome) or warned or to_do else "good",
         ("Ready to import, with steps by hand" if outcome.steps else "Ready to import")
         if files
         else "In step with Google Ads",
-        f"The account passed every check that was run{remark}. {when_it_spends(outcome)}",
+        f"The account passed every check that was run. {when_it_spends(outcome)}",
         f"{reading}, then import in Google Ads Editor."
         if files
         else f"{reading}. There is nothing to import.",
         files=files,
         cautions=warned,
+        to_do=to_do,
     )
+
+
+def _to_do(outcome: Outcome, figures: Figures, open_claims: int) -> Iterator[Link]:
+    """What needs a person before the ads should run."""
+    if warnings := len(warnings_in(outcome.issues)):
+        yield Link(f"{figures.counted(warnings, 'warning')} to read", "issues")
+    if open_claims:
+        yield Link(f"{figures.counted(open_claims, 'claim')} to confirm", "claims")
+    if places := len(unverified_places(outcome.input)):
+        yield Link(f"{figures.counted(places, 'place')} that could not be verified", "notices")
+    if outcome.input.business.restricted:
+        yield Link("Google's approval for a restricted business", "notices")
+    if pictures := sum(
+        len(group.pictures) for each in outcome.account.campaigns for group in each.asset_groups
+    ):
+        yield Link(f"{figures.counted(pictures, 'picture')} to attach in Editor", "import")
+    if outcome.is_rule_based:
+        yield Link("A rule-based draft to read through", "campaigns")
 
 
 def cautions(outcome: Outcome) -> Iterator[Point]:
@@ -198,7 +217,7 @@ def notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
         yield Point(
             "Some places could not be verified",
             "A campaign whose location Google does not recognize serves worldwide, so the campaigns are "
-            "exported paused, whatever export.status says.",
+            "exported paused, even if you asked for them enabled.",
             items=tuple(places),
         )
     if advertiser.business.restricted:
@@ -227,7 +246,7 @@ def _budget_notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
     uncapped = [campaign.name for campaign in campaigns if isinstance(campaign.bidding, MaximizeConversions)]
     if budget.max_cpc and uncapped:
         yield Point(
-            "Google ignores max_cpc under Maximize conversions",
+            "Google ignores your highest bid under Maximize conversions",
             f"A click may cost more than your {figures.money(budget.max_cpc)} in: {', '.join(uncapped)}.",
         )
     spare = budget.daily - daily_total(outcome.account)
@@ -236,7 +255,7 @@ def _budget_notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
             f"Together they may spend {figures.money(-spare)} a day more than your "
             f"{figures.money(budget.daily)}."
         )
-        yield Point("The campaigns' budgets are over budget.daily", text)
+        yield Point("The campaigns' budgets are over your daily total", text)
     if outcome.status == "success" and spare > 0:
         yield Point(
             "Part of the budget is unused",
@@ -334,7 +353,7 @@ def _picture_steps(outcome: Outcome, campaigns: Sequence[CampaignSummary]) -> It
         f"{summary.campaign.name} > {image.group.name}: "
         + ", ".join(file.removeprefix(_IMAGES_FOLDER) for _, file in image.pictures if file)
         for summary in campaigns
-        for image in summary.image_groups
+        for image in map(summary.image_group, summary.campaign.asset_groups)
         if image.pictures
     )
     if attachments:

@@ -77,6 +77,7 @@ def verdict(content: Conclusion) -> Iterator[str]:
         yield labelled(f"{caution.title}.", caution.text)
         yield "\n".join(f"- {escape(item)}" for item in caution.items)
     yield labelled(f"{content.title}.", content.text)
+    yield "\n".join(f"- {escape(link.text)}" for link in content.to_do)
     yield labelled("Next step:", content.next_step)
     yield "\n".join(f"- {escape(case)}: {code(file)}" for case, file in content.files)
     if content.command:

@@ -3,15 +3,27 @@
 import base64
 import hashlib
 import html
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mads_core import __version__
-from mads_core.google.walk import texts_of
+from mads_core.google import limits
+from mads_core.google.account import Match
+from mads_core.report.fields import ASSET_TYPES, fields_of, values_of
 from mads_core.report.figures import Figures
-from mads_core.report.wording import status_in_words, with_matches
-from mads_core.support.text import as_shown
+from mads_core.report.flags import Flags
+from mads_core.report.lines import as_extensions, pins_of, shown_first
+from mads_core.report.wording import (
+    Cell,
+    anchor,
+    as_typed,
+    extras_anchor,
+    plainly,
+    status_in_words,
+    with_matches,
+)
+from mads_core.support.text import as_shown, length
 from mads_core.support.urls import normalize_url, site_of
 
 if TYPE_CHECKING:
@@ -19,20 +31,30 @@ if TYPE_CHECKING:
     from markupsafe import Markup
 
 
-def render_page(name: str, figures: Figures, /, **context: object) -> bytes:
-    """Fill `templates/<name>.html`, which extends `base.html`.
+# An editor's styles and scripts, which follow the page's own.
+_OF_AN_EDITOR = ("morph", "editor", "fields")
+
+
+def render_page(name: str, figures: Figures, /, editor: object = None, **context: object) -> bytes:
+    """Fill `templates/<name>.html`, which extends `base.html`. With an `editor` it may ask its own server.
 
     `<name>.css` and `<name>.js`, where they exist, follow the base's. No other style or script can run:
     the policy refuses even a `style` attribute.
     """
-    style, script = _bundle(name, "css"), _bundle(name, "js")
+    stems = ("base", name, *(_OF_AN_EDITOR if editor else ()))
+    style, script = _bundle(stems, "css"), _bundle(stems, "js")
     policy = (
         f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}; "
-        "base-uri 'none'; form-action 'none'"
+        "base-uri 'none'; form-action 'none'" + ("; connect-src 'self'" if editor else "")
     )
     template = _environment().get_template(f"{name}.html")
-    page = template.render(context, figures=figures, style=style, script=script, policy=policy)
+    page = template.render(context, figures=figures, editor=editor, style=style, script=script, policy=policy)
     return page.encode("utf-8", "replace")
+
+
+def macros_of(name: str, figures: Figures, /, **context: object) -> Any:
+    """The macros of `templates/<name>.html`, to render a part of a page again."""
+    return _environment().get_template(f"{name}.html").make_module({**context, "figures": figures})
 
 
 @cache
@@ -48,37 +70,48 @@ def _environment() -> "Environment":
         auto_reload=False,
         optimized=False,
     )
+    for each in (as_extensions, as_shown, as_typed, fields_of, pins_of, plainly, shown_first, values_of):
+        environment.filters[each.__name__] = each
     environment.filters.update(
-        as_shown=as_shown,
-        site=site_of,
-        with_matches=with_matches,
+        google_length=length,
         list_items=_list_items,
-        texts_of=texts_of,
+        site=site_of,
         status_in_words=status_in_words,
+        with_matches=with_matches,
     )
-    environment.filters["of"] = lambda assets, kind: [each for each in assets if each.type == kind]
-    environment.tests["web_address"] = lambda url: normalize_url(url) is not None
-    environment.globals["version"] = __version__
+    environment.tests.update(
+        linked=lambda text: isinstance(text, Cell), web_address=lambda url: normalize_url(url) is not None
+    )
+    environment.globals.update(
+        anchor=anchor,
+        asset_types=ASSET_TYPES,
+        extras_anchor=extras_anchor,
+        matches=tuple(Match),
+        no_flags=Flags(),
+        pin_positions=limits.PIN_POSITIONS,
+        version=__version__,
+    )
     return environment
 
 
-def _list_items(texts: Sequence[str]) -> "Markup":
+def _list_items(texts: Sequence[str], pins: Mapping[str, int] | None = None) -> "Markup":
     """An `<li>` for each text. A large account has 200,000, and most are the same few shared lines."""
     from markupsafe import Markup
 
-    return Markup("".join(map(_list_item, texts)))
+    return Markup("".join(map(_list_item, texts, map((pins or {}).get, texts))))
 
 
 @lru_cache(maxsize=256)
-def _list_item(text: str) -> str:
-    return f"<li>{html.escape(text)}</li>"
+def _list_item(text: str, pin: int | None) -> str:
+    return f'<li data-pin="{pin}">{html.escape(text)}</li>' if pin else f"<li>{html.escape(text)}</li>"
 
 
-def _bundle(name: str, suffix: str) -> str:
+@cache
+def _bundle(stems: tuple[str, ...], suffix: str) -> str:
     from importlib.resources import files
 
     folder = files("mads_core.report") / "templates"
-    parts = (folder / f"{stem}.{suffix}" for stem in ("base", name))
+    parts = (folder / f"{stem}.{suffix}" for stem in stems)
     return "\n".join(part.read_text(encoding="utf-8") for part in parts if part.is_file())
 
 

@@ -16,5 +16,7 @@ def render_reports(outcome: Outcome, rulebook: Rulebook | None = None) -> dict[s
     summary = summarize(outcome, rulebook or Rulebook(outcome.input))
     return {
         "report.md": run_markdown(summary),
-        "report.html": render_page("run", summary.figures, run=summary, thumbnails=thumbnails(outcome)),
+        "report.html": render_page(
+            "run", summary.figures, run=summary, saved=summary, thumbnails=thumbnails(outcome)
+        ),
     }

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from mads_core.google.account import Campaign, Picture, Pin, Reach
-from mads_core.google.changes import Change, Create, Update, field_title
+from mads_core.google.account import Account, Campaign, Picture, Pin, Reach
+from mads_core.google.changes import Change, Create, Remove, Update, field_title
+from mads_core.google.walk import enabled
 from mads_core.report.campaigns import bidding_in_words, schedule_in_words
 from mads_core.report.figures import Figures
-from mads_core.report.wording import Table, status_in_words
+from mads_core.report.guidance import daily_total
+from mads_core.report.wording import Cell, Link, Table, anchor, extras_anchor, status_in_words
 from mads_core.workspace.outcome import Outcome
 from mads_core.workspace.state import Cause
 
@@ -32,6 +34,7 @@ class RevisionSummary:
     origin: str
     instruction: str
     changes: Table
+    totals: tuple[tuple[str, str], ...]
 
 
 def summarize_revision(outcome: Outcome, figures: Figures) -> RevisionSummary | None:
@@ -47,7 +50,33 @@ def summarize_revision(outcome: Outcome, figures: Figures) -> RevisionSummary | 
     else:
         count = f"It makes {figures.counted(len(rows), 'change')}." if rows else "Nothing differs."
     origin = f"{_CAUSES[parent.cause].format(parent.run_id)} {count}"
-    return RevisionSummary(origin, parent.instruction, Table(_HEADER, tuple(_merged(rows))))
+    totals = compared(outcome.previous, outcome.account, figures) if rows else ()
+    return RevisionSummary(origin, parent.instruction, changes_table(rows), totals)
+
+
+def changes_table(rows: Iterable[Row]) -> Table:
+    return Table(_HEADER, tuple(_merged(rows)))
+
+
+def compared(before: Account, after: Account, figures: Figures) -> tuple[tuple[str, str], ...]:
+    """Each total of what may serve, before and after."""
+    old, new = _totals(before, figures), _totals(after, figures)
+    return tuple(
+        (label, f"{now}, as before" if now == old[label] else f"{old[label]} → {now}")
+        for label, now in new.items()
+    )
+
+
+def _totals(account: Account, figures: Figures) -> dict[str, str]:
+    campaigns = [each for each in account.campaigns if each.may_spend]
+    groups = enabled(group for each in campaigns for group in each.groups)
+    keywords = sum(len(enabled(getattr(group, "keywords", ()))) for group in groups)
+    return {
+        "Total daily budget": figures.money(daily_total(account)),
+        "Campaigns": figures.number(len(campaigns)),
+        "Running groups": figures.number(len(groups)),
+        "Running keywords": figures.number(keywords),
+    }
 
 
 def _merged(rows: Iterable[Row]) -> Iterator[Row]:
@@ -59,7 +88,8 @@ def _merged(rows: Iterable[Row]) -> Iterator[Row]:
         if len(found) <= MOST_PLACES_LISTED:
             yield from ((where, *same) for where in found)
         else:
-            yield f"{found[0]} and {len(found) - 1} other places", *same
+            first, *_ = getattr(found[0], "links", [Link(found[0])])
+            yield Cell(first._replace(text=f"{first.text} and {len(found) - 1} other places")), *same
 
 
 def change_rows(changes: Iterable[Change], figures: Figures) -> Iterator[Row]:
@@ -73,13 +103,26 @@ def change_rows(changes: Iterable[Change], figures: Figures) -> Iterator[Row]:
             )
             for name in change.visible_fields:
                 title = f"{subject}: {field_title(name).lower()}" if subject else field_title(name)
-                yield node.place, title, *_before_and_after(change, name, figures)
+                yield _where(change, name), title, *_before_and_after(change, name, figures)
             continue
         shown = [(f"{noun} {'added' if isinstance(change, Create) else 'dropped'}", entity.label)]
         if isinstance(entity, Campaign):
             shown.append((_BUDGET, _in_words("daily_budget", entity.daily_budget, figures)))
         for title, value in shown:
-            yield node.place, title, *(("", value) if isinstance(change, Create) else (value, ""))
+            yield _where(change), title, *(("", value) if isinstance(change, Create) else (value, ""))
+
+
+def _where(change: Change, name: str = "") -> Cell:
+    """It leads to what came, or to where the rest went from."""
+    node, came = change.node, change.entity.label if isinstance(change, Create) else ""
+    if isinstance(change, Update):
+        old, new = getattr(change.entity, name), getattr(change.after, name)
+        fresh = [each for each in new if each not in old] if isinstance(new, tuple) else [new]
+        came = next((each for each in fresh if type(each) is str), "")
+    ids = [each.key for each in (change.parents if isinstance(change, Remove) else node.owners)]
+    is_extra = change.part in ("assets", "negatives") and not ids[1:]
+    card = extras_anchor(*ids) if is_extra else anchor(*ids) if ids else ""
+    return Cell(Link(node.place, card, getattr(change.entity, "text", came) if not name else came))
 
 
 def _before_and_after(change: Update, name: str, figures: Figures) -> tuple[str, str]:

@@ -22,6 +22,7 @@ def _opening(run: RunSummary) -> Iterator[str]:
     yield md.heading(1, f"Google Ads account for {run.business.name}")
     yield from md.verdict(run.verdict)
     yield md.escape(f"Run {run.run_id}. Open report.html to see each ad as it would look.")
+    yield f"**To change something:** {run.how_to_change}" if run.how_to_change else ""
 
 
 def _notices(run: RunSummary) -> Iterator[str]:
@@ -36,6 +37,7 @@ def _revision(run: RunSummary) -> Iterator[str]:
         yield md.escape(run.revision.origin)
         if run.revision.instruction:
             yield md.labelled("Instruction:", run.revision.instruction)
+        yield md.bullets([f"{label}: {value}" for label, value in run.revision.totals], run.figures)
         yield md.table(run.revision.changes, run.figures)
 
 
@@ -45,7 +47,8 @@ def _budget(run: RunSummary) -> Iterator[str]:
         yield "## Budget"
         yield md.labelled(f"{run.spend.daily} a day, {run.spend.monthly} a month.", run.spend.caveat)
         rows = (
-            (part.label, figures.money(part.amount), figures.percent(part.share)) for part in run.spend.slices
+            (part.label, figures.money(part.amount), figures.percent(part.percent / 100))
+            for part in run.spend.slices
         )
         yield md.table(Table(("Campaign", "Daily budget", "Share"), tuple(rows), (1, 2)), figures)
 
@@ -60,11 +63,13 @@ def _campaigns(run: RunSummary) -> Iterator[str]:
         yield md.bullets([f"{label}: {value}" for label, value in summary.settings], run.figures)
         yield from _search_groups(summary, run.figures)
         yield _image_groups(summary, run.figures)
-        yield md.table(summary.unwritten, run.figures)
+        unwritten = [(each.name, each.theme, each.final_url) for each in summary.unwritten]
+        header = ("Planned group", "For searches about", "Landing page")
+        yield md.table(Table.of(header, unwritten), run.figures)
 
 
 def _search_groups(summary: CampaignSummary, figures: Figures) -> Iterator[str]:
-    groups = summary.search_groups
+    groups = list(map(summary.search_group, summary.campaign.ad_groups))
     rows = tuple(
         (
             each.group.name
@@ -94,7 +99,7 @@ def _image_groups(summary: CampaignSummary, figures: Figures) -> str:
             figures.number(len(each.group.headlines)),
             figures.number(sum(bool(picture.file) for picture in each.group.pictures)),
         )
-        for each in summary.image_groups
+        for each in map(summary.image_group, summary.campaign.asset_groups)
     )
     return md.table(Table(("Group", "Landing page", "Headlines", "Pictures"), rows, (2, 3)), figures)
 
@@ -110,7 +115,7 @@ def _issues(run: RunSummary) -> Iterator[str]:
     yield "## Issues"
     yield md.escape(run.issues_advice)
     for group in run.issues:
-        yield md.heading(3, f"{group.code}, {run.figures.counted(len(group.table.rows), group.severity)}")
+        yield md.heading(3, f"{group.code}, {run.figures.counted(group.count, group.severity)}")
         yield md.escape(group.meaning)
         yield md.table(group.table, run.figures)
 

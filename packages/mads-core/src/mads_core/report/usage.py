@@ -37,7 +37,7 @@ def summarize_usage(
     of_which = f" ({figures.number(cached)} cached)" if cached else ""
     rows = tuple(
         (
-            name,
+            task_in_words(name),
             f"{state.status}: {state.reason}" if state.reason else state.status,
             *map(figures.number, (state.attempts, state.usage.input_tokens, state.usage.output_tokens)),
             cost(state.usage.cost_usd),
@@ -47,11 +47,17 @@ def summarize_usage(
     return UsageSummary(
         totals=(
             ("Provider", f"{provider}, {model}" if model else provider),
-            ("Missions", figures.number(totals.missions) + failed),
+            ("Tasks", figures.number(totals.missions) + failed),
             ("Input tokens", figures.number(totals.input_tokens) + of_which),
             ("Output tokens", figures.number(totals.output_tokens)),
             ("Text model cost", cost(totals.cost_usd)),
         ),
-        missions=Table(("Mission", "Result", "Attempts", "Input", "Output", "Cost"), rows, (2, 3, 4, 5)),
+        missions=Table(("Task", "Result", "Attempts", "Input", "Output", "Cost"), rows, (2, 3, 4, 5)),
         has_unfinished=any(state.status != "finished" for state in missions.values()),
     )
+
+
+def task_in_words(mission: str) -> str:
+    """`Campaign green tea, part 2` for `campaign:green-tea:2`."""
+    words = (f", part {each}" if each.isdigit() else f" {each}" for each in mission.split(":"))
+    return "".join(words).replace("-", " ").strip().capitalize()

@@ -1,9 +1,11 @@
 """The pieces in which any report speaks. Every field is plain text, which each format escapes."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
+from urllib.parse import quote
 
 from mads_core.google.account import Keyword, Match
 from mads_core.google.entity import Entity, Hold, Status
@@ -18,13 +20,46 @@ _PAUSES = {
     Hold.RESULTS: "poor results",
 }
 _MATCH_MARKS = {Match.PHRASE: '"{}"', Match.EXACT: "[{}]", Match.BROAD: "{}"}
+# Rules and briefs speak to a model too, which knows a setting by its key.
+_PLAIN_WORDS = {
+    "max_cpc": "highest bid allowed",
+    "budget.daily": "total daily budget",
+    "business.highlights": "highlights",
+    "campaigns.formats": "required formats",
+    "focus.urls": "focus pages",
+    "focus.terms": "focus terms",
+    "path1": "first path",
+    "third_party": "third-party",
+}
+_KEYS = "|".join(map(re.escape, _PLAIN_WORDS))
+_KEY = re.compile(rf"""("[^"]*")|(\b(?:the|an?|your|advertiser's) )?(?:budget\.(?=max_cpc))?\b({_KEYS})\b""")
+
+
+class Link(NamedTuple):
+    """Leads to the element with the id `anchor`, and there to the text that it `quotes`."""
+
+    text: str
+    anchor: str = ""
+    quotes: str = ""
+
+
+class Cell(str):
+    """Text with a line for each link. `keys` name what its row is about, for an editor to act on."""
+
+    links: tuple[Link, ...]
+    keys: tuple[str, ...]
+
+    def __new__(cls, *links: Link, keys: Iterable[str] = ()) -> Self:
+        cell = super().__new__(cls, "\n".join(link.text for link in links))
+        cell.links, cell.keys = links, tuple(keys)
+        return cell
 
 
 @dataclass(frozen=True, slots=True)
 class Conclusion:
     """What the reader sees first, its `cautions` before all else.
 
-    `command` is what to run next. `files` pair a case with what to import.
+    `command` is what to run next. `files` pair a case with what to import. `to_do` is what needs a person.
     """
 
     tone: Tone
@@ -34,6 +69,7 @@ class Conclusion:
     command: str = ""
     files: tuple[tuple[str, str], ...] = ()
     cautions: tuple["Point", ...] = ()
+    to_do: tuple[Link, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +106,25 @@ def place(campaign: str, group: str) -> str:
     return " > ".join(filter(None, (campaign, group)))
 
 
+def anchor(*ids: str) -> str:
+    """The id in a page of the campaign or group with these ids."""
+    return "/".join(("at", *(quote(each, safe="", errors="replace") for each in ids)))
+
+
+def extras_anchor(*campaign: str) -> str:
+    """Of the card with a campaign's assets and negatives, or the account's."""
+    return f"{anchor(*campaign)}//"
+
+
+def plainly(text: str) -> str:
+    """With words in place of the keys of business.toml. What it quotes stays as it is."""
+    return _KEY.sub(lambda found: found[1] or f"{found[2] or 'the '}{_PLAIN_WORDS[found[3]]}", text)
+
+
+def as_typed(keyword: Keyword) -> str:
+    """As advertisers write it: `"phrase"`, `[exact]`."""
+    return _MATCH_MARKS[keyword.match].format(keyword.text)
+
+
 def with_matches(keywords: Iterable[Keyword]) -> list[str]:
-    """Keywords as advertisers write them: `"phrase"`, `[exact]`."""
-    return [
-        _MATCH_MARKS[each.match].format(each.text) + ("" if each.status is Status.ENABLED else " (paused)")
-        for each in keywords
-    ]
+    return [as_typed(each) + ("" if each.status is Status.ENABLED else " (paused)") for each in keywords]

@@ -69,7 +69,7 @@ def at(entity: Entity, issues: Iterable[Issue]) -> list[Issue]:
     """The issues at the entity's row. What is paused spends nothing, so its errors only warn."""
     if not issues or entity.status is Status.REMOVED:
         return []
-    issues = placed(issues, row=entity.row)
+    issues = [each if each.key else replace(each, key=entity.key) for each in placed(issues, row=entity.row)]
     if entity.may_spend:
         return issues
     return [

@@ -203,9 +203,7 @@ class RuleWalker:
         if self._owner and isinstance(campaign.bidding, ManualCpc):
             bidders: list[AdGroup | Keyword] = [group, *keywords]
             for bidder in (each for each in bidders if each.max_cpc):
-                yield from placed(
-                    bid_issues("max_cpc", bidder.max_cpc or 0, self._owner.budget), row=bidder.row
-                )
+                yield from at(bidder, bid_issues("max_cpc", bidder.max_cpc or 0, self._owner.budget))
         if export.defines(campaign, group):
             yield from _lacking(campaign, group, export)
         for keyword in keywords if group.status is Status.ENABLED else ():

@@ -4,40 +4,27 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 
 from mads_core.agent.runner import MissionRunner, totals_of
-from mads_core.drafting.resolve import resolve_account
 from mads_core.events import EventLog, Step, Validation
-from mads_core.google.changes import diff
-from mads_core.google.editor import change_file
-from mads_core.google.impact import impact
-from mads_core.google.walk import present
 from mads_core.issues import errors_in, warnings_in
 from mads_core.missions.contexts import RunContext
 from mads_core.missions.drivers import Drivers
 from mads_core.report import render_reports
 from mads_core.rules import Rulebook
 from mads_core.rules.pages import UrlChecker, page_issue
-from mads_core.rules.plan import groups_that_count
 from mads_core.run.auditing import audited
 from mads_core.run.branches import branch_cautions, what_a_branch_would_lose
 from mads_core.run.config import RunConfig
 from mads_core.run.finalize import Finalized, Finalizer
-from mads_core.run.remedy import remedy_for
+from mads_core.run.outcomes import outcome_of, unfinished, with_files
 from mads_core.run.schedule import Missions
 from mads_core.support.text import counted
 from mads_core.web import Web
-from mads_core.workspace.authors import who_wrote_what
-from mads_core.workspace.delivery import deliver, unedited
+from mads_core.workspace.delivery import deliver
 from mads_core.workspace.folder import folder_of
-from mads_core.workspace.import_files import (
-    CHANGES_AFTER_EDITS_FILE,
-    CHANGES_FILE,
-    IMPORT_FOLDER,
-    import_files,
-)
 from mads_core.workspace.journal import SetMission
 from mads_core.workspace.lifecycle import Ending, Lifecycle, RunRecord
 from mads_core.workspace.outcome import Audited, Outcome
-from mads_core.workspace.state import Version, Workspace
+from mads_core.workspace.state import Version
 from mads_core.workspace.status import RunStatus
 from mads_core.workspace.store import RunStore
 
@@ -84,7 +71,9 @@ class Run:
             workspace.parent.by_hand if workspace.parent else False,
         )
         return await Lifecycle(self._log, self._runner, record).execute(
-            self._work, self._ending, lambda: self._outcome(self._unfinished(), "incomplete", "interrupted")
+            self._work,
+            self._ending,
+            lambda: self._outcome(unfinished(self._store), "incomplete", "interrupted"),
         )
 
     def export_inherited(self) -> Outcome:
@@ -105,9 +94,9 @@ class Run:
             result = await self._write(checker) or await self._finalize(checker)
         if result is None:
             if self._config.plan_only and self._workspace.work is not None:
-                return self._outcome(self._unfinished(), "planned")
+                return self._outcome(unfinished(self._store), "planned")
             failure = self._runner.failure or "this run is not finished, so there is nothing to export"
-            return self._outcome(self._unfinished(), "incomplete", failure)
+            return self._outcome(unfinished(self._store), "incomplete", failure)
         reading = audited(self._workspace, result.version.account, self._rules.facts)
         result.issues += reading.warnings
         self._log.emit(Validation(tuple(errors_in(result.issues)), tuple(warnings_in(result.issues))))
@@ -134,7 +123,7 @@ class Run:
             dead = [check for check in checks if check.verdict == "dead"]
             if dead and not (config.skip_dead_pages and len(dead) < len(checks)):
                 issues = [page_issue(each, "the page") for each in dead]
-                return Finalized(self._unfinished().version, issues, [UNREACHABLE], checks)
+                return Finalized(unfinished(self._store).version, issues, [UNREACHABLE], checks)
         context = RunContext(
             self._store, self._rules, config.max_ad_groups, config.max_images, self._drivers.image_model
         )
@@ -151,77 +140,24 @@ class Run:
         stored = self._store.version
         return await finalizer.checked(Finalized(stored) if stored else await finalizer.assembled())
 
-    def _unfinished(self) -> Finalized:
-        drafted = resolve_account(self._workspace.input, self._workspace.drafts, self._store.standing)
-        return Finalized(Version(drafted, drafted))
-
     def _outcome(
         self, result: Finalized, status: RunStatus, failure: str = "", reading: Audited | None = None
     ) -> Outcome:
-        workspace, settings, inheritance = self._workspace, self._workspace.settings, self._store.inheritance
         self._store.fold()
-        account = present(result.version.account)
-        is_whole = status in ("success", "invalid") and workspace.written and inheritance.previous.campaigns
-        undone = (f"Left undone: {workspace.undone}",) if workspace.undone else ()
-        outcome = Outcome(
-            run_dir=self._store.run_dir,
-            provider=settings.provider,
-            model=settings.model,
-            status=status,
-            input=workspace.input,
-            drafts=workspace.drafts,
-            account=account,
-            missions=self._runner.states,
-            totals=totals_of(self._runner.states),
-            issues=tuple(result.issues),
-            notes=(
-                *self._notes,
-                *workspace.notes,
-                *undone,
-                *_catalog_notes(workspace, self._config.max_ad_groups),
-                *result.notes,
-            ),
-            url_checks=result.url_checks,
-            failure=failure,
-            is_rule_based=settings.is_rule_based,
-            audited=reading or audited(workspace, result.version.account, self._rules.facts),
-            authors=who_wrote_what(workspace.drafts, workspace.authors, settings.author_of),
-            parent=workspace.parent,
-            changes=tuple(diff(present(inheritance.previous), account)) if is_whole else (),
-            may_be_live=bool(inheritance.live.campaigns),
-            cautions=workspace.cautions,
-            has_earlier_changes=len(self._store.unconfirmed) > self._was_finished,
-            is_untouched=self._was_finished and status != "success",
+        reading = reading or audited(self._workspace, result.version.account, self._rules.facts)
+        outcome = outcome_of(self._store, result, status, self._config, reading, failure)
+        # The runner knows what was spent even if the disk was too full to store it.
+        states = self._runner.states
+        return replace(
+            outcome, notes=(*self._notes, *outcome.notes), missions=states, totals=totals_of(states)
         )
-        return replace(outcome, remedy=remedy_for(outcome, self._config, workspace))
 
     def _exported(self, outcome: Outcome, version: Version) -> Outcome:
-        store, currency = self._store, outcome.input.budget.currency
-        exported = import_files(outcome.account, outcome.input, store.run_dir)
-        if outcome.may_be_live:
-            changes = change_file(store.inheritance.live, version.account, currency)
-            outcome = replace(
-                outcome, impact=impact(store.inheritance.live, version.account), steps=changes.steps
-            )
-            if changes.content:
-                exported.files[CHANGES_FILE] = changes.content
-            # Whoever edited the parent's file may have imported it so, and then its old texts are gone.
-            if outcome.parent and outcome.parent.has_edits:
-                rest = change_file(store.inheritance.with_edits_imported, version.account, currency)
-                if rest.content:
-                    exported.files[CHANGES_AFTER_EDITS_FILE] = rest.content
-        # Someone may have imported it, and a later release may word the same changes otherwise.
-        if self._was_finished and (delivered := unedited(store.run_dir, CHANGES_FILE)):
-            exported.files[CHANGES_FILE] = delivered
-        self._log.emit(Step("export", counted(len(exported.files), "file")))
-        moved = deliver(store.run_dir, exported.files)
+        outcome, files = with_files(outcome, self._store, version)
+        self._log.emit(Step("export", counted(len(files), "file")))
+        moved = deliver(self._store.run_dir, files)
         self._to_store = None if self._was_finished else version
-        return replace(
-            outcome,
-            notes=(*moved, *outcome.notes, *exported.notes),
-            files=tuple(f"{IMPORT_FOLDER}/{name}" for name in exported.files),
-            bulk_steps=exported.bulk_steps,
-        )
+        return replace(outcome, notes=(*moved, *outcome.notes))
 
     def _ending(self, outcome: Outcome) -> Ending:
         if outcome.is_untouched:
@@ -235,19 +171,3 @@ class Run:
     def _finish(self) -> None:
         if self._to_store:
             self._store.finish(self._to_store)
-
-
-def _catalog_notes(workspace: Workspace, max_ad_groups: int) -> list[str]:
-    drafts, catalog = workspace.drafts, workspace.input.catalog
-    if workspace.input.focus or not workspace.written or all(each.is_adopted for each in drafts.plan):
-        return []
-    sold = {group.only_item for campaign, group in drafts.groups() if campaign.kind.traits.buys_keywords}
-    left, planned = sum(item.id not in sold for item in catalog), groups_that_count(drafts.plan)
-    if not left or left + planned <= max_ad_groups:
-        return []
-    note = f"{left:,} of the catalog's {len(catalog):,} items got no ad group of their own."
-    if max(len(catalog), planned + 1) <= max_ad_groups:
-        return [note]
-    return [
-        f"{note} To make room for all, update with --max-ad-groups {left + planned}; it was {max_ad_groups}."
-    ]

@@ -75,6 +75,7 @@ class Successor:
             drafts=was.drafts.with_plan(was.drafts.plan),
             work={},
             written=True,
+            confirmed=was.confirmed,
             waiting=was.waiting,
             known_faults=was.known_faults,
             opinions=dict(was.opinions),

@@ -69,7 +69,10 @@ class Outcome:
     # What each provider wrote, in words. Empty if `provider` wrote it all.
     authors: Mapping[str, str] = field(default_factory=dict)
     parent: Parent | None = None
-    # How the account differs from the parent's.
+    # The keys of the claims that a person has confirmed.
+    confirmed: frozenset[str] = field(default=frozenset(), repr=False)
+    # The parent's account, and how this one differs from it.
+    previous: Account = field(default_factory=Account, repr=False)
     changes: tuple[Change, ...] = field(default=(), repr=False)
     # Whether an earlier version was exported, and so could have been imported.
     may_be_live: bool = False

@@ -104,6 +104,8 @@ class Workspace:
     # What was said while the run was prepared, for its report.
     notes: tuple[str, ...] = ()
     cautions: tuple[str, ...] = ()
+    # The keys of the claims that a person has confirmed.
+    confirmed: tuple[str, ...] = ()
     # New catalog items for which there was no room or no writer.
     waiting: tuple[str, ...] = ()
     # The faults that Google Ads held when it was last read.

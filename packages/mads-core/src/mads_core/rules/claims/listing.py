@@ -1,7 +1,8 @@
 """The claims of an account, for its advertiser to confirm."""
 
+import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mads_core.google.account import Account, SearchAd
 from mads_core.google.walk import serving, texts_of, walk
@@ -14,7 +15,7 @@ from mads_core.rules.claims.texts import scope_at
 class Claim:
     """`claim` is the part of `text` that repeats the `fact`, which is empty for a number that none holds.
 
-    A text of the brand kit has no campaign.
+    A text of the brand kit has no campaign. `address` holds the ids of its campaign and group.
     """
 
     text: str
@@ -22,6 +23,12 @@ class Claim:
     fact: str
     campaign: str = ""
     group: str = ""
+    address: tuple[str, ...] = field(default=(), compare=False)
+
+    @property
+    def key(self) -> str:
+        """What a confirmation holds on to, so that it lapses when the text or the fact changes."""
+        return hashlib.sha256(ascii((self.text, self.fact)).encode()).hexdigest()[:12]
 
 
 def claims_in(account: Account, facts: Facts, kit: frozenset[str]) -> Iterator[Claim]:
@@ -30,14 +37,16 @@ def claims_in(account: Account, facts: Facts, kit: frozenset[str]) -> Iterator[C
     own = []
     for node in walk(serving(account)):
         if texts := texts_of(node.entity) if node.entity.TEXTS else ():
-            scope, names = scope_at(node, facts), [owner.label for owner in node.owners]
+            scope, owners = scope_at(node, facts), node.owners
             for text in texts:
                 if text in kit and isinstance(node.entity, SearchAd):
                     shared[text] = None
                 else:
-                    own.append((text, scope, names))
+                    own.append((text, scope, owners))
     echoes = Echoes(facts)
-    for text, scope, names in (*((text, BUSINESS, []) for text in shared), *own):
+    for text, scope, owners in (*((text, BUSINESS, ()) for text in shared), *own):
         for words, statement, source in echoes.of(text, scope):
             lacks_name = source is not facts.business and source.name not in statement
-            yield Claim(text, words, f"{source.name}: {statement}" if lacks_name else statement, *names)
+            fact = f"{source.name}: {statement}" if lacks_name else statement
+            campaign, group, *_ = *(each.label for each in owners), "", ""
+            yield Claim(text, words, fact, campaign, group, tuple(each.key for each in owners))
