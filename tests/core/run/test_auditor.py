@@ -120,6 +120,13 @@ async def test_a_pattern_is_read_once_and_its_groups_follow_the_new_wording(tmp_
     assert INVENTED not in texts(outcome)
 
 
+@pytest.mark.parametrize(("names", "told"), [(LOTS[:2], ["Mugs", *LOTS[:2]]), (LOTS, ["Mugs"])])
+async def test_it_is_told_what_the_shop_sells_even_if_no_text_has_those_words(tmp_path, names, told):
+    await Shop(tmp_path, names).generate((team := Team()).drivers, max_ad_groups=70)
+    assert team.auditor.briefs[0]["also_sold"][: len(told)] == told
+    assert len(team.auditor.briefs[0]["also_sold"]) < 10
+
+
 async def test_it_reads_while_others_still_write(tmp_path):
     team, has_read = Team(), asyncio.Event()
 

@@ -40,7 +40,7 @@ def _source_brief(source: Source) -> Brief:
 
 def _own_brief(context: AuditorContext) -> Brief:
     ads: dict[str, Brief] = {}
-    also_sold: dict[str, None] = {}
+    also_sold = dict.fromkeys(context.opinions.lookup.overview)
     for number, question in enumerate(context.questions, 1):
         kind, sources, _ = context.opinions.evidence(question)
         if kind == "also_sold":

@@ -1,6 +1,6 @@
 """The few catalog items that a text seems to speak of. An auditor cannot be shown the whole catalog."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache, cached_property
 
@@ -9,6 +9,7 @@ from mads_core.rules.claims.facts import BUSINESS, Facts, Scope
 
 _MOST_PICKED = 3
 _MOST_COMPARED = 30
+_MOST_NAMED = 40
 _STEM = 5
 
 
@@ -23,6 +24,14 @@ class ItemLookup:
 
     def is_on_sale(self, key: str) -> bool:
         return key not in self._gone
+
+    @cached_property
+    def overview(self) -> tuple[str, ...]:
+        """The largest categories, and a small catalog's items. Matching words would miss a translation."""
+        catalog = self._facts.advertiser.catalog
+        categories = Counter(item.category for item in catalog if item.category).most_common(_MOST_NAMED)
+        names = (item.name for item in catalog if len(catalog) <= _MOST_NAMED)
+        return (*(name for name, _ in categories), *names)
 
     def items_in(self, text: str, scope: Scope) -> tuple[str, ...]:
         """Those with the words that the business's facts lack. One about no item may only name them."""

@@ -56,7 +56,7 @@ class Opinions:
     def __init__(self, facts: Facts, stored: Mapping[str, Opinion]) -> None:
         self.facts, self.stored = facts, stored
         self._business = _digest(facts.business)
-        self._lookup = ItemLookup(facts)
+        self.lookup = ItemLookup(facts)
         self._in_common: dict[str, Source] = {}
 
     def of(self, question: Question) -> Opinion | None:
@@ -82,8 +82,8 @@ class Opinions:
             return Evidence("about_each", (self._in_common[pattern],))
         if scope and len(scope) <= _MOST_ITEMS:
             return Evidence("about", tuple(self.facts.items(scope)))
-        picked = self._lookup.items_in(text, scope) if picked is None else picked
-        items = self.facts.items(tuple(filter(self._lookup.is_on_sale, picked)))
+        picked = self.lookup.items_in(text, scope) if picked is None else picked
+        items = self.facts.items(tuple(filter(self.lookup.is_on_sale, picked)))
         if scope == BUSINESS:
             return Evidence("also_sold", tuple(Source(each.name, (), each.labels) for each in items), picked)
         return Evidence("catalog", tuple(items), picked)
