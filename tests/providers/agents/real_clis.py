@@ -44,6 +44,7 @@ KEY_VARIABLES = {
 MADS_TOOLS = (
     *("get_business", "query_catalog", "set_brand_kit", "set_account_plan", "finish"),
     *("get_brief", "upsert_ad_group", "set_campaign_negatives", "set_assets", "validate"),
+    "report_texts",
 )
 MODELS = {"claude-cli": "claude-sonnet-5-6", "codex-cli": "gpt-6.3-astra", "gemini-cli": "gemini-3.8-flash"}
 PLANTED = "planted-by-the-user"
