@@ -6,6 +6,7 @@ MadsError
 ├── MissionError                nobody at first: the mission is tried again
 ├── ChatError                   nobody when it is transient, else the user
 │   └── WebSearchRefusedError   nobody: the mission goes on without search
+├── GoogleAdsError              the user, who can give the same command again
 └── FetchError                  the model, or the user for a landing page
     └── HostError
 """
@@ -18,6 +19,7 @@ from mads_core.usage import Usage
 __all__ = [
     "ChatError",
     "FetchError",
+    "GoogleAdsError",
     "HostError",
     "InputError",
     "MadsError",
@@ -103,6 +105,10 @@ class ChatError(MadsError):
 
 class WebSearchRefusedError(ChatError):
     """The model does not take the vendor's hosted search tool."""
+
+
+class GoogleAdsError(MadsError):
+    """A call to the Google Ads API failed. Unless Google refused it, it may have taken effect."""
 
 
 class FetchError(MadsError):

@@ -100,6 +100,25 @@ def _differences(before: Account | Entity, after: Account | Entity, parents: Any
                 yield from _differences(was, entity, (*parents, entity))
 
 
+def one_by_one(changes: Iterable[Change]) -> Iterator[Change]:
+    """With each new campaign or group empty, and a change of its own for all that it holds."""
+    for change in changes:
+        if not (isinstance(change, Create) and change.entity.PARTS):
+            yield change
+            continue
+        empty: dict[str, Any] = dict.fromkeys(change.entity.PARTS, ())
+        yield replace(change, entity=replace(change.entity, **empty))
+        inside: Any = (*change.parents, change.entity)
+        yield from one_by_one(
+            Create(inside, part, each) for part in empty for each in getattr(change.entity, part)
+        )
+
+
+def is_visible(change: Change) -> bool:
+    """Whether Google Ads would show it."""
+    return not isinstance(change, Update) or bool(change.visible_fields)
+
+
 def differing(before: Holder, after: Holder) -> tuple[Holder, Holder]:
     """Both, without what is the same in both. That is how changes are stored: `diff` gives them back."""
     parts: tuple[dict[str, Any], dict[str, Any]] = {}, {}

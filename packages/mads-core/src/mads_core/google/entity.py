@@ -63,6 +63,7 @@ class TextKey(NamedTuple):
 class Entity:
     """`by_hand` names each field that a person set, and `edited_texts` each text that they added or removed.
 
+    `resource` is the API's name for it, where that is known, and is not compared.
     `row` is where it stood in the file that it was read from, and is neither compared nor stored.
     """
 
@@ -78,6 +79,7 @@ class Entity:
     origin: Origin = Origin.AGENT
     by_hand: tuple[str, ...] = ()
     edited_texts: tuple[TextKey, ...] = ()
+    resource: str = field(default="", compare=False, repr=False)
     row: int | None = field(default=None, compare=False, metadata={"exclude": True})
 
     @property

@@ -1,5 +1,6 @@
 """Telling which known entity each found one is. Neither Google's files nor a model give mads's ids."""
 
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
@@ -13,6 +14,7 @@ from mads_core.support.text import normalize
 # No file holds these.
 _REMEMBERED = ("id", "pictures", *PROVENANCE)
 _CANDIDATES = 3
+_LONGEST_STEM = 40
 
 
 def identify(found: Account, known: Account) -> Account:
@@ -30,7 +32,9 @@ def identify_all(found: Iterable[Part], known: Sequence[Part] = ()) -> tuple[Par
         entity = new[index]
         if isinstance(entity, Editable):
             name = entity.noun if _is_content(entity) else entity.label
-            entity = replace(entity, id=new_id(name, taken))
+            # With Google's number in it, no run can have given this id to something else.
+            number = "".join(re.findall(r"\d+", entity.resource)[-1:])
+            entity = replace(entity, id=new_id(f"{name[:_LONGEST_STEM]} {number}" if number else name, taken))
             taken.add(entity.key)
         identified.append(_inside(entity, None))
     return tuple(identified)
@@ -89,9 +93,15 @@ def _pairs(found: Sequence[Entity], known: Sequence[Entity]) -> dict[int, int]:
                 pair(places.popleft(), index)
 
     pair_by(lambda entity: entity.key)
+    pair_by(lambda entity: entity.resource)
     pair_by(lambda entity: isinstance(entity, Editable) and _same(entity))
-    # Only the very same thing is a removed one that has returned.
-    free = {place: entity for place, entity in free.items() if entity.status is not Status.REMOVED}
+    # Only the very same thing is a removed one that has returned, or one whose resource is gone.
+    has_resources = any(entity.resource for entity in left.values())
+    free = {
+        place: entity
+        for place, entity in free.items()
+        if entity.status is not Status.REMOVED and not (has_resources and entity.resource)
+    }
     if left and free:
         for place, index in _most_alike(left, free):
             if place in free and index in left:

@@ -259,6 +259,12 @@ def added_up(first: ReportLine, second: ReportLine) -> ReportLine:
     )
 
 
+def joined(first: ReportLine, second: ReportLine) -> ReportLine:
+    """Two rows of one report add up. What was removed is not the live thing that has since taken its name."""
+    live = [line for line in (first, second) if line.settings.status is not Status.REMOVED]
+    return live[0] if len(live) == 1 else added_up(first, second)
+
+
 def _currency(reports: Sequence[Report]) -> str:
     files = {report.currency: report.name for report in reports if report.currency}
     if len(files) > 1:

@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 from mads_core.google.account import Account
 from mads_core.google.changes import Change, Remove, Update, apply, diff
 from mads_core.google.entity import Entity, Hold, Status
-from mads_core.google.walk import Node, as_imported, walk
-
-_Address = tuple[str, ...]
+from mads_core.google.walk import Address, Index, Node, as_imported, walk
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +29,10 @@ def last_imported(
     base = as_imported(account)
     stood = {node.address: node for node in walk(base)}
     found = {node.address: node.entity for node in walk(live)}
-    undone: dict[_Address, Entity | None] = {}
+    undone: dict[Address, Entity | None] = {}
     missing = []
 
-    def now(address: _Address) -> Entity | None:
+    def now(address: Address) -> Entity | None:
         return undone.get(address, stood[address].entity) if address in stood else None
 
     for run in reversed(history):
@@ -76,7 +74,7 @@ def _before(change: Change, now: Entity) -> Entity | None:
     return replace(now, **{name: getattr(change.entity, name) for name in _open_fields(change, now)})
 
 
-def _restoring(undone: dict[_Address, Entity | None], stood: dict[_Address, Node]) -> Iterable[Change]:
+def _restoring(undone: dict[Address, Entity | None], stood: dict[Address, Node]) -> Iterable[Change]:
     gone = {
         (*address[:-2], address[-1])
         for address, entity in undone.items()
@@ -89,9 +87,9 @@ def _restoring(undone: dict[_Address, Entity | None], stood: dict[_Address, Node
 
 def with_deletions(account: Account, live: Account) -> Account:
     """What is removed and that Google Ads lacks needs no step, and is a person's if it turns up again."""
-    found = {node.address for node in walk(live)}
+    found = Index(live)
     removed = (node for node in walk(account) if node.entity.status is Status.REMOVED)
     return apply(
         account,
-        (Update(*node, node.entity.with_hold(Hold.DELETED)) for node in removed if node.address not in found),
+        (Update(*node, node.entity.with_hold(Hold.DELETED, not found.get(node.address))) for node in removed),
     )

@@ -12,6 +12,7 @@ Parents = tuple[()] | tuple[Campaign] | tuple[Campaign, Group]
 Holder = TypeVar("Holder", bound=Account | Entity)
 Part = TypeVar("Part", bound=Entity)
 Wanted = TypeVar("Wanted")
+Address = tuple[str, ...]
 
 # An import never deletes. It can pause these parts, and the others must be removed by hand.
 PAUSABLE = frozenset({"campaigns", "ad_groups", "asset_groups", "keywords", "ads"})
@@ -50,7 +51,7 @@ class Node(NamedTuple):
         )
 
     @property
-    def address(self) -> tuple[str, ...]:
+    def address(self) -> Address:
         """Its place in any version of the account."""
         return (*(parent.id for parent in self.parents), self.part, self.entity.key)
 
@@ -63,6 +64,27 @@ def walk(holder: Account | Entity, parents: Any = ()) -> Iterator[Node]:
             yield Node(inside, part, entity)
             if entity.PARTS:
                 yield from walk(entity, inside)
+
+
+class Index:
+    """Finds an entity by its address, at the cost of its siblings and not of the whole account."""
+
+    def __init__(self, account: Account) -> None:
+        self._account = account
+        self._siblings: dict[Address, dict[str, Entity]] = {}
+
+    def get(self, address: Address) -> Entity | None:
+        if (place := address[:-1]) not in self._siblings:
+            self._siblings[place] = {each.key: each for each in getattr(self.holder(address), place[-1], ())}
+        return self._siblings[place].get(address[-1])
+
+    def holder(self, address: Address) -> Account | Entity | None:
+        match address[:-2]:
+            case (campaign,):
+                return self.get(("campaigns", campaign))
+            case (campaign, group):
+                return self.get((campaign, "ad_groups", group))
+        return self._account
 
 
 def texts_of(entity: Entity) -> list[str]:

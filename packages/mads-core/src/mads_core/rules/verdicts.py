@@ -30,8 +30,9 @@ def disapproval_issues(export: EditorExport) -> Iterator[Issue]:
     running = {("", ""), (ACCOUNT_LEVEL, "")}
     for campaign in serving(export.account).campaigns if export.disapprovals else ():
         running.update((campaign.name, name) for name in ("", *(group.name for group in campaign.groups)))
-    for row, name, group, column, text in export.disapprovals:
+    for row, name, group, column, text, reasons in export.disapprovals:
         if (name, group) in running:
-            what = f"the row with {column} {quoted(text)}" if column else "this row"
-            message = f"Google has disapproved {what}, so it does not serve: see why in Google Ads"
+            what = f"the {'row with ' if row else ''}{column} {quoted(text)}" if column else "this row"
+            why = ", ".join(reasons) or "see why in Google Ads"
+            message = f"Google has disapproved {what}, so it does not serve: {why}"
             yield Issue("W40", "warning", "approval_status", message, name, group, text, row)

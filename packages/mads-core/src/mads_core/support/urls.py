@@ -27,6 +27,10 @@ def site_of(url: str) -> str:
     return (urlsplit(normalize_url(url) or "").hostname or "").removeprefix("www.")
 
 
+def is_loopback(url: str) -> bool:
+    return urlsplit(normalize_url(url) or "").hostname in ("localhost", "127.0.0.1", "::1")
+
+
 def same_site(one: str, other: str) -> bool:
     """Whether two URLs are on one host, or on a host and a subdomain of it."""
     shorter, longer = sorted((site_of(one), site_of(other)), key=len)

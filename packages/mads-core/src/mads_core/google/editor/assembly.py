@@ -32,13 +32,17 @@ _SUBJECTS = (
 
 
 class Disapproval(NamedTuple):
-    """An enabled row that Google has refused, of any kind. `column` holds its `text`."""
+    """An enabled row that Google has refused, of any kind. `column` holds its `text`.
 
-    row: int
+    The API has no rows. It gives the entity's noun for the column, and the `reasons`.
+    """
+
+    row: int | None
     campaign: str
     group: str
     column: str
     text: str
+    reasons: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)

@@ -9,11 +9,10 @@ from operator import itemgetter
 from pathlib import Path
 
 from mads_core.errors import InputError
-from mads_core.google.entity import Status
 from mads_core.google.reports import cells as values
 from mads_core.google.reports import vocabulary as words
 from mads_core.google.reports.periods import read_period
-from mads_core.google.statistics import Key, Level, Metrics, Report, ReportedSettings, ReportLine, added_up
+from mads_core.google.statistics import Key, Level, Metrics, Report, ReportedSettings, ReportLine, joined
 from mads_core.support.tables import MOST_TITLE_ROWS, Row, find_columns, pick_cells, read_rows
 from mads_core.support.text import clean, normalize, printable
 
@@ -137,7 +136,7 @@ class _Body:
                 pasted_above, lines = lines | pasted_above, {}
             elif self._is_data(subject, row):
                 key, line = self._line(number, subject, row, width)
-                lines[key] = _joined(lines[key], line) if key in lines else line
+                lines[key] = joined(lines[key], line) if key in lines else line
             # Google's totals say of what. A bare one is a spreadsheet's sum, which may count those again.
             elif any(words.TOTAL.match(cell.strip()) and cell.partition(":")[2].strip() for cell in row):
                 with suppress(ValueError):
@@ -209,9 +208,3 @@ class _Body:
         return values.read_settings(
             dict(zip(self._setting_fields, cells, strict=True)), self._level, self._numbers
         )
-
-
-def _joined(first: ReportLine, second: ReportLine) -> ReportLine:
-    """Segments add up. What was removed is not the live thing that has since taken its name."""
-    live = [line for line in (first, second) if line.settings.status is not Status.REMOVED]
-    return live[0] if len(live) == 1 else added_up(first, second)

@@ -1,0 +1,142 @@
+"""Telling what in a live account is mads's, and what mads last left it as: the two sides of the merge."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from mads_core.google.account import Account, Campaign
+from mads_core.google.api.alignment import aligned
+from mads_core.google.api.gallery import Gallery
+from mads_core.google.api.reader import Snapshot
+from mads_core.google.changes import Change, Create, Remove, apply, is_visible, one_by_one
+from mads_core.google.entity import Entity, Origin, Status
+from mads_core.google.identity import identify, identify_all
+from mads_core.google.landing import landed, with_missing, with_resources
+from mads_core.google.unconfirmed import Unconfirmed, last_imported
+from mads_core.google.walk import Address, texts_of, walk
+from mads_core.support.text import normalize
+
+
+class Sides(NamedTuple):
+    """`others` are the campaigns that `live` leaves out. `recognized` are ours, though no push made them."""
+
+    base: Account
+    live: Account
+    others: tuple[Campaign, ...]
+    recognized: tuple[Campaign, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """Since it was `pushed`, Google Ads may have had a `pending` push, and the files that runs `exported`.
+
+    `created` is what that push is known to have made. `history` is that of `ours`.
+    """
+
+    customer: str
+    snapshot: Snapshot
+    gallery: Gallery
+    ours: Account
+    history: Sequence[Unconfirmed]
+    pushed: Account
+    pending: Sequence[Change]
+    created: Mapping[Address, str]
+    exported: Mapping[str, Sequence[Change]]
+
+    def sides(self, *, whole: bool) -> Sides:
+        """Unless the `whole` account is wanted, others' campaigns and assets stay out."""
+        known = self._known()
+        found, others = self._identified(known, whole)
+        live = aligned(found, known, self.snapshot, self.gallery)
+        base = apply(self.pushed, landed(self.pushed, self.pending, live, self.created))
+        recognized = tuple(
+            each for each in live.campaigns if self.ours.campaign(each.id) and not base.campaign(each.id)
+        )
+        exported = (each for changes in self.exported.values() for each in changes)
+        if recognized or any(map(is_visible, landed(base, exported, live))):
+            imported, missing = last_imported(self.ours, self.history, live)
+            for run_id in (each for each in self.exported if each not in missing):
+                base = apply(base, landed(base, self.exported[run_id], live))
+            base = self._with_imported(base, imported, live) if recognized else base
+        if known is not self.pushed:
+            live = aligned(found, with_missing(base, known), self.snapshot, self.gallery)
+        return Sides(base, live, others, recognized)
+
+    def _known(self) -> Account:
+        """All that Google Ads may hold of mads's, as it would be if every change had landed."""
+        known = self.pushed
+        for changes in (self.pending, *self.exported.values()):
+            hoped = [
+                replace(each, entity=_unconfirmed(each.entity)) if isinstance(each, Create) else each
+                for each in one_by_one(changes)
+                if not isinstance(each, Remove)
+            ]
+            known = apply(known, landed(known, hoped, None)) if hoped else known
+        return with_missing(with_resources(known, self.created), self.ours, _unconfirmed)
+
+    def _identified(self, known: Account, whole: bool) -> tuple[Account, tuple[Campaign, ...]]:
+        found = identify(self.snapshot.account, known)
+        own = [each for each in found.campaigns if self._is_ours(each, known.campaign(each.id))]
+        names = {each.resource for each in own}
+        others = identify_all(each for each in self.snapshot.account.campaigns if each.resource not in names)
+        if whole:
+            return replace(found, campaigns=(*own, *others)), ()
+        assets = {each.id for each in known.assets}
+        return Account(tuple(own), tuple(each for each in found.assets if each.id in assets)), others
+
+    def _is_ours(self, found: Campaign, known: Campaign | None) -> bool:
+        """Someone else's campaign may have the same name or keywords, but it does not have mads's ads."""
+        if known is None or found.resource in self.snapshot.unread:
+            return False
+        if known.resource.startswith(f"customers/{self.customer}/"):
+            return known.resource == found.resource
+        if (theirs := _ad_texts(found)) and (ours := _ad_texts(known)):
+            return 2 * len(theirs & ours) >= min(len(theirs), len(ours))
+        has_other_groups = {each.id for each in found.groups} - {each.id for each in known.groups}
+        return not (theirs or has_other_groups) and normalize(found.name) == normalize(known.name)
+
+    def _with_imported(self, base: Account, imported: Account, live: Account) -> Account:
+        """With the campaigns that no push made. What Google never had is left out, so that it is sent."""
+        listed = self.snapshot.account.campaigns
+        campaigns = []
+        for campaign in (each for each in imported.campaigns if not base.campaign(each.id)):
+            if now := live.campaign(campaign.id):
+                groups = next(each.groups for each in listed if each.resource == now.resource)
+                campaigns.append(_as_it_arrived(campaign, now, _removed_names(groups)))
+            elif _was_removed(campaign, _removed_names(listed)):
+                campaigns.append(campaign)
+        return Account((*base.campaigns, *campaigns), base.assets or imported.assets)
+
+
+def _unconfirmed(entity: Entity) -> Entity:
+    """Marked so that only the very same thing is taken for it, and never a person's that is merely alike."""
+    return entity if isinstance(entity, Campaign) else replace(entity, status=Status.REMOVED)
+
+
+def _ad_texts(campaign: Campaign) -> set[str]:
+    return {text for node in walk(campaign) if node.part != "assets" for text in texts_of(node.entity)}
+
+
+def _removed_names(listed: Iterable[Entity]) -> set[str]:
+    return {normalize(each.label) for each in listed if each.status is Status.REMOVED}
+
+
+def _was_removed(entity: Entity, removed: set[str]) -> bool:
+    return entity.origin is Origin.LIVE or normalize(entity.label) in removed
+
+
+def _as_it_arrived(campaign: Campaign, now: Campaign, removed: set[str]) -> Campaign:
+    """Editor posts no image ad until someone attaches its pictures, and leaves such a group empty."""
+    held = {each.id for each in now.groups}
+    empty = {each.id: each for each in now.asset_groups if not each.headlines}
+    return replace(
+        campaign,
+        ad_groups=tuple(
+            each for each in campaign.ad_groups if each.id in held or _was_removed(each, removed)
+        ),
+        asset_groups=tuple(
+            empty.get(each.id, each)
+            for each in campaign.asset_groups
+            if each.id in held or _was_removed(each, removed)
+        ),
+    )

@@ -1,0 +1,190 @@
+"""Steps, cut into requests. Each is one transaction, which lands whole or not at all."""
+
+import re
+from base64 import b64encode
+from collections.abc import Callable, Collection, Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from mads_core.google.api.port import Json
+from mads_core.google.api.refusal import Fault
+from mads_core.google.api.resources import Key, Resource
+from mads_core.google.api.steps import Names, Operation, Step, group_of
+from mads_core.google.api.tables import camel, nested
+
+# Google takes 10,000, but refuses a request that passes the day's quota, and the least of those is 2,880.
+MOST_OPERATIONS = 900
+# So a request holds about 30 MB of pictures at most.
+_BYTES_AS_ONE_OPERATION = 32 * 1024
+
+# Google wants operations grouped by type, and each resource created before it is named.
+_TYPES = (
+    "campaign_budget",
+    "asset",
+    "campaign",
+    "campaign_criterion",
+    "campaign_asset",
+    "customer_asset",
+    "ad_group",
+    "ad_group_criterion",
+    "ad_group_ad",
+    "ad",
+    "ad_group_asset",
+    "asset_group",
+    "asset_group_asset",
+    "asset_group_signal",
+)
+_VERBS = ("remove", "update", "create")
+_DIVISIBLE = frozenset({"keywords", "negatives", "ads", "assets"})
+# Where a campaign that is too large is cut: between groups, and failing that between keywords or the like.
+_SEAMS: tuple[Callable[[Step], Hashable], ...] = (
+    lambda step: group_of(step.change),
+    lambda step: step.change.part in _DIVISIBLE and id(step),
+)
+
+
+def _named_in(value: Any) -> Iterator[Key | Resource]:
+    if isinstance(value, Key | Resource):
+        yield value
+    elif isinstance(value, list):
+        yield from (
+            each["asset"]
+            for each in value
+            if isinstance(each, dict) and isinstance(each.get("asset"), Resource)
+        )
+
+
+def _needs(operation: Operation) -> list[Key | Resource]:
+    verb, resource = operation
+    values = (
+        ()
+        if verb == "remove"
+        else (*resource.values.values(), *(resource.fixed.values() if verb == "create" else ()))
+    )
+    return [each for value in values for each in _named_in(value)]
+
+
+def _weight(steps: Iterable[Step]) -> int:
+    """At least the operations that they take, with those for their assets."""
+    operations = [each for step in steps for each in step.operations]
+    assets = [each for operation in operations for each in _needs(operation) if isinstance(each, Resource)]
+    size = sum(len(each.initial.get("image_asset.data", b"")) for each in assets)
+    return len(operations) + len(assets) + size // _BYTES_AS_ONE_OPERATION
+
+
+def cut(steps: Sequence[Step]) -> Iterator[list[Step]]:
+    """One campaign's steps, in as few requests as they fit."""
+    request: list[Step] = []
+    used = 0
+    for piece, weight in _pieces(steps, _SEAMS):
+        if request and used + weight > MOST_OPERATIONS:
+            yield request
+            request, used = [], 0
+        request += piece
+        used += weight
+    if request:
+        yield request
+
+
+def _pieces(
+    steps: Sequence[Step], seams: Sequence[Callable[[Step], Hashable]]
+) -> Iterator[tuple[list[Step], int]]:
+    for _, grouped in groupby(steps, seams[0]):
+        piece = list(grouped)
+        if (weight := _weight(piece)) > MOST_OPERATIONS and seams[1:]:
+            yield from _pieces(piece, seams[1:])
+        else:
+            yield piece, weight
+
+
+class Entry(NamedTuple):
+    """An operation of a request, and the step that needs it."""
+
+    operation: Operation
+    step: Step
+
+
+def entries_of(
+    steps: Iterable[Step], existing: Container[Key], creators: Mapping[Key, Step] | None = None
+) -> list[Entry]:
+    """In Google's order, with each asset that does not exist yet.
+
+    A dry run leaves nothing behind for the next request, which so needs the `creators` of its parents again.
+    """
+    entries = [Entry(operation, step) for step in steps for operation in step.operations]
+    created = {each.operation.resource.key for each in entries if each.operation.verb == "create"}
+    for operation, step in entries:
+        for need in _needs(operation):
+            key = need.key if isinstance(need, Resource) else need
+            if key in existing or key in created:
+                continue
+            if isinstance(need, Resource):
+                more = [Entry(Operation("create", need), step)]
+            else:
+                more = [Entry(each, creators[key]) for each in creators[key].operations] if creators else []
+            entries += more
+            created.update(each.operation.resource.key for each in more)
+    return sorted(entries, key=_rank)
+
+
+def _rank(entry: Entry) -> tuple[int, int]:
+    """An asset group's links stay together: Google checks its minimums after each unbroken run of them."""
+    verb, resource = entry.operation
+    return _TYPES.index(resource.type), 0 if resource.type == "asset_group_asset" else _VERBS.index(verb)
+
+
+def spelled(entries: Sequence[Entry], names: Names, customer: str) -> list[Json]:
+    """The operations as the API takes them. What one creates for another has a temporary, negative ID."""
+    needed = {getattr(need, "key", need) for each in entries for need in _needs(each.operation)}
+    temporary = {
+        resource.key: f"customers/{customer}/{camel(resource.type)}s/{-number}"
+        for number, ((verb, resource), _) in enumerate(entries, 1)
+        if verb == "create" and resource.key in needed
+    }
+
+    def plain(value: Any) -> Any:
+        match value:
+            case Resource():
+                return plain(value.key)
+            case Key():
+                return temporary.get(value) or names[value]
+            case bytes():
+                return b64encode(value).decode("ascii")
+            case list():
+                return list(map(plain, value))
+            case dict():
+                return {name: plain(each) for name, each in value.items()}
+        return value
+
+    def spell(verb: str, resource: Resource) -> Json:
+        if verb == "create":
+            values = resource.initial | resource.fixed | resource.values
+            return {verb: nested(plain(values | {"resource_name": temporary.get(resource.key)}))}
+        name = names[resource.key]
+        if verb == "remove":
+            return {verb: name}
+        name = re.sub(r"adGroupAds/\d+~", "ads/", name) if resource.type == "ad" else name
+        mask = ",".join(map(camel, resource.values))
+        return {verb: nested(plain(resource.values | {"resource_name": name})), "updateMask": mask}
+
+    return [{f"{camel(resource.type)}Operation": spell(verb, resource)} for (verb, resource), _ in entries]
+
+
+def exempted(
+    operations: Sequence[Json], faults: Sequence[Fault], topics: Collection[str]
+) -> list[Json] | None:
+    """The same operations, asking for a review of each finding; None unless all are under these topics."""
+    if not all(
+        each.is_exemptible and each.operation is not None and {*each.topics} <= {*topics} for each in faults
+    ):
+        return None
+    again = [{name: dict(body) for name, body in each.items()} for each in operations]
+    for fault in faults:
+        (body,) = again[fault.operation or 0].values()
+        if fault.exemption:
+            body.setdefault("exemptPolicyViolationKeys", []).append(fault.exemption)
+        else:
+            body.setdefault("policyValidationParameter", {"ignorablePolicyTopics": []})[
+                "ignorablePolicyTopics"
+            ] += fault.topics
+    return again
