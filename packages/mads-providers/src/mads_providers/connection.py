@@ -15,7 +15,7 @@ _NEVER_BY_PROXY = dict.fromkeys(["all://localhost", "all://127.0.0.1", "all://[:
 _on_progress: ContextVar[Callable[[int], None]] = ContextVar("on_progress", default=lambda size: None)
 
 
-def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
+def http_client(endpoint: Endpoint | None = None, proxy: str | None = None) -> httpx2.AsyncClient:
     """A client that holds nothing between requests, and follows no redirect, which would carry the key.
 
     A handshake is nothing beside a model's answer. With no idle connection there is none to go stale, to
@@ -23,7 +23,8 @@ def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
     """
     try:
         return httpx2.AsyncClient(
-            auth=endpoint.login,
+            auth=endpoint.login if endpoint else None,
+            proxy=proxy,
             timeout=TIMEOUT,
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
             follow_redirects=False,

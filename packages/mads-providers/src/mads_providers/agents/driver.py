@@ -109,7 +109,9 @@ class CliDriver:
 
 
 def _environment(variables: Mapping[str, str]) -> dict[str, str]:
-    environment = {**os.environ, **variables}
+    # An agent has no use for the keys to the advertiser's account.
+    environment = {name: each for name, each in os.environ.items() if not name.startswith("GOOGLE_ADS_")}
+    environment |= variables
     # A proxy cannot reach our endpoint, and must not see its token.
     direct = ",".join(filter(None, (environment.get("no_proxy") or environment.get("NO_PROXY"), "127.0.0.1")))
     return environment | dict.fromkeys(("NO_PROXY",) if os.name == "nt" else ("NO_PROXY", "no_proxy"), direct)
