@@ -23,10 +23,13 @@ PROVIDER_VARIABLE = re.compile(
 
 
 @pytest.fixture(autouse=True)
-def no_provider_variables(monkeypatch):
-    """No test can reach a real provider through the developer's environment."""
+def no_provider_variables(monkeypatch, tmp_path_factory):
+    """No test can reach a real provider or Google Ads through the developer's environment."""
     for name in filter(PROVIDER_VARIABLE.match, list(os.environ)):
         monkeypatch.delenv(name)
+    monkeypatch.setenv(
+        "GOOGLE_ADS_CONFIGURATION_FILE_PATH", str(tmp_path_factory.getbasetemp() / "no-such.yaml")
+    )
 
 
 @pytest.fixture

@@ -15,20 +15,22 @@ PUBLIC = {
     "ToolOutput ToolResult ToolResults ToolSpec Usage UserMessage "
     "opening_message read_brief",
     "mads_core.check": "CheckResult check",
-    "mads_core.errors": "ChatError FetchError HostError InputError MadsError MissionError "
+    "mads_core.errors": "ChatError FetchError GoogleAdsError HostError InputError MadsError MissionError "
     "StorageError WebSearchRefusedError",
     "mads_core.events": "AgentText ArtifactWritten Envelope Event EventSink MissionFinished "
     "MissionStarted Progress RunFinished RunStarted Step ToolCalled ToolFinished "
     "UrlChecked UsageReported Validation",
+    "mads_core.google.api": "Candidate Customer GoogleAds Reply list_customers open_customer",
     "mads_core.images": "ImageModel PhotoImageModel SolidImageModel",
     "mads_core.init": "Fetched InitConfig InitResult SiteFetch run_init",
     "mads_core.input": "Input load_input",
     "mads_core.offline": "OfflineModel require_language",
     "mads_core.optimize": "Optimization OptimizeConfig optimize",
     "mads_core.rules": "RULES Claim Rulebook",
-    "mads_core.run": "Drivers Outcome RunConfig edit export_run generate pull read_account revise update",
+    "mads_core.run": "Drivers Lookup Outcome PushPlan PushResult RunConfig edit export_run generate "
+    "plan_push pull push read_account revise update",
     "mads_core.web": "PageStatus Web",
-    "mads_providers": "ProviderSelection SiteClient WebClient build_drivers close_drivers "
+    "mads_providers": "GoogleAdsClient ProviderSelection SiteClient WebClient build_drivers close_drivers "
     "require_known_price",
     "mads_cli": "",
 }

@@ -56,7 +56,7 @@ class Site:
         self._lock = threading.Lock()
 
     def __enter__(self):
-        self._server = _Server((LOOPBACK, 0), _Handler)
+        self._server = Server((LOOPBACK, 0), _Pages)
         self._server.site = self
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
         return self
@@ -96,7 +96,7 @@ def _type_of(path):
     return mimetypes.guess_type(path.partition("?")[0])[0] or "text/html"
 
 
-class _Server(ThreadingHTTPServer):
+class Server(ThreadingHTTPServer):
     request_queue_size = 128
 
     def server_bind(self):
@@ -105,7 +105,7 @@ class _Server(ThreadingHTTPServer):
         self.server_port = self.socket.getsockname()[1]
 
 
-class _Handler(BaseHTTPRequestHandler):
+class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
@@ -113,6 +113,11 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             super().handle()
 
+    def log_message(self, *_):
+        pass
+
+
+class _Pages(Handler):
     def do_GET(self):
         reply = self.server.site.answer(self.path, self.headers.get("Host", ""))
         if not reply.status:
@@ -126,6 +131,3 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         for chunk in [reply.body] if whole else reply.body:
             self.wfile.write(chunk)
-
-    def log_message(self, *_):
-        pass

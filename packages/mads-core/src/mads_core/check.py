@@ -1,4 +1,4 @@
-"""Checking any account: a Google Ads Editor export, or a run directory."""
+"""Checking any account: a Google Ads Editor export, a run directory, or a live one."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +10,7 @@ from mads_core.drafting.resolve import resolve_account
 from mads_core.errors import InputError
 from mads_core.events import ArtifactWritten, Emit, EventLog, EventSink, Step, Validation
 from mads_core.google.account import Account
+from mads_core.google.api import Customer
 from mads_core.google.editor.reader import EditorExport, parse_accounts, parse_editor
 from mads_core.google.entity import Origin, Status
 from mads_core.google.walk import present
@@ -47,7 +48,7 @@ class CheckResult:
     `totals` are what an auditor used, and `failure` is why it did not read every text.
     """
 
-    source: Path
+    source: Path | Customer
     account: Account
     errors: tuple[Issue, ...]
     warnings: tuple[Issue, ...]
@@ -67,14 +68,14 @@ class CheckResult:
 class _Subject:
     """`owner` is the input of the run that wrote it. `waiting` campaigns are paused for import."""
 
-    source: Path
+    source: Path | Customer
     exports: Sequence[EditorExport]
     owner: Input | None
     waiting: Collection[str]
 
 
 async def check(
-    path: str | Path,
+    path: str | Path | Customer,
     advertiser: Input | None = None,
     web: Web | None = None,
     events: EventSink | None = None,
@@ -91,7 +92,10 @@ async def check(
     if report and (Path(report).suffix.lower() not in (".html", ".htm", ".md") or Path(report).is_dir()):
         raise InputError(f"--report: {report} is not a file that ends in .html or .md; name one")
     with EventLog(events) as log:
-        subject = _read(Path(path), advertiser.business.language if advertiser else None)
+        if isinstance(path, Customer):
+            subject = await _read_customer(path)
+        else:
+            subject = _read(Path(path), advertiser.business.language if advertiser else None)
         exports = [_as_if_started(each, subject.waiting) for each in subject.exports]
         whole = _joined(exports)
         log.emit(Step("validate", f"{counted(len(whole.campaigns), 'campaign')} in {subject.source}"))
@@ -111,6 +115,8 @@ async def check(
                 export, walker, url_checks or (), opinion.warnings[number] if opinion else ()
             )
         ]
+        if isinstance(path, Customer):
+            issues = [replace(issue, row=None) for issue in issues]
         errors, warnings = tuple(errors_in(issues)), tuple(warnings_in(issues))
         log.emit(Validation(errors, warnings))
         if report:
@@ -140,7 +146,8 @@ def _write_audit(
 ) -> None:
     from mads_core.report.audit import audit_markdown, audit_of, audit_page
 
-    audit = audit_of(subject.source.name, _joined(subject.exports), issues, url_checks, notes, owner)
+    name = subject.source.name if isinstance(subject.source, Path) else str(subject.source)
+    audit = audit_of(name, _joined(subject.exports), issues, url_checks, notes, owner)
     write_file(path, audit_markdown(audit) if path.suffix.lower() == ".md" else audit_page(audit))
 
 
@@ -210,6 +217,16 @@ def _read(path: Path, language: str | None) -> _Subject:
     return _Subject(path, [export], run.workspace.input, waiting)
 
 
+async def _read_customer(customer: Customer) -> _Subject:
+    from mads_core.google.api.export import as_export
+    from mads_core.google.api.reader import read_snapshot
+
+    export = as_export(await read_snapshot(customer))
+    if not export.account.campaigns:
+        raise InputError(f"{customer} has no campaign")
+    return _Subject(customer, [export], None, ())
+
+
 def _read_run(run_dir: Path) -> _Subject:
     """What the user would import, which they may have edited. Failing that, what the run has built."""
     if (run_dir / _IMPORT_FILE).is_file():
@@ -244,7 +261,7 @@ async def _check_pages(account: Account, web: Web | None, emit: Emit) -> tuple[U
 
 def _notes(subject: _Subject) -> Iterator[str]:
     exports = subject.exports
-    if subject.source.is_dir():
+    if isinstance(subject.source, Path) and subject.source.is_dir():
         yield "The run has no import file, so this is a check of what it has built so far."
     elif any(
         each.name in subject.waiting and each.status is Status.PAUSED for each in _joined(exports).campaigns

@@ -16,3 +16,4 @@ MOST_OUTPUT_TOKENS = 65_536
 INTERRUPTED = 130
 # A run's provider where a program brought its own model, or none was needed.
 NO_PROVIDER = ("custom", "none")
+DAYS_OF_RESULTS = 84

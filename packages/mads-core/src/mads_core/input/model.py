@@ -1,12 +1,13 @@
 """What the advertiser tells mads, after it has been read and checked."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
-from mads_core.google.account import App, Hours, Location
+from mads_core.google.account import App, Hours, Location, Place, unverified
 from mads_core.google.assets import Call
 from mads_core.google.bidding import Strategy
 from mads_core.google.entity import Status
@@ -134,6 +135,9 @@ class Input:
     search_bidding: Strategy = Strategy.MANUAL_CPC
     schedule: tuple[Hours, ...] = ()
     keyword_stats: tuple[KeywordStat, ...] = ()
+    # What came from Google Ads: the places by the names that they were given, and perhaps the statistics.
+    verified: dict[str, Place] = field(default_factory=dict)
+    has_google_stats: bool = False
     gone: tuple[CatalogItem, ...] = ()
     notes: tuple[str, ...] = ()
     files: dict[str, Path] = field(default_factory=dict, compare=False)
@@ -168,6 +172,28 @@ class Input:
         from mads_core.input.planner import KeywordIndex
 
         return KeywordIndex(self.keyword_stats)
+
+    def with_places(self, verified: Mapping[str, Place]) -> Self:
+        business = self.business
+        named = unverified(*business.locations, *business.excluded_locations)
+        if not (used := {each: verified[each.name] for each in named if each.name in verified}):
+            return self
+        within, outside = (
+            tuple(dict.fromkeys(used.get(each, each) if isinstance(each, Place) else each for each in part))
+            for part in (business.locations, business.excluded_locations)
+        )
+        return replace(
+            self,
+            business=replace(business, locations=within, excluded_locations=outside),
+            verified=self.verified | {each.name: place for each, place in used.items()},
+        )
+
+    def knowing(self, earlier: "Input") -> Self:
+        """With what Google Ads once said, so that later runs need no credentials."""
+        known = self.with_places(earlier.verified)
+        if self.keyword_stats or not earlier.has_google_stats:
+            return known
+        return replace(known, keyword_stats=earlier.keyword_stats, has_google_stats=True)
 
     def own_spelling(self, url: str) -> str | None:
         """The advertiser's spelling of an allowed URL; None for any other."""

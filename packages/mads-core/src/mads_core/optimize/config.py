@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
+from mads_core import defaults
 from mads_core.agent.runner import AgentConfig
 from mads_core.errors import InputError
 from mads_core.support.tables import parse_number
@@ -20,12 +21,18 @@ class OptimizeConfig(AgentConfig):
 
     `target_cpa` is what a conversion may cost, in the account's currency, and overrides the business's.
     `target_roas` is the value that each unit spent should bring back: 4, or "400%".
+    `days` is how many are read from a customer's account.
     """
 
     out: str | Path | None = None
     target_cpa: float | str | None = None
     target_roas: float | str | None = None
     allow_old_reports: bool = False
+    days: int = defaults.DAYS_OF_RESULTS
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._require(days=1)
 
     @property
     def roas(self) -> float | None:

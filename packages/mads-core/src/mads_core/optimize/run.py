@@ -7,6 +7,8 @@ from mads_core.agent import opening_message
 from mads_core.agent.runner import Assignment, MissionRunner, RunningAttempt, prompt
 from mads_core.agent.tools import MissionTools
 from mads_core.events import EventLog, EventSink, Step
+from mads_core.google.account import Account
+from mads_core.google.api import Customer
 from mads_core.google.changes import apply
 from mads_core.google.editor import change_file
 from mads_core.google.entity import Origin
@@ -21,7 +23,7 @@ from mads_core.optimize.evidence import Findings, weigh
 from mads_core.optimize.health import observe, obstacle
 from mads_core.optimize.proposal import Proposal
 from mads_core.optimize.review import unconverted
-from mads_core.optimize.sources import Situation, gaps, read_situation
+from mads_core.optimize.sources import Situation, gaps, read_customer, read_situation
 from mads_core.optimize.tools import TOOLS, OptimizeContext
 from mads_core.report.guidance import CHANGES_AFTER_EDITS_FILE, skipped_revisions
 from mads_core.report.optimization_files import render_optimization
@@ -37,7 +39,7 @@ _HOW = "For Google Ads Editor"
 
 
 async def optimize(
-    reports: str | Path | Statistics,
+    reports: str | Path | Statistics | Customer,
     drivers: Drivers,
     config: OptimizeConfig | None = None,
     events: EventSink | None = None,
@@ -45,15 +47,19 @@ async def optimize(
     account: str | Path | None = None,
     advertiser: Input | None = None,
 ) -> Optimization:
-    """Weigh a folder of reports, and write what is worth changing in a new run directory.
+    """Weigh a folder of reports, or a customer's results, and write what is worth changing in a new run.
 
     `account` is an Editor export, or a run, of which the new one is then the next version. A mission that
     fails is a result; what is raised is an `InputError`, before anything is spent, or a `StorageError`.
     """
     config = config or OptimizeConfig()
     with EventLog(events) as log:
+        path, live = Path(account) if account else None, Account()
+        if isinstance(reports, Customer):
+            log.emit(Step("read", str(reports)))
+            reports, live = await read_customer(reports, config, with_account=path is None)
         source = reports if isinstance(reports, Statistics) else Path(reports)
-        situation = read_situation(source, Path(account) if account else None, advertiser, config)
+        situation = read_situation(source, path, advertiser, config, live)
         run_dir, findings = new_run_path(situation.out), weigh(situation)
         runner = MissionRunner(config, log.emit, run_dir / "transcripts")
         found = outcome.meanwhile(situation, _found(run_dir, situation, findings, drivers, runner))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +11,9 @@ from mads_core.drafting.drafts import Intent
 from mads_core.errors import InputError
 from mads_core.events import EventLog
 from mads_core.google.account import Account
+from mads_core.google.api import Customer
+from mads_core.google.api.reader import read_snapshot
+from mads_core.google.api.results import read_statistics
 from mads_core.google.editor import read_editor
 from mads_core.google.entity import Hold, Status
 from mads_core.google.identity import identify
@@ -19,7 +22,7 @@ from mads_core.google.statistics import Level, Metrics, Statistics
 from mads_core.google.walk import as_imported, walk
 from mads_core.input import values
 from mads_core.input.model import Input
-from mads_core.optimize.config import OptimizeConfig
+from mads_core.optimize.config import OptimizeConfig, today
 from mads_core.optimize.goals import Goals
 from mads_core.optimize.history import MOST_LANDMARKS, earlier_runs, landmarks
 from mads_core.optimize.live import LiveAccount
@@ -56,15 +59,30 @@ class Situation:
         return {each.address for each in nodes if Hold.REMOVED_BY_HAND in each.entity.holds}
 
 
+async def read_customer(
+    customer: Customer, config: OptimizeConfig, *, with_account: bool
+) -> tuple[Statistics, Account]:
+    """Up to the day before yesterday, which is over in every time zone."""
+    statistics = await read_statistics(customer, today() - timedelta(2), config.days)
+    return statistics, (await read_snapshot(customer)).account if with_account else Account()
+
+
 def read_situation(
-    reports: Path | Statistics, path: Path | None, advertiser: Input | None, config: OptimizeConfig
+    reports: Path | Statistics,
+    path: Path | None,
+    advertiser: Input | None,
+    config: OptimizeConfig,
+    found: Account | None = None,
 ) -> Situation:
-    """`path` is a run, whose business stands in for a missing `advertiser`, or an Editor export."""
+    """`path` is a run, whose business stands in for a missing `advertiser`, or an Editor export.
+
+    Without one, `found` is what is known of the account.
+    """
     successor = _successor(path) if path and path.is_dir() else None
     if successor:
         advertiser, known = advertiser or successor.workspace.input, _as_running(successor.account)
     else:
-        known = identify(read_editor(path).account, Account()) if path else Account()
+        known = identify(read_editor(path).account if path else found or Account(), Account())
     statistics = reports if isinstance(reports, Statistics) else read_reports(reports)
     names = landmarks(statistics)
     if path:

@@ -55,7 +55,7 @@ def summarize_revision(outcome: Outcome, figures: Figures) -> RevisionSummary | 
 
 
 def changes_table(rows: Iterable[Row]) -> Table:
-    return Table(_HEADER, tuple(_merged(rows)))
+    return Table(_HEADER, tuple(merged_rows(rows)))
 
 
 def compared(before: Account, after: Account, figures: Figures) -> tuple[tuple[str, str], ...]:
@@ -79,7 +79,7 @@ def _totals(account: Account, figures: Figures) -> dict[str, str]:
     }
 
 
-def _merged(rows: Iterable[Row]) -> Iterator[Row]:
+def merged_rows(rows: Iterable[Row]) -> Iterator[Row]:
     """A change that is the same in many places, as a new brand kit is in every ad, takes one row."""
     places = defaultdict(list)
     for where, *change in rows:

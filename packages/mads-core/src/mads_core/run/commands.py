@@ -22,6 +22,7 @@ from mads_core.rules import Rulebook
 from mads_core.run.branches import fresh_start_cautions
 from mads_core.run.config import RunConfig
 from mads_core.run.execution import Run
+from mads_core.run.lookup import Lookup
 from mads_core.run.revision import require_a_model
 from mads_core.run.successor import Successor, finished_run
 from mads_core.run.updating import bring_up_to_date, is_current
@@ -44,6 +45,8 @@ async def generate(
     web: Web | None = None,
     config: RunConfig | None = None,
     events: EventSink | None = None,
+    *,
+    lookup: Lookup | None = None,
 ) -> Outcome:
     """Write an account in a new run directory or, with `config.resume`, go on with one on its own input.
 
@@ -59,6 +62,8 @@ async def generate(
         if advertiser is None:
             raise InputError("generate needs an input, or a run to resume")
         _require_feasible(advertiser, drivers, config)
+        if lookup:
+            advertiser = await lookup.completed(advertiser, None, log.emit)
         out = Path(config.out or defaults.OUT)
         workspace = Workspace(
             input=advertiser, settings=config.settings(drivers), source=source_paths(advertiser, out)
@@ -174,7 +179,11 @@ async def _go_on(
             drivers.require_language(workspace.input.business.language)
         if drivers and not store.version:
             store.remember(config.settings(drivers))
-        if advertiser is not None and advertiser != workspace.input and not workspace.parent:
+        if (
+            advertiser is not None
+            and advertiser.knowing(workspace.input) != workspace.input
+            and not workspace.parent
+        ):
             later = command_line("update", run_dir)
             notes.append(
                 f"The input has changed since this run began, and the run keeps its own. Apply it: {later}"

@@ -10,35 +10,42 @@ from mads_core.drafting.drafts import Drafts
 from mads_core.errors import InputError
 from mads_core.events import EventLog, EventSink
 from mads_core.google.account import Account
-from mads_core.google.changes import differing
+from mads_core.google.api.client import Customer
+from mads_core.google.api.export import with_verdicts
+from mads_core.google.api.reader import read_snapshot
 from mads_core.google.editor import EditorExport, read_editor
 from mads_core.google.editor.reader import HOW_TO_EXPORT
 from mads_core.google.entity import Hold, Origin
 from mads_core.google.identity import identify
-from mads_core.google.unconfirmed import Unconfirmed, last_imported
-from mads_core.google.walk import as_imported, present, walk
+from mads_core.google.unconfirmed import last_imported
+from mads_core.google.walk import present, walk
 from mads_core.input import Input
 from mads_core.issues import errors_in
 from mads_core.remedies import Repeat, command_line
+from mads_core.report.guidance import MOST_IN_A_CAUTION
 from mads_core.rules import Rulebook
+from mads_core.rules.verdicts import disapproval_issues
 from mads_core.run.config import RunConfig
 from mads_core.run.execution import Run
+from mads_core.run.live import read_into
 from mads_core.run.successor import Successor, finished_run
 from mads_core.support.text import counted, few, quoted
+from mads_core.support.urls import site_of
 from mads_core.web import Web
 from mads_core.workspace.copies import folder_copy, input_copies
+from mads_core.workspace.folder import folder_of
+from mads_core.workspace.ledger import Ledger, State, customers_in
 from mads_core.workspace.outcome import Outcome
 from mads_core.workspace.source import source_paths
 from mads_core.workspace.state import Inheritance, Parent, Workspace
 from mads_core.workspace.store import RunStore
-from mads_core.workspace.stored import UNCONFIRMED, codec, reading
 
 # The export is kept whole, with all that mads does not model.
 EXPORT_COPY = "live/export.csv"
 
 
 async def pull(
-    export: str | Path,
+    export: str | Path | Customer,
     advertiser: Input | None = None,
     web: Web | None = None,
     config: RunConfig | None = None,
@@ -48,89 +55,140 @@ async def pull(
     confirmed: bool = False,
     keep_live: bool = False,
 ) -> Outcome:
-    """Adopt an Editor export as a new account or, `into` a run, merge what has changed in Google Ads.
+    """Adopt an Editor export, or a customer's account, as a new run; or merge what has changed `into` a run.
 
     An export that lacks some of the run's campaigns is an `InputError`, unless their removal is `confirmed`.
-    Changes that it lacks are proposed again, unless it is to `keep_live` values as someone's choice.
+    Changes that Google Ads lacks are proposed again, unless it is to `keep_live` values as someone's choice.
     """
-    path, config = Path(export), config or RunConfig()
+    source, config = export if isinstance(export, Customer) else Path(export), config or RunConfig()
     with EventLog(events) as log:
-        if into is not None:
-            return await _merge(
-                path,
-                Successor(finished_run(into), "pull"),
-                advertiser,
-                web,
-                config,
-                log,
-                confirmed,
-                keep_live,
-            )
-        if advertiser is None:
-            raise InputError(
-                "--business: name the business.toml of this account, or with --into its last run"
-            )
-        read = _read(path, advertiser, Account())
-        live = identify(read.account, Account())
-        if not live.campaigns:
-            raise InputError(f"{path.name}: every campaign in it is removed")
-        out, drafts = Path(config.out or defaults.OUT), following(Drafts(), live, advertiser)
-        workspace = Workspace(
-            settings=config.settings(None),
-            parent=Parent("", "pull"),
-            source=source_paths(advertiser, out),
-            input=advertiser,
-            drafts=drafts,
-            work={},
-            written=True,
-            notes=tuple(_notes(read)),
-            known_faults=_faults(Rulebook(advertiser), drafts, live),
-        )
-        files = input_copies(advertiser) | {EXPORT_COPY: path.read_bytes()}
-        with RunStore.create(out, workspace, files, Inheritance(live, live, live, Account())) as store:
-            return await Run(store, None, web, config, log).execute()
+        if into is None:
+            if advertiser is None:
+                raise InputError(
+                    "--business: name the business.toml of this account, or with --into its last run"
+                )
+            return await _adopt(source, advertiser, web, config, log)
+        successor = Successor(finished_run(into), "pull")
+        config = config.remembering(successor.workspace.settings)
+        rules = Rulebook(successor.workspace.input, successor.account)
+        if refusal := successor.refusal(rules, log):
+            return refusal
+        if isinstance(source, Customer):
+            live = await _take_customer(source, successor, successor.out(config), log, keep_live)
+        else:
+            live = _take_export(source, successor, confirmed, keep_live)
+        if advertiser:
+            _compare_input(advertiser, successor, config)
+        return await finish_pull(successor, live, web, config, log, rules)
 
 
-async def _merge(
-    path: Path,
+async def finish_pull(
     successor: Successor,
-    advertiser: Input | None,
+    live: Account,
     web: Web | None,
     config: RunConfig,
     log: EventLog,
-    confirmed: bool,
-    keep_live: bool,
+    rules: Rulebook | None = None,
 ) -> Outcome:
-    workspace, old = successor.workspace, successor.old
-    config = config.remembering(workspace.settings)
-    rules = Rulebook(workspace.input, successor.account)
-    if refusal := successor.refusal(rules, log):
-        return refusal
+    """Make the run that has taken in `live`. Its change file holds what Google Ads still lacks."""
+    workspace = successor.workspace
+    rules = rules or Rulebook(workspace.input, successor.account)
+    successor.live_is(live)
+    planned = {each.id for each in workspace.drafts.plan}
+    if others := [each.name for each in live.campaigns if each.id not in planned and each.may_spend]:
+        successor.note(f"Not made by mads, so left alone and outside budget.daily: {few(others)}.")
+    workspace.known_faults = _faults(rules, workspace.drafts, live, successor.account)
+    return await successor.execute(None, web, config, log, rules)
+
+
+async def _adopt(
+    source: Path | Customer, advertiser: Input, web: Web | None, config: RunConfig, log: EventLog
+) -> Outcome:
+    out, files = Path(config.out or defaults.OUT), input_copies(advertiser)
+    if isinstance(source, Customer):
+        source.require_currency(advertiser.budget.currency)
+        if source.number in customers_in(out):
+            raise InputError(f"{out} has runs of {source} already; pull --into it, or give another --out")
+        snapshot = await read_snapshot(source)
+        read = with_verdicts(snapshot.account, snapshot)
+    else:
+        read = _read(source, advertiser, Account())
+        files[EXPORT_COPY] = source.read_bytes()
+    live = identify(read.account, Account())
+    if not live.campaigns:
+        raise InputError(f"{_title(source)}: it has no campaign that is not removed")
+    drafts = following(Drafts(), live, advertiser)
+    workspace = Workspace(
+        settings=config.settings(None),
+        parent=Parent("", "pull"),
+        source=source_paths(advertiser, out),
+        input=advertiser,
+        drafts=drafts,
+        work={},
+        written=True,
+        notes=tuple(_notes(read)),
+        cautions=tuple(_cautions(read)),
+        known_faults=_faults(Rulebook(advertiser), drafts, live),
+    )
+    with RunStore.create(out, workspace, files, Inheritance(live, live, live, Account())) as store:
+        outcome = await Run(store, None, web, config, log).execute()
+    if isinstance(source, Customer) and outcome.status == "success":
+        business = advertiser.business
+        Ledger(out, source.number).save(
+            State(business=business.name, site=site_of(business.url), account=live)
+        )
+    return outcome
+
+
+def _take_export(path: Path, successor: Successor, confirmed: bool, keep_live: bool) -> Account:
+    workspace = successor.workspace
     read = _read(path, workspace.input, present(successor.account))
     live = identify(read.account, successor.account)
-    base, missing = last_imported(successor.account, [] if keep_live else _history(successor), live)
+    base, missing = last_imported(successor.account, [] if keep_live else successor.history(), live)
     if runs := list(filter(None, missing)):
         workspace.cautions += (
             f"Google Ads lacks the changes of {counted(len(runs), 'run')} ({few(runs)}), so the change file "
             "has them again. If someone undid them on purpose, pull again with --keep-live.",
         )
-    _require_its_campaigns(path, base, live, confirmed)
+    _require_a_campaign(path, base, live)
+    _require_the_whole(path, base, live, confirmed)
     successor.take(base, live, Origin.LIVE)
-    successor.live_is(live)
     workspace.notes += tuple(_notes(read))
-    planned = {each.id for each in workspace.drafts.plan}
-    if others := [each.name for each in live.campaigns if each.id not in planned and each.may_spend]:
-        successor.note(f"Not made by mads, so left alone and outside budget.daily: {few(others)}.")
-    workspace.known_faults = _faults(rules, workspace.drafts, live, successor.account)
-    successor.files = folder_copy(old.run_dir, "input") | {EXPORT_COPY: path.read_bytes()}
-    if advertiser:
-        workspace.source = source_paths(advertiser, successor.out(config)) or workspace.source
-        if (advertiser.business, advertiser.budget) != (workspace.input.business, workspace.input.budget):
-            successor.note(
-                "Your input has changed, and this run keeps the earlier one's. Apply it: "
-                f"{command_line('update', successor.out(config))}"
-            )
-    return await successor.execute(None, web, config, log)
+    workspace.cautions += tuple(_cautions(read))
+    successor.files = folder_copy(successor.old.run_dir, "input") | {EXPORT_COPY: path.read_bytes()}
+    return live
+
+
+async def _take_customer(
+    customer: Customer, successor: Successor, out: Path, log: EventLog, keep_live: bool
+) -> Account:
+    """The ledger goes where the new run does."""
+    ours, target = successor.account, Ledger(out, customer.number)
+    ledger = Ledger(folder_of(successor.old.run_dir), customer.number)
+    reading = await read_into(successor, customer, ledger, log.emit, whole=True, keep_live=keep_live)
+    live = reading.state.account
+    _require_a_campaign(customer, ours, live)
+    with target.writing():
+        target.save(reading.state)
+    successor.workspace.cautions += tuple(_cautions(with_verdicts(live, reading.snapshot)))
+    return live
+
+
+def _compare_input(advertiser: Input, successor: Successor, config: RunConfig) -> None:
+    workspace = successor.workspace
+    workspace.source = source_paths(advertiser, successor.out(config)) or workspace.source
+    if (advertiser.knowing(workspace.input).business, advertiser.budget) != (
+        workspace.input.business,
+        workspace.input.budget,
+    ):
+        successor.note(
+            "Your input has changed, and this run keeps the earlier one's. Apply it: "
+            f"{command_line('update', successor.out(config))}"
+        )
+
+
+def _title(source: Path | Customer) -> str:
+    return source.name if isinstance(source, Path) else str(source)
 
 
 def _read(path: Path, advertiser: Input, known: Account) -> EditorExport:
@@ -149,20 +207,16 @@ def _read(path: Path, advertiser: Input, known: Account) -> EditorExport:
     return export
 
 
-def _history(successor: Successor) -> list[Unconfirmed]:
-    """Edits that no run holds yet come last."""
-    old, edits = successor.old, differing(as_imported(successor.old.standing), as_imported(successor.account))
-    with reading(old.run_dir / UNCONFIRMED):
-        return [*map(codec(Unconfirmed).validate_json, old.unconfirmed), Unconfirmed("", *edits)]
-
-
-def _require_its_campaigns(path: Path, base: Account, live: Account, confirmed: bool) -> None:
-    found = {campaign.id for campaign in live.campaigns}
-    if found.isdisjoint(campaign.id for campaign in base.campaigns):
+def _require_a_campaign(source: Path | Customer, ours: Account, live: Account) -> None:
+    if not any(ours.campaign(each.id) for each in live.campaigns):
         raise InputError(
-            f"{path.name}: holds none of this run's campaigns. Import the run first, or leave out --into to "
-            "adopt the export"
+            f"{_title(source)}: holds none of this run's campaigns. Import or push the run first, or leave "
+            "out --into to adopt the account"
         )
+
+
+def _require_the_whole(path: Path, base: Account, live: Account, confirmed: bool) -> None:
+    found = {campaign.id for campaign in live.campaigns}
     lacking = [
         quoted(each.name)
         for each in base.campaigns
@@ -194,3 +248,8 @@ def _notes(export: EditorExport) -> Iterator[str]:
             f"The export has {rows} of kinds that mads does not model, such as audiences. No change file "
             "touches them."
         )
+
+
+def _cautions(export: EditorExport) -> Iterator[str]:
+    if refused := [f"{issue.place}: {issue.message}" for issue in disapproval_issues(export)]:
+        yield f"{few(refused, MOST_IN_A_CAUTION)}."

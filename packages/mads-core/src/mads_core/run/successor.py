@@ -1,6 +1,6 @@
 """A new run made from an old one, which never changes. It takes in what people have edited since."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,12 +9,14 @@ from mads_core.drafting.adoption import following
 from mads_core.drafting.drafts import Drafts
 from mads_core.errors import InputError
 from mads_core.events import EventLog, RunFinished, Validation
-from mads_core.google.account import Account
+from mads_core.google.account import Account, Place
+from mads_core.google.api.places import with_verified
+from mads_core.google.changes import differing
 from mads_core.google.entity import Origin
 from mads_core.google.identity import identify
 from mads_core.google.merge import merge
-from mads_core.google.unconfirmed import with_deletions
-from mads_core.google.walk import present
+from mads_core.google.unconfirmed import Unconfirmed, with_deletions
+from mads_core.google.walk import as_imported, present
 from mads_core.issues import Issue
 from mads_core.missions.drivers import Drivers
 from mads_core.remedies import Repeat, Resume
@@ -34,7 +36,7 @@ from mads_core.workspace.outcome import Outcome
 from mads_core.workspace.state import Cause, Inheritance, Parent, Workspace
 from mads_core.workspace.status import EXIT_CODES, RunStatus
 from mads_core.workspace.store import RunStore
-from mads_core.workspace.stored import UNCONFIRMED, StoredRun, read_run
+from mads_core.workspace.stored import UNCONFIRMED, StoredRun, codec, read_run, reading
 
 
 def finished_run(path: str | Path) -> StoredRun:
@@ -80,6 +82,7 @@ class Successor:
             known_faults=was.known_faults,
             opinions=dict(was.opinions),
             authors=dict(was.authors),
+            observed=dict(was.observed),
         )
         # Before a person's edits, the drafts and the account. After them, the drafts and the file.
         self._edit: tuple[Drafts, Account] | None = None
@@ -100,6 +103,25 @@ class Successor:
     @property
     def is_edited(self) -> bool:
         return self._edit is not None
+
+    @property
+    def has_news(self) -> bool:
+        """Whether it has taken in anything from a person, or a verified place."""
+        return bool(self._parent.by_hand) or self.workspace.input is not self.old.workspace.input
+
+    def verify(self, places: Mapping[str, Place]) -> None:
+        """Put these in the place of the names that they were given, and lift the pause that those caused."""
+        self.workspace.input = self.workspace.input.with_places(places)
+        edited, drafted = (with_verified(each, places) for each in (self.account, self.inheritance.drafted))
+        self.inheritance = replace(self.inheritance, edited=edited, drafted=drafted)
+
+    def history(self) -> list[Unconfirmed]:
+        """The changes that Google Ads may lack. Edits that no run holds yet come last."""
+        old, edits = self.old, (Account(), Account())
+        if self.is_edited:
+            edits = differing(as_imported(old.standing), as_imported(self.account))
+        with reading(old.run_dir / UNCONFIRMED):
+            return [*map(codec(Unconfirmed).validate_json, old.unconfirmed), Unconfirmed("", *edits)]
 
     def take(self, base: Account, theirs: Account, by: Origin) -> None:
         """Merge what `by` changed between these two into the account, and let the plan follow."""

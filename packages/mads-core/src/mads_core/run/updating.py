@@ -18,6 +18,7 @@ from mads_core.run.auditing import has_unread_texts, pass_over_what_stands
 from mads_core.run.config import RunConfig
 from mads_core.run.doubts import ask_if_doubtful
 from mads_core.run.finalize import Finalizer
+from mads_core.run.lookup import Lookup
 from mads_core.run.new_items import add_groups, no_group_note, split_notes, without_unwritten
 from mads_core.run.outdated import OutdatedTexts, refilled
 from mads_core.run.refit import Refit, remembering
@@ -42,6 +43,7 @@ async def update(
     *,
     advertiser: Input | None = None,
     confirmed: bool = False,
+    lookup: Lookup | None = None,
 ) -> Outcome:
     """Make a new run that follows the input, by default read again from where it was.
 
@@ -53,6 +55,8 @@ async def update(
         config = (config or RunConfig()).remembering(old.workspace.settings)
         advertiser = advertiser or _read_again(old)
         has_auditor = bool(drivers and drivers.auditor)
+        if lookup:
+            advertiser = await lookup.completed(advertiser, old.workspace.input, log.emit)
         rules = bring_up_to_date(
             successor,
             advertiser,
@@ -115,7 +119,7 @@ def bring_up_to_date(
 ) -> Rulebook:
     """Do all that code can, and leave the rest as work for the writer. The rules are the new input's."""
     workspace, old = successor.workspace, successor.workspace.input
-    new = workspace.input = remembering(advertiser, old, workspace.drafts)
+    new = workspace.input = remembering(advertiser.knowing(old), old, workspace.drafts)
     workspace.source = source_paths(advertiser, successor.out(config)) or workspace.source
     successor.files = input_copies(advertiser)
     rules = Rulebook(new, successor.account)

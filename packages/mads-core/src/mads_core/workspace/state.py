@@ -110,6 +110,8 @@ class Workspace:
     waiting: tuple[str, ...] = ()
     # The faults that Google Ads held when it was last read.
     known_faults: tuple[str, ...] = ()
+    # By customer, the last of the ledger's observations that the account has taken in.
+    observed: dict[str, str] = field(default_factory=dict)
 
     @property
     def instruction(self) -> str:

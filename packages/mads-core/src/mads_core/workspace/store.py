@@ -57,7 +57,7 @@ class RunStore(StoredRun):
             )
         except StorageError as error:
             raise InputError(f"--out: {error}; make room there, or name another folder") from error
-        with _locked(store.run_dir):
+        with locked(store.run_dir):
             yield store
 
     @classmethod
@@ -68,7 +68,7 @@ class RunStore(StoredRun):
         """Make a run of a directory that a command has begun. workspace.json, which marks one, comes last."""
         store = cls(run_dir, workspace)
         store.version, store.inheritance = None, inheritance
-        with _locked(run_dir):
+        with locked(run_dir):
             for name, content in {**files, **account_files(inheritance), WORKSPACE: _dump(workspace)}.items():
                 write_file(run_dir / name, content)
             yield store
@@ -77,7 +77,7 @@ class RunStore(StoredRun):
     @contextmanager
     def open(cls, run_dir: Path) -> Iterator[Self]:
         require_run(run_dir)
-        with _locked(run_dir):
+        with locked(run_dir):
             run = read_run(run_dir)
             store = cls(run_dir, run.workspace)
             if format_of(run_dir) < FORMAT_VERSION:
@@ -144,7 +144,7 @@ class RunStore(StoredRun):
 
 
 @contextmanager
-def _locked(run_dir: Path) -> Iterator[None]:
+def locked(run_dir: Path) -> Iterator[None]:
     lock = FileLock(run_dir / LOCK, timeout=0)
     try:
         lock.acquire()

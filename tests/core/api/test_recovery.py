@@ -1,0 +1,208 @@
+"""Whatever stops a push, the same command finishes it."""
+
+import asyncio
+import shutil
+from itertools import count
+
+import pytest
+
+from mads_core.errors import GoogleAdsError
+from mads_core.google.api import requests
+from mads_core.input import load_input
+from mads_core.run import RunConfig, generate, update
+from tests.benchmarks.shop import write_shop
+from tests.support.editor import edit_file, row_of
+from tests.support.google_ads import FakeGoogleAds
+from tests.support.google_ads.schema import RefusalError
+from tests.support.google_ads.views import contents
+from tests.support.live import Live, drawing, generated, write_every_kind
+from tests.support.pictures import encoded, tin
+from tests.support.scripts import offline
+
+FAULTS = ["lose request", "lose reply", 500, "kill"]
+
+
+def at_request(google, number, fault):
+    """A kill comes when the request has landed, and leaves no time to write anything."""
+    mutates, task, loop = count(), asyncio.current_task(), asyncio.get_running_loop()
+
+    def choose(method, body):
+        if method != "mutate" or next(mutates) != number:
+            return None
+        if fault == "kill":
+            loop.call_soon_threadsafe(task.cancel)
+            return "lose reply"
+        return fault
+
+    google.fault = choose
+
+
+async def interrupted(live, number, fault):
+    """Whether the fault was met."""
+
+    async def attempt():
+        at_request(live.google, number, fault)
+        return await live.push(enable=True, expect=None)
+
+    (result,) = await asyncio.gather(attempt(), return_exceptions=True)
+    live.google.fault = lambda method, body: None
+    assert not isinstance(result, Exception), result
+    return getattr(result, "status", "") != "success"
+
+
+async def each_interruption(tmp_path, fault, first=None):
+    """Push `out` to a new account with the fault at each request in turn. `first` is pushed whole before."""
+
+    async def attempt(number):
+        with FakeGoogleAds(checks_replies=False) as google:
+            live = Live(google, shutil.copytree(tmp_path / "out", tmp_path / f"out-{number}"))
+            if first:
+                await live.push(live.out / first.name, enable=True)
+            before = contents(live.account)
+            was_met = await interrupted(live, number, fault)
+            midway = contents(live.account)
+            await live.push(enable=True)
+            kept = live.last_plan.kept
+            await live.push()
+            assert live.sent == []
+            # Whoever starts a campaign, it counts as a person.
+            assert [
+                each for each in kept if each.part != "campaigns" or each.visible_fields != ["status"]
+            ] == []
+            return was_met, before, midway, contents(live.account)
+
+    *_, whole = await attempt(-1)
+    for number in range(100):
+        was_met, before, midway, end = await attempt(number)
+        assert end == whole
+        for name, campaign in midway.items():
+            assert campaign["status"] == "PAUSED" or campaign in (before.get(name), whole[name]), name
+        if not was_met:
+            break
+    return number
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+async def test_a_first_push_is_stopped_at_each_request(tmp_path, monkeypatch, fault):
+    monkeypatch.setattr(requests, "MOST_OPERATIONS", 45)
+    await generated(write_every_kind(tmp_path), tmp_path / "out", max_images=6)
+    assert await each_interruption(tmp_path, fault) > 12
+
+
+@pytest.mark.parametrize("fault", FAULTS[1::2])
+async def test_an_update_of_running_campaigns_is_stopped_at_each_request(tmp_path, fault):
+    first = await generated(write_every_kind(tmp_path), tmp_path / "out", max_images=6)
+
+    def first_of_each(rows):
+        for column in ("Headline 2", "Callout text", "Link Text"):
+            for row in {row["Campaign"]: row for row in rows if column in row}.values():
+                row[column] = f"Our Tea, {column}"[:25].rstrip("2 ")
+
+    edit_file(first.run_dir, first_of_each)
+    (tmp_path / "logo.png").write_bytes(encoded(tin((300, 300))))
+    write_every_kind(tmp_path, locations=["Canada"], negatives=["free"])
+    assert (await update(tmp_path / "out", drawing())).status == "success"
+    assert await each_interruption(tmp_path, fault, first.run_dir) > 4
+
+
+async def test_what_a_person_does_after_a_crash_stays(shop, live):
+    assert await interrupted(live, 2, "lose reply")
+    first = live.account.all("campaign")[0]
+    group = live.account.all("adGroup", first)[0]
+    live.account.update(first, name="Theirs Now")
+    live.account.remove(keyword := live.account.all("adGroupCriterion", group)[0])
+    await live.push()
+    assert (len(live.account.all("campaign")), live.account.get(keyword["resourceName"])["status"]) == (
+        3,
+        "REMOVED",
+    )
+    await live.assert_in_step()
+
+
+async def test_a_newer_run_finishes_an_older_ones_push(shop, live):
+    assert await interrupted(live, 0, "lose reply")
+    shop.settings["offer"] = "Free shipping over $55."
+    await shop.update()
+    await live.push()
+    assert ("$40" in str(contents(live.account)), live.last_plan.kept) == (False, ())
+    await live.assert_in_step()
+
+
+@pytest.mark.parametrize("fault", ["lose request", "lose reply", 503])
+async def test_a_read_that_fails_is_tried_again_and_never_taken_for_an_empty_account(running, live, fault):
+    live.google.requests.clear()
+    await live.plan()
+    for number in range(len(live.google.requests)):
+        calls = count()
+        live.google.fault = lambda method, body, calls=calls, number=number: (
+            fault if next(calls) == number else None
+        )
+        plan = await live.plan()
+        assert (plan.operations, plan.kept) == (0, ())
+    live.google.fault = lambda method, body: fault if "ad_group_ad" in str(body) else None
+    with pytest.raises(GoogleAdsError):
+        await live.push()
+
+
+async def test_a_request_is_sent_again_only_if_google_says_that_it_failed(shop, live):
+    faults = [
+        RefusalError("databaseError.CONCURRENT_MODIFICATION"),
+        RefusalError("internalError.TRANSIENT_ERROR", status=500),
+        None,
+        RefusalError("internalError.INTERNAL_ERROR", status=500),
+    ]
+    live.google.fault = lambda method, body: faults.pop(0) if method == "mutate" else None
+    await live.push(expect="incomplete")
+    assert (faults, len(live.account.all("campaign"))) == ([], 1)
+
+
+async def test_a_quota_of_2880_a_day_finishes_a_larger_account(tmp_path):
+    config = RunConfig(out=tmp_path / "out", max_ad_groups=1600, max_tokens=0)
+    run = await generate(load_input(write_shop(tmp_path, 1500, seed=3)), offline(), config=config)
+    groups = {each.name: len(each.groups) for each in run.account.campaigns}
+    with FakeGoogleAds(quota=2880, checks_replies=False) as google:
+        live, total = Live(google, tmp_path / "out"), None
+        for day in range(1, 10):
+            result = await live.push(enable=True, expect=None)
+            total, days = total or live.last_plan.operations, day
+            for each in live.account.all("campaign"):
+                assert (
+                    each["status"] == "PAUSED"
+                    or len(live.account.all("adGroup", each)) == groups[each["name"]]
+                )
+            if result.status == "success":
+                break
+            assert result.is_out_of_quota
+            google.next_day()
+        assert 2 < days <= total / 2880 * 1.25 + 1
+        assert {each["status"] for each in live.account.all("campaign")} == {"ENABLED"}
+        google.next_day()
+        await live.assert_in_step()
+
+
+async def test_a_push_that_is_cut_short_spends_no_more_than_before_or_after(running, live):
+    def swap(rows):
+        campaigns = [row for row in rows if "Budget" in row]
+        for row, amount in zip(campaigns, ("40", "1", "19"), strict=True):
+            row["Budget"] = amount
+
+    totals = []
+    live.google.after_request = lambda: totals.append(
+        sum(int(each["amountMicros"]) for each in live.account.all("campaignBudget"))
+    )
+    edit_file(running.runs[-1], swap)
+    await live.push()
+    assert (max(totals), min(totals) < 60e6) == (60e6, True)
+
+
+async def test_money_that_a_refused_campaign_would_free_is_not_spent(running, live):
+    def move(rows):
+        row_of(rows, Campaign="Kiln Yard - Catalog")["Budget"] = "1"
+        row_of(rows, Campaign="Kiln Yard - Brand")["Budget"] = "30"
+        row_of(rows, "Ad type", "Harbor Mug")["Headline 1"] = "Forbidden Mugs"
+
+    live.account.policy = {"Forbidden": "TRADEMARKS"}
+    before = contents(live.account)
+    edit_file(running.runs[-1], move)
+    await live.push(expect="invalid")
+    assert contents(live.account) == before
