@@ -27,17 +27,22 @@ def compile_sources():
         compileall.compile_dir(folder, quiet=2, workers=0)
 
 
-def run(*command, cwd=None, env=None):
-    """The wall-clock time and peak memory of a command, which must succeed."""
+def run(*command, cwd=None, env=None, status=0):
+    """The wall-clock time and peak memory of a command, which must exit with this status."""
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
         with subprocess.Popen(
-            list(map(str, command)), cwd=cwd, env=os.environ | (env or {}), stdout=output, stderr=output
+            list(map(str, command)),
+            cwd=cwd,
+            env=os.environ | (env or {}),
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
         ) as process:
-            _, status, usage = os.wait4(process.pid, 0)
+            _, ended, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - started
         output.seek(0)
-        assert status == 0, output.read()[-2000:].decode(errors="replace")
+        assert os.waitstatus_to_exitcode(ended) == status, output.read()[-2000:].decode(errors="replace")
     return Cost(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 

@@ -3,7 +3,7 @@
 from tests.benchmarks.processes import MADS, PYTHON, fastest, run
 from tests.benchmarks.ratio import Ratio
 
-TARGETS = {"--help": 2, "providers": 5}
+TARGETS = {"--help": 1.5, "providers": 5}
 
 
 def measure() -> list[Ratio]:

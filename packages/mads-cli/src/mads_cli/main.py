@@ -8,7 +8,19 @@ from mads_cli.options import output_options
 from mads_core import __version__
 from mads_core.defaults import INTERRUPTED
 
-COMMANDS = ("init", "generate", "update", "revise", "export", "pull", "check", "optimize", "providers")
+COMMANDS = (
+    "init",
+    "generate",
+    "update",
+    "revise",
+    "export",
+    "login",
+    "push",
+    "pull",
+    "check",
+    "optimize",
+    "providers",
+)
 
 
 class _Commands(click.Group):

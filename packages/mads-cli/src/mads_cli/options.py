@@ -120,6 +120,15 @@ skip_url_check = click.option(
     "--skip-url-check/--url-check", default=None, help="Whether to leave the pages unchecked."
 )
 
+
+def customer_option(text: str) -> Callable[[Any], Any]:
+    return click.option("--customer", metavar="ID", help=text)
+
+
+keyword_figures = customer_option(
+    "Get search volumes and bids from this Google Ads account's Keyword Planner."
+)
+
 page_options = stacked(
     skip_url_check,
     click.option(

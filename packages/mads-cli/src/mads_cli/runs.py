@@ -1,7 +1,7 @@
 """What the commands that work on a run directory share."""
 
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,8 +10,9 @@ from mads_cli.agents import Options, config_from, drivers_from, given, web_clien
 from mads_cli.render import Summary
 from mads_cli.render.wording import spending
 from mads_core.defaults import NO_PROVIDER
-from mads_core.google.changes import Create, Remove, Update
+from mads_core.google.changes import Create, Remove, Update, is_visible
 from mads_core.issues import errors_in, warnings_in
+from mads_core.remedies import command_line
 from mads_core.report.guidance import (
     cautions,
     daily_total,
@@ -23,6 +24,8 @@ from mads_core.run import Drivers, Outcome, RunConfig
 from mads_core.support.money import format_cents
 from mads_core.support.text import counted
 from mads_core.web import Web
+from mads_core.workspace.folder import folder_of
+from mads_core.workspace.ledger import customers_in
 from mads_core.workspace.state import Settings
 from mads_core.workspace.stored import read_settings
 
@@ -73,11 +76,9 @@ def summary_of(outcome: Outcome) -> Summary:
         facts.append(("Changed", changed))
     facts.append(("Review", str(run_dir / "report.html")))
     if outcome.status == "success":
-        facts += [
-            ("Import", f"{run_dir / file} ({case[0].lower()}{case[1:]})")
-            for case, file in files_to_import(outcome)
-        ]
-    notes = [*outcome.notes, *outcome.input.notes, *filter(None, [skipped_revisions(outcome)])]
+        facts += deliveries(run_dir, files_to_import(outcome))
+    skipped = "" if customers_in(folder_of(run_dir)) else skipped_revisions(outcome)
+    notes = [*outcome.notes, *outcome.input.notes, *filter(None, [skipped])]
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES:] = [f"The report has {counted(len(notes) - MOST_NOTES, 'more note')}."]
     return Summary(
@@ -95,9 +96,18 @@ def summary_of(outcome: Outcome) -> Summary:
     )
 
 
+def deliveries(
+    run_dir: Path, files: Sequence[tuple[str, str]], *, is_version: bool = True
+) -> list[tuple[str, str]]:
+    """How a run's changes reach Google Ads: as its folder's last did, by a push or by a file."""
+    if files and is_version and customers_in(folder := folder_of(run_dir)):
+        return [("Send", command_line("push", folder))]
+    return [("Import", f"{run_dir / file} ({case[0].lower()}{case[1:]})") for case, file in files]
+
+
 def _changed(outcome: Outcome) -> str:
     verbs = {Create: "added", Update: "changed", Remove: "dropped"}
-    shown = (each for each in outcome.changes if not isinstance(each, Update) or each.visible_fields)
+    shown = filter(is_visible, outcome.changes)
     counts = Counter((each.node.noun, verbs[type(each)]) for each in shown)
     return ", ".join(f"{counted(count, noun)} {verb}" for (noun, verb), count in counts.items())
 

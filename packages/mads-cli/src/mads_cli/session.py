@@ -7,7 +7,8 @@ import logging
 import signal
 import sys
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
@@ -25,6 +26,7 @@ from mads_core.remedies import Remedy, Repeat, Resume
 
 FAILED = 1
 BAD_INPUT = 2
+_RENDERER_KEY = "mads.renderer"
 
 Work = Callable[[EventSink], Awaitable[Summary]]
 
@@ -36,6 +38,7 @@ def run_command(work: Work, *, resumable: bool = False) -> NoReturn:
     prepare_streams()
     _start_logging(context.meta.get(VERBOSITY_KEY, 0))
     renderer: Renderer = renderer_for(context.meta.get(FORMAT_KEY, "auto"))
+    context.meta[_RENDERER_KEY] = renderer
     again: Remedy = Repeat()
 
     def receive(envelope: Envelope) -> None:
@@ -54,6 +57,25 @@ def run_command(work: Work, *, resumable: bool = False) -> NoReturn:
             summary = replace(summary, next_command=command, remedy=remedy)
         renderer.close(summary)
     sys.exit(summary.exit_code)
+
+
+def can_ask() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+@contextmanager
+def asking() -> Iterator[None]:
+    """For a wait on a person, during which the event loop stands still and could not see a signal."""
+    click.get_current_context().meta[_RENDERER_KEY].pause()
+    stops = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    handlers = {stop: signal.signal(stop, signal.default_int_handler) for stop in stops}
+    try:
+        yield
+    except (click.Abort, KeyboardInterrupt):
+        raise asyncio.CancelledError from None
+    finally:
+        for stop, handler in handlers.items():
+            signal.signal(stop, handler)
 
 
 def _attempt(work: Awaitable[Summary]) -> Summary:

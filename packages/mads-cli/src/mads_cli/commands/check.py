@@ -1,8 +1,9 @@
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from mads_cli.options import agent_options, auditor_model, output_options, skip_url_check
+from mads_cli.options import agent_options, auditor_model, customer_option, output_options, skip_url_check
 
 if TYPE_CHECKING:
     from mads_cli.render import Summary
@@ -11,7 +12,8 @@ if TYPE_CHECKING:
 
 
 @click.command("check")
-@click.argument("path")
+@click.argument("path", required=False)
+@customer_option("Check this Google Ads account through the API, in place of a file.")
 @click.option(
     "--business", metavar="FILE", help="Also apply this business's avoid, trademark and claim rules."
 )
@@ -26,17 +28,19 @@ if TYPE_CHECKING:
 @agent_options
 @output_options
 def command(
-    path: str,
+    path: str | None,
+    customer: str | None,
     business: str | None,
     report: str | None,
     skip_url_check: bool | None,
     auditor: bool,
     **options: Any,
 ) -> None:
-    """Check a Google Ads Editor export or a run directory."""
+    """Check a Google Ads Editor export, a run directory or a live account."""
     from contextlib import nullcontext
 
     from mads_cli.agents import config_from, drivers_from, web_client
+    from mads_cli.google_ads import file_or_customer
     from mads_cli.session import run_command
     from mads_core.agent.runner import AgentConfig
     from mads_core.check import check
@@ -45,8 +49,14 @@ def command(
     async def work(events: "EventSink") -> "Summary":
         advertiser, config = load_input(business) if business else None, config_from(options, AgentConfig)
         provider = drivers_from(options | {"image_provider": "none"}) if auditor else nullcontext()
-        async with provider as drivers, web_client(not skip_url_check) as web:
-            result = await check(path, advertiser, web, events, report=report, drivers=drivers, config=config)
+        async with (
+            file_or_customer(path, customer) as source,
+            provider as drivers,
+            web_client(not skip_url_check) as web,
+        ):
+            result = await check(
+                source, advertiser, web, events, report=report, drivers=drivers, config=config
+            )
         return _summary(result, report)
 
     run_command(work)
@@ -67,7 +77,7 @@ def _summary(result: "CheckResult", report: str | None) -> "Summary":
     elif not result.errors:
         but = "; ".join(result.reservations)
         headline = f"Found {found}, but {but}." if but else f"Passed: {found}."
-    elif result.source.is_dir():
+    elif isinstance(result.source, Path) and result.source.is_dir():
         headline, remedy = f"Found {found}.", Resume(result.source)
     else:
         headline = f"Found {found}. Repair the errors in {result.source} and check again."

@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mads_cli.options import agent_options, output_options
+from mads_cli.options import agent_options, customer_option, limit, output_options
 from mads_core import defaults
 
 if TYPE_CHECKING:
@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 
 @click.command("optimize")
 @click.argument("account", required=False)
-@click.option(
-    "--reports", required=True, metavar="DIR", help="The folder of reports downloaded from Google Ads."
-)
+@click.option("--reports", metavar="DIR", help="The folder of reports downloaded from Google Ads.")
+@customer_option("Read this Google Ads account's results through the API, in place of reports.")
+@limit("--days", click.IntRange(1, 730), defaults.DAYS_OF_RESULTS, "With --customer: the days to read.")
 @click.option("--business", metavar="FILE", help="The business.toml that says what the account sells.")
 @click.option("--target-cpa", metavar="AMOUNT", help="What a conversion may cost, in the account's currency.")
 @click.option("--target-roas", metavar="RETURN", help="The value that spend should bring back: 4, or 400%.")
@@ -29,13 +29,16 @@ if TYPE_CHECKING:
 )
 @agent_options
 @output_options
-def command(account: str | None, reports: str, business: str | None, **options: Any) -> None:
+def command(
+    account: str | None, reports: str | None, customer: str | None, business: str | None, **options: Any
+) -> None:
     """Turn a live account's reports into a small change file.
 
     ACCOUNT is a run, or the folder of runs for its newest: the result is then its next version. It may also
     be a Google Ads Editor export. Without it, the reports say what is live.
     """
     from mads_cli.agents import config_from, drivers_from
+    from mads_cli.google_ads import file_or_customer
     from mads_cli.session import run_command
     from mads_core.input import load_input
     from mads_core.optimize import OptimizeConfig, optimize
@@ -43,8 +46,11 @@ def command(account: str | None, reports: str, business: str | None, **options: 
     async def work(events: "EventSink") -> "Summary":
         advertiser = load_input(business) if business else None
         config = config_from(options, OptimizeConfig)
-        async with drivers_from(options | {"image_provider": "none"}) as drivers:
-            result = await optimize(reports, drivers, config, events, account=account, advertiser=advertiser)
+        async with (
+            drivers_from(options | {"image_provider": "none"}) as drivers,
+            file_or_customer(reports, customer, "the reports with --reports") as source,
+        ):
+            result = await optimize(source, drivers, config, events, account=account, advertiser=advertiser)
         return _summary(result)
 
     run_command(work)
@@ -53,6 +59,7 @@ def command(account: str | None, reports: str, business: str | None, **options: 
 def _summary(result: "Optimization") -> "Summary":
     from mads_cli.render import Summary
     from mads_cli.render.wording import spending
+    from mads_cli.runs import deliveries
     from mads_core.errors import MissionError
     from mads_core.report.figures import Figures
     from mads_core.report.optimization import conclusion
@@ -64,9 +71,7 @@ def _summary(result: "Optimization") -> "Summary":
     facts = [("Review", str(page))]
     if totals.input_tokens or totals.output_tokens:
         facts.insert(0, ("Used", spending(totals.input_tokens, totals.output_tokens, totals.cost_usd)))
-    facts += [
-        ("Import", f"{result.run_dir / file} ({case[0].lower()}{case[1:]})") for case, file in result.imports
-    ]
+    facts += deliveries(result.run_dir, result.imports, is_version=result.is_version)
     notes = list(result.notes)
     if result.observations:
         notes.append(f"To look into: {'; '.join(each.title for each in result.observations)}.")

@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mads_cli.options import output_options, skip_url_check
+from mads_cli.options import customer_option, output_options, skip_url_check
 from mads_core import defaults
 
 if TYPE_CHECKING:
@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 
 @click.command("pull")
-@click.argument("export")
+@click.argument("export", required=False)
+@customer_option("Read this Google Ads account through the API, in place of an export.")
 @click.option("--business", metavar="FILE", help="The account's business.toml. Needed without --into.")
 @click.option("--into", metavar="RUN", help="Merge what has changed in Google Ads into this run's account.")
 @click.option(
@@ -24,13 +25,20 @@ if TYPE_CHECKING:
 @skip_url_check
 @output_options
 def command(
-    export: str, business: str | None, into: str | None, yes: bool, keep_live: bool, **options: Any
+    export: str | None,
+    customer: str | None,
+    business: str | None,
+    into: str | None,
+    yes: bool,
+    keep_live: bool,
+    **options: Any,
 ) -> None:
-    """Take in an account from a Google Ads Editor export.
+    """Take in an account from a Google Ads Editor export, or from Google Ads itself.
 
     Without --into, the account is adopted as it is.
     """
     from mads_cli.agents import config_from, web_client
+    from mads_cli.google_ads import file_or_customer
     from mads_cli.runs import summary_of
     from mads_cli.session import run_command
     from mads_core.input import load_input
@@ -39,10 +47,10 @@ def command(
     async def work(events: "EventSink") -> "Summary":
         advertiser = load_input(business) if business else None
         config = config_from(options, RunConfig)
-        async with web_client(not config.skip_url_check) as web:
+        async with file_or_customer(export, customer) as source, web_client(not config.skip_url_check) as web:
             return summary_of(
                 await pull(
-                    export, advertiser, web, config, events, into=into, confirmed=yes, keep_live=keep_live
+                    source, advertiser, web, config, events, into=into, confirmed=yes, keep_live=keep_live
                 )
             )
 

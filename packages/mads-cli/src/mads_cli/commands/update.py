@@ -1,8 +1,9 @@
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from mads_cli.options import agent_options, output_options, run_options
+from mads_cli.options import agent_options, keyword_figures, output_options, run_options
 
 if TYPE_CHECKING:
     from mads_cli.render import Summary
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 @click.option(
     "--yes", is_flag=True, help="Go on where mads would stop and ask, as when most items go at once."
 )
+@keyword_figures
 @run_options
 @agent_options
 @output_options
@@ -26,6 +28,7 @@ def command(run: str, business: str | None, yes: bool, **options: Any) -> None:
     where none is given. With nothing to do, no model is called and no run is made.
     """
     from mads_cli.agents import config_from, web_client
+    from mads_cli.google_ads import lookup_for
     from mads_cli.runs import equipment, has_provider, summary_of
     from mads_cli.session import run_command
     from mads_core.input import load_input
@@ -34,15 +37,15 @@ def command(run: str, business: str | None, yes: bool, **options: Any) -> None:
 
     async def work(events: "EventSink") -> "Summary":
         run_dir, advertiser = find_run(run), load_input(business) if business else None
-        if has_provider(options, run_dir):
-            async with equipment(options, run_dir) as (drivers, web, config):
-                return summary_of(
-                    await update(run_dir, drivers, web, config, events, advertiser=advertiser, confirmed=yes)
-                )
-        config = config_from(options, RunConfig)
-        async with web_client(not config.skip_url_check) as web:
-            return summary_of(
-                await update(run_dir, None, web, config, events, advertiser=advertiser, confirmed=yes)
+        async with lookup_for(options["customer"]) as lookup:
+            follow = partial(
+                update, run_dir, events=events, advertiser=advertiser, confirmed=yes, lookup=lookup
             )
+            if has_provider(options, run_dir):
+                async with equipment(options, run_dir) as (drivers, web, config):
+                    return summary_of(await follow(drivers, web, config))
+            config = config_from(options, RunConfig)
+            async with web_client(not config.skip_url_check) as web:
+                return summary_of(await follow(None, web, config))
 
     run_command(work, resumable=True)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
-from mads_cli.render.summary import Summary
+from mads_cli.render.summary import Renderer, Summary
 from mads_cli.render.wording import MOST_ISSUES_LISTED, describe, issue_text
 from mads_cli.streams import write_line
 from mads_core.events import Envelope, MissionFinished, Validation
@@ -19,7 +19,7 @@ from mads_core.support.text import printable
 LARGEST_JOB_SUMMARY = 1024 * 1024
 
 
-class PlainRenderer:
+class PlainRenderer(Renderer):
     def show(self, envelope: Envelope) -> None:
         for source, text in describe(envelope.event):
             self._write(f"{time.strftime('%H:%M:%S')} [{source}] {text}", sys.stdout)
@@ -40,7 +40,7 @@ def _summary_lines(summary: Summary) -> Iterator[str]:
     yield from (f"{label}: {value}" for label, value in (*summary.facts, *summary.next_steps))
 
 
-class JsonRenderer:
+class JsonRenderer(Renderer):
     """Events alone on stdout, in ASCII so that any console carries them."""
 
     def show(self, envelope: Envelope) -> None:

@@ -132,6 +132,9 @@ class PrettyRenderer:
             table, Text("  ".join(filter(None, (spent, f"{pages:,} pages checked" if pages else ""))), "dim")
         )
 
+    def pause(self) -> None:
+        self._live.stop()
+
     def close(self, summary: Summary) -> None:
         self._live.stop()
         console = _Console(highlight=False, stderr=bool(summary.exit_code))

@@ -35,4 +35,8 @@ class Summary:
 class Renderer(Protocol):
     def show(self, envelope: Envelope) -> None: ...
 
+    def pause(self) -> None:
+        """Leave the terminal to a question."""
+        return
+
     def close(self, summary: Summary) -> None: ...
