@@ -1,7 +1,7 @@
 """A stateful Google Ads API on loopback, whose strictness comes from Google's own package.
 
     with FakeGoogleAds() as google:
-        google.environment(folder)   # the variables that lead mads to it
+        google.environment           # the variables that lead mads to it
         google.account               # what the one customer holds, and what a person can do to it
         google.requests              # each call's method and body
 
