@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from mads_core.errors import InputError
 from mads_core.google.changes import Update
 from mads_core.google.entity import Status
+from mads_core.google.walk import texts_of
 from mads_core.input import load_input
 from mads_core.run import RunConfig, edit, export_run, read_account, update
 from mads_core.web import PageStatus
@@ -55,6 +56,7 @@ NIGHTS = {
     "add": lambda shop, n: shop.add(f"{['Amber', 'Birch', 'Cedar', 'Dune', 'Fern'][n]} Mug"),
     "offer": lambda shop, n: shop.settings.update(offer=f"Free shipping over ${50 + n}."),
     "rename": lambda shop, n: shop.items["ember-cup"].update(title=f"{'ABCDE'[n]}sh Cup"),
+    "move": lambda shop, n: shop.items["ember-cup"].update(link=f"{SITE}/cups/{n}"),
     "budget": lambda shop, n: shop.settings.update(daily=70 + n),
 }
 
@@ -86,10 +88,108 @@ async def test_one_skipped_file_is_written_again(shop):
 async def test_a_change_that_was_undone_in_google_ads_can_stay_undone(shop):
     old = shop.group(HARBOR).max_cpc
     set_cells(shop.last.run_dir, HARBOR, Max_CPC="4.00")
-    await shop.export()
+    undone = await shop.export()
     row_of(shop.google.rows, "", HARBOR)["Max CPC"] = f"{old / 100:.2f}"
-    assert CHANGES_FILE not in (await shop.pull(keep_live=True)).files
-    assert shop.group(HARBOR).max_cpc == old
+    shop.items["ember-cup"]["availability"] = "out of stock"
+    await unimported_update(shop)
+    with pytest.raises(InputError, match="yesterday is no run with changes"):
+        await shop.pull(keep_live=["yesterday"])
+    await shop.pull(keep_live=[undone.run_dir.name])
+    assert (shop.group(HARBOR).max_cpc, shop.group("Ember Cup").status) == (old, Status.PAUSED)
+
+
+@pytest.mark.parametrize("night", ["offer", "budget", "move"])
+async def test_a_value_that_changed_twice_without_an_import_does_not_return(shop, night):
+    for number in (1, 2):
+        NIGHTS[night](shop, number)
+        last = await unimported_update(shop)
+    assert (await shop.pull()).account == last.account
+
+
+async def test_an_unimported_text_outlasts_an_edit_of_the_same_ad_in_google_ads(tmp_path):
+    shop = Shop(tmp_path)
+    shop.items["harbor-mug"]["description"] = "Gift boxes for $3."
+    await shop.generate()
+    shop.items["harbor-mug"]["description"] = "Gift boxes for $4."
+    await unimported_update(shop)
+    row_of(shop.google.rows, "Ad type", HARBOR)["Headline 2"] = "A Lovely Mug"
+    await shop.pull()
+    said = " ".join(texts_of(shop.group(HARBOR).ads[0]))
+    assert ("$3" in said, "$4." in said or "$4 " in said, "A Lovely Mug" in said) == (False, True, True)
+
+
+async def test_a_pause_that_did_not_arrive_is_pointed_out(shop):
+    shop.items["harbor-mug"]["availability"] = "out of stock"
+    shop.add("Amber Mug")
+    await shop.update()
+    row_of(shop.google.rows, "", HARBOR)["Ad Group Status"] = "Enabled"
+    assert f"not on sale: {CATALOG} > {HARBOR}" in "".join((await shop.pull()).cautions)
+
+
+def callout(text):
+    return {"Campaign": CATALOG, "Callout text": text}
+
+
+def own_callouts(shop):
+    return {each.label for each in shop.campaign("catalog").assets if not each.is_generated}
+
+
+async def test_rows_that_are_added_in_several_files_and_saves_stay_apart(shop):
+    first = shop.last.run_dir
+    shop.add("Amber Mug")
+    edit_file((await shop.update()).run_dir, lambda rows: rows.append(callout("Gift Wrapping")))
+    await shop.export()
+    edit_file(first, lambda rows: rows.append(callout("Studio Visits")))
+    await shop.update()
+    edit_file(first, lambda rows: rows[-1].update(callout("Studio Tours")))
+    await shop.update()
+    edit_file(first, lambda rows: rows.insert(-1, callout("Kiln Days")))
+    await shop.update()
+    assert own_callouts(shop) == {"Gift Wrapping", "Studio Tours", "Kiln Days"}
+    edit_file(first, lambda rows: rows.remove(row_of(rows, "Callout text", Callout_text="Studio Tours")))
+    await shop.update()
+    assert own_callouts(shop) == {"Gift Wrapping", "Kiln Days"}
+
+
+async def test_an_unimported_asset_is_not_taken_for_a_new_one_in_google_ads(shop):
+    edit_file(shop.last.run_dir, lambda rows: rows.append(callout("Gift Wrapping")))
+    shop.google.rows.append(callout("Studio Visits"))
+    await shop.pull()
+    assert own_callouts(shop) == {"Gift Wrapping", "Studio Visits"}
+
+
+async def test_a_removed_text_stays_out_of_a_group_that_arrives_with_its_new_price(shop):
+    def remove(rows):
+        for row in rows:
+            row.update({name: "" for name, cell in row.items() if "Headline" in name and "$40" in cell})
+
+    edit_file(shop.last.run_dir, remove)
+    await shop.export()
+    NIGHTS["offer"](shop, 0)
+    shop.add("Amber Mug")
+    await shop.update()
+    assert [each for each in shop.group("Amber Mug").ads[0].headlines if "$50" in each] == []
+
+
+async def test_taking_out_the_last_trademark_sign_is_an_edit(shop):
+    edit_file(shop.last.run_dir, lambda rows: rows.append(callout("Made of DuraClay®")))
+    edit_file(
+        (await shop.export()).run_dir,
+        lambda rows: row_of(rows, "Callout text", Callout_text="Made of DuraClay®").update(
+            callout("Made of DuraClay")
+        ),
+    )
+    await shop.export()
+    assert own_callouts(shop) == {"Made of DuraClay"}
+
+
+async def test_a_night_when_every_page_is_gone_pauses_nothing(shop):
+    class Gone:
+        async def check(self, url):
+            return PageStatus(404, url)
+
+    outcome = await shop.update(web=Gone(), skip_dead_pages=True)
+    assert (outcome.pauses, CHANGES_FILE in outcome.files) == ((), False)
 
 
 async def test_an_old_value_is_a_persons_if_the_rest_of_its_file_arrived(shop):

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 )
 @click.option("--yes", is_flag=True, help="Take the campaigns that the export lacks as removed.")
 @click.option(
-    "--keep-live", is_flag=True, help="Take every difference as someone's choice, and propose none again."
+    "--keep-live",
+    metavar="RUN_ID",
+    multiple=True,
+    help="Someone undid this run's changes on purpose: do not propose them again.",
 )
 @skip_url_check
 @output_options
@@ -30,7 +33,7 @@ def command(
     business: str | None,
     into: str | None,
     yes: bool,
-    keep_live: bool,
+    keep_live: tuple[str, ...],
     **options: Any,
 ) -> None:
     """Take in an account from a Google Ads Editor export, or from Google Ads itself.

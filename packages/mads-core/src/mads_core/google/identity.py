@@ -5,9 +5,10 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
+from zlib import crc32
 
 from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign, SearchAd
-from mads_core.google.entity import PROVENANCE, Editable, Entity, Status, new_id
+from mads_core.google.entity import EVERY_FIELD, GENERATED, PROVENANCE, Editable, Entity, Status, new_id
 from mads_core.google.walk import Holder, Part, texts_of
 from mads_core.support.text import normalize
 
@@ -31,13 +32,19 @@ def identify_all(found: Iterable[Part], known: Sequence[Part] = ()) -> tuple[Par
     for index in sorted(set(range(len(new))) - set(pairs.values())):
         entity = new[index]
         if isinstance(entity, Editable):
-            name = entity.noun if _is_content(entity) else entity.label
-            # With Google's number in it, no run can have given this id to something else.
-            number = "".join(re.findall(r"\d+", entity.resource)[-1:])
-            entity = replace(entity, id=new_id(f"{name[:_LONGEST_STEM]} {number}" if number else name, taken))
+            entity = replace(entity, id=new_id(_stem(entity), taken))
             taken.add(entity.key)
         identified.append(_inside(entity, None))
     return tuple(identified)
+
+
+def _stem(entity: Editable) -> str:
+    """With Google's number or a digest of its texts, no other run can have given the id to something else."""
+    name = entity.noun if _is_content(entity) else entity.label
+    mark = "".join(re.findall(r"\d+", entity.resource)[-1:])
+    if not mark and _is_content(entity) and entity.origin not in GENERATED:
+        mark = f"{crc32(ascii(_same(entity)).encode()):x}"
+    return f"{name[:_LONGEST_STEM]} {mark}" if mark else name
 
 
 def _inside(found: Holder, known: Holder | None) -> Holder:
@@ -107,6 +114,8 @@ def _pairs(found: Sequence[Entity], known: Sequence[Entity]) -> dict[int, int]:
             if place in free and index in left:
                 pair(place, index)
         pair_by(lambda entity: _is_content(entity) and normalize(entity.label))
+        # What a person wrote is never given up for a stranger.
+        free = {place: entity for place, entity in free.items() if EVERY_FIELD not in entity.by_hand}
         pair_by(lambda entity: _is_content(entity) and tuple(getattr(entity, name) for name in entity.URLS))
         pair_by(_is_content)
     return pairs

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mads_core.google.account import Account, Campaign
+from mads_core.google.assets import Asset
 from mads_core.google.changes import Update, diff, own_fields
 from mads_core.google.entity import EVERY_FIELD, REMOVALS, Entity, Hold, Origin, Status, TextKey
 from mads_core.google.kinds import Kind
@@ -28,7 +29,12 @@ def merge(base: Account, ours: Account, theirs: Account, by: Origin = Origin.AGE
     """
     if base == theirs:
         return ours
-    return _Merge(by, frozenset(removed_texts(ours))).parts(base, ours, theirs)
+    unwanted = frozenset(removed_texts(ours))
+    merged = _Merge(by, unwanted).parts(base, ours, theirs)
+    # A removed text that has been reworded is known only now, and must stay out of the new ads too.
+    if unwanted and by is Origin.AGENT and (reworded := frozenset(removed_texts(merged))) - unwanted:
+        return _Merge(by, unwanted, reworded).parts(base, ours, theirs)
+    return merged
 
 
 def overruled(base: Account, theirs: Account, merged: Account) -> Iterator[tuple[Update, str]]:
@@ -46,6 +52,7 @@ class _Merge:
     by: Origin
     # A text that a person took out of one ad goes into no other.
     unwanted: frozenset[TextKey]
+    reworded: frozenset[TextKey] = frozenset()
     kind: Kind = Kind.SEARCH
 
     @property
@@ -98,6 +105,8 @@ class _Merge:
         now = ours.reasons
         if self.by is Origin.AGENT:
             old, new = base.reasons & _DRAFTS_HOLDS, theirs.reasons & _DRAFTS_HOLDS
+            if isinstance(ours, Asset) and any(map(ours.was_set_by_hand, ours.URLS)):
+                new -= {Hold.NOT_ON_SALE}
             return (now - (old - new)) | (new - old)
         if theirs.status is base.status:
             return now
@@ -132,7 +141,7 @@ class _Merge:
 
         def taken_in(each: Part, _: str = "") -> Part:
             if self.by is Origin.AGENT:
-                return without_texts(each, self.unwanted)
+                return without_texts(each, self.unwanted | self.reworded)
             by_hand = (EVERY_FIELD,) if is_claimed else ()
             return replace(each, origin=self.by, by_hand=by_hand, edited_texts=(), holds=())
 

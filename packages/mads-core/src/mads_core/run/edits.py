@@ -20,9 +20,9 @@ from mads_core.support.text import counted, few, normalize, quoted
 from mads_core.workspace.delivery import is_as_written
 from mads_core.workspace.folder import line_of
 from mads_core.workspace.import_files import EDITOR_FILE, IMPORT_FOLDER
-from mads_core.workspace.stored import StoredRun, read_run
+from mads_core.workspace.stored import StoredRun, account_in, codec, read_run
 
-# In a run: each edited file that it took in, under the id of the run that the file belongs to.
+# In a run: each edited file that it took in, and the account that it gave, under the id of the file's run.
 TAKEN_FOLDER = "parent/edits"
 # A spreadsheet may stay open while nightly updates go by.
 MOST_RUNS_READ = 30
@@ -43,6 +43,11 @@ class EditedFile:
     as_typed: Account
     notes: tuple[str, ...]
 
+    @property
+    def copies(self) -> dict[str, bytes]:
+        stem = f"{TAKEN_FOLDER}/{self.run_id}"
+        return {f"{stem}.csv": self.content, f"{stem}.json": codec(Account).dump_json(self.after)}
+
 
 def edited_files_of(run: StoredRun) -> list[EditedFile]:
     """The files that were saved since a run last took them in, the oldest run's first."""
@@ -51,21 +56,21 @@ def edited_files_of(run: StoredRun) -> list[EditedFile]:
     for run_dir in line_of(run.run_dir, MOST_RUNS_READ):
         path, run_id = run_dir / IMPORT_FOLDER / EDITOR_FILE, run_dir.resolve().name
         if path.is_file() and not is_as_written(run_dir, content := read_bytes(path, LARGEST_TABLE)):
-            last_read = read_bytes(taken[run_id], LARGEST_TABLE) if run_id in taken else None
-            owner = run if run_dir == run.run_dir else content != last_read and read_run(run_dir)
+            is_new = run_id not in taken or content != read_bytes(taken[run_id], LARGEST_TABLE)
+            owner = run if run_dir == run.run_dir else is_new and read_run(run_dir)
             if owner and owner.version:
-                files.append(_read(owner, path, content, last_read))
+                files.append(_read(owner, path, content, taken.get(run_id)))
         taken = {copy.stem: copy for copy in (run_dir / TAKEN_FOLDER).glob("*.csv")} | taken
     return files[::-1]
 
 
-def _read(run: StoredRun, path: Path, content: bytes, last_read: bytes | None) -> EditedFile:
+def _read(run: StoredRun, path: Path, content: bytes, last_read: Path | None) -> EditedFile:
     advertiser, account = run.workspace.input, run.standing
     # Compared with the file as it was, so that what no file can hold does not look deleted.
     currency, language = advertiser.budget.currency, advertiser.business.language
     written = parse_editor(write_editor(present(account), currency), path)
     old, new = (
-        parse_editor(last_read, path, language) if last_read else written,
+        parse_editor(read_bytes(last_read, LARGEST_TABLE), path, language) if last_read else written,
         parse_editor(content, path, language),
     )
     if lacking := _not_among(written.columns, new.columns):
@@ -73,7 +78,7 @@ def _read(run: StoredRun, path: Path, content: bytes, last_read: bytes | None) -
             f"{path} has lost the columns {', '.join(lacking)}; put them back, or delete the file to drop "
             "your edits"
         )
-    before = identify(old.account, account)
+    before = account_in(last_read.with_suffix(".json")) if last_read else identify(old.account, account)
     after = identify(new.account, before if last_read else account)
     if problems := [
         *_ambiguities(old, new, before, after),
@@ -137,7 +142,7 @@ def _twins(account: Account) -> Iterator[str]:
 
 
 def _garbled(before: Account, after: Account) -> Iterator[str]:
-    """An encoding that lacks a character changes it wherever it stands, and nothing else."""
+    """An encoding that lacks a character puts another wherever it stands, and changes nothing else."""
     old, new = (
         {text for node in walk(each) for text in (node.entity.label, *texts_of(node.entity))}
         for each in (before, after)
@@ -149,7 +154,7 @@ def _garbled(before: Account, after: Account) -> Iterator[str]:
         if any(not c.isascii() for c in lost.intersection(text))
     }
     for text in sorted(new - old):
-        if was := plain.get(_FRAGILE.sub("", text)):
+        if (was := plain.get(_FRAGILE.sub("", text))) and len(text) >= len(was):
             yield (
                 f"{quoted(was)} now reads {quoted(text)}; save the file again as CSV UTF-8 from where it "
                 "was right"

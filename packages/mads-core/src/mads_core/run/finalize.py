@@ -59,13 +59,15 @@ class Finalizer:
         if workspace.parent:
             drafted = without_unwanted_keywords(drafted, workspace.input)
         notes: list[str] = []
-        checks, can_draw = None, True
+        checks, can_draw, skips = None, True, self.config.skip_dead_pages
         # Pages come before pictures, so that none is paid for that would lead to a dead one.
         if self.checker:
             checks = await self.checker.check(urls_of(merged := self._merged(drafted)))
-            if self.config.skip_dead_pages:
+            # With every page gone it is the site that is down, and that pauses no account.
+            skips &= not self._standing.campaigns or any(each.verdict != "dead" for each in checks)
+            if skips:
                 drafted, notes = without_dead_pages(drafted, self._standing, checks)
-            can_draw = self.config.skip_dead_pages or not errors_in(_page_issues(merged, checks))
+            can_draw = skips or not errors_in(_page_issues(merged, checks))
         if any(group.pictures for campaign in drafted.campaigns for group in campaign.asset_groups):
             drafted, picture_notes = await self._with_pictures(
                 drafted, self.image_model if can_draw else None
@@ -76,7 +78,7 @@ class Finalizer:
         self.emit(Step("cross-negatives", f"{added} added, {len(skipped)} skipped"))
         account = self._merged(whole)
         if checks:
-            account = with_page_holds(account, checks, pauses=self.config.skip_dead_pages)
+            account = with_page_holds(account, checks, pauses=skips)
         notes += [*skipped, *_overruled_notes(self._base, whole, account)]
         return Finalized(Version(account, whole), [], notes, checks)
 

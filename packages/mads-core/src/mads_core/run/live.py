@@ -4,6 +4,7 @@ The base of the merge is what the ledger last knew Google Ads to hold. What diff
 change, unless mads sent it or exported it. The ledger keeps that change for the runs that have not seen it.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -25,7 +26,7 @@ from mads_core.google.changes import (
 )
 from mads_core.google.entity import Entity, Hold, Origin, Status, new_id
 from mads_core.google.landing import landed, with_missing
-from mads_core.google.walk import as_imported, present
+from mads_core.google.walk import present
 from mads_core.images.allotment import PICTURES_FOLDER
 from mads_core.run.successor import Successor
 from mads_core.support.files import new_run_path
@@ -61,7 +62,7 @@ async def read_into(
     emit: Emit,
     *,
     whole: bool,
-    keep_live: bool = False,
+    keep_live: Collection[str] = (),
 ) -> Reading:
     """Merge what people have changed. Unless the `whole` account is wanted, others' campaigns stay out."""
     advertiser, state, ours = successor.workspace.input, ledger.read(), successor.account
@@ -98,7 +99,8 @@ async def read_into(
         created=ledger.created(),
         exported=exported,
     ).sides(whole=whole)
-    base = as_imported(ours) if keep_live else base
+    for run in (each for each in history if each.run_id in keep_live):
+        base = apply(base, landed(base, diff(run.before, run.after), None))
     state = replace(
         observed(state, base, live),
         business=business,

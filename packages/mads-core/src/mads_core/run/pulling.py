@@ -1,7 +1,7 @@
 """`pull`: taking in the account as Google Ads has it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from mads_core import defaults
@@ -13,6 +13,7 @@ from mads_core.google.account import Account
 from mads_core.google.api.client import Customer
 from mads_core.google.api.export import with_verdicts
 from mads_core.google.api.reader import read_snapshot
+from mads_core.google.changes import Update, diff
 from mads_core.google.editor import EditorExport, read_editor
 from mads_core.google.editor.reader import HOW_TO_EXPORT
 from mads_core.google.entity import Hold, Origin
@@ -53,12 +54,12 @@ async def pull(
     *,
     into: str | Path | None = None,
     confirmed: bool = False,
-    keep_live: bool = False,
+    keep_live: Collection[str] = (),
 ) -> Outcome:
     """Adopt an Editor export, or a customer's account, as a new run; or merge what has changed `into` a run.
 
     An export that lacks some of the run's campaigns is an `InputError`, unless their removal is `confirmed`.
-    Changes that Google Ads lacks are proposed again, unless it is to `keep_live` values as someone's choice.
+    Changes that Google Ads lacks are proposed again, but for those of the runs whose ids are in `keep_live`.
     """
     source, config = export if isinstance(export, Customer) else Path(export), config or RunConfig()
     with EventLog(events) as log:
@@ -73,10 +74,16 @@ async def pull(
         rules = Rulebook(successor.workspace.input, successor.account)
         if refusal := successor.refusal(rules, log):
             return refusal
+        if unknown := set(keep_live).difference(each.run_id for each in successor.history()):
+            raise InputError(
+                f"--keep-live: {few(sorted(unknown))} is no run with changes since the last pull"
+            )
+        ours = successor.account
         if isinstance(source, Customer):
             live = await _take_customer(source, successor, successor.out(config), log, keep_live)
         else:
             live = _take_export(source, successor, confirmed, keep_live)
+        successor.workspace.cautions += tuple(_revived(ours, successor.account))
         if advertiser:
             _compare_input(advertiser, successor, config)
         return await finish_pull(successor, live, web, config, log, rules)
@@ -140,15 +147,16 @@ async def _adopt(
     return outcome
 
 
-def _take_export(path: Path, successor: Successor, confirmed: bool, keep_live: bool) -> Account:
+def _take_export(path: Path, successor: Successor, confirmed: bool, keep_live: Collection[str]) -> Account:
     workspace = successor.workspace
     read = _read(path, workspace.input, present(successor.account))
     live = identify(read.account, successor.account)
-    base, missing = last_imported(successor.account, [] if keep_live else successor.history(), live)
+    history = [each for each in successor.history() if each.run_id not in keep_live]
+    base, missing = last_imported(successor.account, history, live)
     if runs := list(filter(None, missing)):
         workspace.cautions += (
             f"Google Ads lacks the changes of {counted(len(runs), 'run')} ({few(runs)}), so the change file "
-            "has them again. If someone undid them on purpose, pull again with --keep-live.",
+            f"has them again. If someone undid a run's on purpose, pull with --keep-live {runs[0]}.",
         )
     _require_a_campaign(path, base, live)
     _require_the_whole(path, base, live, confirmed)
@@ -160,7 +168,7 @@ def _take_export(path: Path, successor: Successor, confirmed: bool, keep_live: b
 
 
 async def _take_customer(
-    customer: Customer, successor: Successor, out: Path, log: EventLog, keep_live: bool
+    customer: Customer, successor: Successor, out: Path, log: EventLog, keep_live: Collection[str]
 ) -> Account:
     """The ledger goes where the new run does."""
     ours, target = successor.account, Ledger(out, customer.number)
@@ -172,6 +180,17 @@ async def _take_customer(
         target.save(reading.state)
     successor.workspace.cautions += tuple(_cautions(with_verdicts(live, reading.snapshot)))
     return live
+
+
+def _revived(before: Account, after: Account) -> Iterator[str]:
+    """A pause that failed to import looks like a person's choice."""
+    changes = diff(before, after) if after is not before else []
+    if places := [
+        each.node.place
+        for each in changes
+        if isinstance(each, Update) and Hold.NOT_ON_SALE in each.entity.holds and each.after.may_spend
+    ]:
+        yield f"Enabled in Google Ads, and now left so, though the item is not on sale: {few(places)}."
 
 
 def _compare_input(advertiser: Input, successor: Successor, config: RunConfig) -> None:

@@ -149,7 +149,7 @@ class Successor:
     def _take_file(self, file: EditedFile) -> None:
         was = self.account
         self.take(file.before, file.after, Origin.PERSON)
-        self._carried[f"{TAKEN_FOLDER}/{file.run_id}.csv"] = file.content
+        self._carried |= file.copies
         self.workspace.cautions += file.notes
         if self.account is not was and file.run_id == self._parent.run_id:
             self._amend_parent(has_edits=True)

@@ -82,13 +82,18 @@ def _read_accounts(run_dir: Path, folder: str, kind: type[Version | Inheritance]
     for each in fields(kind):
         path = run_dir / f"{folder}{each.name}.json"
         if path.exists():
-            with reading(path):
-                accounts.append(codec(Account).validate_json(path.read_bytes()))
+            accounts.append(account_in(path))
         elif accounts:
             accounts.append(accounts[-1])
         else:
             break
     return accounts
+
+
+def account_in(path: Path) -> Account:
+    with reading(path):
+        account: Account = codec(Account).validate_json(path.read_bytes())
+    return account
 
 
 def require_run(run_dir: Path) -> None:
