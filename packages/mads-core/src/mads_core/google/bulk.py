@@ -9,6 +9,7 @@ from mads_core.google.account import Campaign, Keyword, Location, Match, Place
 from mads_core.google.assets import Call, Callout, Sitelink, Snippet
 from mads_core.google.bidding import ManualCpc, MaximizeClicks
 from mads_core.google.cells import as_text, numbered, spread
+from mads_core.google.editor.rows import pin_cells
 from mads_core.google.editor.words import GOOGLE_SEARCH
 from mads_core.google.places import country_name
 from mads_core.google.walk import enabled, of_type
@@ -47,8 +48,6 @@ def cannot_carry(campaigns: Iterable[Campaign]) -> list[str]:
         if campaign.schedule:
             lost.append("an ad schedule")
         for group in campaign.ad_groups:
-            if any(ad.pins for ad in group.ads):
-                lost.append("a pinned text")
             if group.assets or any(each.max_cpc or each.final_url for each in group.keywords):
                 lost.append("a keyword's own bid or page, or a group's own asset")
     return list(dict.fromkeys(lost))
@@ -135,22 +134,27 @@ def _negatives(campaigns: Iterable[Campaign]) -> _Table:
             yield from rows(group.negatives, "Ad group", campaign.name, group.name)
 
 
-def _ads(campaigns: Iterable[Campaign]) -> _Table:
+def _ads(campaigns: Sequence[Campaign]) -> _Table:
     headlines = numbered("Headline", limits.AD_HEADLINES)
     descriptions = numbered("Description", limits.AD_DESCRIPTIONS)
+    has_pins = any(ad.pins for campaign in campaigns for group in campaign.ad_groups for ad in group.ads)
+    positions = [f"{name} position" for name in (*headlines, *descriptions) if has_pins]
     yield (
         *("Row Type", "Action", "Ad status", "Campaign", "Ad group", "Ad type"),
         *headlines,
         *descriptions,
+        *positions,
         *("Path 1", "Path 2", "Final URL"),
     )
     for campaign in campaigns:
         for group in campaign.ad_groups:
             for ad in group.ads:
+                pins = pin_cells(ad)
                 yield (
                     *("Ad", "Add", ad.status, campaign.name, group.name, "Responsive search ad"),
                     *spread(ad.headlines, headlines).values(),
                     *spread(ad.descriptions, descriptions).values(),
+                    *(pins.get(name, "") for name in positions),
                     *(ad.path1, ad.path2, ad.final_url),
                 )
 

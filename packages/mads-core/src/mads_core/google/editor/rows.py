@@ -185,10 +185,7 @@ def _search_ad(ad: SearchAd) -> Cells:
         "Ad type": words.AD_TYPES[Kind.SEARCH],
         **spread(ad.headlines, _HEADLINES),
         **spread(ad.descriptions, _DESCRIPTIONS),
-        **{
-            f"{words.PINNED[among]} {getattr(ad, among).index(text) + 1} position": str(position)
-            for among, text, position in ad.pins
-        },
+        **pin_cells(ad),
         "Path 1": ad.path1,
         "Path 2": ad.path2,
         "Final URL": ad.final_url,
@@ -251,3 +248,10 @@ def _enabled(is_on: bool) -> str:
 
 def _hours(hours: Hours) -> str:
     return f"({DAYS[hours.day]}[{hours.times}])"
+
+
+def pin_cells(ad: SearchAd) -> dict[str, str]:
+    return {
+        f"{words.PINNED[among]} {getattr(ad, among).index(text) + 1} position": str(position)
+        for among, text, position in ad.pins
+    }
