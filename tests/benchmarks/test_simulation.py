@@ -13,7 +13,7 @@ def count_tokens(text):
 
 
 @pytest.mark.parametrize(
-    ("account", "from_patterns"), [(small_account, 0), (partial(large_account, groups=200), 180)]
+    ("account", "from_patterns"), [(small_account, 0), (partial(large_account, groups=200), 190)]
 )
 def test_both_sides_deliver_the_same_and_mads_pays_less(tmp_path, account, from_patterns):
     scenario = account(tmp_path, seed=0)

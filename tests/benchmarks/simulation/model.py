@@ -33,6 +33,8 @@ class SimulatedModel:
         elif "replace_texts" in schemas:
             mended = [{"number": each["number"], "text": texts.MENDED} for each in past.brief("")["texts"]]
             calls = [("replace_texts", {"texts": mended}), FINISH]
+        elif "set_short_names" in schemas:
+            calls = [("set_short_names", texts.short_names(past.brief("")["categories"])), FINISH]
         elif (brief := past.brief("get_brief")) is None:
             calls = [("get_brief", {})]
         else:

@@ -77,7 +77,7 @@ def even_account(folder, seed):
 def large_account(folder, seed, groups=1000):
     """Five campaigns of one size, which suits the baseline best, with two categories each.
 
-    One group in 20 is written on its own, and so is one in 20 of the rest, whose name fits no pattern.
+    One group in 20 is written on its own, and one in 20 of the rest has a name too long for a headline.
     """
     valued = [index for index in range(groups) if index % (groups // 10) < groups // 200]
     rest = [index for index in range(groups) if index not in valued]

@@ -62,7 +62,7 @@ def item_group(name, item):
                 short,
                 _fitting(f"Buy {short} Online", f"Buy {short}"),
                 f"Notes of {first.title()} and {second.title()}",
-                f"{body} {season.title()} {category.title()}",
+                _fitting(f"{short} by the Tin", f"Try {short}"),
                 f"100 g Tin for {price}",
             ],
             "descriptions": [
@@ -98,6 +98,19 @@ def topic_group(name, intent):
             "path1": "shop",
             "path2": subject.lower().replace(" ", "-"),
         },
+    }
+
+
+def short_names(categories):
+    """A name that code had to cut is put right, and the others stand."""
+    titles = (
+        (row["number"], row["title"].split())
+        for each in categories
+        for row in each["items"]
+        if "title" in row
+    )
+    return {
+        "items": [{"number": number, "name": " ".join([*words[:2], words[-1]])} for number, words in titles]
     }
 
 

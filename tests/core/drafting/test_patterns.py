@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mads_core.drafting.drafts import GroupDraft, Intent, KeywordSpec
-from mads_core.drafting.patterns import fill_pattern, pattern_problems, sentences
+from mads_core.drafting.drafts import GroupDraft, Intent, KeywordSpec, ShortName
+from mads_core.drafting.language import sentences
+from mads_core.drafting.patterns import fill_pattern, pattern_problems
 from mads_core.drafting.resolve import expand_keywords
 from mads_core.google import limits
 from mads_core.google.account import Keyword, Match
@@ -24,7 +25,9 @@ PATTERN = GroupDraft(
 
 
 def fill(name, pattern=PATTERN, **changes):
-    return fill_pattern(pattern, make_item(name, **changes))
+    """As for a group that is older than short names."""
+    group = fill_pattern(pattern, make_item(name, **changes), None, "en")
+    return group if isinstance(group, GroupDraft) else None
 
 
 def test_a_pattern_becomes_a_group_for_the_item():
@@ -103,6 +106,27 @@ def test_whatever_is_filled_keeps_to_the_limits(name, aliases, notes):
         assert max(map(length, group.descriptions)) <= limits.DESCRIPTION
 
 
+def test_the_short_name_the_price_and_each_sound_sentence_of_the_notes_fill_a_pattern():
+    pattern = replace(PATTERN, headlines=("{name}", "{name} for {price}", "{notes}", "{notes}", "{notes}"))
+    item = make_item(
+        "SENCHA 250 G", price="1200.00 EUR", notes="€12. Steamed in spring. Not for kids. Grassy and sweet."
+    )
+    name = ShortName("Sencha", search="sencha tea", is_settled=True)
+    group = fill_pattern(pattern, item, name, "en")
+    assert group.headlines == ("Sencha", "Sencha for €1,200", "Steamed in Spring", "Grassy and Sweet")
+    assert group.descriptions == ("Steamed in spring. Grassy and sweet. Order today.",)
+    assert group.keywords.variants == ("sencha tea",)
+    assert fill_pattern(pattern, item, name, "de-DE").headlines[1] == "Sencha for 1.200 €"
+
+
+def test_a_misfit_says_what_would_help():
+    pattern = replace(PATTERN, headlines=("Order {name} Online Today", "One", "Two"))
+    name = ShortName("Jasmine Silver Needle", is_settled=True)
+    issue = fill_pattern(pattern, make_item("Jasmine"), name, "en")
+    assert (issue.path, issue.message.endswith("end one in `|| {name}`")) == ("rsa.headlines", True)
+    assert fill_pattern(PATTERN, make_item("***"), ShortName(""), "en").path == ""
+
+
 def test_a_sound_pattern_has_no_problems():
     assert pattern_problems(PATTERN) == []
 
@@ -114,7 +138,7 @@ def test_a_sound_pattern_has_no_problems():
         ({"keywords": KeywordSpec(("{name}",), ("{name}",))}, "E40", "keywords.modifiers[0]"),
         ({"headlines": ("One", "Two", "Three")}, "E12", "rsa.headlines"),
         ({"headlines": ("{name}", "Two")}, "E13", "rsa.headlines"),
-        ({"headlines": ("{name}", "Two", "{price} Each")}, "E40", "rsa.headlines[2]"),
+        ({"headlines": ("{name}", "Two", "{size} Each")}, "E40", "rsa.headlines[2]"),
         ({"headlines": ("{name}", "Two", "Three ||")}, "E02", "rsa.headlines[2]"),
         ({"path1": "loose-leaf-teas-{name}"}, "E01", "rsa.path1"),
     ],

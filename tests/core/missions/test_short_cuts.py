@@ -102,7 +102,7 @@ async def test_a_repair_starts_afresh_with_only_the_refused_group(office):
     [
         pytest.param([call("set_assets", **assets())], id="the model has more to send"),
         pytest.param([FINISH], id="the assets are missing"),
-        pytest.param([call("set_assets", **assets(callouts=[])), FINISH], id="the assets were refused"),
+        pytest.param([call("set_assets", **assets(callouts=[""])), FINISH], id="the assets were refused"),
     ],
 )
 async def test_the_conversation_goes_on_when_more_than_groups_is_left(office, ending):

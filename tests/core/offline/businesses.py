@@ -28,7 +28,13 @@ def advertiser(name, language, goal, description, *, pages=(), catalog=(), budge
 
 
 BUSINESSES = {
-    "bare": advertiser("Quillfen", "en", "Get more customers", "Bookkeeping for small restaurants."),
+    "bare": advertiser(
+        "Quillfen",
+        "en",
+        "Get more customers",
+        "Bookkeeping for small restaurants.",
+        offers=("restaurant bookkeeping",),
+    ),
     "garage": advertiser(
         "Marlow & Sons Garage, LLC",
         "en-US",
@@ -37,7 +43,8 @@ BUSINESSES = {
         "replace brakes, tires and batteries, and we work on all makes. It usually takes a day. We do not "
         "offer free estimates. Loaner cars are free if you book a week ahead.",
         pages=["About Us", "Wheel Alignment", "Book Online", "Service Area", "Contact"],
-        **NEARBY,
+        offers=("brake repair",),
+        **NEARBY | {"locations": (Radius(20, "km", 39.76, -84.19),)},
     ),
     "app": advertiser(
         "Pennywren",
@@ -47,6 +54,7 @@ BUSINESSES = {
         " 30 days, then £4 a month. Works on iPhone and Android. Your data stays encrypted, and we show no "
         "adverts.",
         pages=["Pricing", "Features", "Expense Tracker", "Blog"],
+        offers=("budgeting app",),
         more={"app": App("google_play", "example.pennywren")},
     ),
     "bikes": advertiser(
@@ -71,6 +79,7 @@ BUSINESSES = {
         "Somos uma clínica odontológica em Campinas desde 2005. Oferecemos clareamento dental, aparelho "
         "ortodôntico e limpeza. Atendemos aos sábados e aceitamos convênios. Estacionamento no local.",
         pages=["Quem Somos", "Implantes", "Contato"],
+        offers=("implante dentário", "clareamento dental"),
         restricted=("healthcare",),
         budget=Budget(20000, "BRL"),
         **NEARBY,
@@ -131,6 +140,7 @@ BUSINESSES = {
         "Wir sind ein Elektriker mit 12 Mitarbeitern. Wir installieren Wallboxen und Photovoltaikanlagen. "
         "Meisterbetrieb seit 1975. Festpreis nach Besichtigung.",
         pages=["E-Check", "Smart Home", "Impressum"],
+        offers=("Elektriker", "Wallbox Installation"),
         locations=(Place("Augsburg,Bavaria,Germany"),),
     ),
     "scuola": advertiser(

@@ -15,20 +15,23 @@ from tests.core.offline.runs import run_offline
 from tests.support.builders import COFFEE, EXAMPLES, make_business, make_input
 from tests.support.inputs import picture
 
+ADVICE = {"W01", "W04", "W05", "W20"}
+
 
 @pytest.mark.parametrize("example", ["coffee", "plumber", "vinhos"])
-async def test_an_example_needs_no_repair_and_warns_only_of_a_trademark(example, tmp_path):
+async def test_an_example_needs_no_repair_and_gets_only_advice(example, tmp_path):
     run = await run_offline(load_input(EXAMPLES / example / "business.toml"), tmp_path)
     assert (run.outcome.exit_code, run.refusals) == (0, [])
-    assert {issue.code for issue in run.outcome.issues} <= {"W01"}
+    assert {issue.code for issue in run.outcome.issues} <= ADVICE
 
 
 @pytest.mark.parametrize("name", BUSINESSES)
-async def test_any_business_gets_full_ads_that_hold_their_keywords(name, tmp_path):
+async def test_any_business_gets_ads_that_name_and_pin_their_subject(name, tmp_path):
     run = await run_offline(BUSINESSES[name], tmp_path)
     assert (run.outcome.exit_code, run.refusals) == (0, [])
-    assert {issue.code for issue in run.outcome.issues} <= {"W01", "W05"}
+    assert {issue.code for issue in run.outcome.issues} <= ADVICE
     assert len(run.campaigns) > 1
+    assert all(len(group.ads[0].pins) >= 2 for group in run.groups.values())
 
 
 async def test_an_item_is_bought_with_its_noun_and_advertised_with_its_notes(tmp_path):
@@ -93,10 +96,12 @@ async def test_the_advertisers_negatives_avoided_words_and_rivals_are_kept_out(t
     assert not any("Brewhaven" in text for text in run.texts)
 
 
-async def test_someone_elses_trademark_is_named_in_one_headline(tmp_path):
+async def test_someone_elses_trademark_is_named_only_in_its_own_group(tmp_path):
     run = await run_offline(BUSINESSES["bikes"], tmp_path)
-    ads = [group.ads[0] for group in run.groups.values()]
-    assert sum("Zephyrine" in text for ad in ads for text in (*ad.headlines, *ad.descriptions)) == 1
+    assert [name for name, group in run.groups.items() if "Zephyrine" in str(group.ads)] == [
+        "Zephyrine GP5000 Tire"
+    ]
+    assert "Zephyrine" not in str([campaign.assets for campaign in run.campaigns])
 
 
 async def test_a_focus_is_the_only_offer_advertised(tmp_path):
@@ -120,33 +125,33 @@ async def test_keyword_planner_sets_bids_and_adds_only_searches_that_belong(tmp_
 
 async def test_a_large_catalog_is_written_by_patterns_and_shared_between_categories(tmp_path):
     catalog = [
-        item(f"Garden {n}", "Green tea" if n < 150 else "Teapots", "Picked in April.") for n in range(160)
+        item(f"Garden {n}", "Green tea" if n < 150 else "Teapots", "Picked by hand.") for n in range(160)
     ]
     catalog[0] = item("The Very Long Name of a Rare Spring Harvest Sencha (250 g)", "Green tea")
     run = await run_offline(make_input(catalog=tuple(catalog)), tmp_path, max_ad_groups=80)
     assert (run.outcome.exit_code, run.refusals, len(run.groups)) == (0, [], 80)
     assert {"garden 1 tea", "garden 159 teapot"} <= run.keywords
-    assert "Picked in April" in run.groups["Garden 1"].ads[0].headlines
+    assert "Picked by Hand" in run.groups["Garden 1"].ads[0].headlines
     drafts = run.outcome.drafts
     written = {group.name: drafts.campaigns[each.id].groups[group.id] for each, group in drafts.groups()}
-    assert not written[catalog[0].name].from_pattern
     assert sum(each.from_pattern for each in written.values()) > 70
 
 
-async def test_a_large_catalog_of_long_names_is_written_item_by_item(tmp_path):
+async def test_a_large_catalog_of_long_names_gives_each_item_a_search_of_its_own(tmp_path):
     catalog = tuple(
         item(f"Hand Rolled Spring Harvest Garden {n} Sencha, 250 g", "Green tea") for n in range(60)
     )
     run = await run_offline(make_input(catalog=catalog), tmp_path, max_ad_groups=80)
     assert run.outcome.exit_code == 0
     assert {each.name for each in catalog} <= run.groups.keys()
-    assert "W20" not in {issue.code for issue in run.outcome.issues}
+    assert "W03" not in {issue.code for issue in run.outcome.issues}
 
 
 async def test_a_shop_without_pages_or_categories_links_to_its_items(tmp_path):
     advertiser = make_input(business=make_business(pages=()), catalog=(item("Sencha"), item("Assam")))
     run = await run_offline(advertiser, tmp_path)
-    assert (run.outcome.exit_code, run.refusals, len(run.campaigns)) == (0, [], 3)
+    assert (run.outcome.exit_code, run.refusals, len(run.campaigns)) == (0, [], 2)
+    assert [link.text for link in run.campaigns[-1].assets] == ["Sencha", "Assam"]
 
 
 class Photos:

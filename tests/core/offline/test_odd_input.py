@@ -9,7 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from mads_core.errors import InputError
-from mads_core.offline.language import LANGUAGES
+from mads_core.offline.phrasebook import LANGUAGES
 from tests.core.offline.runs import run_offline
 from tests.support.inputs import as_csv, load, load_with
 
@@ -39,6 +39,8 @@ BUSINESSES = st.fixed_dictionaries(
         "locations": st.sampled_from([["US"], ["10 km around 45.1,9.2"], ["Austin,Texas,United States"]]),
         "goal": texts(1, 8, 200),
         "description": texts(8, 50, 4000),
+        "offers": st.lists(NAMES, max_size=2),
+        "highlights": st.lists(NAMES, max_size=5),
         "avoid": TERMS,
         "negatives": TERMS,
         "competitors": st.lists(NAMES, max_size=1),
@@ -91,13 +93,12 @@ def test_odd_names_and_descriptions_always_make_an_account(business, budget, ite
         "woocommerce-sample-products.csv",
     ],
 )
-async def test_a_real_feed_becomes_an_account_with_a_group_for_each_item(feed, samples, tmp_path):
+async def test_a_real_feed_becomes_an_account_with_a_group_or_a_note_for_each_item(feed, samples, tmp_path):
     advertiser = load(tmp_path, catalog={"file": str(samples / "feeds" / feed)})
     run = await run_offline(advertiser, tmp_path)
     assert (run.outcome.exit_code, run.refusals) == (0, [])
-    assert {item.url for item in advertiser.catalog} <= {
-        group.ads[0].final_url for group in run.groups.values()
-    }
+    sold, notes = {group.ads[0].final_url for group in run.groups.values()}, " ".join(run.outcome.notes)
+    assert all(item.url in sold or item.name in notes for item in advertiser.catalog)
 
 
 async def test_stray_commas_after_a_verb_do_no_harm(tmp_path):

@@ -53,11 +53,11 @@ def test_a_length_error_says_how_much_to_cut():
 
 def test_the_kit_has_its_counts():
     rules = Rulebook(make_input())
-    assert found(rules.brand_kit(BrandKit(KIT.headlines[:7], KIT.descriptions[:1]))) == [
+    assert found(rules.brand_kit(BrandKit(KIT.headlines[:2], ()))) == [
         "E13 headlines",
         "E13 descriptions",
     ]
-    assert rules.brand_kit(BrandKit(KIT.headlines[:8], KIT.descriptions[:2])) == []
+    assert rules.brand_kit(BrandKit(KIT.headlines[:3], KIT.descriptions[:1])) == []
 
 
 @pytest.mark.parametrize(
@@ -77,11 +77,15 @@ def test_an_avoided_term_is_caught_at_the_start_of_a_word(term, fails, passes):
     assert codes(passes, avoid=(term,)) == []
 
 
-def test_a_competitor_or_third_party_name_warns_only_as_whole_words():
-    catalog = (make_item("Hario Switch", third_party=True, aliases=("Härio",)), make_item("Sencha"))
-    for text in ("Better Than Tea Co", "Hario Filters", "Acme's Rival"):
-        assert codes(text, catalog=catalog, competitors=("Tea Co.", "Acme")) == ["W01"]
-    assert codes("Sencha Tea Cosy Switch", catalog=catalog, competitors=("Tea Co.",)) == []
+def test_a_competitors_name_warns_only_as_whole_words():
+    for text in ("Better Than Tea Co", "Acme's Rival"):
+        assert codes(text, competitors=("Tea Co.", "Acme")) == ["W01"]
+    assert codes("Sencha Tea Cosy", competitors=("Tea Co.",)) == []
+
+
+def test_an_acronym_of_the_advertisers_passes_and_a_shouted_word_does_not():
+    highlights = ("NICEIC approved", "FREE delivery")
+    assert [codes(text, highlights=highlights) for text in highlights] == [[], ["W02"]]
 
 
 def test_capitals_pass_where_the_catalog_spells_them():
@@ -239,11 +243,11 @@ def test_the_brands_own_spelling_passes(name, spelled, overdone):
     assert codes(description=overdone, name=name) == ["E40"]
 
 
-def test_code_may_use_only_text_that_is_not_avoided_editorial_unfounded_or_shouted():
+def test_code_may_use_only_text_that_is_not_avoided_editorial_unfounded_shouted_or_a_rivals():
     catalog = (make_item("Sencha", notes="A cup costs $2."),)
     rules = Rulebook(
         make_input(business=make_business(avoid=("cheap",), competitors=("Acme",)), catalog=catalog)
     )
-    texts = ("Cheap Tea", "Tea 🍵", "A Cup for $2", "FRESH Tea", "Acme Tea")
-    assert list(filter(rules.text_is_fit, texts)) == ["Acme Tea"]
+    texts = ("Cheap Tea", "Tea 🍵", "A Cup for $2", "FRESH Tea", "Acme Tea", "Tea Time")
+    assert list(filter(rules.text_is_fit, texts)) == ["Tea Time"]
     assert rules.text_is_fit("A Cup for $2", ["sencha"])

@@ -39,7 +39,7 @@ class Team:
         reply = await OfflineModel().complete(request)
         for each in reply.tool_calls:
             if each.name in self.invents:
-                each.arguments.get("rsa", each.arguments)["headlines"][3] = INVENTED
+                each.arguments.get("rsa", each.arguments)["headlines"][-1] = INVENTED
         return reply
 
     async def _read(self, request, brief):

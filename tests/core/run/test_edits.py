@@ -31,7 +31,7 @@ def snapshot_of(folder):
 
 def every_kind_of_edit(rows):
     row_of(rows, "Ad type", HARBOR).update(
-        {"Headline 2": "A Mug for Slow Mornings", "Headline 1 position": "1"}
+        {"Headline 2": "A Mug for Slow Mornings", "Headline 5 position": "2"}
     )
     row_of(rows, "", HARBOR)["Max CPC"] = "2.50"
     row_of(rows, "", "Meadow Mug")["Ad Group Status"] = "Paused"
@@ -62,7 +62,10 @@ async def test_every_kind_of_edit_is_taken_in_and_outlasts_changed_input(shop, s
     group, (ad,) = shop.group(HARBOR), shop.group(HARBOR).ads
     assert (ad.headlines[1], ad.pins) == (
         "A Mug for Slow Mornings",
-        (Pin("headlines", old.ads[0].headlines[0], 1),),
+        (
+            *(Pin("headlines", text, 1) for text in ad.headlines[:3]),
+            Pin("headlines", old.ads[0].headlines[4], 2),
+        ),
     )
     assert old.ads[0].headlines[1] not in ad.headlines
     assert [each.key for each in group.keywords] == [
@@ -228,7 +231,7 @@ async def test_a_pin_and_a_removal_outlast_a_new_price(shop):
     await shop.export()
     shop.settings["offer"] = "Free shipping over $55."
     await shop.update()
-    assert shop.group(HARBOR).ads[0].pins == (Pin("headlines", "Free Shipping Over $55", 2),)
+    assert shop.group(HARBOR).ads[0].pins[-1] == Pin("headlines", "Free Shipping Over $55", 2)
     assert not [each for each in shop.group("Ember Cup").ads[0].headlines if "Shipping" in each]
 
 

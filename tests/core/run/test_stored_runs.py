@@ -115,7 +115,11 @@ async def test_a_killed_run_goes_on_from_its_journal(stored):
 async def test_a_killed_revision_ends_as_the_whole_one_did(stored):
     rest = turn(call("upsert_ad_group", **group("White Tea")), FINISH)
     run_dir = (await resumed(stored("run-v1-revising"), teas=[rest])).run_dir
-    assert rows_in(run_dir / ACCOUNT_FILE) == as_written_today(FIXTURES / "run-v1-revised")
+    rows = rows_in(run_dir / ACCOUNT_FILE)
+    # Only the group that was written today is pinned.
+    new = row_of(rows, "Ad type", "White Tea")
+    assert [new.pop(f"Headline {number} position") for number in (1, 2, 3)] == ["1"] * 3
+    assert rows == as_written_today(FIXTURES / "run-v1-revised")
     changes = rows_in(run_dir / CHANGES_FILE)
     assert {"Campaign": "Teas", "Ad Group": "Black Tea", "Ad Group Status": "Paused"} in changes
     assert {row["Ad Group"] for row in changes} == {"Green Tea", "Black Tea", "White Tea"}

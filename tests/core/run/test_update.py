@@ -205,11 +205,14 @@ async def test_a_new_negative_stops_the_keywords_that_it_blocks(shop):
     assert not [each for each in shop.group(HARBOR).keywords if "buy" in each.text]
 
 
-async def test_without_a_writer_a_false_text_fails_with_a_command_that_works(shop):
+async def test_without_a_writer_a_false_text_fails_with_a_command_that_works(tmp_path):
+    shop = Shop(tmp_path)
+    await shop.generate(thinking(lambda request, brief: OfflineModel().complete(request)))
     first = shop.last.run_dir
     shop.settings["offer"] = "Free shipping over $55."
     failed = await export_run(shop.out, advertiser=load_input(path := shop.save()))
-    assert (failed.exit_code, failed.next_command) == (3, f"mads update {first} --business {path}")
+    assert failed.exit_code == 3
+    assert failed.next_command == f"mads update {first} --business {path} --provider offline"
     assert (await shop.update()).exit_code == 0
 
 
@@ -286,7 +289,7 @@ async def test_a_plan_can_be_read_before_the_writing_is_paid_for(tmp_path):
 
 async def test_an_offer_that_gains_a_condition_does_not_stay_without_it(shop):
     shop.settings["offer"] = "Free shipping over $40 for members."
-    assert not [text for text in texts(await shop.update()) if "$40" in text]
+    assert {"$40 for members" in text for text in texts(await shop.update()) if "$40" in text} == {True}
 
 
 async def test_a_rename_leaves_the_texts_about_its_neighbours(tmp_path):

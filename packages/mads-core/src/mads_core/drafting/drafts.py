@@ -1,6 +1,6 @@
 """What agents have decided so far: recipes, which `resolve` turns into part of an account."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -13,12 +13,48 @@ from mads_core.google.kinds import Kind
 from mads_core.support.money import Cents
 from mads_core.support.text import normalize
 
+# The key of the pattern that a campaign's accessories share, whatever their categories.
+ACCESSORIES = "accessories and parts"
+
 
 class Intent(StrEnum):
     BRAND = "brand"
     CATALOG = "catalog"
     GENERIC = "generic"
     COMPETITOR = "competitor"
+
+
+class Role(StrEnum):
+    """What an item is among those of its category."""
+
+    PRODUCT = "product"
+    ACCESSORY = "accessory"
+    UNSEARCHED = "unsearched"
+
+
+@dataclass(frozen=True, slots=True)
+class ShortName:
+    """An item's name for a headline. A longer `search` is what people type, if that is more.
+
+    It `is_settled` once nobody is to look at it again.
+    """
+
+    text: str
+    shorter: tuple[str, ...] = ()
+    search: str = ""
+    role: Role = Role.PRODUCT
+    is_settled: bool = False
+
+    @property
+    def forms(self) -> tuple[str, ...]:
+        return (self.text, *self.shorter)
+
+    @property
+    def typed(self) -> str:
+        return self.search or self.text
+
+    def searches(self, aliases: Iterable[str]) -> tuple[str, ...]:
+        return (self.typed, *aliases)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +80,8 @@ class PlannedGroup:
     id: str = ""
     origin: Origin = Origin.AGENT
     is_on_sale: bool = True
+    # The entry of `business.offers` that it advertises.
+    offer: str = ""
 
     @property
     def is_adopted(self) -> bool:
@@ -101,6 +139,7 @@ class GroupDraft:
     """A Search ad group with only its own texts or, with placeholders in them, a pattern for many.
 
     In an adopted group any part may be empty, and then stays as it stands. `dropped` are keywords to stop.
+    The `pinned` headlines name its subject.
     """
 
     default_cpc: Cents | None = None
@@ -113,6 +152,7 @@ class GroupDraft:
     cpc_rationale: str = ""
     from_pattern: bool = False
     dropped: tuple[str, ...] = ()
+    pinned: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -140,16 +180,17 @@ class CampaignDraft:
 
 @dataclass(slots=True, repr=False)
 class Drafts:
-    """`campaigns` has an entry for the id of every planned campaign."""
+    """`campaigns` has an entry for the id of every planned campaign, and `names` is by item id."""
 
     brand_kit: BrandKit | None = None
     plan: tuple[PlannedCampaign, ...] = ()
     campaigns: dict[str, CampaignDraft] = field(default_factory=dict)
+    names: dict[str, ShortName] = field(default_factory=dict)
 
     def with_plan(self, plan: tuple[PlannedCampaign, ...]) -> "Drafts":
         """A copy that holds only what this plan does."""
         drafts = {each.id: self.campaigns.get(each.id, CampaignDraft()).only(each) for each in plan}
-        return Drafts(self.brand_kit, plan, drafts)
+        return Drafts(self.brand_kit, plan, drafts, dict(self.names))
 
     def groups(self) -> Iterator[tuple[PlannedCampaign, PlannedGroup]]:
         return ((campaign, group) for campaign in self.plan for group in campaign.groups)

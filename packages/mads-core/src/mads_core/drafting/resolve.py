@@ -24,6 +24,7 @@ from mads_core.google.account import (
     Group,
     Keyword,
     Match,
+    Pin,
     SearchAd,
     unverified,
 )
@@ -75,12 +76,17 @@ def resolve_group(
     # An adopted ad has only its own texts.
     kit = kit if kit and not planned.is_adopted else BrandKit((), ())
     origin = Origin.PATTERN if draft.from_pattern else Origin.AGENT
+    headlines = merge_texts(draft.headlines, kit.headlines, limits.AD_HEADLINES.count.most)
+    pins = tuple(Pin("headlines", text, 1) for text in headlines if text in draft.pinned)
+    # One pin would leave Google nothing to try, and the other two positions need a headline each.
+    has_a_choice = len(pins) > 1 and len(headlines) - len(pins) > 1
     ad = SearchAd(
-        headlines=merge_texts(draft.headlines, kit.headlines, limits.AD_HEADLINES.count.most),
+        headlines=headlines,
         descriptions=merge_texts(draft.descriptions, kit.descriptions, limits.AD_DESCRIPTIONS.count.most),
         final_url=planned.final_url,
         path1=draft.path1,
         path2=draft.path2,
+        pins=pins if has_a_choice else (),
         id="ad",
         origin=origin,
     )
@@ -95,6 +101,12 @@ def resolve_group(
         id=planned.id,
         origin=origin,
     )
+
+
+def _unpinned(
+    campaign: PlannedCampaign, planned: PlannedGroup, draft: GroupDraft, kit: BrandKit | None
+) -> AdGroup:
+    return resolve_group(campaign, planned, replace(draft, pinned=()), kit)
 
 
 def own_negatives(advertiser: Input) -> tuple[Keyword, ...]:
@@ -118,7 +130,9 @@ def resolve_account(
     campaigns = []
     for planned in drafts.plan:
         draft, before = drafts.campaigns[planned.id], known.get(planned.id)
-        groups = _groups(planned, draft, drafts.brand_kit, before, resolve)
+        groups = _groups(
+            planned, draft, drafts.brand_kit, before, resolve if advertiser.pin_subject else _unpinned
+        )
         campaign = Campaign(
             planned.name,
             planned.kind,
@@ -132,7 +146,7 @@ def resolve_account(
         campaigns.append(
             onto_campaign(before, campaign)
             if before and planned.is_adopted
-            else _set_up(campaign, planned, advertiser)
+            else _set_up(campaign, planned, advertiser, has_assets=draft.assets is not None)
         )
     return Account(tuple(campaigns))
 
@@ -150,7 +164,8 @@ def _groups(
     for planned in campaign.groups:
         group: Group | None = None
         if written := draft.groups.get(planned.id):
-            group = resolve(campaign, planned, written, kit)
+            is_taken = written.pinned and _has_own_first_pin(known.get(planned.id))
+            group = (_unpinned if is_taken else resolve)(campaign, planned, written, kit)
         elif texts := draft.asset_groups.get(planned.id):
             group = replace(
                 texts, name=planned.name, id=planned.id, final_url=planned.final_url, items=planned.entity_ids
@@ -160,6 +175,16 @@ def _groups(
         if group:
             groups.append(group.with_hold(Hold.NOT_ON_SALE, not planned.is_on_sale))
     return groups
+
+
+def _has_own_first_pin(standing: Group | None) -> bool:
+    """Whether a person has pinned one more headline first. Rewording a pinned one is not that."""
+    for ad in standing.ads if isinstance(standing, AdGroup) else ():
+        edited = {key.text for key in ad.edited_texts if key.among == "pins"}
+        pins = [pin for pin in ad.pins if edited and normalize(pin.text) in edited]
+        if len(pins) == len(edited) and any((pin.among, pin.position) == ("headlines", 1) for pin in pins):
+            return True
+    return False
 
 
 def leads_somewhere(asset: Asset, advertiser: Input) -> bool:
@@ -175,12 +200,13 @@ def _assets(advertiser: Input, drafted: Iterable[Asset]) -> Iterator[Asset]:
             yield replace(asset, header=header)
 
 
-def _set_up(campaign: Campaign, planned: PlannedCampaign, advertiser: Input) -> Campaign:
-    """With the advertiser's settings."""
+def _set_up(campaign: Campaign, planned: PlannedCampaign, advertiser: Input, *, has_assets: bool) -> Campaign:
+    """With the advertiser's settings. Performance Max was once written without assets, and then has none."""
     business, export, traits = advertiser.business, advertiser.export, planned.kind.traits
     # A campaign whose place Google does not know serves worldwide, so a person must look first.
     is_doubtful = bool(unverified_places(advertiser))
-    call = (replace(business.phone, id="call-asset"),) if business.phone and traits.buys_keywords else ()
+    takes_calls = traits.buys_keywords or (traits.answers_searches and has_assets)
+    call = (replace(business.phone, id="call-asset"),) if business.phone and takes_calls else ()
     unwanted = own_negatives(advertiser) if traits.answers_searches else ()
     return replace(
         campaign,

@@ -111,6 +111,9 @@ def with_text(written: _Written, field: str, old: str, new: str) -> _Written:
         changes[field] = tuple(
             filter(None, (("" if is_twin else new) if text == old else text for text in value))
         )
+        if isinstance(written, GroupDraft) and field == "headlines" and old in written.pinned:
+            pinned = (new if text == old else text for text in written.pinned)
+            changes["pinned"] = tuple(text for text in dict.fromkeys(pinned) if text in changes[field])
     elif isinstance(written, GroupDraft | SearchAd):
         # The second path moves up when the first goes.
         paths = [

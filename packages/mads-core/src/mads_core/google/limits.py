@@ -83,17 +83,19 @@ LOGO_BYTES = 150 * 1024
 # Our own limits, on what an agent drafts.
 CAMPAIGNS = Span(1, 5)
 SMALLEST_BUDGET = 100
-KIT_HEADLINES = Texts(Span(8, 12), HEADLINE)
-KIT_DESCRIPTIONS = Texts(Span(2, 3), DESCRIPTION)
+KIT_HEADLINES = Texts(Span(3, 12), HEADLINE)
+KIT_DESCRIPTIONS = Texts(Span(1, 3), DESCRIPTION)
 GROUP_HEADLINES = Texts(Span(3, 7), HEADLINE)
 GROUP_DESCRIPTIONS = Texts(Span(1, 2), DESCRIPTION)
+# How many headlines of an ad name its subject. Code adds those that a writer leaves out.
+SUBJECT_HEADLINES = 3
 VARIANTS = Span(1, 6)
 MODIFIERS = Span(0, 10)
 EXTRA_KEYWORDS = Span(0, 20)
 GROUP_KEYWORDS = Span(1, 50)
 NEGATIVES = Span(0, 100)
 SITELINKS = Texts(Span(2, 8), SITELINK)
-CALLOUTS = Texts(Span(2, 10), CALLOUT)
+CALLOUTS = Texts(Span(0, 10), CALLOUT)
 SNIPPETS = Span(0, 2)
 PICTURES = Span(0, 20)
 PICTURE_PROMPT = Span(20, 1500)

@@ -54,6 +54,9 @@ def merged_lists(
         else:
             ours = _following_rewordings(ours, old, now, new)
             changed -= {*ours.edited_texts, *(unwanted - now.keys())}
+            # Pins work together, so none is added to an ad whose pins a person has changed.
+            if name == "pins" and any(key.among == "pins" for key in ours.edited_texts):
+                changed -= new.keys()
         values = {key: (new if key in changed else now).get(key) for key in now | new}
         # Their order, with each text that only we have where we had it.
         order = list(new)

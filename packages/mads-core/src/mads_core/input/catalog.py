@@ -7,6 +7,7 @@ from pathlib import Path
 from mads_core.errors import InputError
 from mads_core.input import limits, values
 from mads_core.input.feeds import merchant, shopify, wix, woocommerce
+from mads_core.input.feeds.prices import price
 from mads_core.input.feeds.products import Shop, collect_products
 from mads_core.input.item_ids import ItemIds
 from mads_core.input.model import CatalogItem
@@ -24,7 +25,7 @@ from mads_core.support.tables import (
 from mads_core.support.text import clean, counted, quoted
 from mads_core.support.urls import normalize_url
 
-COLUMNS = ("name", "url", "category", "aliases", "third_party", "notes", "image")
+COLUMNS = ("name", "url", "category", "aliases", "third_party", "notes", "image", "price", "short_name")
 
 _FEEDS = (wix, shopify, woocommerce, merchant)
 
@@ -45,7 +46,7 @@ def read_catalog(path: Path, shop: Shop) -> tuple[tuple[CatalogItem, ...], tuple
     header = found[1]
     keys = [header_key(cell) for cell in header]
     if _is_own_header(keys):
-        items = _read_own(header, rows, path.name)
+        items = _read_own(header, rows, path.name, shop.currency)
         return items, tuple(
             _misspelt_columns(header, path.name) if items else [f"{path.name} lists no items."]
         )
@@ -91,7 +92,7 @@ def _is_own_header(keys: list[str]) -> bool:
     return "name" in keys and "url" in keys
 
 
-def _read_own(header: list[str], rows: Iterator[Row], file: str) -> tuple[CatalogItem, ...]:
+def _read_own(header: list[str], rows: Iterator[Row], file: str, currency: str) -> tuple[CatalogItem, ...]:
     columns = _own_columns(header, file)
     ids = ItemIds()
     items: list[CatalogItem] = []
@@ -103,7 +104,7 @@ def _read_own(header: list[str], rows: Iterator[Row], file: str) -> tuple[Catalo
             continue
         if len(items) == limits.CATALOG_ITEMS:
             raise InputError(f"{file}: more than {limits.CATALOG_ITEMS:,} items; keep those to advertise")
-        item, faults = _read_item(pick_cells(cells, columns), ids)
+        item, faults = _read_item(pick_cells(cells, columns), ids, currency)
         items.append(item)
         if any(map(str.strip, cells[len(header) :])):
             faults = ["has more cells than the header; put quotes around a text that holds the separator"]
@@ -128,8 +129,9 @@ def _own_columns(header: Sequence[str], file: str) -> dict[str, int]:
     return find_columns(header, {column: (column,) for column in (*COLUMNS, "id")})
 
 
-def _read_item(cells: dict[str, str], ids: ItemIds) -> tuple[CatalogItem, list[str]]:
-    name, url, category, aliases, flag, notes, image = (clean(cells.get(it, "")) for it in COLUMNS)
+def _read_item(cells: dict[str, str], ids: ItemIds, currency: str) -> tuple[CatalogItem, list[str]]:
+    cleaned = (clean(cells.get(it, "")) for it in COLUMNS)
+    name, url, category, aliases, flag, notes, image, amount, short_name = cleaned
     problems = item_problems(name, url, notes=notes, image=image, category=category, aliases=aliases)
     third_party = values.parse_flag(flag) if flag else False
     if third_party is None:
@@ -137,8 +139,9 @@ def _read_item(cells: dict[str, str], ids: ItemIds) -> tuple[CatalogItem, list[s
     spellings = tuple(dict.fromkeys(filter(None, map(str.strip, aliases.split("|")))))
     item_id = ids.new(name[: limits.ITEM_NAME])
     feed_id = clean(cells.get("id", ""))
+    stated = price(amount, currency)[0] if amount else ""
     return CatalogItem(
-        item_id, name, url, category, spellings, bool(third_party), notes, image, feed_id=feed_id
+        item_id, name, url, category, spellings, bool(third_party), notes, image, stated, feed_id, short_name
     ), problems
 
 

@@ -62,6 +62,7 @@ def load_input(path: str | Path) -> Input:
         formats=campaigns.formats,
         search_bidding=campaigns.search_bidding,
         schedule=campaigns.schedule,
+        pin_subject=campaigns.pin_subject,
         keyword_stats=stats,
         files=files.sources,
     )

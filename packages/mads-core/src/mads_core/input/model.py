@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from heapq import nlargest
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -20,6 +21,7 @@ from mads_core.support.urls import normalize_url
 if TYPE_CHECKING:
     from mads_core.input.planner import KeywordIndex
 
+MAIN_CATEGORIES = 20
 DEFAULT_URL_SUFFIX = (
     "utm_source=google&utm_medium=cpc&utm_campaign={mads_campaign}&utm_content={adgroupid}&utm_term={keyword}"
 )
@@ -81,7 +83,7 @@ class ExportSettings:
 class CatalogItem:
     """`id` is its name in briefs and drafts, and `feed_id` the shop's own.
 
-    `price` is an amount with its currency, such as `4.50 USD`, or empty.
+    `price` is an amount with its currency, such as `4.50 USD`, or empty. `short_name` is the advertiser's.
     """
 
     id: str
@@ -94,6 +96,7 @@ class CatalogItem:
     image: str = ""
     price: str = ""
     feed_id: str = ""
+    short_name: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,6 +137,7 @@ class Input:
     formats: tuple[Kind, ...] = ()
     search_bidding: Strategy = Strategy.MANUAL_CPC
     schedule: tuple[Hours, ...] = ()
+    pin_subject: bool = True
     keyword_stats: tuple[KeywordStat, ...] = ()
     # What came from Google Ads: the places by the names that they were given, and perhaps the statistics.
     verified: dict[str, Place] = field(default_factory=dict)
@@ -154,6 +158,12 @@ class Input:
         for item in self.catalog:
             grouped[normalize(item.category)].append(item)
         return dict(grouped)
+
+    @cached_property
+    def main_categories(self) -> tuple[str, ...]:
+        """The names of the largest few."""
+        named = (items for name, items in self.categories.items() if name)
+        return tuple(items[0].category for items in nlargest(MAIN_CATEGORIES, named, key=len))
 
     @cached_property
     def allowed_urls(self) -> dict[str, str]:

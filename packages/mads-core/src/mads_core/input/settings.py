@@ -26,6 +26,7 @@ class CampaignSettings:
     formats: tuple[Kind, ...]
     search_bidding: Strategy
     schedule: tuple[Hours, ...]
+    pin_subject: bool
 
 
 def read_budget(section: Section) -> Budget:
@@ -77,7 +78,8 @@ def read_campaigns(section: Section) -> CampaignSettings:
         section.refuse(
             "schedule", f"Google takes at most {limits.PERIODS_A_DAY} periods a day; join some on {day}"
         )
-    return CampaignSettings(formats, bidding or Strategy.MANUAL_CPC, schedule)
+    pin_subject = section.optional("pin_subject", values.flag) is not False
+    return CampaignSettings(formats, bidding or Strategy.MANUAL_CPC, schedule, pin_subject)
 
 
 def _currency(value: object) -> str:

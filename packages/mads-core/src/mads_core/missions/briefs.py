@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from mads_core.drafting.drafts import Intent, PlannedCampaign, PlannedGroup
+from mads_core.drafting.drafts import Intent, PlannedCampaign, PlannedGroup, ShortName
 from mads_core.google import limits
 from mads_core.google.account import DAYS
 from mads_core.google.bidding import Strategy
@@ -112,11 +112,14 @@ def plan_rules(context: RunContext) -> Brief:
     }
 
 
-def item_brief(item: CatalogItem) -> Brief:
+def item_brief(item: CatalogItem, name: ShortName | None = None) -> Brief:
     return without_empty(
         {
             "id": item.id,
             "name": item.name,
+            "short_name": name.text if name and name.text != item.name else None,
+            "shorter": name and name.shorter,
+            "search": name and name.search,
             "url": item.url,
             "category": item.category,
             "aliases": item.aliases,
@@ -197,7 +200,7 @@ def shared_brief(context: RunContext) -> Brief:
         "focus": focus_brief(context.input),
         "brand_kit": asdict(kit) if kit else None,
         "rules": text_rules(context.input, kit is not None),
-    }
+    } | without_empty({"catalog_categories": context.input.main_categories})
 
 
 def revision_brief(context: CampaignContext) -> Brief:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from statistics import median_low
 from typing import Annotated
@@ -43,7 +44,7 @@ from mads_core.missions.arguments import (
     trimmed,
 )
 from mads_core.missions.briefs import Brief
-from mads_core.missions.completion import completed_from
+from mads_core.missions.completion import with_its_subject, with_keywords_of
 from mads_core.missions.contexts import CampaignContext
 from mads_core.rules.keywords import shared_keyword_issues
 from mads_core.support.text import counted, normalize, trim
@@ -89,7 +90,8 @@ def _planned_group(context: CampaignContext, group: PlannedGroup) -> Brief:
 def _entity(context: CampaignContext, item: CatalogItem) -> Brief:
     """A Search ad has no photo, and only a mission that writes sitelinks has a use for the page."""
     unused = ("has_photo",) if context.sets_assets else ("has_photo", "url")
-    return {key: value for key, value in briefs.item_brief(item).items() if key not in unused}
+    brief = briefs.item_brief(item, context.run.drafts.names.get(item.id))
+    return {key: value for key, value in brief.items() if key not in unused}
 
 
 def _only_item(context: CampaignContext, group: PlannedGroup) -> CatalogItem | None:
@@ -225,8 +227,12 @@ def _save_group(
     planned = context.planned(args.name)
     fields, bad_money = group_fields(args, context.run.input.budget.currency)
     draft, item = replace(present, **fields), _only_item(context, planned)
+    is_fit = partial(rules.text_is_fit, entity_ids=planned.entity_ids)
     if item and args.keywords and args.keywords.variants is None and not planned.is_adopted:
-        draft = completed_from(item, draft, lambda text: rules.text_is_fit(text, planned.entity_ids))
+        draft = with_keywords_of(context, item, draft, is_fit)
+    # What code adds is sound, and comes after the writer's texts, so errors keep their paths.
+    if args.rsa:
+        draft = with_its_subject(context, planned, draft, is_fit)
     warnings = refuse_errors(
         [*bad_money, *rules.ad_group(campaign, planned, draft, kit, context.draft.negatives)]
     )

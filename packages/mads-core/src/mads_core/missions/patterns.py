@@ -1,6 +1,6 @@
 """The patterns mission: one ad group written once for a whole category, and filled for each of its items."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -9,7 +9,7 @@ from pydantic import Field
 from mads_core.agent import opening_message
 from mads_core.agent.runner import Assignment, prompt
 from mads_core.agent.tools import Arguments, MissionTools, RefusalError, Reply, refuse_errors, tool
-from mads_core.drafting.drafts import GroupDraft, PlannedGroup
+from mads_core.drafting.drafts import ACCESSORIES, GroupDraft, PlannedGroup
 from mads_core.drafting.patterns import pattern_problems
 from mads_core.google import limits
 from mads_core.issues import error
@@ -61,17 +61,22 @@ def own_brief(context: PatternContext) -> Brief:
 
 
 def _category_brief(context: PatternContext, category: str, groups: Sequence[PlannedGroup]) -> Brief:
-    advertiser = context.share.run.input
-    by_length = sorted(groups, key=lambda group: len(group.name))
+    advertiser, names = context.share.run.input, context.share.run.drafts.names
+
+    def size(group: PlannedGroup) -> int:
+        name = names.get(group.entity_ids[0])
+        return len(name.text if name else group.name)
+
+    by_length = sorted(groups, key=size)
     sample = by_length[:: max(1, len(groups) // SAMPLED_ITEMS)][:SAMPLED_ITEMS]
     items = briefs.entities_of(sample, advertiser)
     lengths = {"shortest": 0, "median": len(groups) // 2, "nine_in_ten": len(groups) * 9 // 10, "longest": -1}
     present = context.share.original.patterns.get(category)
     return {
-        "category": items[0].category if items else category,
+        "category": items[0].category if items and category != ACCESSORIES else category,
         "count": len(groups),
-        "name_lengths": {label: len(by_length[index].name) for label, index in lengths.items()},
-        "sample": [briefs.item_brief(item) for item in items],
+        "name_lengths": {label: size(by_length[index]) for label, index in lengths.items()},
+        "sample": [briefs.item_brief(item, names.get(item.id)) for item in items],
     } | briefs.without_empty(
         {
             "keyword_data": briefs.keyword_data_for(sample, advertiser),
@@ -101,7 +106,8 @@ class PatternArguments(GroupArguments, _Categorized):
 
 @tool(
     "Writes one ad group for every item of a category. In variants and texts, {name} stands for the item's "
-    "name, and `a || b` offers fallbacks: the first that fits its limit is used. Limits apply after filling.",
+    "short name. In texts, {price} and {notes} stand for its own. `a || b` offers fallbacks: the first that "
+    "fits its limit is used. Limits apply after filling.",
     writes=True,
     subject="category",
 )
@@ -123,16 +129,21 @@ def set_group_pattern(context: PatternContext, args: PatternArguments) -> Reply:
     }
     filled = {key: each for key, each in attempts.items() if isinstance(each, GroupDraft)}
     misfits = {key: each for key, each in attempts.items() if isinstance(each, list)}
+    # An error with no path is the item's own, and another pattern would not mend it.
+    mendable = {key: errors for key, errors in misfits.items() if errors[0].path}
     if (
-        len(misfits) > len(filled)
+        len(mendable) > len(filled)
         and len(attempts) >= FEWEST_ITEMS_TO_JUDGE
         and category not in context.questioned
     ):
         # Each misfit would be written on its own, at far greater cost than a second pattern.
         context.questioned.add(category)
-        key, reasons = next(iter(misfits.items()))
+        causes = Counter((errors[0].code, errors[0].path) for errors in mendable.values())
+        key, reasons = max(mendable.items(), key=lambda each: causes[each[1][0].code, each[1][0].path])
         name = campaign.by_id[key].name
-        message = f"it fits only {len(filled)} of {len(attempts)} items; for {name!r} it gives these errors"
+        message = (
+            f"it fits only {len(filled)} of {len(attempts)} items; most of the rest fail as {name!r} does"
+        )
         raise RefusalError(error("CONFIRM", "", message), *reasons)
 
     share.run.store.commit(PutPattern(campaign.id, category, pattern, filled, tuple(misfits)))

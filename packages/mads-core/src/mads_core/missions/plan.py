@@ -10,11 +10,12 @@ from mads_core.agent.runner import Assignment, prompt
 from mads_core.agent.tools import Arguments, MissionTools, Reply, refuse_errors, tool
 from mads_core.drafting.drafts import BrandKit, PlannedCampaign
 from mads_core.drafting.ids import with_ids
+from mads_core.drafting.subjects import narrow_lines
 from mads_core.google import limits
 from mads_core.google.kinds import IMAGE_KINDS, Kind
 from mads_core.images.port import why_unavailable
 from mads_core.input import Input
-from mads_core.issues import Issue, error
+from mads_core.issues import Issue, error, warning
 from mads_core.missions import briefs
 from mads_core.missions.arguments import trimmed
 from mads_core.missions.briefs import Brief
@@ -22,12 +23,14 @@ from mads_core.missions.contexts import RunContext
 from mads_core.missions.plan_layout import PlanArguments, lay_out
 from mads_core.rules.plan import groups_that_count, plan_issues, size_of_plan_issues
 from mads_core.support.money import Cents, format_cents
-from mads_core.support.text import counted, normalize
-from mads_core.workspace.journal import SetBrandKit, SetPlan
+from mads_core.support.text import counted, distinct, normalize, quoted, shorten
+from mads_core.workspace.journal import SetBrandKit, SetPlan, Tell
 
 NO_IMAGE_PREFIX = "No image campaign: "
 LARGEST_PAGE = 200
 MOST_CATEGORIES = 100
+MOST_NOTES = 5
+LONGEST_NOTE = 800
 ITEMS_IN_BRIEF = 60
 KEYWORD_ROWS_IN_BRIEF = 60
 
@@ -120,6 +123,17 @@ class KitArguments(Arguments):
 def set_brand_kit(context: RunContext, args: KitArguments) -> Reply:
     kit = BrandKit(trimmed(args.headlines), trimmed(args.descriptions))
     warnings = refuse_errors(context.rules.brand_kit(kit))
+    present = context.original.brand_kit or BrandKit((), ())
+    fresh = distinct((*kit.headlines, *kit.descriptions), (*present.headlines, *present.descriptions))
+    narrow = narrow_lines(fresh, context.input)
+    for text, thing in narrow.items():
+        message = (
+            f"{quoted(text)} was left out: it names {quoted(thing)}, and would stand in the ads for all else"
+        )
+        warnings.append(warning("W25", "", message, text))
+    kit = BrandKit(
+        *(tuple(distinct(texts, narrow)) or texts[:1] for texts in (kit.headlines, kit.descriptions))
+    )
     context.store.commit(SetBrandKit(kit))
     headlines, descriptions = len(kit.headlines), len(kit.descriptions)
     summary = f"brand kit: {headlines} headlines, {descriptions} descriptions"
@@ -135,7 +149,10 @@ def set_account_plan(context: RunContext, args: PlanArguments) -> Reply:
     kept = (
         each for each in context.original.plan if each.is_adopted or context.standing(each).is_stopped_by_hand
     )
-    return save_plan(context, (*plan, *(each for each in kept if normalize(each.name) not in named)), issues)
+    reply = save_plan(context, (*plan, *(each for each in kept if normalize(each.name) not in named)), issues)
+    if args.left_out:
+        context.store.commit(Tell(tuple(shorten(each, LONGEST_NOTE) for each in args.left_out[:MOST_NOTES])))
+    return reply
 
 
 def total_budget(context: RunContext) -> Cents:

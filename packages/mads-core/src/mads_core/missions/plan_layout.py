@@ -67,6 +67,7 @@ class CampaignArguments(Arguments):
 
 class PlanArguments(Arguments):
     campaigns: list[CampaignArguments] = Field(description=str(limits.CAMPAIGNS))
+    left_out: list[str] = Field([], description="For the report: what is on sale and gets no group, and why")
 
 
 def planned_group(args: PlannedGroupArguments, kind: Kind, advertiser: Input) -> PlannedGroup:
@@ -74,7 +75,10 @@ def planned_group(args: PlannedGroupArguments, kind: Kind, advertiser: Input) ->
     item = advertiser.items.get(ids[0]) if len(ids) == 1 else None
     url = args.final_url.strip() or (item.url if item else advertiser.home_url)
     theme = tidy(args.theme) or (item and item.category) or tidy(args.name)
-    return PlannedGroup(tidy(args.name), theme, _landing_page(url, kind, advertiser), ids)
+    offers = (each for each in advertiser.business.offers if normalize(each) == normalize(args.name))
+    return PlannedGroup(
+        tidy(args.name), theme, _landing_page(url, kind, advertiser), ids, offer=next(offers, "")
+    )
 
 
 def with_groups(

@@ -8,7 +8,8 @@ from pydantic import Field
 from mads_core.agent import opening_message
 from mads_core.agent.runner import Assignment, prompt
 from mads_core.agent.tools import Arguments, MissionTools, Reply, refuse_errors, tool
-from mads_core.drafting.patterns import NAME, NOTES, text_problems, without_placeholders
+from mads_core.drafting.patterns import text_problems
+from mads_core.drafting.placeholders import IN_TEXTS, without_placeholders
 from mads_core.drafting.texts import Outdated
 from mads_core.google import limits
 from mads_core.issues import Issue, error
@@ -103,7 +104,7 @@ def _issues(
     elif normalize(text) in unwanted:
         yield error("E05", f"{path}.text", "the advertiser removed this text by hand: write another")
     elif text and outdated.places[0].holder == "pattern":
-        yield from text_problems(f"{path}.text", text, outdated.slot.length, (NAME, NOTES))
+        yield from text_problems(f"{path}.text", text, outdated.slot.length, IN_TEXTS)
         for filled in without_placeholders(text):
             yield from context.rules.text(
                 f"{path}.text", filled, replace(outdated.slot, length=limits.NAME), ()

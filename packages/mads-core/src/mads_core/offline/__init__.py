@@ -1,7 +1,7 @@
 """The rule-based drafter behind `--provider offline`. It works through the same tools as any model."""
 
 from mads_core.agent import ChatRequest, ChatResponse
-from mads_core.offline.language import require_language
+from mads_core.offline.phrasebook import require_language
 from mads_core.offline.turns import answer
 
 __all__ = ["OfflineModel", "require_language"]

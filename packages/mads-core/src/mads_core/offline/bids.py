@@ -40,7 +40,7 @@ def usual_click(currency: str) -> Cents:
 
 def bid_for(profile: Profile, intent: Intent, daily: Cents, stats: Iterable[KeywordStat] = ()) -> Bid:
     """From Keyword Planner's range where there is one, else a share of `max_cpc`, else a guess."""
-    budget, reasons = profile.input.budget, profile.language.reasons
+    budget, reasons = profile.input.budget, profile.phrasebook.reasons
     ranges = [
         (low, stat.high_bid or low) for stat in stats if (low := stat.low_bid or (stat.high_bid or 0) // 2)
     ]
@@ -50,7 +50,7 @@ def bid_for(profile: Profile, intent: Intent, daily: Cents, stats: Iterable[Keyw
         if budget.max_cpc:
             generic, source = budget.max_cpc * _PERCENT_OF_MAX_CPC // 100, "capped_bid"
         else:
-            multiple = _SERVICE_MULTIPLE if profile.kind in {"service", "software"} else 1
+            multiple = _SERVICE_MULTIPLE if profile.sort in {"service", "software"} else 1
             generic, source = usual_click(budget.currency) * multiple, "guessed_bid"
         # A guess is no reason to let one or two clicks take the day's money.
         amount = min(

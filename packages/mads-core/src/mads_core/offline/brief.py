@@ -1,20 +1,27 @@
 """From a mission's brief back to the advertiser's input, as far as the brief shows it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from mads_core.google.account import App, Place
+from mads_core.google.account import App, Location, Place, Radius
 from mads_core.google.assets import Call
 from mads_core.input.model import Budget, Business, CatalogItem, Focus, Input, KeywordStat, Page
+from mads_core.offline.profile import Profile
 from mads_core.support.money import Cents, to_cents
 
 Brief = Mapping[str, Any]
 Arguments = dict[str, Any]
 
-_LISTS = ("brand_terms", "negatives", "competitors", "avoid", "restricted")
+_LISTS = ("brand_terms", "negatives", "competitors", "avoid", "restricted", "offers", "highlights")
+_RADIUS = re.compile(r"([\d.]+) (mi|km) around (\S+),(\S+) \(")
 
 
-def input_from(brief: Brief, items: Iterable[Brief]) -> Input:
+def profile_from(brief: Brief, items: Iterable[Brief], *, is_for_app: bool = False) -> Profile:
+    return Profile(_input(brief, items), tuple(brief.get("catalog_categories", ())), is_for_app)
+
+
+def _input(brief: Brief, items: Iterable[Brief]) -> Input:
     business, budget, focus = brief["business"], brief["budget"], brief.get("focus")
     lists: dict[str, Any] = {key: tuple(business.get(key, ())) for key in _LISTS}
     return Input(
@@ -22,7 +29,7 @@ def input_from(brief: Brief, items: Iterable[Brief]) -> Input:
             name=business["name"],
             url=business["url"],
             language=business["language"],
-            locations=tuple(map(Place, business["locations"])),
+            locations=tuple(map(_location, business["locations"])),
             goal=business["goal"],
             description=business["description"],
             phone=Call("", "") if business.get("has_call_asset") else None,
@@ -37,6 +44,12 @@ def input_from(brief: Brief, items: Iterable[Brief]) -> Input:
         if focus
         else None,
     )
+
+
+def _location(label: str) -> Location:
+    if found := _RADIUS.match(label):
+        return Radius(float(found[1]), "mi" if found[2] == "mi" else "km", float(found[3]), float(found[4]))
+    return Place(label)
 
 
 def _item(row: Brief) -> CatalogItem:

@@ -1,71 +1,69 @@
 """The calls of a Search campaign mission and of a patterns mission."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from mads_core.drafting.drafts import BrandKit, GroupDraft, Intent
+from mads_core.drafting.drafts import BrandKit, GroupDraft, Intent, ShortName
 from mads_core.drafting.resolve import expand_keywords
-from mads_core.missions.arguments import group_as_arguments, keywords_as_arguments
-from mads_core.offline.assets import write_assets
-from mads_core.offline.brief import Brief, input_from, keyword_stats
+from mads_core.missions.arguments import group_as_arguments
+from mads_core.offline.assets import asset_steps
+from mads_core.offline.brief import Brief, keyword_stats, profile_from
 from mads_core.offline.conversation import Step
-from mads_core.offline.group_patterns import write_pattern
 from mads_core.offline.groups import GroupWriter
-from mads_core.offline.profile import Profile
 from mads_core.offline.repair import in_one_turn
 from mads_core.support.money import to_cents
 
 
-def _writer(brief: Brief, items: Iterable[Brief]) -> GroupWriter:
+def _writer(brief: Brief, items: Iterable[Brief], parts: Iterable[Brief]) -> GroupWriter:
     campaign, kit = brief["campaign"], brief["brand_kit"] or {"headlines": (), "descriptions": ()}
     return GroupWriter(
-        Profile(input_from(brief, items)),
+        profile_from(brief, items),
         BrandKit(tuple(kit["headlines"]), tuple(kit["descriptions"])),
         Intent(campaign["intent"]),
         to_cents(campaign["daily_budget"]),
+        [stat for part in parts for stat in keyword_stats(part)],
     )
 
 
 @in_one_turn
 def campaign_steps(brief: Brief) -> list[Step]:
-    writer, stats = _writer(brief, brief["entities"]), keyword_stats(brief)
-    items = writer.profile.input.items
-    planned = brief["campaign"]["planned_ad_groups"]
-    groups = [
-        writer.write(
-            group["name"],
-            group.get("theme", ""),
-            [items[each] for each in group.get("entity_ids", ()) if each in items],
-            stats,
-        )
-        for group in planned
-    ]
+    writer = _writer(brief, brief["entities"], [brief])
+    rows = {row["id"]: row for row in brief["entities"]}
+    groups = {each["name"]: _group(writer, each, rows) for each in brief["campaign"]["planned_ad_groups"]}
     steps: list[Step] = [
-        ("upsert_ad_group", {"name": each["name"], **group_as_arguments(group)})
-        for each, group in zip(planned, groups, strict=True)
+        ("upsert_ad_group", {"name": name, **group_as_arguments(group)}) for name, group in groups.items()
     ]
     if not brief["set_negatives_and_assets"]:
         return steps
-    keywords = [
-        keyword.text for group in groups for keyword in expand_keywords(group.keywords, writer.intent)
-    ]
-    negatives = writer.searches.negatives(" ".join([*keywords, brief.get("words_in_keywords", "")]))
-    ads: list[BrandKit | GroupDraft] = [writer.kit, *groups]
-    texts = [text for ad in ads for text in (*ad.headlines, *ad.descriptions)]
-    return [
-        *steps,
-        ("set_campaign_negatives", {"negatives": keywords_as_arguments(negatives)}),
-        ("set_assets", write_assets(writer.profile, texts, brief["rules"]["snippet_headers"])),
-    ]
+    keywords = (
+        each.text for group in groups.values() for each in expand_keywords(group.keywords, writer.intent)
+    )
+    words = " ".join([*keywords, brief.get("words_in_keywords", "")])
+    return [*steps, *asset_steps(writer.profile, words, brief["rules"]["snippet_headers"])]
+
+
+def _group(writer: GroupWriter, planned: Brief, rows: Mapping[str, Brief]) -> GroupDraft:
+    advertiser, ids = writer.profile.input, planned.get("entity_ids", ())
+    if writer.intent is Intent.BRAND:
+        return writer.for_brand()
+    if len(ids) == 1 and not advertiser.focus and (item := advertiser.items.get(ids[0])):
+        row = rows[item.id]
+        name = ShortName(
+            row.get("short_name", item.name), tuple(row.get("shorter", ())), row.get("search", "")
+        )
+        return writer.for_item(item, name)
+    return writer.for_topic(planned["name"])
 
 
 @in_one_turn
 def pattern_steps(brief: Brief) -> list[Step]:
-    writer = _writer(brief, (item for each in brief["categories"] for item in each["sample"]))
-    items = writer.profile.input.items
-    steps: list[Step] = []
-    for each in brief["categories"]:
-        pattern = write_pattern(
-            writer, each["category"], [items[row["id"]] for row in each["sample"]], keyword_stats(each)
+    categories = brief["categories"]
+    writer = _writer(brief, (item for each in categories for item in each["sample"]), categories)
+    patterns = {
+        it["category"]: writer.pattern(
+            it["category"], [row.get("short_name", row["name"]) for row in it["sample"]]
         )
-        steps.append(("set_group_pattern", {"category": each["category"], **group_as_arguments(pattern)}))
-    return steps
+        for it in categories
+    }
+    return [
+        ("set_group_pattern", {"category": key, **group_as_arguments(each)}) for key, each in patterns.items()
+    ]

@@ -1,250 +1,177 @@
-"""Search ad groups: for the brand, for a topic and for one item."""
+"""Search ad groups: for the brand, for a topic, for one item, and as a pattern for a category's items."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
-from mads_core.drafting.drafts import BrandKit, GroupDraft, Intent, KeywordSpec
-from mads_core.drafting.patterns import NAME, Values
+from mads_core.drafting.drafts import BrandKit, GroupDraft, Intent, KeywordSpec, ShortName
+from mads_core.drafting.placeholders import (
+    NAME,
+    NOTES,
+    OR,
+    PRICE,
+    Values,
+    fill_paths,
+    fillings,
+    paths_for,
+    shown_price,
+)
+from mads_core.drafting.quotes import Lines
+from mads_core.drafting.short_names import cuts
+from mads_core.drafting.subjects import naming_headlines
 from mads_core.google import limits
-from mads_core.google.keywords import as_keyword, is_one_word
+from mads_core.google.keywords import is_one_word
 from mads_core.input.model import CatalogItem, KeywordStat
 from mads_core.offline.bids import bid_for
-from mads_core.offline.facts import StatedFacts, distinct, packed
-from mads_core.offline.kit import MOST_FACTS, actions
-from mads_core.offline.language import upper_first
-from mads_core.offline.names import (
-    display_paths,
-    item_paths,
-    item_searches,
-    leaf,
-    listed,
-    noun_of,
-    shown_name,
-    with_noun,
-)
+from mads_core.offline.kit import within
 from mads_core.offline.profile import Profile
-from mads_core.offline.searches import Searches
-from mads_core.offline.topics import find_topics, other_names
+from mads_core.offline.searches import Searches, phrases
+from mads_core.offline.topics import category_name, subject_of
 from mads_core.support.money import Cents
-from mads_core.support.text import length
+from mads_core.support.text import distinct, length
 
-MOST_ITEM_FACTS = 4
-MOST_TOPIC_FACTS = 2
-MOST_NAMED = 3
-_THIN_DESCRIPTION = 35
-_ROOM_FOR_A_VERB = 22
-
-
-@dataclass(frozen=True, slots=True)
-class _Texts:
-    headlines: Sequence[str]
-    descriptions: Sequence[str]
-    spare_headlines: Sequence[str]
-    spare_descriptions: Sequence[str]
-    paths: Sequence[str] = ("", "")
+_MOST_NAMED = 4
+# Stands in for a name or a price while a phrase is checked.
+_ANYTHING = "Item"
 
 
 @dataclass(frozen=True)
 class GroupWriter:
-    """Writes the groups of one campaign."""
+    """Writes the groups of one campaign. `stats` are the brief's rows from Keyword Planner."""
 
     profile: Profile
     kit: BrandKit
     intent: Intent
     daily_budget: Cents
+    stats: Sequence[KeywordStat]
 
     @cached_property
     def searches(self) -> Searches:
         return Searches(self.profile)
 
-    def write(
-        self, name: str, theme: str, items: Sequence[CatalogItem], stats: Sequence[KeywordStat]
-    ) -> GroupDraft:
-        if self.intent is Intent.BRAND:
-            return self._for_brand(name, stats)
-        if self.intent is Intent.CATALOG and len(items) == 1:
-            return self._for_item(name, items[0], stats)
-        # Our own plan keeps a topic's sentence form in the theme.
-        return self._for_topic(name, theme if theme.lower() == name.lower() else name, items, stats)
+    def for_brand(self) -> GroupDraft:
+        profile, names = self.profile, self.searches.of_brand()
+        forms = [{"brand": each} for each in profile.brands]
+        headlines = [*self._naming("brand_headlines", forms), *self._offers[: limits.SUBJECT_HEADLINES]]
+        descriptions = profile.texts("brand_descriptions", limits.DESCRIPTION)[:1]
+        return self._draft(KeywordSpec(tuple(names)), names, headlines, descriptions)
 
-    def _for_brand(self, name: str, stats: Sequence[KeywordStat]) -> GroupDraft:
-        profile, keywords = self.profile, self.searches.brand_spec()
-        stock = profile.headlines("brand_headlines", {}, limits.HEADLINE)
-        named = [text for text in stock if profile.brand in text]
-        welcome = profile.texts(profile.phrases("brand_descriptions"), {}, limits.DESCRIPTION)
-        texts = _Texts(
-            [*named[:MOST_NAMED], *self._offered[:MOST_NAMED], *self.spare_facts, *named],
-            [*packed(welcome[:1], actions(profile)), *self._untold()],
-            spare_headlines=stock,
-            spare_descriptions=welcome[1:],
+    def for_topic(self, name: str) -> GroupDraft:
+        profile, subject = self.profile, subject_of(self.profile, name)
+        names = self.searches.of_focus() or [subject]
+        shown = [subject, *map(profile.language.headline, cuts(subject, profile.language))]
+        paths = paths_for("", subject, profile.rules.text_is_fit)
+        draft = self._about("topic", names, shown, profile.quotes.about(name), paths)
+        is_common = (
+            name[:1].islower() or subject.partition(" ")[2].islower() or subject.lower() in profile.prose
         )
-        return self._draft(keywords, texts, self.searches.measured(keywords.variants, stats))
-
-    def _for_topic(
-        self, name: str, topic: str, items: Sequence[CatalogItem], stats: Sequence[KeywordStat]
-    ) -> GroupDraft:
-        profile, language, searches = self.profile, self.profile.language, self.searches
-        ids, is_goods = [item.id for item in items], bool(items) or profile.is_for_sale(topic)
-        names = searches.of_focus() or sorted([topic, *other_names(profile, topic)], key=length)
-        measured = searches.measured(names, stats)
-        keywords = searches.spec(names, searches.intent_patterns(for_sale=is_goods), measured)
-
-        shown = distinct(shown_name(profile, item) for item in items if not item.third_party)
-        subject = names[0] if length(topic) > _ROOM_FOR_A_VERB and not profile.input.focus else topic
-        values = {
-            "name": subject,
-            "goods": subject if is_goods else "",
-            "range": subject if len(items) > 1 or (is_goods and language.is_plural(topic)) else "",
-            "list": listed(shown, language),
-        }
-        facts = StatedFacts(profile, items[0] if len(items) == 1 else None)
-        lines, told = facts.lines(limits.HEADLINE), facts.sentences()
-        if not facts.item:
-            lines, told = facts.about(topic, lines), facts.about(topic, told)
-        lines += [with_noun(profile, each, topic) for each in shown]
-        lines = distinct((line for line in lines if " " in line), [topic])[:MOST_TOPIC_FACTS]
-        if topic.lower() in profile.brand.lower():
-            values["brand"] = ""
-        headlines, spare = self._headlines([topic], values, ids, lines)
-        # More of the searcher's words, and what else is on offer, say more than the kit's last phrases.
-        named = [text for text in spare if subject.lower() in text.lower()]
-        if len(self._kit_facts) < MOST_FACTS:
-            headlines += [*named, *distinct(self._offered, [topic])[:MOST_TOPIC_FACTS]]
-        stock = profile.texts(profile.phrases("descriptions"), values, limits.DESCRIPTION, ids)
-        own = self._described(told)[:1] if facts.item else stock[1:2] if values["list"] else []
-        descriptions = [*stock[:1], *own, *self._untold(told)]
-        texts = _Texts(headlines, descriptions, spare, stock, display_paths(profile, topic, profile.place))
-        return self._draft(keywords, texts, measured)
-
-    def _for_item(self, name: str, item: CatalogItem, stats: Sequence[KeywordStat]) -> GroupDraft:
-        profile, searches, ids = self.profile, self.searches, [item.id]
-        names = item_searches(profile, item)
-        measured = searches.measured(names, stats)
-        patterns = searches.intent_patterns()[: None if profile.is_local else 1] or [
-            f"{NAME} {as_keyword(profile.brand)}"
+        if not (profile.language.head_first and is_common):
+            return draft
+        inner = [
+            text.replace(f" {subject}", f" {subject[0].lower()}{subject[1:]}") for text in draft.headlines
         ]
-        keywords = searches.spec(names, patterns, measured)
+        return replace(draft, headlines=tuple(inner))
 
-        shown, facts, noun = (
-            shown_name(profile, item),
-            StatedFacts(profile, item),
-            noun_of(profile, item.category),
-        )
-        # Someone else's trademark is named once, so that a refusal by Google costs the ad one headline.
-        own_name = "" if item.third_party else shown
-        full = own_name and with_noun(profile, own_name, item.category)
-        kind = noun and profile.qualified(profile.in_sentence(leaf(item.category)))
-        subject = (full if length(full) <= _ROOM_FOR_A_VERB else own_name) or kind
-        subject = profile.in_sentence(subject) if profile.offer_named(subject) else subject
-        values = {"name": subject, "goods": subject}
-        leads = [with_noun(profile, shown, item.category), shown] if shown else [subject]
-        lines = distinct(facts.lines(limits.HEADLINE), [shown])[:MOST_ITEM_FACTS]
-        headlines, spare = self._headlines(leads, values, ids, lines)
-
-        told = distinct(facts.sentences(), [f"{shown}."])
-        is_unnamed = told and own_name and own_name.lower() not in told[0].lower()
-        if is_unnamed and profile.may_say(f"{subject}.", ids):
-            told.insert(0, f"{upper_first(subject)}.")
-        stock = profile.texts(profile.phrases("descriptions"), values, limits.DESCRIPTION, ids)
-        paths = item_paths(profile, item.category, own_name)
-        texts = _Texts(headlines, [*self._described(told), *stock[:1], *self._untold()], spare, stock, paths)
-        return self._draft(keywords, texts, measured)
-
-    def _described(self, sentences: Sequence[str], skipped_endings: int = 0) -> list[str]:
-        substantial = [text for text in packed(sentences) if length(text) >= _THIN_DESCRIPTION]
-        return packed(substantial, actions(self.profile)[skipped_endings:])
-
-    def _headlines(
-        self, leads: Sequence[str], values: Values, ids: Sequence[str], facts: Sequence[str]
-    ) -> tuple[list[str], list[str]]:
-        """The searcher's words, a call to action, then facts. And apart from those, the stock phrases."""
+    def for_item(self, item: CatalogItem, name: ShortName) -> GroupDraft:
         profile = self.profile
-        near = profile.headlines("lead", values, limits.HEADLINE, ids)
-        stock = profile.headlines("headlines", values, limits.HEADLINE, ids)
-        named = [text for text in stock if values["name"] and values["name"].lower() in text.lower()]
-        # A bare word makes a poor headline, and the others hold it anyway.
-        lead = [text for text in self._fitting(leads, ids)[:1] if not (is_one_word(text) and (near or named))]
-        first = [*lead, *near, *named[:1], *self._fitting(facts, ids)]
-        return [*first, *named[1:2], *self.spare_facts, *named[2:MOST_NAMED]], stock
+        names = [name.typed, *(each for each in item.aliases if not is_one_word(each))]
+        paths = paths_for(self._shelf(item.category), name.text, profile.rules.text_is_fit)
+        return self._about("item", names, name.forms, profile.quotes.of_item(item), paths, item)
+
+    def _about(
+        self,
+        noun: str,
+        names: Sequence[str],
+        shown: Sequence[str],
+        quoted: Lines,
+        paths: Sequence[str],
+        item: CatalogItem | None = None,
+    ) -> GroupDraft:
+        profile, ids = self.profile, (item.id,) if item else ()
+        price = shown_price(item.price, profile.input.business.language) if item else ""
+        # A name that holds a town takes no other.
+        is_placed = any(town in each for town in profile.towns for each in shown[:1])
+        forms = [{"name": each} | ({"place": ""} if is_placed else {}) for each in shown]
+        forms[0]["price"] = price
+        described = (profile.texts("descriptions", limits.DESCRIPTION, each, ids) for each in forms)
+        return self._draft(
+            self.searches.spec(names, self.searches.measured(names, self.stats)),
+            names,
+            [*self._naming(f"{noun}_headlines", forms, ids), *quoted.headlines],
+            [*next(filter(None, described), [])[:1], *quoted.descriptions],
+            paths,
+        )
+
+    def _naming(self, key: str, forms: Sequence[Values], ids: Sequence[str] = ()) -> list[str]:
+        """Headlines with the subject. A shorter form is used only if the longer leave too few."""
+        profile, shared = self.profile, self.profile.values_for(limits.HEADLINE)
+        values = [{**shared, **each} for each in forms]
+        texts = naming_headlines(
+            profile.phrases(key), values, lambda text: profile.rules.text_is_fit(text, ids)
+        )
+        found = distinct(islice(texts, limits.SUBJECT_HEADLINES + 1))
+        # A headline with the town or the price does not count against the others.
+        facts = [each for key in ("place", "price") for first in values[:1] if (each := first.get(key))]
+        return found[: limits.SUBJECT_HEADLINES + any(fact in text for fact in facts for text in found)]
 
     @cached_property
-    def _topics(self) -> list[str]:
-        return [topic.name for topic in find_topics(self.profile)]
+    def _offers(self) -> list[str]:
+        names = (subject_of(self.profile, each) for each in self.profile.input.business.offers)
+        return self.profile.fitting((each for each in names if not is_one_word(each)), limits.HEADLINE)
 
-    @cached_property
-    def _offered(self) -> list[str]:
-        return self._fitting(name for name in self._topics if " " in name)
+    def _shelf(self, category: str) -> str:
+        return self.profile.language.headline(category_name(self.profile, category))
 
-    @cached_property
-    def _kit_facts(self) -> list[str]:
-        return StatedFacts(self.profile).lines(limits.HEADLINE)
+    def pattern(self, category: str, names: Sequence[str]) -> GroupDraft:
+        """No text but a path says what kind of thing an item is, since a shelf holds its accessories too."""
+        wanted = phrases(self.searches.intent_patterns)
+        headlines = [*self._opened("item_headlines", limits.HEADLINE)[:_MOST_NAMED], NOTES, NOTES]
+        descriptions = [_either(self._opened("descriptions", limits.DESCRIPTION)), f"{NAME}. {NOTES}."]
+        shelf = fill_paths([NAME], {"name": self._shelf(category)}, self.profile.rules.text_is_fit)[0]
+        bid = bid_for(self.profile, self.intent, self.daily_budget, self.searches.measured(names, self.stats))
+        return GroupDraft(
+            bid.amount,
+            KeywordSpec((NAME,), extra=wanted),
+            tuple(headlines),
+            tuple(filter(None, descriptions)),
+            *((shelf, NAME) if shelf else (NAME, "")),
+            cpc_rationale=bid.rationale,
+        )
 
-    @cached_property
-    def spare_facts(self) -> list[str]:
-        """Facts about the whole business that the kit has no room for and that no callout could hold."""
-        facts = StatedFacts(self.profile)
-        lines = [line for line in self._kit_facts if length(line) > limits.CALLOUT]
-        narrow = [line for topic in self._topics for line in facts.about(topic, lines)]
-        return distinct(lines, [*self.kit.headlines, *narrow])[:MOST_TOPIC_FACTS]
+    def _opened(self, key: str, longest: int) -> list[str]:
+        """The phrases under `key`, with everything filled in but what differs from item to item."""
+        profile = self.profile
+        values = profile.values_for(longest) | {"name": NAME, "price": PRICE}
 
-    @cached_property
-    def _unshown(self) -> list[str]:
-        """The description's sentences that no ad shows by way of the kit."""
-        shown = " ".join(self.kit.descriptions[: limits.KIT_DESCRIPTIONS.count.least])
-        return [sentence for sentence in StatedFacts(self.profile).sentences() if sentence not in shown]
+        def is_fit(text: str) -> bool:
+            example = text.replace(NAME, _ANYTHING).replace(PRICE, _ANYTHING)
+            return OR not in text and length(example) <= longest and profile.rules.text_is_fit(example)
 
-    def _untold(self, wanted: Sequence[str] = ()) -> list[str]:
-        """One description of such sentences, if possible one that holds a `wanted` one."""
-        # The description beside it has most likely taken the first ending.
-        texts = self._described(self._unshown, skipped_endings=1)
-        best = sorted(texts, key=lambda text: not any(sentence in text for sentence in wanted))[:1]
-        # The kit's last description takes the place if the group leaves it free.
-        return [
-            text for text in best if not any(text.split(". ")[0] in each for each in self.kit.descriptions)
-        ]
+        return distinct(
+            _either(list(filter(is_fit, fillings(each, values)))) for each in profile.phrases(key)
+        )
 
-    def _fitting(self, texts: Iterable[str], ids: Sequence[str] = ()) -> list[str]:
-        headlines = map(self.profile.language.headline, texts)
-        return [
-            text
-            for text in headlines
-            if 0 < length(text) <= limits.HEADLINE and self.profile.may_say(text, ids)
-        ]
-
-    def _draft(self, keywords: KeywordSpec, texts: _Texts, measured: Sequence[KeywordStat]) -> GroupDraft:
-        bid, kit = bid_for(self.profile, self.intent, self.daily_budget, measured), self.kit
-        path1, path2 = texts.paths
+    def _draft(
+        self,
+        keywords: KeywordSpec,
+        names: Sequence[str],
+        headlines: Sequence[str],
+        descriptions: Sequence[str],
+        paths: Sequence[str] = ("", ""),
+    ) -> GroupDraft:
+        profile, kit = self.profile, self.kit
+        bid = bid_for(profile, self.intent, self.daily_budget, self.searches.measured(names, self.stats))
         return GroupDraft(
             bid.amount,
             keywords,
-            _chosen(
-                texts.headlines,
-                texts.spare_headlines,
-                kit.headlines,
-                limits.GROUP_HEADLINES,
-                limits.AD_HEADLINES,
-            ),
-            _chosen(
-                texts.descriptions,
-                texts.spare_descriptions,
-                kit.descriptions,
-                limits.GROUP_DESCRIPTIONS,
-                limits.AD_DESCRIPTIONS,
-            ),
-            path1,
-            path2,
+            within(profile, headlines, limits.GROUP_HEADLINES, distinct(kit.headlines, [profile.brand])),
+            within(profile, descriptions, limits.GROUP_DESCRIPTIONS, kit.descriptions),
+            paths[0],
+            paths[1],
             cpc_rationale=bid.rationale,
         )
 
 
-def _chosen(
-    best: Sequence[str], spare: Sequence[str], kit: Sequence[str], group: limits.Texts, ad: limits.Texts
-) -> tuple[str, ...]:
-    """The best texts that the kit does not bring anyway. Spare ones only fill up the ad."""
-    own = distinct(best, kit)
-    wanted = max(len(own), ad.count.most - len(kit), group.count.least)
-    filled = distinct([*own, *spare], kit)[: min(wanted, group.count.most)]
-    return tuple(
-        filled if len(filled) >= group.count.least else distinct([*filled, *kit])[: group.count.least]
-    )
+def _either(alternatives: Sequence[str]) -> str:
+    return f" {OR} ".join(alternatives)

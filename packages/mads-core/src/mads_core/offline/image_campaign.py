@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 from mads_core.google import limits
 from mads_core.google.kinds import IMAGE_KINDS, Creative, Kind, Ratio
-from mads_core.offline.brief import Arguments, Brief, input_from
+from mads_core.offline.brief import Arguments, Brief, profile_from
 from mads_core.offline.conversation import Step
-from mads_core.offline.facts import StatedFacts, distinct, packed
-from mads_core.offline.kit import actions, brand_kit
+from mads_core.offline.kit import brand_kit
 from mads_core.offline.profile import Profile
 from mads_core.offline.repair import in_one_turn
 from mads_core.offline.searches import Searches
-from mads_core.offline.topics import find_topics
-from mads_core.support.text import length, shorten
+from mads_core.offline.topics import find_topics, subject_of
+from mads_core.support.text import distinct, length, shorten
 from mads_core.support.urls import site_of
 
 _SCENES = (
@@ -27,7 +26,7 @@ _LONGEST_SUBJECT = 200
 @in_one_turn
 def image_steps(brief: Brief) -> list[Step]:
     kind, rules = Kind(brief["campaign"]["kind"]), brief["image_rules"]
-    profile = Profile(input_from(brief, brief["entities"]), "app" if kind.traits.promotes_app else "")
+    profile = profile_from(brief, brief["entities"], is_for_app=kind.traits.promotes_app)
     texts, items = _texts(profile, IMAGE_KINDS[kind]), profile.input.items
     steps: list[Step] = []
     for group in brief["campaign"]["planned_asset_groups"]:
@@ -40,40 +39,40 @@ def image_steps(brief: Brief) -> list[Step]:
 
 
 def _texts(profile: Profile, kind: Creative) -> Arguments:
-    kit, sentences = brand_kit(profile), StatedFacts(profile).sentences()
-    topics = [topic.name for topic in find_topics(profile)]
-    named = profile.texts(map(profile.language.headline, topics), {}, limits.HEADLINE)
-    stock = profile.texts(profile.phrases("kit_descriptions"), {}, limits.DESCRIPTION)
-    action = profile.headlines("kit", {}, limits.HEADLINE)[:1]
-    # An App ad leads to a store, and the stock descriptions speak of the website.
-    told = packed(sentences, actions(profile))
-    descriptions = told if told and profile.sort else [*kit.descriptions, *told, *stock, *sentences]
+    kit, topics = brand_kit(profile), [subject_of(profile, topic.name) for topic in find_topics(profile)]
+    # An App ad leads to a store, so it speaks of neither the website nor what is sold there.
+    named = [] if profile.is_for_app else profile.fitting(topics, limits.HEADLINE)
+    action, spare = profile.texts("kit", limits.HEADLINE)[:1], profile.texts("spare", limits.HEADLINE)
+    lines = [
+        *kit.descriptions,
+        *([] if profile.is_for_app else profile.texts("brand_descriptions", limits.DESCRIPTION)),
+    ]
     texts: Arguments = {
         "business_name": _business_name(profile),
         "headlines": _chosen(
-            [*kit.headlines[:1], *action, *named[:1], *kit.headlines, *named], kind.headlines
+            [*kit.headlines[:1], *action, *named[:1], *kit.headlines, *named], spare, kind.headlines
         ),
-        "descriptions": _chosen(descriptions, kind.descriptions),
+        "descriptions": _chosen(
+            lines, profile.texts("spare_descriptions", limits.DESCRIPTION), kind.descriptions
+        ),
     }
     if kind.long_headlines:
-        long = (*sentences, *packed(sentences, longest=2 * limits.HEADLINE), *stock, *kit.descriptions)
-        lines = [text.removesuffix(".") for text in long if length(text) > limits.HEADLINE + 1]
-        texts["long_headlines"] = _chosen(lines, kind.long_headlines)
+        texts["long_headlines"] = _chosen([text.removesuffix(".") for text in lines], [], kind.long_headlines)
     if kind.search_themes:
-        texts["search_themes"] = _chosen(Searches(profile).usable(topics), kind.search_themes)
+        texts["search_themes"] = _chosen(Searches(profile).usable(topics), [], kind.search_themes)
     return texts
 
 
-def _chosen(texts: Sequence[str], limit: limits.Texts) -> list[str]:
+def _chosen(texts: Sequence[str], spare: Sequence[str], limit: limits.Texts) -> list[str]:
     """The first texts, the last of them a short one if the kind needs one."""
     texts = distinct(texts)
-    short = [text for text in texts if length(text) <= (limit.one_within or limit.length)]
-    return distinct([*texts[: limit.count.most - 1], *short, *texts])[: limit.count.most]
+    short = [text for text in (*texts, *spare) if length(text) <= (limit.one_within or limit.length)]
+    return distinct([*texts[: limit.count.most - 1], *short[:1], *texts])[: limit.count.most]
 
 
 def _business_name(profile: Profile) -> str:
     """The brand or, if that is too long, as many of its first words as fit."""
-    words, joints = profile.brand.split(), profile.language.words.function
+    words, joints = next(iter(profile.brands), "").split(), profile.language.joints
     starts = [
         " ".join(words[:end])
         for end in range(len(words), 0, -1)
@@ -82,7 +81,8 @@ def _business_name(profile: Profile) -> str:
     site = site_of(profile.input.business.url)
     names = [*starts, site, *site.split(".")]
     return next(
-        (name for name in names if length(name) <= limits.BUSINESS_NAME and profile.may_say(name)), ""
+        (name for name in names if length(name) <= limits.BUSINESS_NAME and profile.rules.text_is_fit(name)),
+        "",
     )
 
 

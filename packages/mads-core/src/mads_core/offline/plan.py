@@ -1,15 +1,15 @@
 """The plan mission: campaigns by intent, as many as the budget and the limit on groups can feed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 
 from mads_core.drafting.drafts import Intent
 from mads_core.google import limits
 from mads_core.google.kinds import IMAGE_KINDS, Kind
-from mads_core.input.model import CatalogItem
+from mads_core.input.model import MAIN_CATEGORIES, CatalogItem
 from mads_core.missions.plan import LARGEST_PAGE, NO_IMAGE_PREFIX
 from mads_core.offline.bids import WORTHWHILE_CLICKS, bid_for, share_budget, usual_click
-from mads_core.offline.brief import Arguments, Brief, input_from, keyword_stats
+from mads_core.offline.brief import Arguments, Brief, keyword_stats, profile_from
 from mads_core.offline.conversation import Conversation, Step
 from mads_core.offline.kit import brand_kit
 from mads_core.offline.profile import Profile
@@ -17,9 +17,8 @@ from mads_core.offline.repair import FINISH, repairs
 from mads_core.offline.searches import Searches
 from mads_core.offline.topics import MOST_ITEMS, across_categories, find_topics
 from mads_core.support.money import Cents, to_units
-from mads_core.support.text import slugify
+from mads_core.support.text import counted, few, quoted, slugify
 
-MOST_TOPICS = 10
 _WEIGHTS = {Intent.BRAND: 10, Intent.CATALOG: 45, Intent.GENERIC: 45}
 _IMAGE_WEIGHT = 30
 
@@ -55,18 +54,40 @@ def _plan(brief: Brief, rows: Sequence[Brief]) -> list[Step]:
         for each in brief.get("catalog", ())
         for item, name in each["items"].items()
     }
-    profile = Profile(input_from(brief, (listed | {row["id"]: row for row in rows}).values()))
+    shelves = [each["category"] for each in brief.get("catalog", ()) if each["category"]][:MAIN_CATEGORIES]
+    items = (listed | {row["id"]: row for row in rows}).values()
+    profile = profile_from({**brief, "catalog_categories": shelves}, items)
     wanted = _wanted(profile, brief)
     campaigns = _affordable(profile, brief, wanted)
     _share_groups(profile, brief, campaigns)
     campaigns = [each for each in campaigns if each.groups or each.catalog_groups]
+    planned = _as_arguments(profile, brief, campaigns, len(campaigns) < len(wanted))
     return [
-        ("set_brand_kit", {key: list(texts) for key, texts in asdict(brand_kit(profile)).items()}),
-        (
-            "set_account_plan",
-            {"campaigns": _as_arguments(profile, brief, campaigns, len(campaigns) < len(wanted))},
-        ),
+        ("set_brand_kit", asdict(brand_kit(profile))),
+        ("set_account_plan", {"campaigns": planned, "left_out": list(_left_out(profile, campaigns))}),
     ]
+
+
+def _left_out(profile: Profile, campaigns: Sequence[_Campaign]) -> Iterator[str]:
+    business, groups = profile.input.business, [group for each in campaigns for group in each.groups]
+    names, urls = {group["name"].lower() for group in groups}, {group["final_url"] for group in groups}
+    names |= {item.name.lower() for item in profile.input.catalog}
+    topics = [topic.name for topic in find_topics(profile)]
+    if unplanned := [name for name in topics if name.lower() not in names]:
+        yield f"No group, for lack of budget or of room within --max-ad-groups: {few(unplanned)}."
+    names |= {name.lower() for name in topics}
+    if offers := [name for name in business.offers if name.lower() not in names and not profile.input.focus]:
+        yield f"No group, since the offer is too long, repeats another or is ruled out: {few(offers)}."
+    pages = [page.name for page in business.pages if page.url not in urls and page.name.lower() not in names]
+    if pages and not profile.input.focus:
+        advice = "If one sells something, add that to business.offers"
+        yield f"No group for these pages: {few(pages, len(pages))}. {advice}."
+    if unquoted := list(map(quoted, profile.quotes.left_out)):
+        advice = "Put what ads should say in business.highlights"
+        why = (
+            "A highlight must keep the rules on ad text, and name no rival" if business.highlights else advice
+        )
+        yield f"{counted(len(unquoted), 'sentence')} not quoted: {few(unquoted, 3)}. {why}."
 
 
 def _group(name: str, theme: str, url: str, items: Sequence[CatalogItem] = ()) -> Arguments:
@@ -77,26 +98,21 @@ def _wanted(profile: Profile, brief: Brief) -> list[_Campaign]:
     """Every campaign worth having, the one to keep longest first."""
     advertiser, searches = profile.input, Searches(profile)
     formats = [Kind(each) for each in brief.get("required_formats", ())]
-    topics = find_topics(profile)[:MOST_TOPICS]
-    # A service that the catalog lists has its group there.
-    listed = set() if advertiser.focus else {item.name.lower() for item in advertiser.catalog}
-    own = [each for each in topics if each.items or each.name.lower() not in listed]
-    generic = [_group(profile.language.headline(each.name), each.name, each.url, each.items) for each in own]
+    topics = find_topics(profile)
+    generic = [_group(profile.language.headline(it.name), it.name, it.url, it.items) for it in topics]
     # The items lend their pages to sitelinks and their photos to pictures.
     spread = sorted(across_categories(advertiser), key=lambda item: item.third_party)
     shown = topics[0].items if advertiser.focus else spread[:MOST_ITEMS]
-    name = profile.brand if slugify(profile.brand) else profile.language.reasons["brand_name"]
+    name = profile.brand if slugify(profile.brand) else profile.phrasebook.reasons["brand_name"]
 
     search = [_Campaign(Intent.GENERIC, groups=generic)] if generic else []
     if advertiser.catalog and not advertiser.focus:
         # With no page of its own to land on, a generic search does worse than one for an item.
-        search.insert(
-            len(search) if own == topics and any(topic.url for topic in own) else 0, _Campaign(Intent.CATALOG)
-        )
+        search.insert(len(search) if any(topic.url for topic in topics) else 0, _Campaign(Intent.CATALOG))
     if searches.of_brand() or not search:
         search.append(_Campaign(Intent.BRAND, groups=[_group(name, name, advertiser.home_url, shown)]))
     photos = [item for item in (shown if advertiser.focus else spread) if item.image][:MOST_ITEMS]
-    theme = profile.values["offer"] or name
+    theme = topics[0].name if topics else name
     images = [
         _Campaign(Intent.GENERIC, kind, [_group(name, theme, advertiser.home_url, photos)])
         for kind in formats
@@ -169,7 +185,7 @@ def _add_items(profile: Profile, brief: Brief, campaign: _Campaign, room: int) -
 def _as_arguments(
     profile: Profile, brief: Brief, campaigns: Sequence[_Campaign], is_short: bool
 ) -> list[Arguments]:
-    budget, reasons = profile.input.budget, profile.language.reasons
+    budget, reasons = profile.input.budget, profile.phrasebook.reasons
     weights = [
         _WEIGHTS[each.intent] if each.kind.traits.buys_keywords else _IMAGE_WEIGHT for each in campaigns
     ]

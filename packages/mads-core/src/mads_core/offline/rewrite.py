@@ -1,8 +1,11 @@
-"""The drafter's part in a rewrite: it follows a changed number, and takes out any other outdated text."""
+"""The drafter's part in a rewrite: it follows a quoted sentence or a number, and takes out any other text."""
 
 import re
 from decimal import Decimal
 
+from mads_core.drafting.language import language_of
+from mads_core.drafting.placeholders import shown_price
+from mads_core.drafting.quotes import is_quotable
 from mads_core.offline.conversation import Conversation, Json, Step
 from mads_core.offline.repair import FINISH
 from mads_core.support.tables import parse_number
@@ -11,14 +14,32 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 def rewrite_steps(conversation: Conversation) -> list[Step]:
+    brief = conversation.brief
+    tag = brief["business"]["language"]
     texts = [
-        {"number": each["number"], "text": _with_new_numbers(each)} for each in conversation.brief["texts"]
+        {"number": each["number"], "text": _requoted(each, tag) or _with_new_numbers(each)}
+        for each in brief["texts"]
     ]
     for exchange in conversation.exchanges:
         for error in exchange.output.get("errors", ()):
             if found := re.match(r"texts\[(\d+)\]", error["path"]):
                 texts[int(found[1])]["text"] = ""
     return [("replace_texts", {"texts": texts}), FINISH]
+
+
+def _requoted(outdated: Json, tag: str) -> str:
+    """Empty unless the text holds the old statement whole, and the new one can take its place."""
+    language, text = language_of(tag), str(outdated["text"])
+    was, now = (
+        shown_price(it, tag) or it.rstrip(".! ") for it in (outdated.get(key, "") for key in ("was", "now"))
+    )
+    is_price = bool(shown_price(outdated.get("now", ""), tag))
+    opening = " " if is_price else "[.!] "
+    found = re.search(rf"(?:^|(?<={opening})){re.escape(was)}(?=$|[.!](?: |$))", text, re.IGNORECASE)
+    if not (was and now and found and (is_price or is_quotable(now, language))):
+        return ""
+    is_titled = found[0] != was and not is_price
+    return text[: found.start()] + (language.headline(now) if is_titled else now) + text[found.end() :]
 
 
 def _with_new_numbers(outdated: Json) -> str:

@@ -6,18 +6,16 @@ from functools import cached_property
 from itertools import islice, product
 
 from mads_core.drafting.drafts import KeywordSpec
-from mads_core.drafting.patterns import NAME, fill_keyword, fillings, keyword_fits
+from mads_core.drafting.placeholders import NAME, fill_keyword, fillings, keyword_fits
 from mads_core.drafting.resolve import own_negatives
 from mads_core.google import limits
 from mads_core.google.account import Keyword, Match
 from mads_core.google.keywords import Negatives, as_keyword, is_one_word
 from mads_core.input.model import KeywordStat
-from mads_core.offline.facts import distinct
 from mads_core.offline.profile import Profile
-from mads_core.support.text import fold
+from mads_core.support.text import distinct, fold
 from mads_core.support.urls import site_of
 
-MOST_INTENT_SEARCHES = 4
 MOST_MEASURED_SEARCHES = 3
 
 
@@ -55,80 +53,68 @@ class Searches:
 
     def of_brand(self) -> list[str]:
         business = self.profile.input.business
-        site = site_of(business.url)
-        return self.usable([self.profile.brand, *business.brand_terms]) or self.usable(
-            [site, self._focused("")]
-        )
+        names = self.usable([self.profile.brand, *business.brand_terms])
+        return (names or self.usable([site_of(business.url), self._focused("")]))[: limits.VARIANTS.most]
 
-    def intent_patterns(self, modifiers: str = "modifiers", for_sale: bool = True) -> list[str]:
+    @cached_property
+    def intent_patterns(self) -> list[str]:
         """Searches for a `{name}` that show a wish to buy it."""
-        patterns = self.profile.phrases("variants") if for_sale and modifiers == "modifiers" else []
-        patterns += [f"{NAME} {modifier}" for modifier in self.profile.phrases(modifiers)]
-        values = self.profile.values | {"name": NAME}
-        return [text for pattern in patterns for text in islice(fillings(pattern, values), 1)]
+        profile = self.profile
+        filled = (
+            islice(fillings(each, profile.values | {"name": NAME}), 1) for each in profile.phrases("searches")
+        )
+        patterns = [
+            *(f"{NAME} {as_keyword(town)}" for town in profile.towns),
+            *(it for some in filled for it in some),
+        ]
+        return [each for each in patterns if not self.is_blocked(each)]
 
-    def with_intent(self, name: str, patterns: Iterable[str]) -> list[str]:
-        # `Dienstplansoftware` needs no `software` after it.
-        adding = (each for each in patterns if not name.endswith(each.removeprefix(f"{NAME} ")))
-        searches = self.usable(fill_keyword(pattern, name) for pattern in adding)
-        return distinct(searches, [name])[:MOST_INTENT_SEARCHES]
+    def with_intent(self, name: str) -> list[str]:
+        roots = self.profile.language.roots
+        is_placed = any(roots(town) <= roots(name) for town in self.profile.towns)
+        patterns = () if is_placed else self.intent_patterns
+        return distinct(self.usable(fill_keyword(each, as_keyword(name)) for each in patterns), [name])
 
-    def spec(
-        self, names: Iterable[str], patterns: Sequence[str], measured: Iterable[KeywordStat] = ()
-    ) -> KeywordSpec:
-        """Each name as a phrase and exactly. One word says too little, so it is bought only with more."""
+    def spec(self, names: Iterable[str], measured: Iterable[KeywordStat] = ()) -> KeywordSpec:
+        """Each name as a phrase and exactly. One word is bought with more, if it can be."""
         names = self.usable(names)
         if not names:
-            return self.brand_spec()
-        profile = self.profile
-        if profile.is_afar:
-            towns = (profile.place, f"{profile.language.locative} {profile.place}")
-            placed = self.usable(f"{name} {town}" for name in names for town in towns)
-            return KeywordSpec(tuple(placed[: limits.VARIANTS.most])) if placed else self.brand_spec()
-        wanted = self.with_intent(names[0], patterns)
-        is_trade = profile.is_local and profile.language.trade_named(names[:1])
-        heads = [name for name in names if is_trade or not is_one_word(name)]
+            return KeywordSpec(tuple(self.of_brand()))
+        wanted = self.with_intent(names[0])
+        heads = [name for name in names if not is_one_word(name)]
         known = self.usable(stat.keyword for stat in measured)[:MOST_MEASURED_SEARCHES]
         variants = distinct([*(heads or wanted or names), *known])[: limits.VARIANTS.most]
         return KeywordSpec(tuple(variants), extra=phrases(distinct(wanted, variants)))
 
-    def brand_spec(self) -> KeywordSpec:
-        names = self.of_brand()[: limits.VARIANTS.most]
-        wanted = self.with_intent(names[0], self.intent_patterns("brand_modifiers")) if names else []
-        return KeywordSpec(tuple(names), extra=phrases(distinct(wanted, names)))
-
     def measured(self, names: Iterable[str], stats: Sequence[KeywordStat]) -> list[KeywordStat]:
         """The Keyword Planner rows that hold one of the names, and besides only words that belong here."""
-        profile, stems = self.profile, self.profile.language.stems
-        cores = [core for name in names if stats and (core := set(stems(name)))]
-        intent = set(stems(" ".join(self.intent_patterns())))
-        brand = set(stems(profile.brand))
-        rows = []
-        for stat in sorted(stats, key=lambda stat: -(stat.monthly_searches or 0)):
-            said = set(stems(stat.keyword))
-            fits = any(
-                core <= said <= core | intent | self._own_words and (core >= brand or not said >= brand)
-                for core in cores
-            )
-            if fits and stat.monthly_searches != 0 and not is_one_word(stat.keyword):
-                rows.append(stat)
-        return rows
+        if not stats:
+            return []
+        profile, roots = self.profile, self.profile.language.roots
+        cores, brand = list(filter(None, map(roots, names))), roots(profile.brand)
+        own = roots(" ".join((profile.opening, *self.intent_patterns)))
 
-    @cached_property
-    def _own_words(self) -> set[str]:
-        language = self.profile.language
-        return set(language.stems(self.profile.prose)) - set(language.stems(" ".join(language.words.perks)))
+        def fits(said: frozenset[str]) -> bool:
+            return any(core <= said <= core | own and (core >= brand or not said >= brand) for core in cores)
+
+        rows = (
+            it
+            for it in stats
+            if it.monthly_searches != 0 and not is_one_word(it.keyword) and fits(roots(it.keyword))
+        )
+        return sorted(rows, key=lambda stat: -(stat.monthly_searches or 0))
 
     def negatives(self, keywords: str) -> tuple[Keyword, ...]:
         """Negatives come in families. A job board keeps `salary` because it says `jobs`."""
-        profile, stems = self.profile, self.profile.language.stems
-        own = profile.vocabulary.union(stems(keywords))
+        profile, business, roots = self.profile, self.profile.input.business, self.profile.language.roots
+        sold = (*business.offers, *profile.categories, *(item.name for item in profile.input.catalog))
+        own = roots(" ".join((profile.opening, keywords, *business.brand_terms, *sold)))
         kept = []
         for family in profile.phrases("negatives"):
             members = family.split(", ")
-            if not any(said and own.issuperset(said) for said in map(stems, members)):
-                kept += [member for member in members if f" {member} " not in f" {keywords} "]
-        return phrases(distinct(kept, profile.input.business.negatives))
+            if not any(said and said <= own for said in map(roots, members)):
+                kept += members
+        return phrases(distinct(kept, business.negatives))
 
 
 def phrases(texts: Iterable[str]) -> tuple[Keyword, ...]:

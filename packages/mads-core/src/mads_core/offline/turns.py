@@ -11,6 +11,7 @@ from mads_core.offline.conversation import Conversation, Step
 # By the brief's `mission`, the module and function that give the next calls. Each loads only when needed.
 _MISSIONS = {
     "plan": ("plan", "plan_steps"),
+    "names": ("short_names", "name_steps"),
     "campaign": ("campaign", "campaign_steps"),
     "patterns": ("campaign", "pattern_steps"),
     "image_campaign": ("image_campaign", "image_steps"),

@@ -139,7 +139,7 @@ def drafted_assets_issues(
     have = Counter(asset.noun for asset in assets)
     spans = {"sitelink": limits.SITELINKS.count, "callout": limits.CALLOUTS.count, "snippet": limits.SNIPPETS}
     for noun, span in spans.items():
-        is_optional = is_addition or (noun == "sitelink" and not _has_pages(advertiser))
+        is_optional = is_addition or (noun == "sitelink" and not (have[noun] and _has_pages(advertiser)))
         yield from count_issues(f"{noun}s", have[noun], Span(0, span.most) if is_optional else span, noun)
     for path, asset in _with_paths(assets):
         for name in asset.URLS:

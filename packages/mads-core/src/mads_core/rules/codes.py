@@ -41,8 +41,8 @@ RULES: dict[str, str] = {
     "E50": "A campaign has no location, so it serves worldwide, or excludes a radius",
     "E51": "An ad or sitelink has no valid final URL, or the ads of one group lead to different sites",
     "E52": "A call asset's number is invalid or premium-rate",
-    "W01": "Text names a competitor or a `third_party` item, which may be a trademark",
-    "W02": "A word of 4 or more letters is in capitals, and is no brand term or catalog spelling",
+    "W01": "Text names a competitor, or ads name `third_party` items; either may be a trademark",
+    "W02": "A word of 4 or more letters is in capitals, and your own files do not spell it so",
     "W03": "Two groups of a campaign, or two campaigns whose places and languages overlap, share a keyword "
     "and match type",
     "W04": f"An ad has under {limits.AD_HEADLINES.count.most} headlines or "
@@ -57,6 +57,7 @@ RULES: dict[str, str] = {
     "W22": "A page could not be verified, or redirects to the home page",
     "W23": f"A campaign's daily budget buys fewer than {limits.ADVISED_CLICKS_A_DAY} clicks at its own bids",
     "W24": "A headline starts or ends with a word such as `or`, so it cannot stand alone",
+    "W25": "A line of the brand kit names one item, category or offer among several, and is left out",
     "W30": "A Search campaign also runs on search partners",
     "W31": "A Search campaign also runs on the Display Network",
     "W32": "A campaign also buys people who are only interested in its locations",

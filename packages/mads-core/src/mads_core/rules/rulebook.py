@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from mads_core.drafting.drafts import (
     BrandKit,
@@ -15,6 +15,7 @@ from mads_core.drafting.drafts import (
 )
 from mads_core.drafting.patterns import fill_pattern
 from mads_core.drafting.resolve import leads_somewhere, resolve_group
+from mads_core.drafting.subjects import item_subject, with_subject
 from mads_core.google import limits
 from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign, Keyword, Picture
 from mads_core.google.assets import Asset
@@ -32,13 +33,14 @@ from mads_core.rules.claims.listing import Claim, claims_in
 from mads_core.rules.findings import count_issues, placed
 from mads_core.rules.images import brief_issues
 from mads_core.rules.keywords import blocked_issues, negative_issues, spelling_issues
+from mads_core.rules.once import with_weak_ads_counted
 from mads_core.rules.plan import plan_issues
 from mads_core.rules.proofreader import DESCRIPTION, HEADLINE
 from mads_core.rules.search import bid_issues, spec_issues, traced_to_spec
 from mads_core.rules.walker import RuleWalker
 from mads_core.support.text import quoted
 
-_ANY_TEXT = Slot("text", limits.NAME, takes_tags=True)
+_ANY_TEXT = Slot("text", limits.NAME, is_headline=True, takes_tags=True)
 
 
 @lru_cache(maxsize=8)
@@ -136,7 +138,7 @@ class Rulebook:
             *(traced_to_spec(draft.keywords, group.keywords, keyword_rule) if is_traced else ()),
             *negative_issues(draft.negatives, (group, *others)),
             # A whole ad that is too short or too long is so because of the draft's own counts.
-            *(each for each in found if each.path != "keywords" and each.code != "E13"),
+            *(each for each in found if each.path != "keywords" and (each.code != "E13" or draft.pinned)),
         ]
 
     def _group_issues(
@@ -167,7 +169,8 @@ class Rulebook:
                 draft.keywords, group.keywords, is_brand=is_brand, is_addition=not is_whole
             )
         yield from count_issues("negatives", len(draft.negatives), limits.NEGATIVES, "negative")
-        if is_whole or draft.headlines or draft.descriptions:
+        # Once code has added to a group's texts, only the whole ad's counts hold.
+        if (is_whole or draft.headlines or draft.descriptions) and not draft.pinned:
             headlines, descriptions = own_texts(kit is not None and is_whole)
             yield from count_issues("rsa.headlines", len(draft.headlines), headlines.count, "headline")
             yield from count_issues(
@@ -178,13 +181,16 @@ class Rulebook:
         self, drafts: Drafts, campaign: PlannedCampaign, planned: PlannedGroup, pattern: GroupDraft
     ) -> GroupDraft | list[Issue]:
         """The pattern's group, if it passes the same rules as one written on its own; else why not."""
-        draft = fill_pattern(pattern, self._advertiser.items[planned.entity_ids[0]])
-        if draft is None:
-            return [
-                error("E01", "rsa.headlines", "the name fits too few texts; add a bare {name} and fallbacks")
-            ]
-        negatives = drafts.campaigns[campaign.id].negatives
-        return errors_in(self.ad_group(campaign, planned, draft, drafts.brand_kit, negatives)) or draft
+        item, business = self._advertiser.items[planned.entity_ids[0]], self._advertiser.business
+        name, stored = drafts.names.get(item.id), drafts.campaigns[campaign.id]
+        is_fit = partial(self.text_is_fit, entity_ids=planned.entity_ids)
+        draft = fill_pattern(pattern, item, name, business.language, is_fit)
+        if isinstance(draft, Issue):
+            return [draft]
+        # An ad that already runs without pins gets none.
+        if name and ((earlier := stored.groups.get(planned.id)) is None or earlier.pinned):
+            draft = with_subject(draft, item_subject(item, name), business, is_fit, pattern.headlines)
+        return errors_in(self.ad_group(campaign, planned, draft, drafts.brand_kit, stored.negatives)) or draft
 
     def campaign_negatives(
         self, campaign: PlannedCampaign, negatives: Sequence[Keyword], groups: Iterable[AdGroup]
@@ -256,7 +262,7 @@ class Rulebook:
         idle = _idle(drafts, account) if drafted else set()
         return [
             *(issue for issue in drafted if idle.isdisjoint((issue.address[:1], issue.address))),
-            *self._walker.account(EditorExport(account), _texts_of(drafts.brand_kit)),
+            *with_weak_ads_counted(self._walker.account(EditorExport(account), _texts_of(drafts.brand_kit))),
             *(issue for campaign in account.campaigns for issue in self._picture_issues(campaign)),
         ]
 
@@ -265,9 +271,9 @@ class Rulebook:
         return list(dict.fromkeys(claims_in(account, self.facts, _texts_of(kit))))
 
     def text_is_fit(self, text: str, entity_ids: Sequence[str] = ()) -> bool:
-        """Whether code may use this text: nothing avoided, editorial, unfounded or in capitals."""
+        """Whether code may use this text: nothing avoided, editorial, unfounded, in capitals or a rival's."""
         issues = self._walker.strict.text("", text, _ANY_TEXT, tuple(entity_ids))
-        return not any(issue.code in ("E05", "E40", "E41", "W02") for issue in issues)
+        return not any(issue.code in ("E04", "E05", "E40", "E41", "W01", "W02") for issue in issues)
 
     def text(self, path: str, text: str, slot: Slot, scope: Scope) -> list[Issue]:
         return self._walker.strict.text(path, text, slot, scope)

@@ -25,6 +25,7 @@ from mads_core.rules.claims.facts import EVERYTHING, Facts, Scope
 from mads_core.rules.findings import at, count_issues, placed, size_issues, url_issues
 from mads_core.rules.images import asset_group_issues
 from mads_core.rules.keywords import blocked_issues, focus_issues, shared_keyword_issues, spelling_issues
+from mads_core.rules.once import trademark_issues
 from mads_core.rules.proofreader import DESCRIPTION, HEADLINE, Proofreader
 from mads_core.rules.rivals import rival_issues
 from mads_core.rules.search import bid_issues, path_issues, strength_issues
@@ -66,6 +67,7 @@ class RuleWalker:
         for campaign in export.account.campaigns:
             issues += at(campaign, placed(self._campaign(campaign, export, kit, lists), campaign))
         issues += _spellings(export.unused_negatives)
+        issues += trademark_issues(export.account, self._owner) if self._owner else ()
         if export.shows_locations:
             issues += rival_issues([each for each in export.account.campaigns if export.defines(each)])
         return issues

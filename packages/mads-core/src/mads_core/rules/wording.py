@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from mads_core.drafting.short_names import acronyms_of
 from mads_core.google.keywords import UNSPACED_SCRIPT, Phrases, folded_words
 from mads_core.input.model import Input
 from mads_core.issues import Issue, error, warning
@@ -46,7 +47,7 @@ class Wording:
         if self._avoided and self._any_avoided.search(folded := fold(text)):
             terms = ", ".join(quoted(term) for term, pattern in self._avoided if pattern.search(folded))
             yield error("E05", "", f"{quoted(text)} uses {terms}, which the advertiser avoids: reword it")
-        if self._trademarks and (names := self._trademarks.within(folded_words(text))):
+        if self._rivals and (names := self._rivals.within(folded_words(text))):
             name = quoted(max(names, key=len))
             message = f"{quoted(text)} names {name}, someone else's trademark: Google may limit the ad"
             yield warning("W01", "", message)
@@ -60,13 +61,12 @@ class Wording:
     @cached_property
     def _catalog_capitals(self) -> frozenset[str]:
         spellings = (text for item in self._catalog for text in (item.name, item.category, *item.aliases))
-        return frozenset(words_in_capitals("\n".join(spellings)))
+        return frozenset(words_in_capitals("\n".join(spellings))) | acronyms_of(self._business)
 
     @cached_property
-    def _trademarks(self) -> Phrases[str]:
-        theirs = (name for item in self._catalog if item.third_party for name in (item.name, *item.aliases))
+    def _rivals(self) -> Phrases[str]:
         names: Phrases[str] = Phrases()
-        for name in (*self._business.competitors, *theirs):
+        for name in self._business.competitors:
             names.add(folded_words(name), name)
         return names
 

@@ -1,10 +1,10 @@
-"""Groups for the items that have joined the catalog."""
+"""Groups for the items that have joined the catalog, and for new offers."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from mads_core.drafting.drafts import Drafts, GroupDraft, Intent, PlannedCampaign, PlannedGroup
+from mads_core.drafting.drafts import Drafts, Intent, PlannedCampaign, PlannedGroup, Role
 from mads_core.drafting.ids import with_ids
 from mads_core.drafting.overflow import split
 from mads_core.google.account import Account
@@ -16,7 +16,8 @@ from mads_core.input.model import CatalogItem
 from mads_core.missions.plan_layout import MOST_GROUPS_WITHOUT_PATTERNS, groups_of
 from mads_core.rules import Rulebook
 from mads_core.rules.plan import groups_that_count
-from mads_core.support.text import counted, few, normalize, quoted
+from mads_core.run.naming import fill_new_groups, first_names
+from mads_core.support.text import counted, distinct, few, normalize, quoted, slugify
 from mads_core.support.urls import normalize_url
 
 
@@ -40,6 +41,7 @@ def add_groups(
     """Each item joins the campaign that sells most of its category. A stored pattern may write it."""
     searched = [each for each in drafts.plan if each.kind.traits.buys_keywords]
     sold = {group.only_item for each in searched if each.intent is not Intent.BRAND for group in each.groups}
+    sold.update(key for key, name in drafts.names.items() if name.role is Role.UNSEARCHED)
     focus = set(map(normalize_url, advertiser.focus.urls)) if advertiser.focus else None
     wanted = [
         each for each in items if each.id not in sold and (not focus or normalize_url(each.url) in focus)
@@ -80,14 +82,28 @@ def add_groups(
     is_large = most - room > MOST_GROUPS_WITHOUT_PATTERNS
     plan = [_with_groups(each, placed[each.id], drafts, advertiser, is_large) for each in drafts.plan]
     added = _split_where_full(drafts, plan, space, standing, currency)
-    for campaign, group in added.groups():
-        draft = added.campaigns[campaign.id]
-        if not draft.has(group) and group.pattern is not None and group.pattern in draft.patterns:
-            filled = rules.filled(added, campaign, group, draft.patterns[group.pattern])
-            if isinstance(filled, GroupDraft):
-                draft.groups[group.id] = filled
+    added.names |= first_names(added, advertiser)
+    fill_new_groups(added, standing, rules)
     notes = tuple(no_group_note([each.name for each in some], why) for why, some in left.items())
     return Additions(added, tuple(each.id for some in left.values() for each in some), notes)
+
+
+def with_new_offers(
+    drafts: Drafts, old: Input, new: Input, standing: Account, most: int
+) -> tuple[Drafts, tuple[str, ...]]:
+    """With a group for each offer that has joined `business.offers`, and a note on those that get none."""
+    known = [*old.business.offers, *(it for _, group in drafts.groups() for it in (group.name, group.offer))]
+    offers = [] if new.focus else [it for it in distinct(new.business.offers, known) if slugify(it)]
+    if not offers:
+        return drafts, ()
+    generic = (it for it in drafts.plan if it.kind.traits.buys_keywords and it.intent is Intent.GENERIC)
+    host = next((each for each in generic if not each.is_adopted and _takes_items(each, standing)), None)
+    room = max(most - groups_that_count(drafts.plan), 0) if host else 0
+    pages = {normalize(page.name): page.url for page in new.business.pages}
+    groups = (PlannedGroup(it, it, pages.get(normalize(it), new.home_url), offer=it) for it in offers[:room])
+    plan = [replace(each, groups=(*each.groups, *groups)) if each is host else each for each in drafts.plan]
+    note = f"No generic campaign has room for {few(offers[room:])}: ask `mads revise`, or generate again."
+    return drafts.with_plan(with_ids(plan, drafts.plan, standing)), (note,) if offers[room:] else ()
 
 
 class _Space:

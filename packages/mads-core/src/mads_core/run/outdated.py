@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mads_core.drafting.drafts import Drafts, GroupDraft, PlannedGroup
-from mads_core.drafting.patterns import without_placeholders
+from mads_core.drafting.placeholders import without_placeholders
 from mads_core.drafting.texts import Outdated, TextPlace, texts_in, with_text
 from mads_core.google import limits
 from mads_core.google.account import Account

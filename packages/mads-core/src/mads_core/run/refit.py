@@ -1,6 +1,6 @@
 """Fitting finished drafts to changed input, as far as that takes no judgement."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +11,7 @@ from mads_core.drafting.drafts import (
     Intent,
     PlannedCampaign,
     PlannedGroup,
+    ShortName,
 )
 from mads_core.drafting.resolve import own_negatives
 from mads_core.errors import InputError
@@ -46,7 +47,15 @@ def remembering(new: Input, old: Input, drafts: Drafts) -> Input:
 class Refit:
     """Budgets keep their proportions, bids come under the cap, and pages and names are followed."""
 
-    def __init__(self, old: Input, new: Input, rules: Rulebook, standing: Account) -> None:
+    def __init__(
+        self,
+        old: Input,
+        new: Input,
+        rules: Rulebook,
+        standing: Account,
+        old_names: Mapping[str, ShortName],
+        names: Mapping[str, ShortName],
+    ) -> None:
         self._named_by_hand = {
             (each.id, group.id)
             for each in standing.campaigns
@@ -54,10 +63,13 @@ class Refit:
             if "name" in group.by_hand
         }
         self._old, self._new, self._rules = old, new, rules
-        self.renames = Renames(old, new)
+        self.renames = Renames(old, new, old_names, names)
+        self._names = dict(names)
         self._gone = {item.id for item in new.gone}
         changed = ((old.items.get(item.id, item), item) for item in new.catalog)
-        self._changed = {now.id: (was, now) for was, now in changed if was != now}
+        self._changed = {
+            now.id: (was, now) for was, now in changed if was != now or now.id in self.renames.items
+        }
         self._moved_items = {was.url: now.url for was, now in self._changed.values()}
         named = {page.name: page.url for page in new.business.pages}
         self._moved_pages = {page.url: named.get(page.name, page.url) for page in old.business.pages}
@@ -66,6 +78,7 @@ class Refit:
     def drafts(self, drafts: Drafts) -> Drafts:
         budgets = self._budgets(drafts.plan)
         refitted = drafts.with_plan(tuple(map(self._campaign, drafts.plan, budgets)))
+        refitted.names = self._names
         refitted.brand_kit = drafts.brand_kit and self.renames.texts(drafts.brand_kit)
         for campaign in refitted.plan:
             self._refit_draft(refitted, campaign, refitted.campaigns[campaign.id])
@@ -118,7 +131,10 @@ class Refit:
                 is_on_sale = bool(self._new.own_spelling(url)) and not (
                     is_sold_out and campaign.intent is Intent.CATALOG
                 )
-                renamed = self.renames.text(name, [group.only_item or ""])
+                is_on_sale &= not group.offer or normalize(group.offer) in map(
+                    normalize, self._new.business.offers
+                )
+                renamed = self.renames.title(name, [group.only_item or ""])
                 is_free = (
                     normalize(renamed) not in names and (campaign.id, group.id) not in self._named_by_hand
                 )

@@ -2,24 +2,38 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from mads_core.agent.runner import Assignment, MissionRunner
-from mads_core.drafting.drafts import PlannedCampaign, PlannedGroup
+from mads_core.drafting.drafts import Drafts, Intent, PlannedCampaign, PlannedGroup
+from mads_core.drafting.short_names import ShortNames
 from mads_core.google.kinds import Kind
+from mads_core.input.model import CatalogItem
 from mads_core.issues import errors_in
 from mads_core.missions import campaign as search_campaign
-from mads_core.missions import patterns, plan, revision, rewrite
+from mads_core.missions import patterns, plan, revision, rewrite, short_names
 from mads_core.missions.contexts import CampaignContext, RunContext
 from mads_core.missions.drivers import Drivers
 from mads_core.rules.pages import UrlChecker
 from mads_core.run.auditing import Auditing
 from mads_core.run.config import RunConfig
+from mads_core.run.naming import fill_new_groups, first_names, in_doubt, with_roles
 from mads_core.run.new_items import without_unwritten
 from mads_core.run.outdated import refilled
+from mads_core.run.refit import Refit
 from mads_core.support.batches import batches
-from mads_core.support.text import few
-from mads_core.workspace.journal import DropUnplanned, SetPlan, SetUndone, SetWork, SetWritten
+from mads_core.support.text import few, normalize
+from mads_core.workspace.journal import (
+    DropUnplanned,
+    PutNames,
+    SetDrafts,
+    SetPlan,
+    SetUndone,
+    SetWork,
+    SetWritten,
+    Tell,
+)
 from mads_core.workspace.state import Work
 
 PLAN = "plan"
@@ -27,6 +41,14 @@ MOST_GROUPS_UNBATCHED = 8
 # Smaller than that, because a batched campaign still has its negatives and assets to wait for.
 BATCH_SIZE = 6
 TEXTS_IN_A_BATCH = 25
+NAMES_IN_A_BATCH = 50
+ONLY_THE_BRAND = (
+    "Only the brand's own name is advertised, and it has the whole budget. List what you sell in "
+    'business.toml, as in offers = ["roof repair"] under [business], and generate again.'
+)
+UNSEARCHED = (
+    "No group, since nobody would search for these by name: {}. A short_name in the catalog gives one."
+)
 
 Assign = Callable[[CampaignContext, int], Assignment]
 Job = asyncio.Task[bool]
@@ -82,6 +104,8 @@ class Missions:
             outdated = range(len(workspace.rewriting.texts))
             if not await (self._rewrite(outdated) if is_update else self._plan()):
                 return
+            if not await self._name():
+                return
             store.commit(SetWork(settle_work(self._context)))
         if self._config.plan_only:
             return
@@ -111,6 +135,47 @@ class Missions:
         if not await self._runner.run(PLAN, self._drivers.planner, lambda _: assignment(context, max_calls)):
             return False
         context.store.commit(DropUnplanned())
+        if self._drivers.is_rule_based and all(each.intent is Intent.BRAND for each in context.drafts.plan):
+            context.store.commit(Tell(cautions=(ONLY_THE_BRAND,)))
+        return True
+
+    async def _name(self) -> bool:
+        """A mission that fails leaves code's names, so only what stops the whole run stops it here."""
+        context, store = self._context, self._context.store
+        if fresh := first_names(context.drafts, context.input):
+            store.commit(PutNames(fresh))
+        before, code = dict(context.drafts.names), ShortNames(context.input)
+        titles = {normalize(name.typed): context.input.items[key].name for key, name in before.items()}
+
+        async def run(items: Sequence[CatalogItem]) -> None:
+            share = short_names.NamesContext(context, items, code, titles)
+            async with self._slots:
+                is_done = await self._runner.run(
+                    f"names:{items[0].id}",
+                    self._drivers.campaign,
+                    lambda _: short_names.assignment(share, self._config.max_calls),
+                )
+            if is_done:
+                store.commit(_settled(context.drafts, (item.id for item in items)))
+
+        doubtful = in_doubt(context.drafts, context.input, is_rule_based=self._drivers.is_rule_based)
+        await asyncio.gather(*map(run, batches(doubtful, NAMES_IN_A_BATCH)))
+        if self._runner.stop_reason:
+            return False
+        if unread := [item.name for item in doubtful if not context.drafts.names[item.id].is_settled]:
+            store.commit(Tell((f"No model checked the short names of: {few(unread)}.",)))
+        if (settled := _settled(context.drafts, before)).names:
+            store.commit(settled)
+        drafts, dropped = with_roles(context.drafts, store.standing)
+        if store.standing.campaigns and drafts.names != before:
+            drafts = Refit(
+                context.input, context.input, context.rules, store.standing, before, drafts.names
+            ).drafts(drafts)
+            fill_new_groups(drafts, store.standing, context.rules)
+        if drafts != context.drafts:
+            store.commit(SetDrafts(drafts))
+        if dropped:
+            store.commit(Tell((UNSEARCHED.format(few(dropped)),)))
         return True
 
     async def _rewrite(self, numbers: Sequence[int]) -> bool:
@@ -185,6 +250,11 @@ class Missions:
         if is_done:
             self._auditing.offer(share.campaign, share.owns)
         return is_done
+
+
+def _settled(drafts: Drafts, ids: Iterable[str]) -> PutNames:
+    names = ((key, drafts.names[key]) for key in ids)
+    return PutNames({key: replace(name, is_settled=True) for key, name in names if not name.is_settled})
 
 
 def _assignment_for(kind: Kind) -> Assign:

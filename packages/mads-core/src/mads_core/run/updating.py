@@ -19,9 +19,12 @@ from mads_core.run.config import RunConfig
 from mads_core.run.doubts import ask_if_doubtful
 from mads_core.run.finalize import Finalizer
 from mads_core.run.lookup import Lookup
-from mads_core.run.new_items import add_groups, no_group_note, split_notes, without_unwritten
+from mads_core.run.naming import following_titles
+from mads_core.run.new_items import add_groups, no_group_note, split_notes, with_new_offers, without_unwritten
 from mads_core.run.outdated import OutdatedTexts, refilled
 from mads_core.run.refit import Refit, remembering
+from mads_core.run.requoting import requoted
+from mads_core.run.sold_out import naming_what_is_gone
 from mads_core.run.successor import Successor
 from mads_core.support.text import few, length, quoted
 from mads_core.web import Web
@@ -57,6 +60,7 @@ async def update(
         has_auditor = bool(drivers and drivers.auditor)
         if lookup:
             advertiser = await lookup.completed(advertiser, old.workspace.input, log.emit)
+        has_model = drivers is not None and not drivers.is_rule_based
         rules = bring_up_to_date(
             successor,
             advertiser,
@@ -64,6 +68,7 @@ async def update(
             has_writer=drivers is not None,
             confirmed=confirmed,
             has_auditor=has_auditor,
+            has_model=has_model,
         )
         if _is_same(successor) and await is_current(old, rules, web, config):
             log.emit(Step("update", "nothing has changed"))
@@ -116,6 +121,7 @@ def bring_up_to_date(
     has_writer: bool,
     confirmed: bool,
     has_auditor: bool = False,
+    has_model: bool = False,
 ) -> Rulebook:
     """Do all that code can, and leave the rest as work for the writer. The rules are the new input's."""
     workspace, old = successor.workspace, successor.workspace.input
@@ -125,12 +131,16 @@ def bring_up_to_date(
     rules = Rulebook(new, successor.account)
     if not confirmed:
         ask_if_doubtful(old, new, workspace.drafts)
-    refit = Refit(old, new, rules, successor.account)
+    if workspace.parent and workspace.parent.from_rules and not has_model:
+        workspace.drafts = requoted(workspace.drafts, old, new, rules, successor.account)
+    names = workspace.drafts.names
+    refit = Refit(old, new, rules, successor.account, names, following_titles(names, old, new))
     drafts = refit.drafts(with_items_tied(workspace.drafts, successor.account, new))
     workspace.notes += refit.notes(drafts)
     successor.inheritance = replace(successor.inheritance, edited=refit.renames.account(successor.account))
     texts = OutdatedTexts(old, new, rules, everywhere=successor.old.version is None, has_auditor=has_auditor)
     outdated = texts.find(drafts, successor.account)
+    outdated += tuple(naming_what_is_gone(drafts, old, rules.facts, {each.text for each in outdated}))
     if theirs := [quoted(each) for each in dict.fromkeys(texts.left_standing)]:
         workspace.cautions += (
             f"Texts that mads did not write repeat a fact that has changed: {few(theirs)}.",
@@ -146,7 +156,12 @@ def bring_up_to_date(
         if has_more_room
         else []
     )
-    added = add_groups(drafts, items, new, successor.account, rules, config.max_ad_groups)
+    drafts, unplaced = with_new_offers(drafts, old, new, successor.account, config.max_ad_groups)
+    workspace.notes += unplaced
+    items += [each for each in new.catalog if each.short_name != old.items.get(each.id, each).short_name]
+    added = add_groups(
+        drafts, list(dict.fromkeys(items)), new, successor.account, rules, config.max_ad_groups
+    )
     workspace.drafts, workspace.waiting, workspace.rewriting = (
         added.drafts,
         added.waiting,
@@ -154,7 +169,8 @@ def bring_up_to_date(
     )
     workspace.notes += added.notes
 
-    if outdated or without_unwritten(workspace.drafts)[1]:
+    has_new_names = not all(name.is_settled for name in workspace.drafts.names.values())
+    if outdated or without_unwritten(workspace.drafts)[1] or (has_writer and has_new_names):
         if has_writer:
             workspace.work, workspace.written = None, False
         else:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from anyascii import anyascii
 
@@ -38,6 +38,16 @@ def normalize(text: str) -> str:
     """The form in which two texts count as the same."""
     # Python lowers the Turkish İ to an i with a second dot, which nobody types.
     return tidy(text.lower().replace("i\u0307", "i"))
+
+
+def distinct(texts: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """Without empty texts, repeats, and those already `taken`."""
+    seen, found = {"", *map(normalize, taken)}, []
+    for text in texts:
+        if (key := normalize(text)) not in seen:
+            seen.add(key)
+            found.append(text)
+    return found
 
 
 def fold(text: str) -> str:

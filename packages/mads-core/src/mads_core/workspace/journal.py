@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from mads_core.agent.runner import MissionState
-from mads_core.drafting.drafts import BrandKit, CampaignDraft, GroupDraft, PlannedCampaign
+from mads_core.drafting.drafts import BrandKit, CampaignDraft, Drafts, GroupDraft, PlannedCampaign, ShortName
 from mads_core.drafting.texts import Outdated, rewrite
 from mads_core.google.account import AssetGroup, Keyword
 from mads_core.google.assets import Asset
@@ -45,6 +45,37 @@ class DropUnplanned:
     def apply(self, workspace: Workspace) -> None:
         workspace.drafts = workspace.drafts.with_plan(workspace.drafts.plan)
         workspace.authors.pop(PLAN, None)
+
+
+@dataclass(frozen=True, slots=True)
+class SetDrafts:
+    drafts: Drafts
+    entry: Literal["drafts"] = "drafts"
+
+    def apply(self, workspace: Workspace) -> None:
+        workspace.drafts = self.drafts
+
+
+@dataclass(frozen=True, slots=True)
+class PutNames:
+    names: dict[str, ShortName]
+    entry: Literal["names"] = "names"
+
+    def apply(self, workspace: Workspace) -> None:
+        workspace.drafts.names.update(self.names)
+
+
+@dataclass(frozen=True, slots=True)
+class Tell:
+    """What the report is to say. Its verdict opens with the `cautions`."""
+
+    notes: tuple[str, ...] = ()
+    cautions: tuple[str, ...] = ()
+    entry: Literal["tell"] = "tell"
+
+    def apply(self, workspace: Workspace) -> None:
+        workspace.notes = tuple(dict.fromkeys((*workspace.notes, *self.notes)))
+        workspace.cautions = tuple(dict.fromkeys((*workspace.cautions, *self.cautions)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,6 +232,9 @@ Entry = (
     SetBrandKit
     | SetPlan
     | DropUnplanned
+    | SetDrafts
+    | PutNames
+    | Tell
     | PutGroup
     | PutPattern
     | PutAssetGroup

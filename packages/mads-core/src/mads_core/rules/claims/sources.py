@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from mads_core.drafting.patterns import sentences
+from mads_core.drafting.language import sentences
 from mads_core.input.model import CatalogItem, Input
 
 _MOST_PLACES = 30

@@ -1,0 +1,155 @@
+"""What code knows of the words of a language. The lists are in `words.toml`; other languages have none."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from functools import cache, cached_property, lru_cache
+from importlib.resources import files
+from itertools import pairwise
+
+from mads_core.google.keywords import folded_words
+from mads_core.support.text import base_language, normalize, tidy
+
+_WRAPPED_LINE = 60
+_ROOT = 7
+_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-ZÀ-Þ¿¡\d$€£])")
+_ABBREVIATED = re.compile(
+    r"(?:(?<![\w'’])[A-Z]|\b(?i:st|mt|dr|dra|mr|mrs|ms|sr|sra|av|no|nr|ca|approx|aprox|env|max|min|vol|[ie][nx][ck]l"
+    r"|est|vs|zzgl|bzw|ggf|e\.g|z\.b))\.$"
+)
+_ENDING = re.compile(r"(?<=\w{3})(?:ies?|ing|ers?|[aeo]?s|e?n|[aeioxy])$")
+_TITLED = re.compile(r"(?<![^\s(-])[^\W\d_][\w'’.]*")
+
+
+@dataclass(frozen=True)
+class Cues:
+    """Words and phrases, listed with `_` for a space and `*` for any letters."""
+
+    listed: str = ""
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        cues = sorted(self.listed.split(), key=len, reverse=True)
+        spelled = (re.escape(cue).replace("_", "[ -]").replace(r"\*", r"\w*") for cue in cues)
+        return re.compile(rf"(?<!\w)(?:{'|'.join(spelled) or '(?!)'})(?:(?!\w)|(?<='))")
+
+    def __contains__(self, word: str) -> bool:
+        return bool(self._pattern.fullmatch(_plain(word)))
+
+    def within(self, text: str) -> bool:
+        return bool(self._pattern.search(_plain(text)))
+
+    def opens(self, text: str) -> bool:
+        return bool(self._pattern.match(_plain(text)))
+
+
+@lru_cache(maxsize=4096)
+def _plain(text: str) -> str:
+    return normalize(text).replace("’", "'")
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    """With `head_first`, a thing's noun comes before the words that describe it."""
+
+    head_first: bool = False
+    title_case: bool = False
+    # Patterns that are true of any subject, for an ad that does not name its own often enough.
+    naming_headlines: Sequence[str] = ("{name}", "{name} - {brand}", "{brand}: {name}")
+    naming_description: str = "{name} - {brand}. || {name}."
+    joints: Cues = Cues()  # articles, prepositions and conjunctions
+    ands: Cues = Cues()
+    cuts: Cues = Cues()  # a name is whole before one: `with`
+    audiences: Cues = Cues()  # whom a product is for
+    notices: Cues = Cues()  # what shops put beside a name: `clearance`
+    units: Cues = Cues()
+    perks: Cues = Cues()  # a sentence with one gives a reason to buy
+    doubts: Cues = Cues()  # one with these may be a refusal, a cost, news, a vacancy or an aside
+    leaning: Cues = Cues()  # one that opens with these needs the sentence before it
+    conditions: Cues = Cues()  # one with these may narrow the sentence before it
+    navigation: Cues = Cues()  # name a page that sells nothing itself
+    works: Cues = Cues()  # name what is done to a thing: `repair`
+    unsearched: Cues = Cues()  # name what a shop lists and nobody looks for
+    vague: Cues = Cues()  # name a shelf, and not the things on it
+
+    def roots(self, text: str) -> frozenset[str]:
+        """The words that carry meaning, in a form that a singular and its plural share."""
+        return _roots(self, text)
+
+    def is_vague(self, name: str) -> bool:
+        """`Women's Clothing` is a search, though neither of its words is."""
+        words = [word for word in re.findall(r"[\w'’]+", name) if word not in self.joints]
+        if words[1:] and self.audiences.within(name) and self.vague.within(name):
+            return False
+        idle = (self.vague, self.audiences, self.notices, self.navigation)
+        return all(word.isdigit() or any(word in cues for cues in idle) for word in words)
+
+    def trimmed(self, words: Iterable[str]) -> list[str]:
+        """Without the joining words that a cut has left at the end."""
+        kept = list(words)
+        while kept and (kept[-1] in self.joints and len(kept[-1]) > kept[-1].isupper()):
+            kept.pop()
+        return kept
+
+    def title(self, text: str) -> str:
+        """As it stands inside a headline. A word with capitals of its own, such as `iPhone`, keeps them."""
+        return _TITLED.sub(self._titled, text) if self.title_case else text
+
+    def headline(self, text: str) -> str:
+        return upper_first(self.title(text))
+
+    def _titled(self, found: re.Match[str]) -> str:
+        word, before, after = found[0], found.string[: found.start()], found.string[found.end() :]
+        opens = not before or before.endswith(": ") or (after[:1] == "-" and before[-1] != "-")
+        is_small = len(word) <= 4 and word in self.joints and bool(after) and not opens
+        is_unit = len(word) <= 3 and before.rstrip()[-1:].isdigit() and word in self.units
+        return word if is_small or is_unit else upper_first(word)
+
+
+@lru_cache(maxsize=4096)
+def _roots(language: Language, text: str) -> frozenset[str]:
+    return frozenset(filter(None, (_root(language, word) for word in folded_words(text))))
+
+
+@lru_cache(maxsize=16384)
+def _root(language: Language, word: str) -> str:
+    is_idle = word in language.joints or (len(word) == 1 and word.isascii() and word.isalpha())
+    return "" if is_idle else word if word.isdigit() else _ENDING.sub("", word)[:_ROOT]
+
+
+@cache
+def language_of(tag: str) -> Language:
+    tables = tomllib.loads((files("mads_core.drafting") / "words.toml").read_text(encoding="utf-8"))
+    table = tables.get(base_language(tag), {})
+    words = {key: f"{listed} {table.get(key, '')}" for key, listed in tables["any"].items()}
+    cues = {each.name for each in fields(Language) if each.type is Cues}
+    return Language(**table | {key: Cues(it) for key, it in (table | words).items() if key in cues})
+
+
+def upper_first(text: str) -> str:
+    """With a capital first letter, unless the first word has capitals of its own."""
+    start = 1 if text.startswith(("¿", "¡")) else 0
+    capital = text[start : start + 1].upper()
+    if len(capital) != 1 or not text.partition(" ")[0].islower():
+        return text
+    return text[:start] + capital + text[start + 1 :]
+
+
+def sentences(text: str) -> list[str]:
+    """A line break ends a sentence too, unless the text was only wrapped there."""
+    found: list[str] = []
+    for previous, line in pairwise(["", *map(tidy, text.splitlines())]):
+        for index, part in enumerate(_SENTENCE_END.split(line) if line else ()):
+            goes_on = _ABBREVIATED.search(found[-1][-10:]) if index else _is_wrapped(previous, line)
+            if goes_on:
+                found[-1] += f" {part}"
+            else:
+                found.append(part)
+    return found
+
+
+def _is_wrapped(line: str, following: str) -> bool:
+    if not line or line.endswith((".", "!", "?")) or not following[0].isalnum():
+        return False
+    return following[0].islower() or line.endswith(",") or len(line) >= _WRAPPED_LINE

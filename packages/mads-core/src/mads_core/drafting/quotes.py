@@ -1,0 +1,164 @@
+"""The advertiser's own sentences, as code may quote them: whole, or not at all."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from mads_core.drafting.language import Language, language_of, sentences, upper_first
+from mads_core.google import limits
+from mads_core.google.keywords import is_one_word
+from mads_core.input.model import Business, CatalogItem
+from mads_core.support.text import distinct, length
+
+MOST_KIT_HEADLINES = 5
+MOST_OWN_HEADLINES = 3
+_THIN_DESCRIPTION = 35
+
+_NOT_PROSE = re.compile(
+    r"https?:|www\.|@|…|\.\.\.|[|{}<>*•?\"“”]|:$|^[^\w$€£¿¡#]|\b[A-Z]{5,}\W+[A-Z]{2}|\d/\d+/\d"
+)
+# A stop inside a text, or a label such as `Size: 4 cm`, makes no headline.
+_NO_HEADLINE = re.compile(r"[.!;:] ")
+_FILLER = re.compile("lorem ipsum|pellentesque|vestibulum", re.IGNORECASE)
+
+
+class IsFit(Protocol):
+    def __call__(self, text: str, entity_ids: Sequence[str] = (), /) -> bool: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Lines:
+    headlines: tuple[str, ...] = ()
+    descriptions: tuple[str, ...] = ()
+    callouts: tuple[str, ...] = ()
+
+
+def statements(text: str, language: Language) -> list[str]:
+    """The sentences without their last stop. `Shipping is free. Only in town.` is one statement."""
+    found: list[str] = []
+    for sentence in (each.lstrip("-–• ") for each in sentences(text)):
+        is_condition = language.conditions.opens(sentence) or (
+            language.conditions.within(sentence) and not language.perks.within(sentence)
+        )
+        found.append(f"{found.pop()}. {sentence}" if found and is_condition else sentence)
+        found[-1] = upper_first(found[-1].rstrip(".!。 "))
+    return found
+
+
+def is_quotable(statement: str, language: Language) -> bool:
+    """Whether it stands alone, and nothing in it suggests that it is not meant for customers."""
+    return (
+        not is_one_word(statement)
+        and not _NOT_PROSE.search(statement)
+        and statement.count("(") == statement.count(")")
+        and not language.leaning.opens(statement)
+        and not language.doubts.within(statement)
+        and statement.rpartition(" ")[2] not in language.joints
+        and statement[-1] not in ",;-"
+    )
+
+
+def notes_of(item: CatalogItem, language: Language) -> list[str]:
+    """What an ad may quote of an item's notes, other than its name again."""
+    found = () if _FILLER.search(item.notes) else statements(item.notes, language)
+    return distinct((each for each in found if is_quotable(each, language)), [item.name])
+
+
+def as_headlines(quoted: Iterable[str], language: Language) -> Iterator[str]:
+    fitting = (each for each in quoted if length(each) <= limits.HEADLINE and not _NO_HEADLINE.search(each))
+    return map(language.headline, fitting)
+
+
+def as_descriptions(quoted: Iterable[str]) -> list[str]:
+    """Each takes as many statements as fit, in their order."""
+    texts: list[str] = []
+    for sentence in (f"{each}." for each in quoted if length(each) < limits.DESCRIPTION):
+        roomy = (at for at, text in enumerate(texts) if length(f"{text} {sentence}") <= limits.DESCRIPTION)
+        if (at := next(roomy, None)) is None:
+            texts.append(sentence)
+        else:
+            texts[at] += f" {sentence}"
+    return texts
+
+
+class Quotes:
+    """Shares the statements out: one about a single offer, page or category goes only in its ad."""
+
+    def __init__(self, business: Business, categories: Iterable[str], is_fit: IsFit) -> None:
+        self._business, self._categories, self._is_fit = business, tuple(categories), is_fit
+        self._language = language_of(business.language)
+
+    @cached_property
+    def _candidates(self) -> list[str]:
+        business = self._business
+        if business.highlights:
+            return [each.rstrip(".! ") for each in business.highlights]
+        return statements(business.description, self._language)
+
+    @cached_property
+    def _quoted(self) -> list[str]:
+        language, chosen = self._language, self._candidates
+        if not self._business.highlights:
+            # The first sentence says what the business is.
+            selling = (each for at, each in enumerate(chosen) if not at or language.perks.within(each))
+            chosen = [each for each in selling if is_quotable(each, language)]
+        return distinct(each for each in chosen if length(each) < limits.DESCRIPTION and self._is_fit(each))
+
+    @property
+    def left_out(self) -> list[str]:
+        return distinct(self._candidates, self._quoted)
+
+    @cached_property
+    def _subjects(self) -> dict[str, frozenset[str]]:
+        """For each statement about one subject alone, the words by which it names it."""
+        language, business = self._language, self._business
+        pages = (page.name for page in business.pages if not language.navigation.within(page.name))
+        subjects = (*business.offers, *pages, *self._categories)
+        names = {language.roots(each) for each in subjects if not language.is_vague(each)}
+        # `Implants` and `Dental Implants` are one subject.
+        names = {each for each in names if not any(each < other for other in names)}
+        uses = Counter(root for each in names for root in each)
+        telling = [
+            {root for root in each if uses[root] == 1} - language.roots(business.name) for each in names
+        ]
+        found = {}
+        for statement in self._quoted if len(names) > 1 else ():
+            named = [said for each in telling if (said := language.roots(statement) & each)]
+            if len(named) == 1 and (business.highlights or statement != self._candidates[0]):
+                found[statement] = named[0]
+        return found
+
+    @cached_property
+    def shared(self) -> Lines:
+        """For the brand kit and the callouts. A callout may not repeat a headline."""
+        general = [each for each in self._quoted if each not in self._subjects]
+        short = list(as_headlines(general, self._language))
+        spare = [each for each in short if length(each) <= limits.CALLOUT]
+        # Google shows callouts only two or more together.
+        count = max(len(short) - MOST_KIT_HEADLINES, 2 if len(short) > 3 else 0)
+        callouts = spare[-count:] if count and spare[1:] else []
+        longest_first = sorted(general, key=lambda each: length(each) <= limits.HEADLINE)
+        return Lines(
+            tuple(distinct(short, callouts)[:MOST_KIT_HEADLINES]),
+            _substantial(as_descriptions(longest_first))[:2],
+            tuple(callouts[: limits.CALLOUTS.count.most]),
+        )
+
+    def about(self, subject: str) -> Lines:
+        roots = self._language.roots(subject)
+        return self._own(each for each, named in self._subjects.items() if named <= roots)
+
+    def of_item(self, item: CatalogItem) -> Lines:
+        return self._own(each for each in notes_of(item, self._language) if self._is_fit(each, (item.id,)))
+
+    def _own(self, found: Iterable[str]) -> Lines:
+        quoted = list(found)
+        headlines = tuple(as_headlines(quoted, self._language))
+        return Lines(headlines[:MOST_OWN_HEADLINES], _substantial(as_descriptions(quoted))[:1])
+
+
+def _substantial(descriptions: Iterable[str]) -> tuple[str, ...]:
+    return tuple(each for each in descriptions if length(each) >= _THIN_DESCRIPTION)

@@ -1,0 +1,84 @@
+"""The drafter's part in naming items: `Kenya Nyeri` is a place until it is `Kenya Nyeri Coffee`."""
+
+from mads_core.drafting.drafts import Role
+from mads_core.google import limits
+from mads_core.google.keywords import folded_words, is_one_word
+from mads_core.input.model import CatalogItem
+from mads_core.offline.brief import Arguments, Brief, profile_from
+from mads_core.offline.conversation import Conversation, Step
+from mads_core.offline.profile import Profile
+from mads_core.offline.repair import FINISH
+from mads_core.offline.searches import Searches
+from mads_core.offline.topics import category_name
+
+_LONGEST_UNCLEAR_NAME = 3
+
+
+def name_steps(conversation: Conversation) -> list[Step]:
+    """A name that is refused stays as code made it."""
+    return [FINISH] if conversation.turns else [_corrections(conversation.brief), FINISH]
+
+
+def _corrections(brief: Brief) -> Step:
+    profile, entries = profile_from(brief, ()), []
+    for category in brief["categories"]:
+        for row in (each for each in category["items"] if each.keys().isdisjoint(("search", "role"))):
+            aliases = tuple(row.get("aliases", ()))
+            item = CatalogItem(
+                "", row["name"], "", category["category"], aliases, "third_party" in row, row.get("notes", "")
+            )
+            if item.name and (change := _correction(profile, item)):
+                entries.append({"number": row["number"], **change})
+    return "set_short_names", {"items": entries}
+
+
+def _correction(profile: Profile, item: CatalogItem) -> Arguments:
+    """Ads show the noun only if the item is surely one. Keywords take it unless it is surely not."""
+    language, text, words = profile.language, item.name, item.name.split()
+    noun, is_bare = _noun(profile, item.category), is_one_word(text)
+    if not is_bare and (item.third_party or len(words) > _LONGEST_UNCLEAR_NAME or language.cuts.within(text)):
+        return {}
+    head = noun.rpartition(" ")[2]
+    # A shop with one shelf may say in its description what is on it.
+    told = (item.notes, *item.aliases, *(() if profile.categories[1:] else profile.affirmed))
+    is_told = bool(noun) and language.roots(head) <= language.roots(" ".join(told))
+    is_clear = bool(language.roots(item.category) & language.roots(text)) or (
+        not is_told and _is_common(profile, item, words[0 if language.head_first else -1])
+    )
+    if noun and not is_clear:
+        wholes = [f"{it} {text}" if language.head_first else f"{text} {it}" for it in (noun, head)]
+        shown = profile.fitting(map(language.headline, wholes), limits.HEADLINE) if is_bare or is_told else []
+        return (
+            {"name": shown[0], "shorter": shown[1] if head != noun and shown[1:] else text}
+            if shown
+            else {"search": wholes[0]}
+        )
+    if is_bare and not is_clear and category_name(profile, item.category):
+        return {"role": Role.UNSEARCHED}
+    wanted = Searches(profile).with_intent(text) if is_bare else ()
+    return {"search": wanted[0]} if wanted else {}
+
+
+def _noun(profile: Profile, category: str) -> str:
+    """One thing of the category; empty for a shelf such as `Skincare` or `Pots & Pans`."""
+    language, words = profile.language, category_name(profile, category).split()
+    if not words or any(
+        word in language.cuts or word in language.ands or word.endswith(",") for word in words
+    ):
+        return ""
+    word = words[0 if language.head_first else -1]
+    noun = profile.singular(word) if language.title_case or language.head_first else word
+    if word in language.vague or (noun == word and word.lower() not in profile.prose.lower()):
+        return ""
+    if len(words) == 2 and noun != word and not language.head_first and words[0] not in language.audiences:
+        noun = f"{words[0]} {noun}"
+    return noun if profile.rules.text_is_fit(noun) and not Searches(profile).is_blocked(noun) else ""
+
+
+def _is_common(profile: Profile, item: CatalogItem, word: str) -> bool:
+    """Whether the advertiser uses it as a common noun: in small letters, or for a shelf."""
+    language = profile.language
+    small = (each for each in f"{item.notes} {profile.prose}".split() if each.islower())
+    return bool(folded_words(word)) and language.roots(word) <= language.roots(
+        " ".join((*small, *profile.categories))
+    )

@@ -1,0 +1,82 @@
+import pytest
+
+from mads_core.drafting.quotes import Quotes
+from tests.support.builders import make_business, make_item
+
+
+def quotes_of(description="Leaf House is a tea shop.", categories=(), **changes):
+    business = make_business(description=description, **changes)
+    return Quotes(business, categories, lambda text, ids=(): "cheap" not in text)
+
+
+def said(quotes):
+    lines = quotes.shared
+    return " | ".join((*lines.headlines, *lines.descriptions, *lines.callouts))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "We do not offer free estimates.",
+        "We used to ship for free.",
+        "Free returns until May.",
+        "Delivery costs $9.",
+        "It ships the same day.",
+        "Shipping is free. Only in town.",
+        "Free tastings.*",
+        "Do you want free tea?",
+        "The van is blue.",
+        "Free delivery of cheap tea.",
+        "We offer free shipping on every order of loose leaf tea that is placed by a member of our tea club.",
+    ],
+)
+def test_a_sentence_that_may_not_be_meant_for_an_ad_is_left_out_and_named(sentence):
+    quotes = quotes_of(f"Leaf House is a loose leaf tea shop in Ohio. {sentence}")
+    assert (said(quotes), quotes.left_out) == (
+        "Leaf House is a loose leaf tea shop in Ohio.",
+        [sentence.rstrip(".")],
+    )
+
+
+def test_a_sentence_is_never_cut_and_keeps_the_terms_that_follow_it():
+    quotes = quotes_of("Free shipping over $40. 0% financing, subject to approval. Free tin. Terms apply.")
+    assert quotes.shared.headlines == ("Free Shipping Over $40",)
+    assert quotes.shared.descriptions == (
+        "0% financing, subject to approval. Free shipping over $40. Free tin. Terms apply.",
+    )
+
+
+def test_highlights_are_all_that_is_quoted_and_need_no_telling_word():
+    quotes = quotes_of("Free shipping over $40.", highlights=("No contracts, ever", "The van is blue."))
+    assert (quotes.shared.headlines, "Free" in said(quotes)) == (
+        ("No Contracts, Ever", "The Van Is Blue"),
+        False,
+    )
+
+
+def test_a_fact_about_one_offer_stands_only_in_its_ad():
+    quotes = quotes_of(
+        highlights=("Teapots are hand thrown", "Free returns"), categories=("Teapots", "Kettles")
+    )
+    assert quotes.shared.headlines == ("Free Returns",)
+    assert (quotes.about("Teapots").headlines, quotes.about("Kettles").headlines) == (
+        ("Teapots Are Hand Thrown",),
+        (),
+    )
+
+
+def test_callouts_come_in_pairs_and_repeat_no_headline():
+    few = quotes_of(highlights=("One a", "Two b", "Three c")).shared
+    more = quotes_of(highlights=("One x", "Two x", "Three x", "Four x")).shared
+    assert (few.callouts, more.headlines, more.callouts) == ((), ("One X", "Two X"), ("Three X", "Four X"))
+
+
+@pytest.mark.parametrize(
+    ("notes", "expected"),
+    [
+        ("$12.95. Sencha. Steamed in spring. Size: 4 cm. It is green.", ("Steamed in Spring",)),
+        ("Soft cotton. Lorem ipsum dolor sit amet.", ()),
+    ],
+)
+def test_an_items_notes_give_headlines_unless_they_are_labels_or_filler(notes, expected):
+    assert quotes_of().of_item(make_item("Sencha", notes=notes)).headlines == expected

@@ -1,0 +1,73 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mads_core.drafting.drafts import Role
+from mads_core.drafting.short_names import ShortNames
+from mads_core.google import limits
+from mads_core.support.text import length
+from tests.support.builders import make_business, make_input, make_item
+
+
+def names_of(*titles, language="en", category="", **changes):
+    items = tuple(make_item(title, category=category, id=str(n), **changes) for n, title in enumerate(titles))
+    advertiser = make_input(business=make_business(language=language), catalog=items)
+    return list(ShortNames(advertiser).suggested(items).values())
+
+
+@pytest.mark.parametrize(
+    ("title", "category", "expected"),
+    [
+        ("Dragon Well", "", "Dragon Well"),
+        ("NEW! Fernway Ridge IV Men's 2026", "", "Men's Fernway Ridge IV"),
+        ("Fernway Ridge (Women's) - Black/Slate, Size 10.5", "", "Women's Fernway Ridge"),
+        ("FERNWAY RIDGE GTX TENT (2025)", "Tents", "Fernway Ridge GTX Tent"),
+        ("Ember™ Camp Stove #62436 [CLEARANCE]", "", "Ember Camp Stove"),
+        ("Oak Shelf | SKU: AB-1", "", "Oak Shelf"),
+        ("Leaf House | Smoked Tea 250 g", "", "Smoked Tea"),
+        ("LAPTOP STAND ALUMINIUM ADJUSTABLE VB-LS-2041", "Stands", "Laptop Stand"),
+        ("Aural WH-100X5 Wireless Noise Cancelling Headphones", "Headphones", "Aural WH-100X5 Headphones"),
+        ("Garage Door Replacement & Installation", "", "Garage Door Replacement"),
+        ("Black Pepper & Sea Salt Oat Crackers", "", "Sea Salt Oat Crackers"),
+        ("Night Owl - Black Hoodie", "Hoodies", "Night Owl Black Hoodie"),
+        ("Trail Shoes for Men", "", "Trail Shoes for Men"),
+        ("iPhone 15 USB-C Case", "", "iPhone 15 USB-C Case"),
+    ],
+)
+def test_a_title_loses_what_nobody_types_and_keeps_its_subject(title, category, expected):
+    assert names_of(title, category=category)[0].text == expected
+
+
+def test_where_the_noun_comes_first_the_end_is_cut_and_no_phrase_is_torn():
+    (name,) = names_of("Instalação de ar condicionado com garantia REF 20391", language="pt")
+    assert name.forms == ("Instalação de ar condicionado", "Ar condicionado")
+
+
+def test_neighbours_keep_what_tells_them_apart_and_twins_gain_nothing():
+    names = names_of(
+        "Harbor Mug - Blue, 12 oz", "Harbor Mug - White, 12 oz", "Jar 1 l", "Jar 2 l", "Cup", "Cup"
+    )
+    assert [each.typed for each in names] == [
+        "Harbor Mug Blue",
+        "Harbor Mug White",
+        "Jar 1 l",
+        "Jar 2 l",
+        "Cup",
+        "Cup",
+    ]
+
+
+def test_the_advertisers_short_name_wins():
+    (name,) = names_of("GIFT CARD 50", short_name="KILN gift card")
+    assert (name.text, name.role) == ("KILN gift card", Role.PRODUCT)
+    assert names_of("GIFT CARD 50")[0].role is Role.UNSEARCHED
+
+
+WORDS = "for with & - | ( ) [NEW] NEW! Men's MEN'S 2 XL 12 oz SKU #123 Tent tent 緑茶 ™ , de Repair . w/ 2026"
+
+
+@given(st.lists(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=14).map(" ".join), max_size=4))
+@pytest.mark.parametrize("language", ["en", "pt", "ja"])
+def test_any_name_fits_a_headline(language, titles):
+    names = names_of(*titles, language=language, category="Tents")
+    assert all(length(form) <= limits.HEADLINE for name in names for form in name.forms)

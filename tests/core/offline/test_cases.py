@@ -1,0 +1,89 @@
+"""Small model-written inputs, each of a kind on which ads go wrong."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from mads_core.google.entity import Origin
+from mads_core.input import load_input
+from tests.core.offline.runs import run_offline
+
+CASES = Path(__file__).parent / "cases"
+
+
+@pytest.fixture
+def case(tmp_path):
+    async def run(name, **limits):
+        found = await run_offline(load_input(CASES / name / "business.toml"), tmp_path, **limits)
+        assert (found.outcome.exit_code, found.refusals) == (0, [])
+        return found
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "unwanted"),
+    [
+        ("disowned", "electric|knockoff|shipping|returns|competitor|plastic"),
+        ("legal-line", r"northbank(?!, member fdic\. terms apply)|^terms apply"),
+        ("qualifier", r"financing(?!, subject to credit approval)|50% off(?!, first)|24/7 service(?!, excl)"),
+        ("zzgl", "preise zzgl$|^mwst"),
+        ("job-ad", "suchen anlagen|m/w/d|karriere"),
+        ("jacket-noun", "clothing jacket"),
+        ("state-as-town", "near (you|me)|california"),
+        ("name-cut-loses-subject", "^(buy )?replacement|replacement &$"),
+        ("shopify-collection-ignored", "^buy (harriet|tom & ada)$"),
+        ("slug-category-in-keywords", "coloracao|-capilar"),
+    ],
+)
+async def test_nothing_of_the_kind_is_said_or_bought(case, name, unwanted):
+    run = await case(name)
+    assert [text for text in run.texts | run.keywords if re.search(unwanted, text.lower())] == []
+
+
+async def test_a_brand_campaign_alone_leads_the_report_with_the_key_to_add(case):
+    run = await case("disowned")
+    opening = (run.outcome.run_dir / "report.md").read_text("utf-8").partition("**Ready")[0]
+    assert "offers = " in opening
+    assert "6 sentences not quoted" in " ".join(run.outcome.notes)
+
+
+async def test_product_pages_get_groups_and_other_pages_only_sitelinks(case):
+    assert {"reisekostenabrechnung", "firmenkreditkarten"} <= (await case("zzgl")).keywords
+    run = await case("junk-page-keywords")
+    assert ("dental implants austin" in run.keywords, "Insurance and Financing" in run.texts) == (True, True)
+    assert not [each for each in run.keywords if "financing" in each]
+    assert "No group for these pages: Insurance and Financing" in " ".join(run.outcome.notes)
+
+
+async def test_a_careers_page_does_not_cost_the_job_negatives(case):
+    assert {"jobs", "karriere"} <= (await case("job-ad")).negatives
+
+
+async def test_every_service_page_has_a_group_and_no_office_names_another_town(case):
+    run = await case("dental-dropped")
+    assert {"Invisalign", "Emergency Dentist", "Teeth Whitening", "Austin Dentist"} <= run.groups.keys()
+    office = run.groups["Austin Dentist"]
+    assert not re.search("round rock|san marcos", str((office.ads, office.keywords)).lower())
+    assert [name for name, each in run.groups.items() if "Implant Consultation" in str(each.ads)] == [
+        "Dental Implants"
+    ]
+
+
+async def test_a_cut_name_keeps_its_subject_and_a_bare_one_gains_its_noun(case):
+    cut = await case("name-cut-loses-subject")
+    assert {"garage door replacement", "sliding window replacement"} <= cut.keywords
+    assert "harriet wedding invitation" in (await case("shopify-collection-ignored")).keywords
+
+
+async def test_messy_names_fit_a_pattern_with_no_code_or_capitals_and_one_trademark_notice(case):
+    run = await case("messy-names", max_ad_groups=130)
+    groups = [each for each in run.groups.values() if len(each.items) == 1]
+    assert [each.origin for each in groups] == [Origin.PATTERN] * 120
+    assert len({each.keywords[0].text for each in groups}) == 120
+    unsightly = re.compile(r"[A-Z]{4}|\d{5}|(?i:sku|size|clearance|magnet|new\b)|202\d")
+    assert [text for text in run.texts | run.keywords if unsightly.search(text)] == []
+    assert not {"summit", "spark"} & run.keywords
+    assert {len(each.ads[0].pins) for each in run.groups.values()} == {3}
+    assert [issue.code for issue in run.outcome.issues].count("W01") == 1
