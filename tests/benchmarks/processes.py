@@ -19,6 +19,7 @@ PYTHON = sys.executable
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    cpu: float
 
 
 def compile_sources():
@@ -28,7 +29,7 @@ def compile_sources():
 
 
 def run(*command, cwd=None, env=None, status=0):
-    """The wall-clock time and peak memory of a command, which must exit with this status."""
+    """The wall-clock time, peak memory and CPU time of a command, which must exit with this status."""
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
         with subprocess.Popen(
@@ -43,7 +44,8 @@ def run(*command, cwd=None, env=None, status=0):
             seconds = time.perf_counter() - started
         output.seek(0)
         assert os.waitstatus_to_exitcode(ended) == status, output.read()[-2000:].decode(errors="replace")
-    return Cost(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return Cost(seconds, megabytes, usage.ru_utime + usage.ru_stime)
 
 
 def fastest(*jobs, trials):

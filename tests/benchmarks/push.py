@@ -39,20 +39,21 @@ def planning(live, case):
     plan = (MADS, "push", live.out, "--customer", CUSTOMER, "--skip-url-check")
     ways = {
         "CLI": (
-            lambda: run(*plan, env=live.google.environment, status=2).seconds,
-            lambda: run(MADS, "export", live.out, "--skip-url-check").seconds,
+            lambda: run(*plan, env=live.google.environment, status=2).cpu,
+            lambda: run(MADS, "export", live.out, "--skip-url-check").cpu,
         ),
         "API": (lambda: timed(live.plan()), lambda: timed(export_run(live.out))),
     }
     ratios = []
     for way, jobs in ways.items():
-        ours, export = fastest(*jobs, trials=3)
+        ours, export = fastest(*jobs, trials=2)
         work = f"Plan a push of {GROUPS:,} groups {case} ({way}), against export"
-        ratios.append(Ratio(work, ours / export, 2, True, f"{ours:.2f} s against {export:.2f} s"))
+        ratios.append(Ratio(work, ours / export, 2, True, f"{ours:.2f} s against {export:.2f} s of CPU"))
     return ratios
 
 
 def timed(work):
-    started = time.perf_counter()
+    """The fake runs in this process, so its time counts against the plan."""
+    started = time.process_time()
     asyncio.run(work)
-    return time.perf_counter() - started
+    return time.process_time() - started
