@@ -47,7 +47,8 @@ class World:
 
     async def edit_the_file(self):
         def change(rows):
-            rows.remove(self.chance.choice([row for row in rows if kind_of(row) == "Callout text"]))
+            assets = [row for row in rows if kind_of(row) in ("Callout text", "Link Text")]
+            rows.remove(self.chance.choice(assets))
 
         edit_file(self.shop.runs[-1], change)
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from mads_core.google.account import Hours, Pin, Reach
+from mads_core.google.account import Hours, Keyword, Match, Pin, Reach
+from mads_core.google.assets import Callout, Sitelink
 from mads_core.google.bidding import ManualCpc, MaximizeClicks, MaximizeConversions
 from mads_core.google.changes import diff
 from mads_core.google.entity import PROVENANCE
@@ -216,6 +217,29 @@ async def test_each_setting_is_set_and_cleared_again(every_kind):
         assert ("targetCpa" in campaign_of(every_kind, "MULTI_CHANNEL")) == is_on
         await every_kind.assert_in_step()
     assert contents(every_kind.account).keys() == first.keys()
+
+
+async def test_shared_pins_and_a_performance_max_campaigns_own_parts_come_back_the_same(every_kind):
+    search = next(each for each in read_account(every_kind.out).campaigns if each.kind is Kind.SEARCH)
+    sitelinks = [each for each in search.assets if isinstance(each, Sitelink)]
+    assets = (*sitelinks, Callout("Loose Leaf Tea", id="loose-leaf"))
+
+    def change(entity):
+        if entity.noun == "ad":
+            # In another order than the texts', which is the only one that Google gives back.
+            return replace(entity, pins=tuple(Pin("headlines", each, 1) for each in entity.headlines[2::-1]))
+        if getattr(entity, "kind", None) is Kind.PERFORMANCE_MAX:
+            negatives = (*entity.negatives, Keyword("kettle repair", Match.PHRASE))
+            return replace(entity, assets=assets, negatives=negatives)
+        return None
+
+    await edited(every_kind, change)
+    await every_kind.push()
+    most = campaign_of(every_kind, "PERFORMANCE_MAX")
+    assert {"SITELINK", "CALLOUT"} <= {each["fieldType"] for each in most["campaignAsset"]}
+    assert "kettle repair" in str(most["campaignCriterion"])
+    assert str(campaign_of(every_kind, "SEARCH")["adGroup"][0]).count("HEADLINE_1") == 3
+    await every_kind.assert_in_step()
 
 
 async def test_image_campaigns_as_editor_leaves_them_are_recognized_and_completed(every_kind):

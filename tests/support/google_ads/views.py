@@ -103,8 +103,12 @@ def _cells(row, **columns):
 
 
 def _ad(row):
+    def pin(stem, position):
+        return {"pinnedField": f"{stem.upper()}_{position}"} if position.isdigit() else {}
+
     def texts(stem):
-        return [{"text": cell} for column, cell in row.items() if re.fullmatch(rf"{stem} \d+", column)]
+        columns = (each for each in row if re.fullmatch(rf"{stem} \d+", each))
+        return [{"text": row[each], **pin(stem, row.get(f"{each} position", ""))} for each in columns]
 
     ad = {"headlines": texts("Headline"), "descriptions": texts("Description")}
     return {
