@@ -59,6 +59,7 @@ def test_from_a_dry_run_to_running_campaigns(shop, google):
         "of Explorer access (2,880 a day)",
     ):
         assert wanted in said
+    assert re.findall("Campaign added|Daily budget:", said) == ["Campaign added", "Daily budget:"] * 3
     code, said = run(shop, *PUSH, "--dry-run")
     assert (code, google.operations, "Google accepts the plan" in said, (shop.out / "pushes").exists()) == (
         0,

@@ -81,13 +81,13 @@ def _totals(account: Account, figures: Figures) -> dict[str, str]:
 
 def merged_rows(rows: Iterable[Row]) -> Iterator[Row]:
     """A change that is the same in many places, as a new brand kit is in every ad, takes one row."""
-    places = defaultdict(list)
-    for where, *change in rows:
-        places[tuple(change)].append(where)
-    for same, found in places.items():
-        if len(found) <= MOST_PLACES_LISTED:
-            yield from ((where, *same) for where in found)
-        else:
+    rows, places = list(rows), defaultdict(list)
+    for where, *same in rows:
+        places[tuple(same)].append(where)
+    for where, *same in rows:
+        if len(found := places[tuple(same)]) <= MOST_PLACES_LISTED:
+            yield where, *same
+        elif where is found[0]:
             first, *_ = getattr(found[0], "links", [Link(found[0])])
             yield Cell(first._replace(text=f"{first.text} and {len(found) - 1} other places")), *same
 
