@@ -26,7 +26,7 @@ max_cpc = {max_cpc}
 
 [catalog]
 file = "feed.tsv"
-"""
+{more}"""
 
 
 class Shop:
@@ -41,6 +41,7 @@ class Shop:
             "negatives": [],
             "daily": 60,
             "max_cpc": 5,
+            "more": "",
         }
         self.google = GoogleAds()
         for name in names:

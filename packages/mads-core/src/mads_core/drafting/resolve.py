@@ -1,6 +1,6 @@
 """From drafts to the account: keyword expansion, the ad merge, and the advertiser's settings."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -30,11 +30,12 @@ from mads_core.google.account import (
 )
 from mads_core.google.assets import Asset, Snippet
 from mads_core.google.bidding import Bidding, ManualCpc, MaximizeClicks, MaximizeConversions, Strategy
-from mads_core.google.entity import Hold, Origin
+from mads_core.google.entity import GENERATED, Entity, Hold, Origin
 from mads_core.google.keywords import is_one_word
 from mads_core.google.languages import google_language
+from mads_core.google.pins import with_lines
 from mads_core.google.snippets import snippet_header
-from mads_core.google.walk import of_type
+from mads_core.google.walk import of_type, rebuilt
 from mads_core.input import Input
 from mads_core.input.model import Budget
 from mads_core.support.text import normalize
@@ -148,7 +149,18 @@ def resolve_account(
             if before and planned.is_adopted
             else _set_up(campaign, planned, advertiser, has_assets=draft.assets is not None)
         )
-    return Account(tuple(campaigns))
+    return _with_lines(Account(tuple(campaigns)), advertiser.pinned)
+
+
+def _with_lines(account: Account, lines: Sequence[Pin]) -> Account:
+    """In the drafted ads, so that a text which makes room for a line returns when the line goes."""
+
+    def lined(entity: Entity, _: str) -> Entity:
+        if isinstance(entity, SearchAd) and entity.origin in GENERATED:
+            return with_lines(entity, lines)
+        return entity
+
+    return rebuilt(account, lined) if lines else account
 
 
 def _groups(

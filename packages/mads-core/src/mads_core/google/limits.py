@@ -61,6 +61,7 @@ URL = 2048
 
 AD_HEADLINES = Texts(Span(3, 15), HEADLINE)
 AD_DESCRIPTIONS = Texts(Span(2, 4), DESCRIPTION)
+AD_TEXTS = {"headlines": AD_HEADLINES, "descriptions": AD_DESCRIPTIONS}
 SNIPPET_VALUES = Texts(Span(3, 10), SNIPPET_VALUE)
 PIN_POSITIONS = {"headlines": 3, "descriptions": 2}
 ENABLED_ADS_PER_GROUP = 3

@@ -13,7 +13,6 @@ from mads_core.google.walk import Part, walk
 from mads_core.support.text import normalize
 
 LISTS = ("headlines", "long_headlines", "descriptions", "search_themes", "pins")
-_SEARCH_AD = {"headlines": limits.AD_HEADLINES, "descriptions": limits.AD_DESCRIPTIONS}
 # How alike two texts are when one is the other with a new price or name.
 _ALIKE = 0.6
 
@@ -36,7 +35,7 @@ def without_texts(entity: Part, unwanted: Set[TextKey]) -> Part:
         for name in (entity.TEXTS if unwanted else ())
         if name in LISTS
     }
-    return _with_pins_in_order(replace(entity, **lists)) if lists else entity
+    return with_pins_in_order(replace(entity, **lists)) if lists else entity
 
 
 def merged_lists(
@@ -69,7 +68,7 @@ def merged_lists(
         spare = [key for key in order if key not in ours.edited_texts][-excess:] if excess > 0 else []
         merged: dict[str, Any] = {name: tuple(values[key] for key in order if key not in spare)}
         ours = replace(ours, **merged)
-    return _with_pins_in_order(ours)
+    return with_pins_in_order(ours)
 
 
 def _with_edits(entity: Part, keys: Iterable[TextKey]) -> Part:
@@ -92,11 +91,11 @@ def _following_rewordings(
 
 
 def _most(entity: Entity, name: str, kind: Kind) -> int:
-    rule = _SEARCH_AD.get(name) if isinstance(entity, SearchAd) else getattr(IMAGE_KINDS[kind], name)
+    rule = limits.AD_TEXTS.get(name) if isinstance(entity, SearchAd) else getattr(IMAGE_KINDS[kind], name)
     return rule.count.most if rule else limits.AD_HEADLINES.count.most + limits.AD_DESCRIPTIONS.count.most
 
 
-def _with_pins_in_order(entity: Part) -> Part:
+def with_pins_in_order(entity: Part) -> Part:
     """A pin goes with its text."""
     if not (isinstance(entity, SearchAd) and entity.pins):
         return entity

@@ -21,6 +21,8 @@ def reference_use(model: ImageModel | None) -> ReferenceUse:
 
 def why_unavailable(kind: Kind, advertiser: Input, model: ImageModel | None) -> str | None:
     """What this run lacks to build an image campaign of this kind, if anything."""
+    if advertiser.pinned:
+        return "only Search ads can hold the pinned lines"
     if model is None:
         return "no image model in this run (set --image-provider and its API key)"
     if IMAGE_KINDS[kind].needs_logo and advertiser.logo is None:

@@ -6,6 +6,7 @@ from mads_core.google.account import Keyword, Match
 from mads_core.google.bidding import Strategy
 from mads_core.google.keywords import Negatives
 from mads_core.google.kinds import IMAGE_KINDS, Kind
+from mads_core.google.pins import always_shows, position_of
 from mads_core.input.model import Input
 from mads_core.support.money import format_cents
 
@@ -19,6 +20,12 @@ def conflicts(advertiser: Input, is_set: Callable[[str], bool]) -> Iterator[Conf
     for kind in advertiser.formats:
         for need in _unmet_needs(kind, advertiser, is_set):
             yield "campaigns.formats", f"{kind} needs {need}, or remove the format"
+        if advertiser.pinned and kind in IMAGE_KINDS:
+            yield (
+                "campaigns.formats",
+                f"{kind} cannot pin, so its ads would lack the [[pinned]] lines; remove the format, or "
+                "build it from a business.toml without them",
+            )
     if advertiser.search_bidding is Strategy.MAXIMIZE_CLICKS and not is_set("budget.max_cpc"):
         yield "campaigns.search_bidding", "maximize_clicks needs a cap on each click; set budget.max_cpc"
     if (
@@ -44,6 +51,11 @@ def cautions(advertiser: Input) -> Iterator[str]:
     for term in business.brand_terms:
         if negative := next(negatives.blocking(term), None):
             yield f'Your negative "{negative.text}" blocks searches for your brand term "{term}".'
+    for line in (each for each in advertiser.pinned if not always_shows(each)):
+        yield (
+            f'Google does not always show {position_of(line)}. If "{line.text}" must be seen, pin it to '
+            "headline 1, headline 2 or description 1."
+        )
 
 
 def _unmet_needs(kind: Kind, advertiser: Input, is_set: Callable[[str], bool]) -> Iterator[str]:

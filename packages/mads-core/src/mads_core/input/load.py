@@ -17,6 +17,7 @@ from mads_core.input.feasibility import cautions, conflicts
 from mads_core.input.feeds.products import Shop
 from mads_core.input.logo import logo_problem
 from mads_core.input.model import Input
+from mads_core.input.pinned import read_pinned
 from mads_core.input.planner import read_planner
 from mads_core.input.section import Section
 from mads_core.input.settings import read_app, read_budget, read_campaigns, read_export
@@ -63,6 +64,7 @@ def load_input(path: str | Path) -> Input:
         search_bidding=campaigns.search_bidding,
         schedule=campaigns.schedule,
         pin_subject=campaigns.pin_subject,
+        pinned=read_pinned(root, business),
         keyword_stats=stats,
         files=files.sources,
     )

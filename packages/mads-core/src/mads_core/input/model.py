@@ -8,7 +8,7 @@ from heapq import nlargest
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from mads_core.google.account import App, Hours, Location, Place, unverified
+from mads_core.google.account import App, Hours, Location, Pin, Place, unverified
 from mads_core.google.assets import Call
 from mads_core.google.bidding import Strategy
 from mads_core.google.entity import Status
@@ -138,6 +138,7 @@ class Input:
     search_bidding: Strategy = Strategy.MANUAL_CPC
     schedule: tuple[Hours, ...] = ()
     pin_subject: bool = True
+    pinned: tuple[Pin, ...] = ()
     keyword_stats: tuple[KeywordStat, ...] = ()
     # What came from Google Ads: the places by the names that they were given, and perhaps the statistics.
     verified: dict[str, Place] = field(default_factory=dict)

@@ -7,11 +7,12 @@ from typing import TypeVar
 from urllib.parse import urlsplit
 
 from mads_core.google import limits
-from mads_core.google.limits import Span
+from mads_core.google.editorial import EXCLAMATION, EditorialPolicy
+from mads_core.google.limits import Slot, Span
 from mads_core.support.garbled import garbled_word
 from mads_core.support.money import Cents, to_cents
 from mads_core.support.tables import THOUSANDS_OR_DECIMALS, parse_number
-from mads_core.support.text import clean, fold, quoted
+from mads_core.support.text import clean, fold, length, quoted
 from mads_core.support.urls import normalize_url
 
 T = TypeVar("T")
@@ -71,6 +72,25 @@ def _within(text: str, span: Span) -> str:
     if len(text) not in span:
         raise ValueError(f"has {len(text):,} characters; write {span}")
     return text
+
+
+def ad_text(slot: Slot, brand_names: Iterable[str]) -> Reader[str]:
+    """The advertiser's own words, which go to Google as they are."""
+
+    def read(value: object) -> str:
+        text = clean(legible(string(value)))
+        if "{" in text or "}" in text:
+            raise ValueError("holds a {...} tag; write the words themselves")
+        if length(text) not in Span(1, slot.length):
+            raise ValueError(f"has {length(text):,} characters; a {slot.noun} takes 1 to {slot.length}")
+        if slot.is_headline and EXCLAMATION.search(text):
+            raise ValueError('holds "!", which Google refuses in a headline; remove it')
+        for fault in EditorialPolicy(brand_names).faults(text, slot):
+            if not fault.tolerated:
+                raise ValueError(f"{quoted(text)} {fault.problem}; {fault.repair}")
+        return text
+
+    return read
 
 
 def flag(value: object) -> bool:

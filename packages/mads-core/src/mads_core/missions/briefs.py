@@ -9,6 +9,7 @@ from mads_core.google import limits
 from mads_core.google.account import DAYS
 from mads_core.google.bidding import Strategy
 from mads_core.google.kinds import IMAGE_KINDS, Kind
+from mads_core.google.pins import position_of
 from mads_core.google.snippets import SNIPPET_HEADERS, snippet_header
 from mads_core.input import Input
 from mads_core.input.model import CatalogItem, KeywordStat
@@ -48,6 +49,7 @@ def business_brief(advertiser: Input) -> Brief:
             "description": business.description,
             "offers": business.offers,
             "highlights": business.highlights,
+            "pinned_lines": {position_of(line): line.text for line in advertiser.pinned},
             "brand_terms": business.brand_terms,
             "competitors": business.competitors,
             "avoid": business.avoid,

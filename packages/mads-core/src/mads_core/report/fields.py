@@ -22,7 +22,6 @@ MONEY = ("daily_budget", "max_cpc")
 # Besides what a type declares as its texts and pages.
 _ALSO_SET = ("name", "theme", "final_url", "business_name", "search_themes", *MONEY)
 _TYPED = (str, tuple[str, ...], Match)
-_AD_LISTS = {"headlines": limits.AD_HEADLINES, "descriptions": limits.AD_DESCRIPTIONS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +62,7 @@ def _field(subject: Any, name: str, is_list: bool, kind: Kind) -> Field | None:
         return Field(name, title, "page")
     declared = SEARCH_SLOTS if subject is SearchAd else getattr(subject, "TEXTS", ())
     slot: Slot | None = declared.get(name) if isinstance(declared, Mapping) else None
-    rule: Texts | None = _AD_LISTS.get(name)
+    rule: Texts | None = limits.AD_TEXTS.get(name)
     if subject is AssetGroup and is_list and not (rule := getattr(IMAGE_KINDS.get(kind), name, None)):
         return None
     if rule:

@@ -65,14 +65,3 @@ def as_extensions(assets: Iterable[Entity]) -> tuple[list[str], list[str]]:
         else:
             lines.append(", ".join(texts) if asset.label in texts else f"{asset.label}: {', '.join(texts)}")
     return lines, buttons
-
-
-def shown_first(ad: SearchAd, among: str) -> list[str]:
-    """A position takes a line that is pinned to it, or else the next that is pinned to none."""
-    pins, texts = pins_of(ad, among), getattr(ad, among)
-    free = (text for text in texts if text not in pins)
-    positions = range(1, limits.PIN_POSITIONS[among] + 1)
-    shown = (
-        next((text for text in texts if pins.get(text) == at), None) or next(free, "") for at in positions
-    )
-    return list(filter(None, shown))

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 from mads_core import __version__
 from mads_core.google import limits
 from mads_core.google.account import Match
+from mads_core.google.pins import shown_first
 from mads_core.report.fields import ASSET_TYPES, fields_of, values_of
 from mads_core.report.figures import Figures
 from mads_core.report.flags import Flags
-from mads_core.report.lines import as_extensions, pins_of, shown_first
+from mads_core.report.lines import as_extensions, pins_of
 from mads_core.report.wording import (
     Cell,
     anchor,

@@ -41,6 +41,8 @@ RULES: dict[str, str] = {
     "E50": "A campaign has no location, so it serves worldwide, or excludes a radius",
     "E51": "An ad or sitelink has no valid final URL, or the ads of one group lead to different sites",
     "E52": "A call asset's number is invalid or premium-rate",
+    "E60": "A Search ad lacks a `[[pinned]]` line, or another text shares its position",
+    "E61": "An ad's pins leave no text for one of its positions",
     "W01": "Text names a competitor, or ads name `third_party` items; either may be a trademark",
     "W02": "A word of 4 or more letters is in capitals, and your own files do not spell it so",
     "W03": "Two groups of a campaign, or two campaigns whose places and languages overlap, share a keyword "
@@ -66,4 +68,5 @@ RULES: dict[str, str] = {
     "W35": "Maximize clicks has no bid limit",
     "W40": "Google has disapproved an enabled row of an export",
     "W41": "The auditor finds no fact behind a text that mads may not rewrite, such as a person's",
+    "W60": "A campaign of a kind that cannot pin runs without the `[[pinned]]` lines",
 }

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from mads_core.drafting.drafts import PlannedCampaign, PlannedGroup
 from mads_core.google import limits
 from mads_core.google.bidding import Strategy
+from mads_core.google.editorial import hidden_characters, reserved_cells
 from mads_core.google.limits import Span
 from mads_core.input.model import Input
 from mads_core.issues import Issue, error
-from mads_core.rules.editorial import hidden_characters, reserved_cells
 from mads_core.rules.findings import count_issues, placed, repeats, size_issues
 from mads_core.support.money import Cents, format_cents, smallest_unit
 from mads_core.support.text import quoted, slugify

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from mads_core.google import limits
+from mads_core.google.editorial import EXCLAMATION, EditorialPolicy, Fault, phone_fault, plain_digits
 from mads_core.google.limits import Slot, Texts
 from mads_core.google.phones import numbers_in
 from mads_core.input.locations import stated_homes
@@ -13,7 +14,6 @@ from mads_core.input.model import Input
 from mads_core.issues import Issue, Severity, error, warning
 from mads_core.rules.claims.facts import EVERYTHING, Facts, Scope
 from mads_core.rules.claims.figures import FigureReader
-from mads_core.rules.editorial import EXCLAMATION, EditorialPolicy, Fault, phone_fault, plain_digits
 from mads_core.rules.findings import count_issues, repeats, size_issues
 from mads_core.rules.promotional import is_promotional
 from mads_core.rules.wording import Wording, words_in_capitals

@@ -3,7 +3,7 @@
 What mads generated is held to the strict reading. What anyone else wrote may do what Google tolerates.
 """
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from mads_core.drafting.resolve import own_negatives
@@ -26,6 +26,7 @@ from mads_core.rules.findings import at, count_issues, placed, size_issues, url_
 from mads_core.rules.images import asset_group_issues
 from mads_core.rules.keywords import blocked_issues, focus_issues, shared_keyword_issues, spelling_issues
 from mads_core.rules.once import trademark_issues
+from mads_core.rules.pins import line_issues, unfilled_issues
 from mads_core.rules.proofreader import DESCRIPTION, HEADLINE, Proofreader
 from mads_core.rules.rivals import rival_issues
 from mads_core.rules.search import bid_issues, path_issues, strength_issues
@@ -50,6 +51,7 @@ class RuleWalker:
         self._advertiser, self._facts = advertiser, facts
         self._owner = advertiser if facts else None
         self._languages = (google_language(advertiser.business.language),) if advertiser else ()
+        self._lines = advertiser.pinned if advertiser else ()
         self._unwanted = Negatives(own_negatives(self._owner) if self._owner else ())
         self._checked: dict[tuple[str, str], tuple[tuple[object, ...], list[Issue]]] = {}
 
@@ -77,6 +79,7 @@ class RuleWalker:
     ) -> Iterator[Issue]:
         shows_locations = export.shows_locations and export.defines(campaign)
         yield from campaign_issues(campaign, self._owner, shows_locations=shows_locations)
+        yield from line_issues(campaign, self._lines)
         ads = (ad for group in enabled(campaign.ad_groups) for ad in enabled(group.ads))
         yield from self.assets(campaign.assets, ads, campaign.languages or self._languages)
         if export.is_whole and export.defines(campaign):
@@ -145,9 +148,11 @@ class RuleWalker:
                 )
 
     def _ad(
-        self, ad: SearchAd, scope: Scope, keywords: Sequence[Keyword], kit: Container[str]
+        self, ad: SearchAd, scope: Scope, keywords: Sequence[Keyword], kit: frozenset[str]
     ) -> list[Issue]:
-        reader, read = self._reader_for(ad), kit if ad.origin in GENERATED else ()
+        reader, read = self._reader_for(ad), kit if ad.origin in GENERATED else frozenset()
+        # The advertiser's own lines were read with their file, and may hold a word that they avoid.
+        read = read.union(line.text for line in self._lines) if self._lines else read
         return [
             *reader.texts("rsa.headlines", ad.headlines, HEADLINE, limits.AD_HEADLINES, scope, read),
             *reader.texts(
@@ -155,6 +160,7 @@ class RuleWalker:
             ),
             *path_issues(reader, ad, scope),
             *(url_issues("rsa.final_url", ad.final_url) if ad.final_url and not ad.is_generated else ()),
+            *unfilled_issues(ad),
             *strength_issues(ad, keywords),
         ]
 

@@ -15,6 +15,7 @@ from mads_core.run.auditing import audited
 from mads_core.run.branches import branch_cautions, what_a_branch_would_lose
 from mads_core.run.config import RunConfig
 from mads_core.run.finalize import Finalized, Finalizer
+from mads_core.run.lines import with_pinned_lines
 from mads_core.run.outcomes import outcome_of, unfinished, with_files
 from mads_core.run.schedule import Missions
 from mads_core.support.text import counted
@@ -78,8 +79,9 @@ class Run:
 
     def export_inherited(self) -> Outcome:
         """Nothing is drafted again, so the change file holds only what was merged in."""
-        version = Version(self._store.standing, self._store.inheritance.drafted)
-        outcome = self._exported(self._outcome(Finalized(version), "success"), version)
+        account, notes = with_pinned_lines(self._store.standing, self._workspace)
+        version = Version(account, self._store.inheritance.drafted)
+        outcome = self._exported(self._outcome(Finalized(version, notes=notes), "success"), version)
         self._finish()
         return outcome
 

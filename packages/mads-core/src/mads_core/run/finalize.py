@@ -26,6 +26,7 @@ from mads_core.rules.pages import (
     without_dead_pages,
 )
 from mads_core.run.config import RunConfig
+from mads_core.run.lines import with_pinned_lines
 from mads_core.support.text import counted, few
 from mads_core.web import Web
 from mads_core.workspace.state import Version
@@ -76,10 +77,10 @@ class Finalizer:
         whole, skipped = add_cross_negatives(drafted, workspace.drafts.plan, workspace.input.business)
         added = _negatives_in(whole) - _negatives_in(drafted)
         self.emit(Step("cross-negatives", f"{added} added, {len(skipped)} skipped"))
-        account = self._merged(whole)
+        account, line_notes = with_pinned_lines(self._merged(whole), workspace)
         if checks:
             account = with_page_holds(account, checks, pauses=skips)
-        notes += [*skipped, *_overruled_notes(self._base, whole, account)]
+        notes += [*skipped, *line_notes, *_overruled_notes(self._base, whole, account)]
         return Finalized(Version(account, whole), [], notes, checks)
 
     async def checked(self, result: Finalized) -> Finalized:

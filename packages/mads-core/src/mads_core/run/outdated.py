@@ -80,14 +80,19 @@ class OutdatedTexts:
     ) -> None:
         self._rules, self._old_rules, self._has_auditor = rules, Rulebook(old), has_auditor
         was, now = self._old_rules.facts, rules.facts
-        self._echoes = Echoes(was)
+        self._echoes, self._old_lines = Echoes(was), {line.text for line in old.pinned}
         self._of_business = _losses(was.business, now.business)
         self._of_items = {
             item.id: _losses(was.item(item.id), now.item(item.id))
             for item in new.catalog
             if old.items.get(item.id, item) != item
         }
-        self._everywhere = everywhere or old.business != new.business or old.focus != new.focus
+        self._everywhere = (
+            everywhere
+            or old.business != new.business
+            or was.business != now.business
+            or old.focus != new.focus
+        )
         # What a person or an adopted ad says of a lost fact. Only they can change it.
         self.left_standing: list[str] = []
 
@@ -138,6 +143,8 @@ class OutdatedTexts:
         kinds = {each.id: each.kind for each in drafts.plan}
         for each in others_texts(drafts, account, self._rules.facts):
             node, field, text, scope = each
+            if text in self._old_lines:
+                continue
             slot = slot_of(node.entity, field, kinds[node.address[0]])
             if self._has_new_fault(text, slot, scope):
                 if each.is_adopted and (reason := self._reason(text, slot, scope)):

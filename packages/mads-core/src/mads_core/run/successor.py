@@ -79,6 +79,7 @@ class Successor:
             written=True,
             confirmed=was.confirmed,
             waiting=was.waiting,
+            withdrawn_lines=() if old.version else was.withdrawn_lines,
             known_faults=was.known_faults,
             opinions=dict(was.opinions),
             authors=dict(was.authors),
@@ -232,5 +233,5 @@ class Successor:
 
 
 def _faults(issues: Iterable[Issue]) -> list[Issue]:
-    """Google refuses a bad row whether or not it is paused."""
-    return [issue for issue in issues if issue.severity == "error" or issue.is_deferred]
+    """Google refuses a bad row whether or not it is paused. An ad that lacks a pinned line is given it."""
+    return [each for each in issues if (each.severity == "error" or each.is_deferred) and each.code != "E60"]

@@ -127,6 +127,9 @@ def bring_up_to_date(
     workspace, old = successor.workspace, successor.workspace.input
     new = workspace.input = remembering(advertiser.knowing(old), old, workspace.drafts)
     workspace.source = source_paths(advertiser, successor.out(config)) or workspace.source
+    workspace.withdrawn_lines = tuple(
+        each for each in (*workspace.withdrawn_lines, *old.pinned) if each not in new.pinned
+    )
     successor.files = input_copies(advertiser)
     rules = Rulebook(new, successor.account)
     if not confirmed:

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, with_config
 from mads_core.agent.runner import MissionState
 from mads_core.drafting.drafts import Drafts
 from mads_core.drafting.texts import Outdated
-from mads_core.google.account import Account
+from mads_core.google.account import Account, Pin
 from mads_core.google.changes import Update, apply, diff
 from mads_core.google.entity import Status
 from mads_core.input import Input
@@ -108,6 +108,8 @@ class Workspace:
     confirmed: tuple[str, ...] = ()
     # New catalog items for which there was no room or no writer.
     waiting: tuple[str, ...] = ()
+    # Lines that the input pinned before, and that the parent's ads still hold.
+    withdrawn_lines: tuple[Pin, ...] = ()
     # The faults that Google Ads held when it was last read.
     known_faults: tuple[str, ...] = ()
     # By customer, the last of the ledger's observations that the account has taken in.

@@ -32,7 +32,8 @@ def of_business(advertiser: Input) -> Source:
         pages=[*(page.name for page in business.pages), focus.name if focus else ""],
         advertises_in=[place.label for place in business.locations[:_MOST_PLACES]],
     )
-    return Source(business.name, (*sentences(business.description), *business.highlights), labels)
+    lines = (line.text for line in advertiser.pinned)
+    return Source(business.name, (*sentences(business.description), *business.highlights, *lines), labels)
 
 
 def of_item(item: CatalogItem) -> Source:

@@ -105,7 +105,7 @@ def standing_texts(account: Account, facts: Facts) -> Iterator[StandingText]:
 
 def others_texts(drafts: Drafts, account: Account, facts: Facts) -> Iterator[StandingText]:
     """What people wrote or mads adopted in the campaigns that it keeps, while the item is on sale."""
-    kept = {each.id for each in drafts.plan}
+    kept, lines = {each.id for each in drafts.plan}, {line.text for line in facts.advertiser.pinned}
     adopted: dict[tuple[str, ...], PlannedGroup] = {
         (each.id, group.id): group for each, group in drafts.groups() if group.is_adopted
     }
@@ -117,7 +117,7 @@ def others_texts(drafts: Drafts, account: Account, facts: Facts) -> Iterator[Sta
         is_whole = bool(group) or entity.origin not in GENERATED or EVERY_FIELD in entity.by_hand
         for each in _texts_at(node, facts) if group is None or group.is_on_sale else ():
             is_typed = TextKey(each.field, normalize(each.text)) in entity.edited_texts
-            if is_whole or is_typed or each.field in entity.by_hand:
+            if each.text not in lines and (is_whole or is_typed or each.field in entity.by_hand):
                 yield each._replace(scope=_scope(group)) if group else each
 
 

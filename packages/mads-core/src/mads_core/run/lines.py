@@ -1,0 +1,31 @@
+"""The advertiser's pinned lines, which outrank every draft and every edit."""
+
+from collections.abc import Iterator
+
+from mads_core.google.account import Account
+from mads_core.google.changes import Update, diff
+from mads_core.google.pins import in_every_ad
+from mads_core.google.walk import texts_of
+from mads_core.support.text import counted, few, quoted
+from mads_core.workspace.state import Workspace
+
+
+def with_pinned_lines(account: Account, workspace: Workspace) -> tuple[Account, list[str]]:
+    """The account, and notes on what that did to ads which the drafts do not give whole."""
+    planned = {each.id for each in workspace.drafts.plan}
+    lined = in_every_ad(account, planned, workspace.input.pinned, workspace.withdrawn_lines)
+    return lined, [] if lined is account else list(_notes(account, lined, workspace))
+
+
+def _notes(before: Account, after: Account, workspace: Workspace) -> Iterator[str]:
+    changes = [each for each in diff(before, after) if isinstance(each, Update)]
+    if changes:
+        places = few(list(dict.fromkeys(each.node.place for each in changes)))
+        yield (
+            f"The [[pinned]] lines of business.toml now hold in {counted(len(changes), 'ad')} that people "
+            f"wrote or edited: {places}."
+        )
+    withdrawn = {each.text for each in workspace.withdrawn_lines}
+    lost = {text for each in changes for text in {*texts_of(each.entity)} - {*texts_of(each.after)}}
+    if names := [quoted(text) for text in sorted(lost - withdrawn)]:
+        yield f"Taken out of those ads to make room for a pinned line: {few(names)}."
