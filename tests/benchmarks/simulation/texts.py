@@ -144,8 +144,10 @@ def with_a_long_headline(arguments):
 
 
 def with_an_invention(arguments):
-    ad = arguments["rsa"]
-    return arguments | {"rsa": ad | {"headlines": [*ad["headlines"][:2], INVENTED, *ad["headlines"][3:]]}}
+    """In place of a headline that does not name the subject, or code would add another that does."""
+    headlines = list(arguments["rsa"]["headlines"])
+    headlines[3 if "{name}" in headlines[2] else 2] = INVENTED
+    return arguments | {"rsa": arguments["rsa"] | {"headlines": headlines}}
 
 
 def negatives():
