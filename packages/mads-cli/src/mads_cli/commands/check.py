@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -63,6 +62,8 @@ def command(
 
 
 def _summary(result: "CheckResult", report: str | None) -> "Summary":
+    from pathlib import Path
+
     from mads_cli.render import Summary
     from mads_cli.render.wording import spending
     from mads_core.remedies import Resume
