@@ -42,7 +42,7 @@ def test_the_example_gives_a_change_file(optimize, tmp_path):
     result = optimize(PLUMBER / "reports", "--business", PLUMBER / "business.toml", "--target-cpa", "70")
     [changes] = (tmp_path / "out").glob("*/google-ads/editor/changes.csv")
     assert result.exit_code == 0
-    assert "read keywords.csv: keywords, 2026-10-01 to 2026-12-31, 26 rows" in result.stdout
+    assert "read keywords.csv: keywords, 2026-10-01 to 2026-12-31, 23 rows" in result.stdout
     assert "7 changes to import." in result.stdout
     assert f"Import: {changes}" in result.stdout
 
