@@ -84,7 +84,7 @@ async def each_interruption(tmp_path, fault, first=None):
 
 @pytest.mark.parametrize("fault", FAULTS)
 async def test_a_first_push_is_stopped_at_each_request(tmp_path, monkeypatch, fault):
-    monkeypatch.setattr(requests, "MOST_OPERATIONS", 45)
+    monkeypatch.setattr(requests, "MOST_OPERATIONS", 25)
     await generated(write_every_kind(tmp_path), tmp_path / "out", max_images=6)
     assert await each_interruption(tmp_path, fault) > 12
 
