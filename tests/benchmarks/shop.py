@@ -51,9 +51,11 @@ def write_shop(folder, items, *, categories=10, long_names=(), seed=0):
     The items at the positions in `long_names` have names that no headline can hold.
     """
     chance = random.Random(seed)
-    rows = []
+    rows, gardens = [], GARDENS
+    if items // categories > len(gardens):
+        gardens = [f"{garden}{part}" for part in ("", " Top", " Old", " New") for garden in GARDENS]
     for category, kinds in list(KINDS.items())[:categories]:
-        for garden in chance.sample(GARDENS, items // categories):
+        for garden in chance.sample(gardens, items // categories):
             is_long = len(rows) in long_names
             name = f"{garden}{' Imperial Reserve Harvest' if is_long else ''} {chance.choice(kinds)}"
             alias = f"{garden} {category}".lower() if chance.random() < 0.5 and not is_long else ""

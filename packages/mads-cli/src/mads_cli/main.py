@@ -11,6 +11,7 @@ from mads_core.defaults import INTERRUPTED
 COMMANDS = (
     "init",
     "generate",
+    "serve",
     "update",
     "revise",
     "export",

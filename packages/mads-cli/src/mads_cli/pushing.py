@@ -63,21 +63,23 @@ async def push_run(
 
 def _lines(plan: PushPlan) -> Iterator[tuple[str, str]]:
     """The totals come last, just above the question."""
-    money = plan.figures.money
     yield from (("note", note) for note in plan.notes)
     yield from (("kept", f"as set in Google Ads: {line}") for line in _first(plan, plan.kept))
     yield from (("plan", line) for line in _first(plan, plan.changes))
-    if not plan.operations:
-        return
-    yield from (("plan", f"{verb}: {what}") for verb, what in tally(plan.changes).items())
+    yield from (("plan", line) for line in (totals_of(plan) if plan.operations else ()))
+
+
+def totals_of(plan: PushPlan) -> Iterator[str]:
+    money = plan.figures.money
+    yield from (f"{verb}: {what}" for verb, what in tally(plan.changes).items())
     if plan.rebrands:
-        yield "plan", f"Change the logo in: {_names(plan.rebrands)}"
+        yield f"Change the logo in: {_names(plan.rebrands)}"
     if plan.starts:
-        yield "plan", f"Start, so that they spend: {_names(plan.starts)}"
+        yield f"Start, so that they spend: {_names(plan.starts)}"
     budget = f"Daily budget of enabled campaigns: {money(plan.budget_before)} -> {money(plan.budget_after)}"
     waiting = sum(each.daily_budget or 0 for each in plan.waiting)
-    yield "plan", budget + (f", and {money(waiting)} more once the paused new ones start" if waiting else "")
-    yield "plan", f"Operations: {against_quota(plan.operations)}"
+    yield budget + (f", and {money(waiting)} more once the paused new ones start" if waiting else "")
+    yield f"Operations: {against_quota(plan.operations)}"
 
 
 def _first(plan: PushPlan, changes: Iterable[Change]) -> list[str]:

@@ -108,6 +108,7 @@ def _found(
     """All that is known before any decision."""
     live, run = situation.live, situation.successor.workspace if situation.successor else None
     business = live.advertiser.business if live.advertiser else None
+    budgets = [each.daily_budget or 0 for each in live.account.campaigns if each.may_spend]
     return Optimization(
         run_dir=run_dir,
         parent=situation.successor.old.run_dir.resolve().name if situation.successor else "",
@@ -121,6 +122,7 @@ def _found(
         currency=live.currency,
         period=live.period,
         metrics=live.metrics,
+        daily_budget=sum(budgets) if all(budgets) else None,
         landmarks=tuple(situation.landmarks),
         files=tuple(outcome.files_read(live)),
         tests=findings.tests,

@@ -170,6 +170,8 @@ def files_to_import(outcome: Outcome) -> tuple[tuple[str, str], ...]:
             (
                 "What Google Ads still lacks"
                 if parent.cause == "pull"
+                else f"In place of the change file of run {parent.run_id}"
+                if parent.is_replaced
                 else f"If run {parent.run_id} is live",
                 CHANGES_FILE,
             )

@@ -9,7 +9,7 @@ from mads_core.report import evidence as words
 from mads_core.report.chart import Slice, split
 from mads_core.report.figures import Figures
 from mads_core.report.usage import UsageSummary, summarize_usage
-from mads_core.report.wording import Conclusion, Point, Table, place, with_matches
+from mads_core.report.wording import Cell, Conclusion, Link, Point, Table, place, with_matches
 from mads_core.support.text import shorten
 from mads_core.workspace.optimization import (
     CHANGE_FILE,
@@ -162,9 +162,16 @@ def _effect(result: Optimization, figures: Figures) -> str:
     sentences = (
         paused and f"What it pauses cost {figures.money(paused)}.",
         blocked and f"Its negatives block searches that cost {figures.money(blocked)} and never converted.",
-        f"The total daily budget {f'falls by {figures.money(saved)}' if saved else 'stays the same'}.",
+        f"The total daily budget {_total(result.daily_budget, saved, figures)}.",
     )
     return " ".join(each for each in sentences if each)
+
+
+def _total(before: int | None, saved: int, figures: Figures) -> str:
+    if not saved:
+        return f"stays the same, at {figures.money(before)}" if before else "stays the same"
+    span = f", from {figures.money(before)} to {figures.money(before - saved)}" if before else ""
+    return f"falls by {figures.money(saved)}{span}"
 
 
 def _decisions(result: Optimization, figures: Figures) -> Iterator[TitledTable]:
@@ -192,16 +199,17 @@ def _decisions(result: Optimization, figures: Figures) -> Iterator[TitledTable]:
 def _changes(changes: Sequence[ProposedChange], figures: Figures) -> Table:
     """The bids that move on one group's evidence share a row."""
     alike = defaultdict(list)
-    for each in changes:
-        alike[each.action, each.campaign, each.group, each.evidence, each.held_because].append(each)
+    for number, each in enumerate(changes):
+        alike[each.action, each.campaign, each.group, each.evidence, each.held_because].append(number)
     rows = []
-    for same in alike.values():
+    for numbers in alike.values():
+        same = [changes[number] for number in numbers]
         first = same[0]
         why = "\n".join(filter(None, (first.reason, first.held_because)))
         evidence = "\n".join(filter(None, (words.evidence_in_words(first.evidence, figures), _blocks(first))))
         rows.append(
             (
-                _what(same, figures),
+                Cell(Link(_what(same, figures)), keys=map(str, numbers)),
                 place(first.campaign, first.group if first.text else "") or "Unknown",
                 evidence,
                 why,
@@ -287,14 +295,16 @@ def _unconverted(result: Optimization, figures: Figures) -> Iterator[Table]:
     for subject in Subject:
         rows = tuple(
             (
-                _named(each.evidence.name, each.match),
+                Cell(
+                    Link(_named(each.evidence.name, each.match)), keys=[str(number)] if each.exclusion else ()
+                ),
                 _where(each),
                 figures.money(each.evidence.metrics.cost),
                 figures.percent(each.evidence.metrics.cost / (result.metrics.cost or 1), 1),
                 figures.number(each.evidence.metrics.clicks),
                 each.note,
             )
-            for each in sorted(result.under_review, key=lambda each: each.note)
+            for number, each in sorted(enumerate(result.under_review), key=lambda each: each[1].note)
             if each.evidence.subject is subject
         )
         title = _PLURALS.get(subject) or f"{words.noun_of(subject).capitalize()}s"

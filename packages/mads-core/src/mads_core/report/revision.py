@@ -22,6 +22,7 @@ _CAUSES: dict[Cause, str] = {
     "instruction": "This run revises run {}.",
     "input": "This run brings run {} in line with your input.",
     "edits": "This run follows run {}, with the changes made to it since.",
+    "restore": "This run follows run {}, and goes back to an earlier account.",
     "pull": "This run is run {} with what has changed in Google Ads.",
     "optimize": "This run is run {} with what its results called for.",
 }

@@ -36,7 +36,7 @@ from mads_core.workspace.outcome import Outcome
 from mads_core.workspace.state import Cause, Inheritance, Parent, Workspace
 from mads_core.workspace.status import EXIT_CODES, RunStatus
 from mads_core.workspace.store import RunStore
-from mads_core.workspace.stored import UNCONFIRMED, StoredRun, codec, read_run, reading
+from mads_core.workspace.stored import UNCONFIRMED, StoredRun, codec, read_run, reading, unconfirmed_lines
 
 
 def finished_run(path: str | Path) -> StoredRun:
@@ -143,6 +143,16 @@ class Successor:
         self._amend_parent(has_edits=False)
         self._carried.pop(UNCONFIRMED, None)
         self._edit = None
+
+    def take_the_place_of_the_old_run(self) -> None:
+        """Its change file was never imported, so Google Ads holds what it did before."""
+        live = self.old.inheritance.live
+        self.inheritance = replace(self.inheritance, live=live, edited=with_deletions(self.account, live))
+        self._amend_parent(is_replaced=True)
+        own = unconfirmed_lines(self.old, self.old.standing)
+        self._carried[UNCONFIRMED] = b"".join(
+            each + b"\n" for each in self.old.unconfirmed if each not in own
+        )
 
     def _amend_parent(self, **changes: Any) -> None:
         self.workspace.parent = self._parent = replace(self._parent, **changes)

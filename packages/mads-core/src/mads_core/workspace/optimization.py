@@ -284,6 +284,8 @@ class Optimization:
     currency: str
     period: Period
     metrics: Metrics
+    # Of all campaigns before the changes, if each one's is known.
+    daily_budget: Cents | None = None
     # The costliest groups' names, by which a later run knows the account.
     landmarks: tuple[str, ...]
     files: tuple[FileRead, ...]

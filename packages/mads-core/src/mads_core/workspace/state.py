@@ -17,7 +17,7 @@ from mads_core.workspace.authors import PLAN, model_name, written_parts
 
 FORMAT_VERSION = 2
 
-Cause = Literal["instruction", "input", "edits", "pull", "optimize"]
+Cause = Literal["instruction", "input", "edits", "restore", "pull", "optimize"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +50,8 @@ class Parent:
     from_rules: bool = False
     has_edits: bool = False
     by_hand: bool | None = False
+    # Its change file was never imported, and this run's takes its place.
+    is_replaced: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@ from mads_core.google.unconfirmed import Unconfirmed
 from mads_core.google.walk import as_imported
 from mads_core.workspace.folder import WORKSPACE
 from mads_core.workspace.journal import Entry
-from mads_core.workspace.state import FORMAT_VERSION, Inheritance, Settings, Version, Workspace
+from mads_core.workspace.state import FORMAT_VERSION, Inheritance, Parent, Settings, Version, Workspace
 
 JOURNAL = "journal.ndjson"
 PARENT_FOLDER = "parent/"
@@ -152,16 +152,26 @@ def journal_lines(journal: Path) -> list[bytes]:
 
 
 def read_settings(run_dir: Path) -> Settings:
-    """A run's provider and limits, without the cost of building the rest of its state."""
-    format_of(run_dir)
-    with reading(run_dir / WORKSPACE):
-        head: _Head = codec(_Head).validate_json((run_dir / WORKSPACE).read_bytes())
-    return head.settings
+    """A run's provider and limits."""
+    return _read_head(run_dir).settings
+
+
+def read_parent(run_dir: Path) -> Parent | None:
+    return _read_head(run_dir).parent
 
 
 @dataclass(frozen=True)
 class _Head:
     settings: Settings
+    parent: Parent | None = None
+
+
+def _read_head(run_dir: Path) -> _Head:
+    """Without the cost of building the rest of the run's state."""
+    format_of(run_dir)
+    with reading(run_dir / WORKSPACE):
+        head: _Head = codec(_Head).validate_json((run_dir / WORKSPACE).read_bytes())
+    return head
 
 
 @contextmanager

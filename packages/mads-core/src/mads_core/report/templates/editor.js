@@ -63,7 +63,7 @@ const parts = {
 
   rendered() {
     for (const part of all("[data-part]")) this.watcher.observe(part);
-    for (const time of all("time")) {
+    for (const time of all("time[datetime^='2']")) {
       time.textContent = new Date(time.dateTime).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
     }
     filter.show();
@@ -78,7 +78,8 @@ const parts = {
 
 // Sends a change, and shows what came of it. `accepted` is called before the page is rendered again.
 const act = async (path, body, from, accepted = () => {}) => {
-  const reply = await server.ask(path, body);
+  const slow = setTimeout(() => say("Working…"), 700);
+  const reply = await server.ask(path, body).finally(() => clearTimeout(slow));
   say("");
   if (!reply.refusal) accepted();
   if (reply.was_behind) {
@@ -121,6 +122,8 @@ const progress = {
     }
     this.isRunning = false;
     if (job.failure) return;
+    // An instruction stays in its box until it has been carried out.
+    this.form?.reset();
     this.dialog.close();
     say(job.result, "good");
     // What a run asks of its reader stands at the top, and they may want to go on where they were.
@@ -137,7 +140,7 @@ const post = (path, body, from) =>
   server.inTurn(async () => {
     const is_imported = document.getElementById("imported")?.checked;
     const { refusal } = await act(path, { ...body, is_imported }, from);
-    if (!refusal) return from instanceof HTMLFormElement && from.reset();
+    if (!refusal) return from?.matches(".instruction") && (progress.form = from);
     say(refusal, "bad");
     if (document.querySelector(".pending .badge.error")) document.querySelector(".pending").open = true;
   });
@@ -192,4 +195,4 @@ const lookForNews = () =>
 setInterval(lookForNews, 3000);
 document.addEventListener("visibilitychange", lookForNews);
 new ResizeObserver(([{ target }]) => document.documentElement.style.setProperty("--dock", `${target.offsetHeight}px`)).observe(document.querySelector(".bar"));
-parts.rendered();
+addEventListener("DOMContentLoaded", () => parts.rendered());

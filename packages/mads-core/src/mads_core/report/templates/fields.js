@@ -6,7 +6,7 @@
   const unitOf = (node) => node.closest("form[data-add]") ?? node.closest(".field");
   const messagesOf = (unit) => all(".messages", unit).at(-1);
   const isEverywhere = (node) =>
-    Boolean(node.closest("[data-all]") ?? node.closest(".line, .asset")?.querySelector(":scope > :is(.tools, .foot) :checked[data-everywhere]"));
+    Boolean(node.closest("[data-all]") ?? (node.closest(".asset") ?? node.closest(".line"))?.querySelector(":scope > :is(.tools, .foot) :checked[data-everywhere]"));
 
   const editOf = (unit) => {
     if (unit.dataset.add) {
@@ -87,10 +87,10 @@
           if (!box.parentElement.matches(".new")) box.defaultValue = value;
           else if (box.value.startsWith(value)) box.value = box.value.slice(value.length);
         }
-        const everywhere = unit.querySelector("[data-everywhere]");
+        const everywhere = (unit.closest(".asset") ?? unit).querySelector("[data-everywhere]");
         if (everywhere) everywhere.checked = false;
       });
-      if (anchor) server.inTurn(() => document.getElementById(anchor) && trail.follow(anchor));
+      if (anchor) trail.follow(anchor);
     });
 
   const visibleBoxes = (around) => all(BOXES, around.closest(".card, .table") ?? document).filter((box) => box.checkVisibility());

@@ -1,0 +1,244 @@
+"""What the editor's pages ask for, and what they are told."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from mads_cli.agents import Options, web_client
+from mads_cli.render.wording import issue_text
+from mads_cli.runs import equipment, run_config
+from mads_cli.serving.jobs import Jobs
+from mads_cli.serving.pushing import PushPage
+from mads_core.defaults import NO_PROVIDER
+from mads_core.editing import saving
+from mads_core.editing.desk import Desk
+from mads_core.editing.edits import Add, Confirm, Drop, Edit
+from mads_core.editing.history import history
+from mads_core.editing.view import Helpers, View
+from mads_core.editing.windows import Position
+from mads_core.errors import InputError, MadsError
+from mads_core.events import EventLog, EventSink
+from mads_core.issues import errors_in
+from mads_core.report.wording import plainly
+from mads_core.run import Outcome, generate, revise
+from mads_core.support.text import counted, length
+from mads_providers.google_ads.settings import may_have_identity
+
+Reply = dict[str, Any]
+
+_MOST_MESSAGES = 4
+_RULE_BASED = "offline"
+
+
+@dataclass(frozen=True, slots=True)
+class Request(Position):
+    """`stamp` names the state that the page shows, and `value` is that of the button."""
+
+    stamp: str = ""
+    parts: tuple[str, ...] = ()
+    edit: Edit | None = None
+    typed: str = ""
+    value: str = ""
+    is_imported: bool = False
+    instruction: str = ""
+    campaign: str | None = None
+    group: str | None = None
+    customer: str = ""
+    enable: bool = False
+    is_confirmed: bool = False
+
+
+class Actions:
+    def __init__(self, desk: Desk, options: Options) -> None:
+        self.desk, self.jobs, self._options = desk, Jobs(), options
+        self._changes: dict[str, Callable[[Request], Reply | None]] = {
+            "edit": self._edit,
+            "undo": self._undo,
+            "confirm-all": self._confirm_all,
+            "follow": self._follow,
+            "save": self._save,
+            "restore": self._restore,
+            "revise": self._revise,
+            "write": self._write,
+            "plan-push": self._plan_push,
+            "push": self._push,
+        }
+        self._last_push = PushPage(desk.run_dir, checks_pages=not options["skip_url_check"])
+
+    @property
+    def _push_page(self) -> PushPage:
+        if self._last_push.run_dir != self.desk.run_dir:
+            self._last_push = PushPage(self.desk.run_dir, checks_pages=not self._options["skip_url_check"])
+        return self._last_push
+
+    def view(self, position: Position) -> View:
+        provider = self._options.get("provider") or self.desk.opened.saved.outcome.provider
+        writer = "" if provider in NO_PROVIDER else provider
+        push = self._push_page if may_have_identity() else None
+        return View(self.desk, position, Helpers(writer, writer not in ("", _RULE_BASED), push))
+
+    async def answer(self, action: str, asked: Request) -> Reply:
+        reply: Reply = {}
+        try:
+            match action:
+                case "view":
+                    reply = self._render(asked)
+                case "check":
+                    reply = self._check(asked)
+                case "status":
+                    self.desk.look_for_a_newer_run()
+                    reply = {"job": self.jobs.state}
+                case "stop":
+                    await self.jobs.stop()
+                case _:
+                    reply = {"was_behind": asked.stamp != self.desk.stamp}
+                    reply |= self._change(action, asked)
+        except MadsError as error:
+            reply["refusal"] = str(error)
+        return {"stamp": self.desk.stamp, **reply}
+
+    def _render(self, asked: Request) -> Reply:
+        view = self.view(asked)
+        if view.page not in view.pages:
+            return {"moved_to": next(iter(view.pages))}
+        return {"html": list(map(view.part, asked.parts)) or [view.whole().decode()]}
+
+    def _check(self, asked: Request) -> Reply:
+        try:
+            found = self.desk.check(asked.edit, asked.typed) if asked.edit else []
+            issues = [
+                {"code": each.code, "severity": each.severity, "message": plainly(each.message)}
+                for each in found
+            ]
+        except InputError as error:
+            issues = [{"severity": "error", "message": str(error)}]
+        return {"issues": issues[:_MOST_MESSAGES], "length": length(asked.typed)}
+
+    def _change(self, action: str, asked: Request) -> Reply:
+        if action not in self._changes:
+            raise InputError(f"mads serve cannot {action}.")
+        if self.jobs.is_running:
+            raise InputError("Other work is under way. Wait for it to end.")
+        # An edit names what it replaces. The rest would act on edits that this page's reader has not seen.
+        if asked.stamp != self.desk.stamp and action not in ("edit", "undo", "follow"):
+            raise InputError("This page was behind another tab, or a newer run. Look it over, and try again.")
+        return self._changes[action](asked) or {}
+
+    def _edit(self, asked: Request) -> Reply:
+        if (edit := asked.edit) is None:
+            raise InputError("The request holds no edit.")
+        step = self.desk.add(edit)
+        is_new_group = isinstance(edit, Add) and edit.kind == "group"
+        is_gone = isinstance(edit, Drop) and edit.at[-2] in ("campaigns", "ad_groups", "asset_groups")
+        return {
+            "is_reshaped": is_new_group or is_gone,
+            "anchor": step.anchor if step and is_new_group else "",
+        }
+
+    def _undo(self, asked: Request) -> Reply:
+        aside = len(self.desk.steps) - len(self.desk.pending)
+        self.desk.undo(asked.value)
+        has_more = len(self.desk.steps) - len(self.desk.pending) > aside
+        return {"is_reshaped": True, "remark": "Later edits built on that one, and are set aside." * has_more}
+
+    def _confirm_all(self, asked: Request) -> None:
+        self.desk.add(Confirm(tuple({each.key for each in self.desk.stage.run.find_claims()})))
+
+    def _follow(self, asked: Request) -> Reply:
+        async def work(events: EventSink) -> str:
+            await self.desk.move_to(self.desk.newer_run or self.desk.run_dir)
+            return f"Run {self.desk.run_id} is open."
+
+        return self.jobs.start("Opening the newest run", work)
+
+    def _save(self, asked: Request) -> Reply:
+        desk = self.desk
+        if not (desk.pending or desk.opened.has_file_edits):
+            raise InputError("There is nothing to save.")
+        if desk.faults:
+            raise InputError("Mend the errors first: Google would refuse these.")
+        replaces = self.view(asked).may_replace and not asked.is_imported
+        work = partial(saving.save, desk.opened, desk.stage, replaces=replaces)
+        return self._make_a_run("Saving", partial(self._without_a_model, work), saves=True)
+
+    def _restore(self, asked: Request) -> Reply:
+        chosen = [each.listed.run_dir for each in history(self.desk.run_dir) if each.run_id == asked.value]
+        if not chosen:
+            raise InputError("There is no such run.")
+        work = partial(saving.restore, self.desk.run_dir, chosen[0])
+        return self._make_a_run("Restoring", partial(self._without_a_model, work))
+
+    def _revise(self, asked: Request) -> Reply:
+        async def work(events: EventSink) -> Outcome:
+            async with equipment(self._options, run_dir := self.desk.run_dir) as tools:
+                return await revise(
+                    run_dir, asked.instruction, *tools, events, campaign=asked.campaign, group=asked.group
+                )
+
+        return self._make_a_run("Revising", work)
+
+    def _write(self, asked: Request) -> Reply:
+        async def work(events: EventSink) -> Outcome:
+            async with equipment({**self._options, "resume": self.desk.run_dir}, self.desk.run_dir) as tools:
+                return await generate(None, *tools, events)
+
+        return self._make_a_run("Writing the ads", work)
+
+    def _plan_push(self, asked: Request) -> Reply:
+        self._require_the_newest(allows_edits=False)
+
+        async def work(events: EventSink) -> str:
+            await self._push_page.plan(asked.customer, asked.enable, events)
+            return ""
+
+        return self.jobs.start("Reading the account", work)
+
+    def _push(self, asked: Request) -> Reply:
+        self._require_the_newest(allows_edits=False)
+        if not asked.is_confirmed:
+            raise InputError("Tick the box to confirm the plan.")
+
+        async def work(events: EventSink) -> str:
+            result = await self._push_page.send(asked.value, events)
+            if result.run_dir:
+                await self.desk.move_to(result.run_dir)
+            return f"Sent {counted(result.operations, 'operation')} to Google Ads."
+
+        return self.jobs.start("Sending to Google Ads", work)
+
+    async def _without_a_model(self, work: Callable[..., Awaitable[Outcome]], events: EventSink) -> Outcome:
+        config = run_config(self._options, self.desk.opened.settings)
+        async with web_client(not config.skip_url_check) as web:
+            return await work(web, config, EventLog(events))
+
+    def _make_a_run(
+        self, title: str, make: Callable[[EventSink], Awaitable[Outcome]], *, saves: bool = False
+    ) -> Reply:
+        self._require_the_newest(allows_edits=saves)
+
+        async def work(events: EventSink) -> str:
+            outcome = await make(events)
+            if outcome.exit_code:
+                raise MadsError(_why_it_failed(outcome))
+            await self.desk.move_to(outcome.run_dir, is_saved=saves)
+            if outcome.status == "planned":
+                return "The plan is saved."
+            return f"Saved as run {self.desk.run_id}. Its files are at the top of the account's page."
+
+        return self.jobs.start(title, work)
+
+    def _require_the_newest(self, *, allows_edits: bool) -> None:
+        self.desk.look_for_a_newer_run()
+        if self.desk.newer_run:
+            raise InputError("There is a newer run. Go to it first, and your edits go with you.")
+        if self.desk.pending and not allows_edits:
+            raise InputError("Save or undo your edits first.")
+
+
+def _why_it_failed(outcome: Outcome) -> str:
+    errors = [plainly(issue_text(each)) for each in errors_in(outcome.issues)[:_MOST_MESSAGES]]
+    again = f"To go on from there: {outcome.next_command}" if outcome.status == "incomplete" else ""
+    return "\n".join(
+        filter(None, ("No new version was made, and nothing is lost.", outcome.failure, *errors, again))
+    )

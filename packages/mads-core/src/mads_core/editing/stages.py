@@ -1,0 +1,194 @@
+"""A run as it was opened, and as each unsaved edit leaves it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, Self
+
+from mads_core.drafting.resolve import resolve_account
+from mads_core.editing.account_edits import AccountEdits
+from mads_core.editing.edits import Add, Address, Confirm, Decide, Edit, SetValue
+from mads_core.editing.excerpt import Checker, Place, cut, places_of, updated
+from mads_core.editing.plan_edits import Plan, edited_plan
+from mads_core.editing.windows import Texts
+from mads_core.errors import InputError
+from mads_core.google.account import Account
+from mads_core.google.changes import Change, Remove, Update, apply
+from mads_core.google.walk import present
+from mads_core.issues import Issue
+from mads_core.remedies import Resume
+from mads_core.report.fields import fields_of, values_of
+from mads_core.report.pictures import thumbnails
+from mads_core.report.revision import Row, change_rows, changes_table
+from mads_core.report.summary import RunSummary, summarize
+from mads_core.rules import Claim, Rulebook
+from mads_core.run.outcomes import review
+from mads_core.run.successor import Successor
+from mads_core.workspace.optimization import RECORD, read_optimization
+from mads_core.workspace.outcome import Outcome
+from mads_core.workspace.stored import StoredRun, read_run
+
+# An edit is checked together with this many earlier ones, and with this many places that have a fault.
+_MOST_RECALLED = 50
+
+
+@dataclass(frozen=True)
+class Stage:
+    """`touched` are the places of the edits so far, and `marks` each address, field and value that they set.
+
+    `rows` say what the last one changed.
+    """
+
+    run: RunSummary
+    touched: frozenset[Place] = frozenset()
+    marks: frozenset[tuple[Address, str, Any]] = frozenset()
+    rows: Sequence[Row] = ()
+
+
+def is_a_plan(run: StoredRun) -> bool:
+    """Whether it stopped after its plan, with no ad written."""
+    workspace = run.workspace
+    is_begun = any(
+        each.groups or each.asset_groups or each.patterns for each in workspace.drafts.campaigns.values()
+    )
+    return workspace.work is not None and not (workspace.parent or workspace.written or is_begun)
+
+
+class OpenRun:
+    """`saved` is the run as it is stored, and `first` has the edits to its account.csv too."""
+
+    def __init__(
+        self, stored: StoredRun, rules: Rulebook, outcome: Outcome, edited: Successor | None
+    ) -> None:
+        self.run_dir, self.is_plan, self._rules = stored.run_dir, stored.version is None, rules
+        self.saved = summarize(outcome, rules)
+        self.first = Stage(self.saved)
+        self.has_file_edits = edited is not None
+        if edited:
+            drafts, account = edited.workspace.drafts, present(edited.account)
+            issues = tuple(rules.account(drafts, account))
+            self.first = Stage(
+                summarize(replace(outcome, drafts=drafts, account=account, issues=issues), rules)
+            )
+        self.optimization = read_optimization(self.run_dir) if (self.run_dir / RECORD).exists() else None
+        self._checker = Checker(rules, outcome.input, self.first.run.account, self.first.run.outcome.drafts)
+        self.settings, self.texts = stored.workspace.settings, Texts()
+        self._known_faults = {each.fault for each in outcome.issues}
+        self.thumbnails = thumbnails(outcome)
+        # These read every text. Done now, they hold up no page.
+        _ = self.saved.verdict, self.first.run.claims
+
+    @classmethod
+    async def read(cls, run_dir: Path) -> Self:
+        stored = read_run(run_dir)
+        if not (stored.version or is_a_plan(stored)):
+            raise InputError(
+                f"{run_dir} is not finished, so it has no account to edit", remedy=Resume(run_dir)
+            )
+        successor = Successor(stored, "edits") if stored.version else None
+        rules = Rulebook(stored.workspace.input, stored.standing)
+        edited = successor if successor and successor.is_edited else None
+        return cls(stored, rules, await review(stored, rules), edited)
+
+    def faults(self, stage: Stage) -> list[Issue]:
+        """What edits have brought, and Google would refuse."""
+        grave = (each for each in stage.run.outcome.issues if each.severity == "error" or each.is_deferred)
+        return [each for each in grave if each.fault not in self._known_faults]
+
+    def messages(self, stage: Stage, edit: Edit, typed: str) -> list[Issue]:
+        """What the rules would say of this edit, and of the text that is being typed."""
+        if self.is_plan:
+            before, after = self._plan_checked(stage, edit)[2:]
+        else:
+            before, after = self._checked(stage, AccountEdits(stage.run, None).changes(edit))
+        known, here = set(before), "".join(getattr(edit, "at", ())[-1:])
+        return [
+            each for each in after if each not in known or (typed and (each.text, each.key) == (typed, here))
+        ]
+
+    def after(self, stage: Stage, edit: Edit) -> Stage:
+        """An `InputError` says why the edit does not fit."""
+        outcome = stage.run.outcome
+        if isinstance(edit, Confirm):
+            return self._confirmed(stage, edit)
+        if self.is_plan:
+            plan, rows, before, after = self._plan_checked(stage, edit)
+            drafts = outcome.drafts.with_plan(plan)
+            outcome = replace(outcome, drafts=drafts, account=resolve_account(outcome.input, drafts))
+            run = replace(stage.run, outcome=replace(outcome, issues=updated(outcome.issues, before, after)))
+            return replace(stage, run=run, rows=rows)
+        changes = AccountEdits(stage.run, self.optimization).changes(edit)
+        issues = updated(outcome.issues, *self._checked(stage, changes))
+        account, touched = apply(outcome.account, changes), stage.touched | places_of(changes)
+        claims = cache(partial(self._claims, account, touched))
+        run = RunSummary(replace(outcome, account=account, issues=issues), stage.run.figures, claims)
+        rows = list(changes_table(change_rows(changes, run.figures)).rows)
+        if isinstance(edit, Decide) and edit.do == "decline":
+            rows = [
+                (where, f"Declined: {what.removesuffix(' dropped')}", *values)
+                for where, what, *values in rows
+            ]
+        elif isinstance(edit, SetValue):
+            # That a pin goes with its line needs no saying.
+            rows = [row for row in rows if not row[1].endswith(": pins")]
+        return Stage(run, touched, stage.marks.union(*map(_marks, changes)), rows)
+
+    def _confirmed(self, stage: Stage, edit: Confirm) -> Stage:
+        was = stage.run.outcome.confirmed
+        now = was.union(edit.claims) if edit.is_confirmed else was.difference(edit.claims)
+        texts = (
+            dict.fromkeys(each.text for each in stage.run.find_claims() if each.key in was ^ now)
+            if was != now
+            else {}
+        )
+        title = "Claim confirmed" if edit.is_confirmed else "Claim no longer confirmed"
+        run = replace(stage.run, outcome=replace(stage.run.outcome, confirmed=now))
+        return replace(stage, run=run, rows=[("", title, "", text) for text in texts])
+
+    def _recalled(self, stage: Stage) -> list[Place]:
+        faulty = dict.fromkeys(each.address for each in self.faults(stage))
+        return [*sorted(stage.touched)[:_MOST_RECALLED], *list(faulty)[:_MOST_RECALLED]]
+
+    def _checked(self, stage: Stage, changes: Sequence[Change]) -> tuple[list[Issue], list[Issue]]:
+        account = stage.run.account
+        places = self._checker.around(account, changes, self._recalled(stage))
+        before = replace(account, campaigns=cut(account.campaigns, places))
+        return self._checker.account(before, places), self._checker.account(apply(before, changes), places)
+
+    def _plan_checked(self, stage: Stage, edit: Edit) -> tuple[Plan, list[Row], list[Issue], list[Issue]]:
+        outcome = stage.run.outcome
+        plan, rows = edited_plan(outcome.drafts.plan, edit, outcome.input, stage.run.figures)
+        at = list(getattr(edit, "at", ()))
+        added = [(at[0], each.groups[-1].id) for each in plan if isinstance(edit, Add) and each.id == at[0]]
+        places = [(at[0], at[-1]), *added, *self._recalled(stage)]
+        return plan, rows, self._checker.plan(outcome.drafts.plan, places), self._checker.plan(plan, places)
+
+    def _claims(self, account: Account, touched: frozenset[Place]) -> list[Claim]:
+        """Only what was touched is read again. The claim of a shared line stays while any ad has the line."""
+        kit = self.saved.outcome.drafts.brand_kit
+        excerpt = replace(account, campaigns=cut(account.campaigns, touched))
+        owners = {(), *touched, *(place[:1] for place in touched)}
+        ads = (ad for each in account.campaigns for group in each.ad_groups for ad in group.ads)
+        lines = {line for ad in ads for line in (*ad.headlines, *ad.descriptions)}
+        fresh = dict.fromkeys(self._rules.claims(excerpt, kit))
+        kept = (
+            each
+            for each in self.first.run.find_claims()
+            if each.address not in owners or each in fresh or (not each.address and each.text in lines)
+        )
+        return list(dict.fromkeys((*kept, *fresh)))
+
+
+def _marks(change: Change) -> Iterator[tuple[Address, str, Any]]:
+    if isinstance(change, Remove):
+        return
+    address = change.node.address
+    entity = change.after if isinstance(change, Update) else change.entity
+    for name in fields_of(entity).keys() & (
+        change.fields if isinstance(change, Update) else fields_of(entity)
+    ):
+        old = values_of(change.entity, name) if isinstance(change, Update) else ()
+        for value in values_of(entity, name) or [getattr(entity, name)]:
+            if value not in old:
+                yield address, name, value

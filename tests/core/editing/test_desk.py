@@ -1,0 +1,272 @@
+"""Edits as a page sends them, and the runs that they make."""
+
+import shutil
+from contextlib import closing
+
+import pytest
+
+from mads_core.editing import saving
+from mads_core.editing.desk import Desk
+from mads_core.editing.downloads import download
+from mads_core.editing.edits import Add, Confirm, Decide, Drop, Pause, SetPin, SetValue
+from mads_core.editing.history import history
+from mads_core.editing.view import Helpers, View
+from mads_core.editing.windows import Position
+from mads_core.errors import InputError
+from mads_core.events import EventLog
+from mads_core.google.entity import Status
+from mads_core.input import load_input
+from mads_core.rules import Rulebook
+from mads_core.run import RunConfig, generate
+from mads_core.workspace.copies import folder_copy
+from tests.support.builders import ROOT
+from tests.support.editor import CHANGES_FILE, edit_file, row_of, rows_in
+from tests.support.mugs import SITE, Shop
+from tests.support.results import optimize, reports_of
+from tests.support.scripts import offline
+
+CATALOG = "kiln-yard-catalog"
+HARBOR = (CATALOG, "ad_groups", "harbor-mug")
+IN_HARBOR = (CATALOG, "harbor-mug")
+AD = (*IN_HARBOR, "ads", "ad")
+
+
+@pytest.fixture
+async def shop(tmp_path):
+    shop = Shop(tmp_path)
+    await shop.generate()
+    return shop
+
+
+@pytest.fixture
+async def desk(shop):
+    with closing(await Desk.open(shop.out)) as desk:
+        yield desk
+
+
+async def save(desk, replaces=False):
+    outcome = await saving.save(desk.opened, desk.stage, None, RunConfig(), EventLog(None), replaces=replaces)
+    assert outcome.exit_code == 0, outcome.issues
+    await desk.move_to(outcome.run_dir, is_saved=True)
+    return outcome
+
+
+def bid(desk, new, old=None):
+    now = desk.stage.run.account.campaign(CATALOG).ad_groups[0].max_cpc
+    return desk.add(SetValue(HARBOR, "max_cpc", old or str(now / 100), new))
+
+
+async def test_every_kind_of_edit_reaches_google_and_outlasts_an_update(shop, desk):
+    group = shop.group("Harbor Mug")
+    first, keyword = group.ads[0].headlines[0], group.keywords[0]
+    for edit in (
+        SetPin(AD, "headlines", first, 2),
+        SetValue(AD, "headlines", first, " A Mug for the Quay "),
+        SetValue(AD, "final_url", group.ads[0].final_url, f"{SITE}/quay"),
+        SetValue((*IN_HARBOR, "keywords", keyword.key), "text", "", "[Quay Mug]"),
+        Add((*IN_HARBOR, "negatives"), "keyword", {"text": 'plastic, "tin"'}),
+        Add((CATALOG, "assets"), "sitelink", {"text": "Seconds", "url": f"{SITE}/seconds"}),
+        SetValue(HARBOR, "name", "Harbor Mug", "Quay"),
+        Pause((CATALOG, "ad_groups", "meadow-mug"), is_paused=True),
+        Drop((CATALOG, "ad_groups", "ember-cup")),
+        Add((CATALOG, "ad_groups"), "group", {"name": "Espresso Sets"}),
+    ):
+        assert desk.add(edit)
+    bid(desk, "1,25")
+    assert desk.faults == []
+    shop.followed(await save(desk))
+    shop.items["harbor-mug"]["price"] = "21.00 USD"
+    assert (await shop.update()).status == "success"
+    quay = shop.group("Quay")
+    assert (quay.max_cpc, quay.ads[0].final_url) == (125, f"{SITE}/quay")
+    assert ("headlines", "A Mug for the Quay", 2) in quay.ads[0].pins
+    assert {keyword.key, "quay mug (exact)"} & {each.key for each in quay.keywords} == {"quay mug (exact)"}
+    assert {"plastic", "tin"} <= {each.text for each in quay.negatives}
+    assert "Seconds" in [each.label for each in shop.campaign("catalog").assets]
+    assert shop.group("Meadow Mug").status is Status.PAUSED
+    assert [each.text for each in shop.group("Espresso Sets").keywords] == ["espresso sets"]
+    assert "Ember Cup" not in [each.name for each in shop.campaign("catalog").ad_groups]
+
+
+@pytest.mark.parametrize(
+    ("edit", "why"),
+    [
+        (SetValue(HARBOR, "name", "Harbor Mug", "meadow mug"), "already"),
+        (SetValue(HARBOR, "name", "Harbor Mug", " "), "needs a name"),
+        (SetValue(HARBOR, "name", "An Older Name", "Quay"), "has since become"),
+        (SetValue(HARBOR, "id", "harbor-mug", "x"), "no field"),
+        (SetValue(AD, "headlines", "Never Written", "New"), "no longer there"),
+        (SetValue((), "name"), "no longer there"),
+        (SetPin(AD, "headlines", "Never Written", 1), "no longer there"),
+        (Add((CATALOG, "locations"), "place", {}), "can be added"),
+        (Decide("another", (0,), "decline"), "earlier run"),
+    ],
+)
+async def test_an_edit_that_does_not_fit_is_refused_with_its_reason(desk, edit, why):
+    with pytest.raises(InputError, match=why):
+        desk.add(edit)
+    assert desk.steps == []
+
+
+@pytest.mark.parametrize("typed", ["", "0", "-1", "lots", "1.005", "1e99"])
+async def test_a_bid_must_be_an_amount(desk, typed):
+    with pytest.raises(InputError):
+        bid(desk, typed)
+
+
+async def test_checks_of_an_excerpt_agree_with_those_of_the_whole(tmp_path):
+    shop = Shop(
+        tmp_path,
+        [f"{one}{other} Mug" for one in "BCDFGHK" for other in ("ay", "ell", "int", "ock", "une", "yle")],
+    )
+    await shop.generate()
+    last = shop.campaign("catalog").ad_groups[-1]
+    with closing(await Desk.open(shop.out)) as desk:
+        for edit, faults in (
+            (Add((CATALOG, "negatives"), "keyword", {"text": last.keywords[0].text}), True),
+            (Add((CATALOG, "bay-mug", "keywords"), "keyword", {"text": last.keywords[0].text}), True),
+            (Drop((CATALOG, "negatives", f"{last.keywords[0].text} (phrase)")), False),
+            (SetValue((CATALOG, last.id, "ads", "ad"), "path1", last.ads[0].path1, "x" * 16), True),
+            (Drop((CATALOG, "ad_groups", last.id)), False),
+        ):
+            desk.add(edit)
+            outcome = desk.stage.run.outcome
+            whole = Rulebook(outcome.input).account(outcome.drafts, outcome.account)
+            assert [each for each in {*outcome.issues} ^ {*whole} if each.address] == []
+            assert bool(desk.faults) == faults
+
+
+async def test_an_edit_that_built_on_an_undone_one_is_set_aside_and_kept(shop, desk):
+    first = shop.group("Harbor Mug").ads[0].headlines[0]
+    step = desk.add(SetValue(AD, "headlines", first, "One"))
+    desk.add(SetValue(AD, "headlines", "One", "Two"))
+    bid(desk, "2")
+    desk.undo(step.id)
+    await save(desk)
+    assert [(each.in_words, each.misfit) for each in desk.steps] == [
+        ('Change "One" to “Two”', '"One" is no longer there.')
+    ]
+
+
+async def test_unsaved_edits_wait_on_disk_and_go_on_to_a_newer_run(shop):
+    with closing(await Desk.open(shop.out)) as desk:
+        bid(desk, "2.22")
+        with pytest.raises(InputError, match="open in another"):
+            await Desk.open(shop.out)
+    shop.add("Quay Mug")
+    newer = await shop.update()
+    with closing(await Desk.open(shop.out)) as desk:
+        assert (desk.run_dir, len(desk.pending)) == (newer.run_dir, 1)
+        shop.followed(await save(desk))
+    assert (shop.group("Harbor Mug").max_cpc, shop.group("Quay Mug").status) == (222, Status.ENABLED)
+    with closing(await Desk.open(shop.out)) as desk:
+        assert desk.steps == []
+
+
+async def test_a_file_that_is_edited_meanwhile_is_saved_with_the_rest(shop, desk):
+    bid(desk, "2.22")
+    edit_file(desk.run_dir, lambda rows: row_of(rows, "", "Meadow Mug").update({"Max CPC": "3.33"}))
+    shop.last = await save(desk)
+    assert [shop.group(name).max_cpc for name in ("Harbor Mug", "Meadow Mug")] == [222, 333]
+
+
+async def test_a_claim_stays_confirmed_until_its_text_changes(shop, desk):
+    desk.add(Confirm(tuple(each.key for each in desk.stage.run.find_claims())))
+    shop.followed(await save(desk))
+    for offer, is_open in (("Free shipping over $40.", False), ("Free shipping over $55.", True)):
+        shop.settings["offer"] = offer
+        shop.settings["daily"] += 1
+        await desk.move_to((await shop.update()).run_dir)
+        assert bool(desk.stage.run.open_claims) == is_open
+    assert desk.stage.run.open_claims < len(desk.stage.run.claims.rows)
+
+
+async def test_restoring_brings_back_texts_and_groups_but_no_stock(shop, desk):
+    first, before = desk.run_dir, shop.group("Harbor Mug")
+    bid(desk, "2.22")
+    desk.add(Drop((CATALOG, "ad_groups", "ember-cup")))
+    shop.followed(await save(desk))
+    shop.items["meadow-mug"]["availability"] = "out of stock"
+    newest = await shop.update()
+    shop.followed(await saving.restore(newest.run_dir, first, None, RunConfig(), EventLog(None)))
+    assert shop.group("Harbor Mug").max_cpc == before.max_cpc
+    assert [shop.group(name).status for name in ("Ember Cup", "Meadow Mug")] == [
+        Status.ENABLED,
+        Status.PAUSED,
+    ]
+    titles = [each.heading[0].split()[0] for each in history(first)]
+    assert titles == ["Restored", "Brought", "Edited", "Generated"]
+
+
+async def test_a_plan_is_corrected_in_place_before_it_is_written(tmp_path):
+    shop = Shop(tmp_path)
+    planned = await generate(
+        load_input(shop.save()), offline(), None, RunConfig(out=shop.out, plan_only=True)
+    )
+    budget = planned.account.campaign(CATALOG).daily_budget
+    with closing(await Desk.open(shop.out)) as desk:
+        desk.add(SetValue(("campaigns", CATALOG), "daily_budget", str(budget / 100), "7"))
+        desk.add(Drop((CATALOG, "groups", "ember-cup")))
+        desk.add(Add((CATALOG, "groups"), "group", {"name": "Tea Cups"}))
+        step = desk.add(
+            SetValue((CATALOG, "groups", "tea-cups"), "final_url", f"{SITE}/", "https://other.example")
+        )
+        assert [each.code for each in desk.faults] == ["E07"]
+        desk.undo(step.id)
+        assert (await save(desk)).run_dir == planned.run_dir
+    shop.followed(await generate(None, offline(), None, RunConfig(resume=planned.run_dir)))
+    names = [each.name for each in shop.campaign("catalog").ad_groups]
+    assert (shop.campaign("catalog").daily_budget, "Ember Cup" in names, "Tea Cups" in names) == (
+        700,
+        False,
+        True,
+    )
+
+
+@pytest.mark.parametrize("is_imported", [False, True])
+async def test_a_declined_change_stays_out_of_google_ads(shop, is_imported):
+    searches = [("mug shots", 300, 0), ("glazed gift mug", 60, 30), ("mug cake", 4, 0)]
+    files = reports_of(shop, {"Summit Mug": 0, "Meadow Mug": 2}, searches)
+    result = await optimize(shop, files, is_imported=is_imported)
+    kept = [each for each in result.changes if each.group == "Meadow Mug"]
+    declined = tuple(number for number, each in enumerate(result.changes) if each not in kept)
+    cake = next(number for number, each in enumerate(result.under_review) if each.evidence.name == "mug cake")
+    with closing(await Desk.open(shop.out)) as desk:
+        desk.add(Decide(desk.run_id, declined, "decline"))
+        desk.add(Decide(desk.run_id, (cake,), "exclude"))
+        outcome = await save(desk, replaces=not is_imported)
+    rows = rows_in(outcome.run_dir / CHANGES_FILE)
+    assert bool(outcome.steps) == is_imported
+    assert is_imported or {row.get("Ad Group") or row["Keyword"] for row in rows} == {
+        "Meadow Mug",
+        "mug cake",
+    }
+    shop.followed(outcome)
+    assert shop.group("Summit Mug").status is Status.ENABLED
+    assert {"mug cake", "mug shots"} & {each.text for each in shop.campaign("catalog").negatives} == {
+        "mug cake"
+    }
+
+
+async def test_only_a_runs_reports_and_import_files_are_handed_over(shop, desk):
+    (desk.run_dir / "google-ads" / "link.csv").symlink_to(shop.folder / "business.toml")
+    assert download(desk.run_dir, desk.run_id, "google-ads/editor/account.csv")[0] == "account.csv"
+    for run_id, path in (
+        (desk.run_id, "workspace.json"),
+        (desk.run_id, "google-ads/link.csv"),
+        (desk.run_id, "google-ads/../../../business.toml"),
+        ("..", "business.toml"),
+    ):
+        assert download(desk.run_dir, run_id, path) is None
+
+
+async def test_a_run_of_the_first_format_is_shown_and_edited_without_being_changed(tmp_path):
+    old = shutil.copytree(ROOT / "tests/fixtures/run-v1", tmp_path / "20260101-000000-abcdef")
+    before = folder_copy(old, "")
+    with closing(await Desk.open(tmp_path)) as desk:
+        campaign = desk.stage.run.account.campaigns[0]
+        desk.add(SetValue(("campaigns", campaign.id), "name", campaign.name, "Renamed"))
+        assert (await save(desk)).account.campaigns[0].name == "Renamed"
+        for page in ("account", "history"):
+            assert b"Renamed" in View(desk, Position(page), Helpers()).whole()
+    assert folder_copy(old, "") == before
