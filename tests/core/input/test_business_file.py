@@ -255,7 +255,7 @@ def test_a_schedule_is_spread_over_days_joined_and_split_at_midnight(tmp_path):
         (["app_installs"], {}, ["[app]"]),
         (["app_installs"], {"app": {"store": "app_store", "id": "id1"}}, ["conversion_tracking"]),
         (["search", "demand_gen"], {"budget": {"daily": 5.99}}, ["brand.logo", "6.00"]),
-        (["demand_gen"], {"budget": {"daily": 500, "currency": "JPY"}}, ["brand.logo", "900.00"]),
+        (["demand_gen"], {"budget": {"daily": 500, "currency": "JPY"}}, ["brand.logo", "800.00"]),
         (["demand_gen"], {"brand": {"logo": "absent.png"}}, ["no such file"]),
     ],
 )
