@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mads_core.drafting.drafts import GroupDraft, Intent, KeywordSpec, ShortName
-from mads_core.drafting.language import sentences
 from mads_core.drafting.patterns import fill_pattern, pattern_problems
 from mads_core.drafting.resolve import expand_keywords
 from mads_core.google import limits
 from mads_core.google.account import Keyword, Match
 from mads_core.google.keywords import refused_characters
+from mads_core.support.sentences import sentences
 from mads_core.support.text import length
 from tests.support.builders import make_item
 

@@ -18,7 +18,7 @@ from tests.support.inputs import picture
 ADVICE = {"W01", "W04", "W05", "W20"}
 
 
-@pytest.mark.parametrize("example", ["coffee", "plumber", "vinhos"])
+@pytest.mark.parametrize("example", ["coffee", "plumber", "vinhos", "practice", "two-languages"])
 async def test_an_example_needs_no_repair_and_gets_only_advice(example, tmp_path):
     run = await run_offline(load_input(EXAMPLES / example / "business.toml"), tmp_path)
     assert (run.outcome.exit_code, run.refusals) == (0, [])

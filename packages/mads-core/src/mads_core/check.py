@@ -234,7 +234,7 @@ def _read_run(run_dir: Path) -> _Subject:
     from mads_core.workspace.stored import read_run
 
     run = read_run(run_dir)
-    advertiser, drafts = run.workspace.input, run.workspace.drafts
+    advertiser, drafts = run.workspace.input, run.workspace.all_drafts
     if not drafts.plan:
         raise InputError(f"{run_dir} has no campaign yet", remedy=Resume(run_dir))
     account, _ = add_cross_negatives(

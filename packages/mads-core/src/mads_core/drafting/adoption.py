@@ -1,10 +1,11 @@
 """Campaigns and groups that no agent planned: how they enter the plan, and what a draft does to them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from mads_core.drafting.drafts import Drafts, Intent, PlannedCampaign, PlannedGroup
+from mads_core.drafting.markets import Share, shares
 from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign, Group, SearchAd
 from mads_core.google.entity import EVERY_FIELD, GENERATED, Origin, Status, new_id
 from mads_core.google.walk import Part, enabled
@@ -15,11 +16,21 @@ from mads_core.support.urls import normalize_url
 
 def following(drafts: Drafts, account: Account, advertiser: Input) -> Drafts:
     """The drafts, with a plan that has the account's names and budgets, and all that people added to it."""
-    planned = {campaign.id: campaign for campaign in drafts.plan}
-    pages = _items_by_page(advertiser)
     # Beside an account that mads made, a campaign that someone made in Google Ads stays theirs.
     is_adopted = not drafts.plan or any(each.origin is Origin.LIVE for each in drafts.plan)
     adoptable = {Origin.PERSON, Origin.LIVE} if is_adopted else {Origin.PERSON}
+    plan = (
+        replace(each, market=share.advertiser.market_name) if advertiser.markets else each
+        for share in shares(advertiser, drafts, account)
+        for each in _following(share, adoptable)
+    )
+    return drafts.with_plan(tuple(plan))
+
+
+def _following(share: Share, adoptable: Container[Origin]) -> tuple[PlannedCampaign, ...]:
+    advertiser, drafts, account = share
+    planned = {campaign.id: campaign for campaign in drafts.plan}
+    pages = _items_by_page(advertiser)
     plan = []
     for campaign in account.campaigns:
         known = planned.get(campaign.id)
@@ -32,7 +43,7 @@ def following(drafts: Drafts, account: Account, advertiser: Input) -> Drafts:
             )
             planned.pop(campaign.id, None)
     # What is planned and not in the account was left out for a dead page, or is yet to be exported.
-    return drafts.with_plan((*plan, *planned.values()))
+    return (*plan, *planned.values())
 
 
 def _adopted(campaign: Campaign) -> PlannedCampaign:

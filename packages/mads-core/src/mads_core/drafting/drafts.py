@@ -109,6 +109,8 @@ class PlannedCampaign:
     id: str = ""
     origin: Origin = Origin.AGENT
     continues: str = ""
+    # Set only where the plans of several markets stand together.
+    market: str = ""
 
     @property
     def is_adopted(self) -> bool:
@@ -180,17 +182,21 @@ class CampaignDraft:
 
 @dataclass(slots=True, repr=False)
 class Drafts:
-    """`campaigns` has an entry for the id of every planned campaign, and `names` is by item id."""
+    """`campaigns` has an entry for the id of every planned campaign, and `names` is by item id.
+
+    Where several markets' drafts stand together, `kits` has each one's by its name.
+    """
 
     brand_kit: BrandKit | None = None
     plan: tuple[PlannedCampaign, ...] = ()
     campaigns: dict[str, CampaignDraft] = field(default_factory=dict)
     names: dict[str, ShortName] = field(default_factory=dict)
+    kits: dict[str, BrandKit | None] = field(default_factory=dict)
 
     def with_plan(self, plan: tuple[PlannedCampaign, ...]) -> "Drafts":
         """A copy that holds only what this plan does."""
         drafts = {each.id: self.campaigns.get(each.id, CampaignDraft()).only(each) for each in plan}
-        return Drafts(self.brand_kit, plan, drafts, dict(self.names))
+        return replace(self, plan=plan, campaigns=drafts, names=dict(self.names))
 
     def groups(self) -> Iterator[tuple[PlannedCampaign, PlannedGroup]]:
         return ((campaign, group) for campaign in self.plan for group in campaign.groups)

@@ -6,18 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
-from itertools import pairwise
 
 from mads_core.google.keywords import folded_words
-from mads_core.support.text import base_language, normalize, tidy
+from mads_core.support.text import base_language, normalize
 
-_WRAPPED_LINE = 60
 _ROOT = 7
-_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-ZÀ-Þ¿¡\d$€£])")
-_ABBREVIATED = re.compile(
-    r"(?:(?<![\w'’])[A-Z]|\b(?i:st|mt|dr|dra|mr|mrs|ms|sr|sra|av|no|nr|ca|approx|aprox|env|max|min|vol|[ie][nx][ck]l"
-    r"|est|vs|zzgl|bzw|ggf|e\.g|z\.b))\.$"
-)
 _ENDING = re.compile(r"(?<=\w{3})(?:ies?|ing|ers?|[aeo]?s|e?n|[aeioxy])$")
 _TITLED = re.compile(r"(?<![^\s(-])[^\W\d_][\w'’.]*")
 
@@ -134,22 +127,3 @@ def upper_first(text: str) -> str:
     if len(capital) != 1 or not text.partition(" ")[0].islower():
         return text
     return text[:start] + capital + text[start + 1 :]
-
-
-def sentences(text: str) -> list[str]:
-    """A line break ends a sentence too, unless the text was only wrapped there."""
-    found: list[str] = []
-    for previous, line in pairwise(["", *map(tidy, text.splitlines())]):
-        for index, part in enumerate(_SENTENCE_END.split(line) if line else ()):
-            goes_on = _ABBREVIATED.search(found[-1][-10:]) if index else _is_wrapped(previous, line)
-            if goes_on:
-                found[-1] += f" {part}"
-            else:
-                found.append(part)
-    return found
-
-
-def _is_wrapped(line: str, following: str) -> bool:
-    if not line or line.endswith((".", "!", "?")) or not following[0].isalnum():
-        return False
-    return following[0].islower() or line.endswith(",") or len(line) >= _WRAPPED_LINE

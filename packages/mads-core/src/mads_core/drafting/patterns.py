@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from mads_core.drafting.drafts import GroupDraft, ShortName
-from mads_core.drafting.language import Language, language_of, sentences
+from mads_core.drafting.language import Language, language_of
 from mads_core.drafting.placeholders import (
     IN_TEXTS,
     NAME,
@@ -24,6 +24,7 @@ from mads_core.google.account import Keyword
 from mads_core.google.keywords import as_keyword, is_one_word
 from mads_core.input.model import CatalogItem
 from mads_core.issues import Issue, error
+from mads_core.support.sentences import sentences
 from mads_core.support.text import length, normalize, quoted
 
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-from mads_core.drafting.language import Language, language_of, sentences, upper_first
+from mads_core.drafting.language import Language, language_of, upper_first
 from mads_core.google import limits
 from mads_core.google.keywords import is_one_word
 from mads_core.input.model import Business, CatalogItem
+from mads_core.support.sentences import sentences
 from mads_core.support.text import distinct, length
 
 MOST_KIT_HEADLINES = 5

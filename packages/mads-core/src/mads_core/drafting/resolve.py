@@ -15,6 +15,7 @@ from mads_core.drafting.drafts import (
     PlannedCampaign,
     PlannedGroup,
 )
+from mads_core.drafting.markets import Share, shares, together
 from mads_core.google import limits
 from mads_core.google.account import (
     Account,
@@ -127,7 +128,12 @@ def resolve_account(
 
     `standing` is the account so far, from which adopted campaigns and groups come.
     """
-    known = {campaign.id: campaign for campaign in standing.campaigns} if standing else {}
+    return together(_resolved(each, resolve) for each in shares(advertiser, drafts, standing or Account()))
+
+
+def _resolved(share: Share, resolve: ResolveGroup) -> Account:
+    advertiser, drafts, standing = share
+    known = {campaign.id: campaign for campaign in standing.campaigns}
     campaigns = []
     for planned in drafts.plan:
         draft, before = drafts.campaigns[planned.id], known.get(planned.id)

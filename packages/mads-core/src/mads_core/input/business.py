@@ -30,14 +30,22 @@ def parse_focus(table: Mapping[str, Any]) -> Focus:
     return read_alone(table, "focus", read_focus)
 
 
-def read_business(section: Section, currency: str = "") -> Business:
-    """`currency` is one more hint at the business's country, for phone numbers and places."""
+def read_business(
+    section: Section, currency: str = "", of_markets: tuple[Location, ...] | None = None
+) -> Business:
+    """`currency` is one more hint at its country, for phone numbers and places.
+
+    The locations `of_markets` stand in place of its own.
+    """
     term = values.line(limits.TERM)
     name = section.required("name", values.line(limits.NAME)) or ""
     url = section.required("url", values.url) or ""
     language = section.required("language", _language) or "en"
     homes = home_countries(language, currency, url)
-    locations = _read_locations(section, language, homes)
+    if (locations := of_markets) is None:
+        locations = _read_locations(section, language, homes)
+    else:
+        section.optional("locations", lambda unused: unused)
     targeted = list(dict.fromkeys(filter(None, (each.country for each in locations))))
 
     def phone(value: object) -> Call | None:

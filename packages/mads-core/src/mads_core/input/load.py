@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
@@ -16,7 +17,8 @@ from mads_core.input.catalog import read_catalog
 from mads_core.input.feasibility import cautions, conflicts
 from mads_core.input.feeds.products import Shop
 from mads_core.input.logo import logo_problem
-from mads_core.input.model import Input
+from mads_core.input.markets import Markets
+from mads_core.input.model import Business, CatalogItem, Input
 from mads_core.input.pinned import read_pinned
 from mads_core.input.planner import read_planner
 from mads_core.input.section import Section
@@ -41,14 +43,21 @@ def load_input(path: str | Path) -> Input:
     path = Path(path)
     root = Section(_read_toml(path))
     budget = read_budget(root.section("budget"))
-    business = read_business(root.section("business"), budget.currency)
+    markets = Markets(root, table := root.section("business"), budget.currency)
+    business = read_business(table, budget.currency, markets.locations)
     campaigns = read_campaigns(root.section("campaigns"))
     app, focus = root.section("app"), root.section("focus")
     language = business.language
-    # A bad business.url is reported once, not again for each product that is linked from it.
-    shop = Shop(business.url or _STAND_IN_URL, language, budget.currency)
-    files = _NamedFiles(root, path)
-    catalog, catalog_notes = files.read("catalog.file", read_catalog, shop) or ((), ())
+    files, catalog_notes = _NamedFiles(root, path), list[str]()
+
+    def catalog_of(holder: Section, seller: Business) -> tuple[CatalogItem, ...] | None:
+        # A bad business.url is reported once, not again for each product that is linked from it.
+        shop = Shop(seller.url or _STAND_IN_URL, seller.language, budget.currency)
+        items, notes = files.within(holder).read("catalog.file", read_catalog, shop) or (None, ())
+        catalog_notes.extend(notes)
+        return items
+
+    catalog = catalog_of(root, business) or ()
     stats, planner_notes = files.read("keywords.file", read_planner, budget.currency, language) or ((), ())
     advertiser = Input(
         business=business,
@@ -68,10 +77,12 @@ def load_input(path: str | Path) -> Input:
         keyword_stats=stats,
         files=files.sources,
     )
-    for key, message in conflicts(advertiser, root.is_set):
-        root.refuse(key, message)
+    advertiser = markets.of(advertiser, catalog_of)
+    for index, each in enumerate(advertiser.markets or [advertiser]):
+        for key, message in conflicts(each, root.is_set):
+            root.refuse(f"markets[{index}].daily" if each.market and key == "budget.daily" else key, message)
     root.finish()
-    notes = (*catalog_notes, *planner_notes, *cautions(advertiser))
+    notes = (*dict.fromkeys(catalog_notes), *planner_notes, *cautions(advertiser))
     return replace(without_doubled_tags(advertiser), notes=notes)
 
 
@@ -82,6 +93,12 @@ class _NamedFiles:
         self.sources = {_BUSINESS_FILE: business_file.absolute()}
         self._root = root
         self._folder = business_file.absolute().parent
+
+    def within(self, table: Section) -> "_NamedFiles":
+        """For the settings under this table, such as a market's."""
+        inner = copy(self)
+        inner._root = table
+        return inner
 
     def read(
         self, setting: str, reader: Callable[Concatenate[Path, P], T], *args: P.args, **kwargs: P.kwargs
@@ -100,7 +117,8 @@ class _NamedFiles:
             return None
         # A copy keeps its place when it can, so that the copied business.toml still finds it.
         name = path.name if relative.anchor or ".." in relative.parts else relative.as_posix()
-        self.sources[name if self.sources.get(name, path) == path else f"{table}-{path.name}"] = path
+        while self.sources.setdefault(name, path) != path:
+            name = f"{table}-{Path(name).name}"
         return content
 
 

@@ -118,11 +118,31 @@ class KeywordStat:
     high_bid: Cents | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class PlaceName:
+    """A place as an ad would name it. A town has its `region`, and perhaps the region's `code`."""
+
+    name: str
+    region: str = ""
+    code: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Market:
+    """`elsewhere` are other markets' towns. `untranslated` are the keys that it has in another language."""
+
+    name: str
+    places: tuple[PlaceName, ...] = ()
+    elsewhere: tuple[str, ...] = ()
+    untranslated: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class Input:
     """`notes` says what reading left out or could not use. `files` maps a name in `input/` to its source.
 
     `gone` are the items that have left the catalog and that the account still has groups for.
+    Each of its `markets` is an advertiser of its own, whose `market` says which.
     """
 
     business: Business
@@ -143,9 +163,15 @@ class Input:
     # What came from Google Ads: the places by the names that they were given, and perhaps the statistics.
     verified: dict[str, Place] = field(default_factory=dict)
     has_google_stats: bool = False
+    market: Market | None = None
+    markets: tuple["Input", ...] = ()
     gone: tuple[CatalogItem, ...] = ()
     notes: tuple[str, ...] = ()
     files: dict[str, Path] = field(default_factory=dict, compare=False)
+
+    @property
+    def market_name(self) -> str:
+        return self.market.name if self.market else ""
 
     @cached_property
     def items(self) -> dict[str, CatalogItem]:
@@ -196,6 +222,7 @@ class Input:
         return replace(
             self,
             business=replace(business, locations=within, excluded_locations=outside),
+            markets=tuple(each.with_places(verified) for each in self.markets),
             verified=self.verified | {each.name: place for each, place in used.items()},
         )
 
@@ -204,7 +231,11 @@ class Input:
         known = self.with_places(earlier.verified)
         if self.keyword_stats or not earlier.has_google_stats:
             return known
-        return replace(known, keyword_stats=earlier.keyword_stats, has_google_stats=True)
+        return known.with_google_stats(earlier.keyword_stats)
+
+    def with_google_stats(self, stats: tuple[KeywordStat, ...]) -> Self:
+        markets = tuple(each.with_google_stats(stats) for each in self.markets)
+        return replace(self, keyword_stats=stats, has_google_stats=True, markets=markets)
 
     def own_spelling(self, url: str) -> str | None:
         """The advertiser's spelling of an allowed URL; None for any other."""

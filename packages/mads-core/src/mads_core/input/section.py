@@ -1,6 +1,6 @@
 """Reading the tables of business.toml so that every problem is gathered, each with its key."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from mads_core.errors import InputError
@@ -21,9 +21,14 @@ class Section:
         self._table = table
         self._path = path
         self._known: list[str] = []
+        # By key, the path of the table that an inherited value is written in.
+        self._homes: dict[str, str] = {}
         self._problems: list[str] = [] if parent is None else parent._problems
         self._family: list[Section] = [] if parent is None else parent._family
         self._family.append(self)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._table
 
     @property
     def is_empty(self) -> bool:
@@ -82,14 +87,22 @@ class Section:
             if (table := self.check(path, entry, _table)) is not None:
                 yield Section(table, self._path_to(path), self)
 
+    def over(self, base: "Section", own: Iterable[str], without: Container[str] = ()) -> "Section":
+        """The `base` table, `without` some keys, and with this one's values for its `own`."""
+        values = {key: value for key in own if (value := self._take(key)) is not None}
+        inherited = {key: value for key, value in base._table.items() if key not in without}
+        section = Section(inherited | values, self._path, self)
+        section._homes = dict.fromkeys(inherited.keys() - values.keys(), base._path)
+        return section
+
     def finish(self) -> None:
         """Raise an InputError with the problems of all the tables, if they have any."""
         for section in self._family:
             for key in section._table:
-                if key not in section._known:
+                if key not in section._known and key not in section._homes:
                     section.refuse(shorten(clean(key)), f"unknown key; {section._advice_on(key)}")
         if self._problems:
-            raise InputError(*self._problems)
+            raise InputError(*dict.fromkeys(self._problems))
 
     def _take(self, key: str) -> object:
         self._known.append(key)
@@ -108,7 +121,8 @@ class Section:
         )
 
     def _path_to(self, key: str) -> str:
-        return f"{self._path}.{key}" if self._path else key
+        path = self._homes.get(key.partition("[")[0], self._path)
+        return f"{path}.{key}" if path else key
 
     def _advice_on(self, key: str) -> str:
         homes = [other._path for other in self._family if key in other._known and other._path]

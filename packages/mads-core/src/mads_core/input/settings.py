@@ -73,13 +73,18 @@ def read_campaigns(section: Section) -> CampaignSettings:
     bidding = section.optional(
         "search_bidding", values.one_of(it for it in Strategy if it is not Strategy.OTHER)
     )
+    schedule = read_schedule(section)
+    pin_subject = section.optional("pin_subject", values.flag) is not False
+    return CampaignSettings(formats, bidding or Strategy.MANUAL_CPC, schedule, pin_subject)
+
+
+def read_schedule(section: Section) -> tuple[Hours, ...]:
     schedule = merge_hours(section.each("schedule", parse_hours))
     for day in crowded_days(schedule):
         section.refuse(
             "schedule", f"Google takes at most {limits.PERIODS_A_DAY} periods a day; join some on {day}"
         )
-    pin_subject = section.optional("pin_subject", values.flag) is not False
-    return CampaignSettings(formats, bidding or Strategy.MANUAL_CPC, schedule, pin_subject)
+    return schedule
 
 
 def _currency(value: object) -> str:

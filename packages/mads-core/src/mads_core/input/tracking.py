@@ -33,6 +33,7 @@ def without_doubled_tags(advertiser: Input) -> Input:
         advertiser,
         business=replace(relinked(business), pages=tuple(map(relinked, business.pages))),
         catalog=tuple(map(relinked, advertiser.catalog)),
+        markets=tuple(map(without_doubled_tags, advertiser.markets)),
         focus=focus and replace(focus, urls=tuple(map(untagged, focus.urls))),
     )
 

@@ -16,7 +16,7 @@ from mads_core.rules.claims.opinions import Opinion, Opinions, key_of
 from mads_core.rules.claims.questions import Question
 from mads_core.rules.claims.sources import Source
 from mads_core.support.batches import batches
-from mads_core.support.text import counted, fold, quoted, shorten
+from mads_core.support.text import counted, fold, quoted, shorten, slugify
 
 # More would strain a model's attention, and fewer would pay for the instructions too often.
 TEXTS_IN_A_READING = 120
@@ -118,6 +118,8 @@ class Auditor:
         slots: asyncio.Semaphore,
         save: Callable[[dict[str, Opinion]], None],
     ) -> None:
+        market = slugify(opinions.facts.advertiser.market_name)
+        self._stem = f"{_MISSION}{market}:" if market else _MISSION
         self._driver, self._name, self._opinions = driver, name, opinions
         self._runner, self._slots, self._save = runner, slots, save
         self._running: set[str] = set()
@@ -135,7 +137,7 @@ class Auditor:
 
         async with self._slots:
             # Texts are batched as they come, so the next batch takes the place of one that failed.
-            ids = (f"{_MISSION}{number}" for number in count(1))
+            ids = (f"{self._stem}{number}" for number in count(1))
             mission = next(each for each in ids if not (each in self._running or runner.is_finished(each)))
             self._running.add(mission)
             is_read = await runner.run(mission, self._driver, assign)

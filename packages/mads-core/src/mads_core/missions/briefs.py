@@ -42,6 +42,7 @@ def business_brief(advertiser: Input) -> Brief:
         {
             "name": business.name,
             "url": business.url,
+            "market": advertiser.market_name,
             "language": business.language,
             "locations": [location.label for location in business.locations[:MOST_LOCATIONS]],
             "more_locations": len(business.locations[MOST_LOCATIONS:]) or None,

@@ -15,7 +15,7 @@ from mads_core.images import ImageModel
 from mads_core.input import Input
 from mads_core.issues import Issue, error
 from mads_core.rules import Rulebook
-from mads_core.support.text import shorten
+from mads_core.support.text import shorten, slugify
 from mads_core.workspace.store import RunStore
 
 
@@ -48,6 +48,10 @@ class RunContext:
     def original(self) -> Drafts:
         """What stood before this run: nothing, unless it is a revision."""
         return self.store.workspace.original or Drafts()
+
+    def mission(self, kind: str, *details: object) -> str:
+        """An id that no other market's mission has."""
+        return ":".join(filter(None, (kind, slugify(self.input.market_name), *map(str, details))))
 
     def without_known_faults(self, issues: Iterable[Issue]) -> list[Issue]:
         """A planner need not repair what the account already had, and may be unable to."""

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
 from mads_core.agent import Driver
+from mads_core.errors import InputError
 from mads_core.images import ImageModel
+from mads_core.input import Input
 from mads_core.workspace.authors import model_name
 
 
@@ -48,7 +50,14 @@ class Drivers:
         """Whether the model says that it is none, and so cannot follow an instruction."""
         return bool(getattr(self._model, "is_rule_based", False))
 
-    def require_language(self, language: str) -> None:
+    def require_languages(self, advertiser: Input) -> None:
         """A model that writes only some languages raises `InputError` for the others."""
+        for index, each in enumerate(advertiser.markets if self.is_rule_based else ()):
+            if keys := each.market and each.market.untranslated:
+                raise InputError(
+                    f"markets[{index}]: the offline drafter cannot translate; give this market its own "
+                    f"{', '.join(keys)} in {each.business.language}, or use a model"
+                )
         if require := getattr(self._model, "require_language", None):
-            require(language)
+            for each in advertiser.markets or [advertiser]:
+                require(each.business.language)

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from mads_core.agent.tools import Arguments, one_of
 from mads_core.drafting.drafts import Intent, PlannedCampaign, PlannedGroup
+from mads_core.drafting.markets import in_market
 from mads_core.drafting.overflow import even_share, split
 from mads_core.drafting.resolve import own_negatives
 from mads_core.google import limits
@@ -114,6 +115,7 @@ def lay_out(
         budget, bad_money = money_from(args.daily_budget, advertiser.budget.currency, "E06", path)
         issues += bad_money
         name, kind = tidy(args.name), Kind(args.kind)
+        name = name if normalize(name) in kept else in_market(name, advertiser.market_name)
         bidding = (
             Strategy(args.bid_strategy.type) if args.bid_strategy else _default_bidding(kind, advertiser)
         )

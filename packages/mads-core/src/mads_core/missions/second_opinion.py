@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from mads_core.agent.runner import AgentConfig, MissionRunner, totals_of
 from mads_core.defaults import PARALLEL
+from mads_core.drafting.drafts import Drafts
+from mads_core.drafting.markets import shares
 from mads_core.errors import InputError
 from mads_core.events import Emit
 from mads_core.google.editor.reader import EditorExport
@@ -43,17 +45,25 @@ async def second_opinion(
     if drivers.auditor is None:
         message = f"--auditor: the {drivers.provider} provider has none; choose one with a model"
         raise InputError(message, remedy=ChooseProvider())
-    stored: dict[str, Opinion] = {}
-    opinions, asked = Opinions(facts, stored), [questions_of(each.account, facts) for each in exports]
-    questions = list(opinions.unread(question for some in asked for question, _ in some).values())
+    parts = [shares(facts.advertiser, Drafts(), each.account) for each in exports]
+    warnings: list[list[Issue]] = [[] for _ in exports]
+    read = wanted = 0
     with TemporaryDirectory() as transcripts:
         runner = MissionRunner(config or AgentConfig(), emit, Path(transcripts))
-        slots = asyncio.Semaphore(PARALLEL)
-        auditor = Auditor(drivers.auditor, drivers.auditor_name, opinions, runner, slots, stored.update)
-        is_whole = await auditor.read(questions)
+        slots, is_whole = asyncio.Semaphore(PARALLEL), True
+        for market in zip(*parts, strict=True):
+            stored: dict[str, Opinion] = {}
+            opinions = Opinions(Facts(market[0].advertiser), stored)
+            asked = [questions_of(each.account, opinions.facts) for each in market]
+            questions = list(opinions.unread(question for some in asked for question, _ in some).values())
+            auditor = Auditor(drivers.auditor, drivers.auditor_name, opinions, runner, slots, stored.update)
+            is_whole &= await auditor.read(questions)
+            read, wanted = read + len(stored), wanted + len(questions)
+            for found, some in zip(warnings, asked, strict=True):
+                found.extend(opinions.warnings(some))
     return SecondOpinion(
-        [list(opinions.warnings(some)) for some in asked],
-        f"As auditor, {drivers.auditor_name} read {len(stored):,} of {counted(len(questions), 'text')}.",
+        warnings,
+        f"As auditor, {drivers.auditor_name} read {read:,} of {counted(wanted, 'text')}.",
         "" if is_whole else runner.failure,
         totals_of(runner.states),
     )

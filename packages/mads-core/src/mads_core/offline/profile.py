@@ -5,15 +5,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from mads_core.drafting.language import Language, language_of, sentences, upper_first
+from mads_core.drafting.language import Language, language_of, upper_first
 from mads_core.drafting.placeholders import Values, fill_texts
 from mads_core.drafting.quotes import Quotes
 from mads_core.drafting.subjects import brand_forms
 from mads_core.google import limits
 from mads_core.input.model import Input
+from mads_core.input.towns import is_near, town_names
 from mads_core.offline.phrasebook import Phrasebook, phrasebook_of
-from mads_core.offline.towns import is_near, town_names
 from mads_core.rules import Rulebook
+from mads_core.support.sentences import sentences
 from mads_core.support.text import length
 
 MOST_TOWNS = 3

@@ -104,7 +104,7 @@ def read_situation(
     account = as_reported(known, statistics)
     memory = Memory(runs, account, statistics, as_imported(successor.account) if successor else None)
     live = LiveAccount(memory.with_negatives(account), statistics, known, currency, advertiser)
-    plan = successor.workspace.drafts.plan if successor else ()
+    plan = successor.workspace.all_drafts.plan if successor else ()
     brand_ids = {each.id for each in plan if each.intent is Intent.BRAND}
     goals = Goals(live, _target_cpa(config, advertiser, currency), config.roas, brand_ids)
     return Situation(live, goals, memory, successor, out, config.fresh_from, names[:MOST_LANDMARKS])

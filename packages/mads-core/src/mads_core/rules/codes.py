@@ -11,7 +11,8 @@ RULES: dict[str, str] = {
     "E02": "Required text is empty",
     "E03": "A list holds the same text twice, ignoring case and spacing, or two snippets share a value",
     "E04": "A headline holds `!`",
-    "E05": "A word of an ad or asset starts with an `avoid` term: `cheap` catches `cheapest`",
+    "E05": "A word of an ad or asset starts with an `avoid` term: `cheap` catches `cheapest`. "
+    "Another market's town is such a term",
     "E06": "Campaign budgets do not add up to `budget.daily`, or one is under "
     f"{format_cents(limits.SMALLEST_BUDGET)}, under {limits.DEMAND_GEN_DOLLARS} USD or its equivalent for "
     "Demand Gen, or cannot be billed",
@@ -60,6 +61,7 @@ RULES: dict[str, str] = {
     "W23": f"A campaign's daily budget buys fewer than {limits.ADVISED_CLICKS_A_DAY} clicks at its own bids",
     "W24": "A headline starts or ends with a word such as `or`, so it cannot stand alone",
     "W25": "A line of the brand kit names one item, category or offer among several, and is left out",
+    "W26": "Two markets have overlapping places",
     "W30": "A Search campaign also runs on search partners",
     "W31": "A Search campaign also runs on the Display Network",
     "W32": "A campaign also buys people who are only interested in its locations",

@@ -10,9 +10,10 @@ from mads_core.google.account import AdGroup, Campaign, Keyword, Location, Place
 from mads_core.google.geography import KM_A_DEGREE, kilometres_between
 from mads_core.google.places import country_with_id
 from mads_core.google.walk import enabled, of_type
+from mads_core.input.model import Input
 from mads_core.issues import Issue, warning
 from mads_core.rules.findings import placed
-from mads_core.support.text import fold, quoted
+from mads_core.support.text import base_language, fold, quoted
 
 _EVERYWHERE = ""
 
@@ -46,6 +47,21 @@ def rival_issues(campaigns: Sequence[Campaign]) -> Iterator[Issue]:
             yield from placed(
                 [warning("W03", "keywords", message, keyword.text)], campaign, group, row=keyword.row
             )
+
+
+def overlap_issues(advertiser: Input) -> Iterator[Issue]:
+    """Markets that reach the same people. Search takes no language, so that keeps none apart."""
+    areas, markets = _Areas(), advertiser.markets
+    for index, market in enumerate(markets):
+        business = market.business
+        reach = Campaign("", locations=business.locations, excluded_locations=business.excluded_locations)
+        if (rival := areas.add(reach)((1 << index) - 1)) is not None:
+            is_alike = base_language(markets[rival].business.language) == base_language(business.language)
+            advice = (
+                "exclude one's places from the other" if is_alike else "only their keywords keep them apart"
+            )
+            names = f"{quoted(markets[rival].market_name)} and {quoted(market.market_name)}"
+            yield warning("W26", "markets", f"the markets {names} reach some of the same people: {advice}")
 
 
 class _Area:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
+from itertools import chain
 
 from mads_core.drafting.drafts import (
     BrandKit,
@@ -13,6 +14,7 @@ from mads_core.drafting.drafts import (
     PlannedCampaign,
     PlannedGroup,
 )
+from mads_core.drafting.markets import shares
 from mads_core.drafting.patterns import fill_pattern
 from mads_core.drafting.resolve import leads_somewhere, resolve_group
 from mads_core.drafting.subjects import item_subject, with_subject
@@ -36,6 +38,7 @@ from mads_core.rules.keywords import blocked_issues, negative_issues, spelling_i
 from mads_core.rules.once import with_weak_ads_counted
 from mads_core.rules.plan import plan_issues
 from mads_core.rules.proofreader import DESCRIPTION, HEADLINE
+from mads_core.rules.rivals import overlap_issues
 from mads_core.rules.search import bid_issues, spec_issues, traced_to_spec
 from mads_core.rules.walker import RuleWalker
 from mads_core.support.text import quoted
@@ -66,9 +69,14 @@ class Rulebook:
         self._advertiser = advertiser
         self._standing = {campaign.id: campaign for campaign in standing.campaigns} if standing else {}
         self.facts = Facts(advertiser)
+        self._markets = {each.market_name: Rulebook(each, standing) for each in advertiser.markets}
         self._walker = RuleWalker(advertiser, self.facts)
         self._negatives: dict[str, tuple[tuple[Keyword, ...], Negatives]] = {}
         self._resolved: dict[tuple[str, str], tuple[tuple[object, ...], AdGroup]] = {}
+
+    def of(self, advertiser: Input) -> "Rulebook":
+        """The rules of one of its markets, or its own. Only `planning`, `account` and `claims` span them."""
+        return self._markets.get(advertiser.market_name, self)
 
     def brand_kit(self, kit: BrandKit) -> list[Issue]:
         return self._kit_issues(kit, limits.KIT_HEADLINES, limits.KIT_DESCRIPTIONS)
@@ -82,7 +90,12 @@ class Rulebook:
 
     def planning(self, drafts: Drafts) -> list[Issue]:
         """All that only a planner can repair: the plan and the brand kit. A kit may have lost lines since."""
-        issues = plan_issues(self._advertiser, drafts.plan)
+        parts = shares(self._advertiser, drafts, Account())
+        return [issue for each in parts for issue in self.of(each.advertiser)._planning(each.drafts)]
+
+    def _planning(self, drafts: Drafts) -> list[Issue]:
+        # No agent plans beside the markets.
+        issues = plan_issues(self._advertiser, drafts.plan) if drafts.plan or not self._markets else []
         if drafts.brand_kit:
             any_count = Texts(Span(0, limits.AD_HEADLINES.count.most), 0)
             found = self._kit_issues(drafts.brand_kit, any_count, any_count)
@@ -255,8 +268,12 @@ class Rulebook:
 
     def account(self, drafts: Drafts, account: Account) -> list[Issue]:
         """The final check."""
-        account = present(account)
-        drafted = self.planning(drafts)
+        parts = shares(self._advertiser, drafts, present(account))
+        found = (self.of(each.advertiser)._account(each.drafts, each.account) for each in parts)
+        return [*chain.from_iterable(found), *overlap_issues(self._advertiser)]
+
+    def _account(self, drafts: Drafts, account: Account) -> list[Issue]:
+        drafted = self._planning(drafts)
         for planned in drafts.plan:
             drafted += placed(_missing(drafts, planned, None), planned)
         idle = _idle(drafts, account) if drafted else set()
@@ -268,7 +285,11 @@ class Rulebook:
 
     def claims(self, account: Account, kit: BrandKit | None) -> list[Claim]:
         """Each claim that the texts make, beside the fact that bears it out."""
-        return list(dict.fromkeys(claims_in(account, self.facts, _texts_of(kit))))
+        found = (
+            claims_in(each.account, self.of(each.advertiser).facts, _texts_of(kit))
+            for each in shares(self._advertiser, Drafts(), account)
+        )
+        return list(dict.fromkeys(chain.from_iterable(found)))
 
     def text_is_fit(self, text: str, entity_ids: Sequence[str] = ()) -> bool:
         """Whether code may use this text: nothing avoided, editorial, unfounded, in capitals or a rival's."""

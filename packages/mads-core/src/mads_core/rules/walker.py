@@ -4,8 +4,11 @@ What mads generated is held to the strict reading. What anyone else wrote may do
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
+from mads_core.drafting.drafts import Drafts
+from mads_core.drafting.markets import shares
 from mads_core.drafting.resolve import own_negatives
 from mads_core.google import limits
 from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign, Group, Keyword, SearchAd
@@ -64,6 +67,17 @@ class RuleWalker:
 
     def account(self, export: EditorExport, kit: frozenset[str] = frozenset()) -> list[Issue]:
         """The texts of the brand `kit` stand in every ad, and are left for the caller to read once."""
+        if not (self._advertiser and self._advertiser.markets):
+            return self._account(export, kit)
+        rest, *markets = shares(self._advertiser, Drafts(), export.account)
+        issues = self._account(replace(export, account=rest.account), kit)
+        for market, _, account in (each for each in markets if each.account.campaigns):
+            walker = RuleWalker(market, self._facts and Facts(market))
+            own = replace(account, assets=export.account.assets)
+            issues += walker._account(replace(export, account=own, unused_negatives=()), kit)
+        return list(dict.fromkeys(issues))
+
+    def _account(self, export: EditorExport, kit: frozenset[str]) -> list[Issue]:
         issues = self.assets(export.account.assets, ())
         lists: dict[str, Negatives] = {}
         for campaign in export.account.campaigns:

@@ -35,6 +35,7 @@ class Wording:
     def __init__(self, advertiser: Input) -> None:
         self._business = business = advertiser.business
         self._catalog = advertiser.catalog
+        self._elsewhere = advertiser.market.elsewhere if advertiser.market else ()
         self._avoided = [(term, _starting_a_word(term)) for term in business.avoid if fold(term)]
         self._any_avoided = re.compile("|".join(pattern.pattern for _, pattern in self._avoided))
         self._brand_words = {
@@ -46,7 +47,9 @@ class Wording:
     def issues(self, text: str, *, is_headline: bool) -> Iterator[Issue]:
         if self._avoided and self._any_avoided.search(folded := fold(text)):
             terms = ", ".join(quoted(term) for term, pattern in self._avoided if pattern.search(folded))
-            yield error("E05", "", f"{quoted(text)} uses {terms}, which the advertiser avoids: reword it")
+            is_a_town = any(quoted(town) in terms for town in self._elsewhere)
+            why = "which is in another market" if is_a_town else "which the advertiser avoids"
+            yield error("E05", "", f"{quoted(text)} uses {terms}, {why}: reword it")
         if self._rivals and (names := self._rivals.within(folded_words(text))):
             name = quoted(max(names, key=len))
             message = f"{quoted(text)} names {name}, someone else's trademark: Google may limit the ad"

@@ -16,6 +16,7 @@ from mads_core.google.kinds import IMAGE_KINDS, Kind
 from mads_core.missions.auditor import TEXTS_IN_A_READING, Auditor
 from mads_core.missions.contexts import RunContext
 from mads_core.missions.drivers import Drivers
+from mads_core.rules import Rulebook
 from mads_core.rules.claims.facts import Facts
 from mads_core.rules.claims.opinions import Opinions, key_of
 from mads_core.rules.claims.questions import Question, Questions
@@ -24,7 +25,6 @@ from mads_core.run.outdated import refilled
 from mads_core.workspace.journal import PutOpinions, Rewrite, SendBack
 from mads_core.workspace.outcome import Audited, SentBack
 from mads_core.workspace.state import Workspace
-from mads_core.workspace.stored import StoredRun
 
 # A text that is still unsupported after so many new wordings is taken out.
 MOST_ROUNDS = 2
@@ -150,13 +150,13 @@ def _all(questions: Questions) -> Iterable[Question]:
     return (question for question, _ in (*questions.drafted(), *questions.others))
 
 
-def pass_over_what_stands(old: StoredRun, workspace: Workspace) -> None:
+def pass_over_what_stands(old: Workspace, standing: Account, workspace: Workspace) -> None:
     """A successor leaves alone what its parent had and no auditor read, until the facts of it change.
 
     People's texts are few, and cost only a warning, so those are read.
     """
-    opinions = Opinions(Facts(old.workspace.input), workspace.opinions)
-    questions = Questions(old.workspace.drafts, old.standing, opinions.facts)
+    opinions = Opinions(Facts(old.input), workspace.opinions)
+    questions = Questions(old.drafts, standing, opinions.facts)
     adopted = (pair for pair in questions.others if pair[1].is_adopted)
     for question, _ in (*questions.drafted(), *adopted):
         if (key := key_of(question)) not in workspace.opinions:
@@ -168,8 +168,20 @@ def has_unread_texts(workspace: Workspace, account: Account, facts: Facts) -> bo
     return bool(Opinions(facts, workspace.opinions).unread(_all(questions)))
 
 
-def audited(workspace: Workspace, account: Account, facts: Facts) -> Audited:
+def audited(workspace: Workspace, account: Account, rules: Rulebook) -> Audited:
     """Who has read how much of the account as it is now."""
+    parts = [
+        _audited(part, share, rules.of(part.input).facts) for part, share in workspace.with_standing(account)
+    ]
+    return Audited(
+        dict(sum((Counter(each.readers) for each in parts), Counter())),
+        sum(each.unread for each in parts),
+        tuple(dict.fromkeys(one for each in parts for one in each.sent_back)),
+        tuple(one for each in parts for one in each.warnings),
+    )
+
+
+def _audited(workspace: Workspace, account: Account, facts: Facts) -> Audited:
     if not any(each.by for each in workspace.opinions.values()):
         return Audited()
     opinions, questions = Opinions(facts, workspace.opinions), Questions(workspace.drafts, account, facts)

@@ -65,8 +65,8 @@ async def generate(
         if lookup:
             advertiser = await lookup.completed(advertiser, None, log.emit)
         out = Path(config.out or defaults.OUT)
-        workspace = Workspace(
-            input=advertiser, settings=config.settings(drivers), source=source_paths(advertiser, out)
+        workspace = Workspace.of(
+            advertiser, settings=config.settings(drivers), source=source_paths(advertiser, out)
         )
         workspace.cautions = fresh_start_cautions(out, advertiser.business.name)
         with RunStore.create(out, workspace, input_copies(advertiser)) as store:
@@ -92,7 +92,7 @@ async def export_run(
             return await _go_on(_taker_of_edits(find_run(run_dir)), None, None, web, config, log)
         successor = Successor(read_run(find_run(run_dir)), "input")
         config = config.remembering(successor.workspace.settings)
-        rules = bring_up_to_date(successor, advertiser, config, has_writer=False, confirmed=confirmed)
+        rules = bring_up_to_date(successor, advertiser, config, None, confirmed=confirmed)
         return await successor.execute(None, web, config, log, rules)
 
 
@@ -172,11 +172,11 @@ async def _go_on(
             if successor.is_edited or can_draw_more or not await is_current(store, rules, web, config):
                 return await successor.execute(drivers, web, config, log)
         if drivers and not workspace.written:
-            if workspace.work is None and workspace.parent is None:
+            if not workspace.is_planned and workspace.parent is None:
                 _require_feasible(workspace.input, drivers, config)
             if workspace.instruction:
                 require_a_model(drivers)
-            drivers.require_language(workspace.input.business.language)
+            drivers.require_languages(workspace.input)
         if drivers and not store.version:
             store.remember(config.settings(drivers))
         if (
@@ -195,7 +195,7 @@ def _lacks_pictures(run: StoredRun, max_images: int) -> bool:
     """Whether the run left out a brief, and there is now room to draw it."""
     briefs = sum(
         len(group.pictures)
-        for each in run.workspace.drafts.campaigns.values()
+        for each in run.workspace.all_drafts.campaigns.values()
         for group in each.asset_groups.values()
     )
     drawn = sum(
@@ -215,4 +215,4 @@ def _require_feasible(advertiser: Input, drivers: Drivers, config: RunConfig) ->
         problems.append(f"--max-images: campaigns.formats needs at least {pictures}")
     if problems:
         raise InputError(*problems)
-    drivers.require_language(advertiser.business.language)
+    drivers.require_languages(advertiser)

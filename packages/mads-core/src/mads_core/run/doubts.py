@@ -33,7 +33,7 @@ def _vanished(old: Input, new: Input, drafts: Drafts) -> Iterator[str]:
 def _budget_turns_back(old: Input, new: Input, drafts: Drafts) -> Iterator[str]:
     """People may have changed the campaigns' budgets so far that a higher total would cut them."""
     was, now, spread = old.budget.daily, new.budget.daily, sum(each.daily_budget for each in drafts.plan)
-    if spread and (now - was) * (now - spread) < 0:
+    if spread and not new.markets and (now - was) * (now - spread) < 0:
         yield (
             f"budget.daily: you {'raised' if now > was else 'lowered'} it from {format_cents(was)} to "
             f"{format_cents(now)}, but the campaigns now have {format_cents(spread)} between them, so each "

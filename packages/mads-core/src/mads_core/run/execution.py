@@ -6,7 +6,6 @@ from dataclasses import replace
 from mads_core.agent.runner import MissionRunner, totals_of
 from mads_core.events import EventLog, Step, Validation
 from mads_core.issues import errors_in, warnings_in
-from mads_core.missions.contexts import RunContext
 from mads_core.missions.drivers import Drivers
 from mads_core.report import render_reports
 from mads_core.rules import Rulebook
@@ -16,8 +15,8 @@ from mads_core.run.branches import branch_cautions, what_a_branch_would_lose
 from mads_core.run.config import RunConfig
 from mads_core.run.finalize import Finalized, Finalizer
 from mads_core.run.lines import with_pinned_lines
+from mads_core.run.markets import write
 from mads_core.run.outcomes import outcome_of, unfinished, with_files
-from mads_core.run.schedule import Missions
 from mads_core.support.text import counted
 from mads_core.web import Web
 from mads_core.workspace.delivery import deliver
@@ -95,11 +94,11 @@ class Run:
                 )
             result = await self._write(checker) or await self._finalize(checker)
         if result is None:
-            if self._config.plan_only and self._workspace.work is not None:
+            if self._config.plan_only and self._workspace.is_planned:
                 return self._outcome(unfinished(self._store), "planned")
             failure = self._runner.failure or "this run is not finished, so there is nothing to export"
             return self._outcome(unfinished(self._store), "incomplete", failure)
-        reading = audited(self._workspace, result.version.account, self._rules.facts)
+        reading = audited(self._workspace, result.version.account, self._rules)
         result.issues += reading.warnings
         self._log.emit(Validation(tuple(errors_in(result.issues)), tuple(warnings_in(result.issues))))
         if errors_in(result.issues):
@@ -120,16 +119,16 @@ class Run:
         advertiser, config = self._workspace.input, self._config
         if checker:
             checks = await checker.check(
-                [advertiser.business.url, *(advertiser.focus.urls if advertiser.focus else ())]
+                [
+                    *(each.business.url for each in advertiser.markets or [advertiser]),
+                    *(advertiser.focus.urls if advertiser.focus else ()),
+                ]
             )
             dead = [check for check in checks if check.verdict == "dead"]
             if dead and not (config.skip_dead_pages and len(dead) < len(checks)):
                 issues = [page_issue(each, "the page") for each in dead]
                 return Finalized(unfinished(self._store).version, issues, [UNREACHABLE], checks)
-        context = RunContext(
-            self._store, self._rules, config.max_ad_groups, config.max_images, self._drivers.image_model
-        )
-        await Missions(context, self._drivers, self._runner, config).run(checker)
+        await write(self._store, self._rules, self._drivers, self._runner, config, checker)
         return None
 
     async def _finalize(self, checker: UrlChecker | None) -> Finalized | None:
@@ -146,7 +145,7 @@ class Run:
         self, result: Finalized, status: RunStatus, failure: str = "", reading: Audited | None = None
     ) -> Outcome:
         self._store.fold()
-        reading = reading or audited(self._workspace, result.version.account, self._rules.facts)
+        reading = reading or audited(self._workspace, result.version.account, self._rules)
         outcome = outcome_of(self._store, result, status, self._config, reading, failure)
         # The runner knows what was spent even if the disk was too full to store it.
         states = self._runner.states

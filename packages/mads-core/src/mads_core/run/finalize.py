@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from mads_core.drafting.cross_negatives import add_cross_negatives, without_unwanted_keywords
+from mads_core.drafting.drafts import Drafts
+from mads_core.drafting.markets import Share, shares, together
 from mads_core.drafting.resolve import own_negatives, resolve_account
 from mads_core.drafting.texts import reworded
 from mads_core.events import Emit, Step
@@ -15,6 +17,7 @@ from mads_core.google.keywords import Negatives
 from mads_core.google.merge import merge, overruled
 from mads_core.google.walk import rebuilt
 from mads_core.images import ImageModel
+from mads_core.input import Input
 from mads_core.issues import Issue, error, errors_in
 from mads_core.rules import Rulebook
 from mads_core.rules.pages import (
@@ -56,9 +59,7 @@ class Finalizer:
     async def assembled(self) -> Finalized:
         """The account that the drafts give now, merged into the one that stands. It is not checked yet."""
         workspace = self.run.workspace
-        drafted = resolve_account(workspace.input, workspace.drafts, self._standing, self.rules.resolved)
-        if workspace.parent:
-            drafted = without_unwanted_keywords(drafted, workspace.input)
+        drafted = together(map(self._drafted, self._shares(self._standing)))
         notes: list[str] = []
         checks, can_draw, skips = None, True, self.config.skip_dead_pages
         # Pages come before pictures, so that none is paid for that would lead to a dead one.
@@ -69,12 +70,16 @@ class Finalizer:
             if skips:
                 drafted, notes = without_dead_pages(drafted, self._standing, checks)
             can_draw = skips or not errors_in(_page_issues(merged, checks))
-        if any(group.pictures for campaign in drafted.campaigns for group in campaign.asset_groups):
-            drafted, picture_notes = await self._with_pictures(
-                drafted, self.image_model if can_draw else None
+        parts, skipped = [], []
+        for advertiser, drafts, part in self._shares(drafted):
+            drawn, picture_notes = await self._with_pictures(
+                advertiser, part, self.image_model if can_draw else None
             )
+            crossed, not_added = add_cross_negatives(drawn, drafts.plan, advertiser.business)
+            parts.append(crossed)
             notes += picture_notes
-        whole, skipped = add_cross_negatives(drafted, workspace.drafts.plan, workspace.input.business)
+            skipped += not_added
+        whole = together(parts)
         added = _negatives_in(whole) - _negatives_in(drafted)
         self.emit(Step("cross-negatives", f"{added} added, {len(skipped)} skipped"))
         account, line_notes = with_pinned_lines(self._merged(whole), workspace)
@@ -89,23 +94,34 @@ class Finalizer:
             checks = await self.checker.check(urls_of(account))
         self.emit(Step("validate", counted(len(account.campaigns), "campaign")))
         # Faults that the account came with block nothing, nor do any in a campaign that mads leaves alone.
-        known, planned = set(workspace.known_faults), {each.id for each in workspace.drafts.plan}
+        known, planned = set(workspace.known_faults), {each.id for each in self._drafts.plan}
         foreign = {
             (each.id,) for each in account.campaigns if each.origin is Origin.LIVE and each.id not in planned
         }
         issues = [
             _excused(issue) if issue.fault in known or issue.address[:1] in foreign else issue
-            for issue in self.rules.account(workspace.drafts, account)
+            for issue in self.rules.account(self._drafts, account)
         ]
         self.emit(Step("url-check", "skipped" if checks is None else counted(len(checks), "URL")))
-        if not result.version.drafted.campaigns and workspace.drafts.plan:
+        if not result.version.drafted.campaigns and self._drafts.plan:
             issues.append(error("E15", "url", "every landing page is dead, so nothing is left to export"))
         return Finalized(result.version, issues + _page_issues(account, checks or ()), result.notes, checks)
 
     @cached_property
+    def _drafts(self) -> Drafts:
+        return self.run.workspace.all_drafts
+
+    def _shares(self, account: Account) -> list[Share]:
+        return shares(self.run.workspace.input, self._drafts, account)
+
+    def _drafted(self, share: Share) -> Account:
+        drafted = resolve_account(*share, self.rules.of(share.advertiser).resolved)
+        return without_unwanted_keywords(drafted, share.advertiser) if self.run.workspace.parent else drafted
+
+    @cached_property
     def _standing(self) -> Account:
-        rewriting = self.run.workspace.rewriting
-        return reworded(self.run.standing, ((rewriting.texts[n], new) for n, new in rewriting.done.items()))
+        parts = (each.rewriting for each in self.run.workspace.parts.values())
+        return reworded(self.run.standing, ((it.texts[n], new) for it in parts for n, new in it.done.items()))
 
     @property
     def _base(self) -> Account:
@@ -114,7 +130,7 @@ class Finalizer:
     def _merged(self, drafted: Account) -> Account:
         if not self._standing.campaigns:
             return drafted
-        budgets = {each.id: each.daily_budget for each in self.run.workspace.drafts.plan}
+        budgets = {each.id: each.daily_budget for each in self._drafts.plan}
         cap = self.run.workspace.input.budget.max_cpc
         unwanted = Negatives(own_negatives(self.run.workspace.input))
 
@@ -131,12 +147,16 @@ class Finalizer:
 
         return rebuilt(merge(self._base, self._standing, drafted), settled)
 
-    async def _with_pictures(self, drafted: Account, model: ImageModel | None) -> tuple[Account, list[str]]:
+    async def _with_pictures(
+        self, advertiser: Input, drafted: Account, model: ImageModel | None
+    ) -> tuple[Account, list[str]]:
+        if not any(group.pictures for campaign in drafted.campaigns for group in campaign.asset_groups):
+            return drafted, []
         from mads_core.images.step import draw_pictures
 
         return await draw_pictures(
             drafted,
-            self.run.workspace.input,
+            advertiser,
             model,
             self.web,
             self.run.run_dir,

@@ -12,9 +12,12 @@ from mads_core.workspace.state import Workspace
 
 def with_pinned_lines(account: Account, workspace: Workspace) -> tuple[Account, list[str]]:
     """The account, and notes on what that did to ads which the drafts do not give whole."""
-    planned = {each.id for each in workspace.drafts.plan}
-    lined = in_every_ad(account, planned, workspace.input.pinned, workspace.withdrawn_lines)
-    return lined, [] if lined is account else list(_notes(account, lined, workspace))
+    lined, notes = account, list[str]()
+    for part in workspace.parts.values():
+        planned, before = {each.id for each in part.drafts.plan}, lined
+        lined = in_every_ad(before, planned, part.input.pinned, part.withdrawn_lines)
+        notes += () if lined is before else _notes(before, lined, part)
+    return lined, notes
 
 
 def _notes(before: Account, after: Account, workspace: Workspace) -> Iterator[str]:

@@ -101,11 +101,7 @@ class Lookup:
             *advertiser.keyword_stats,
             *(KeywordStat(normalize(text), *figures) for text, *figures in ideas),
         )
-        return replace(
-            advertiser,
-            keyword_stats=tuple({each.keyword: each for each in stats}.values()),
-            has_google_stats=True,
-        )
+        return advertiser.with_google_stats(tuple({each.keyword: each for each in stats}.values()))
 
 
 def _target_of(location: Location) -> int | None:

@@ -33,7 +33,7 @@ async def review(run: StoredRun, rules: Rulebook) -> Outcome:
     config = RunConfig().remembering(run.workspace.settings)
     finalizer = Finalizer(run, rules, config)
     result = await finalizer.checked(Finalized(run.version)) if run.version else unfinished(run)
-    reading = audited(run.workspace, result.version.account, rules.facts)
+    reading = audited(run.workspace, result.version.account, rules)
     result.issues += reading.warnings
     if not run.version:
         return outcome_of(run, result, "planned", config, reading)
@@ -41,7 +41,7 @@ async def review(run: StoredRun, rules: Rulebook) -> Outcome:
 
 
 def unfinished(run: StoredRun) -> Finalized:
-    drafted = resolve_account(run.workspace.input, run.workspace.drafts, run.standing)
+    drafted = resolve_account(run.workspace.input, run.workspace.all_drafts, run.standing)
     return Finalized(Version(drafted, drafted))
 
 
@@ -56,7 +56,8 @@ def outcome_of(
     workspace, settings, inheritance = run.workspace, run.workspace.settings, run.inheritance
     account, previous = present(result.version.account), present(inheritance.previous)
     is_whole = status in ("success", "invalid") and workspace.written and inheritance.previous.campaigns
-    undone = (f"Left undone: {workspace.undone}",) if workspace.undone else ()
+    drafts = workspace.all_drafts
+    authors = {key: author for part in workspace.parts.values() for key, author in part.authors.items()}
     was_finished = run.version is not None
     outcome = Outcome(
         run_dir=run.run_dir,
@@ -64,23 +65,23 @@ def outcome_of(
         model=settings.model,
         status=status,
         input=workspace.input,
-        drafts=workspace.drafts,
+        drafts=drafts,
         account=account,
         missions=workspace.missions,
         totals=totals_of(workspace.missions),
         issues=tuple(result.issues),
-        notes=(*workspace.notes, *undone, *_catalog_notes(workspace, config.max_ad_groups), *result.notes),
+        notes=(*workspace.said(lambda part: _notes(part, config)), *result.notes),
         url_checks=result.url_checks,
         failure=failure,
         is_rule_based=settings.is_rule_based,
         audited=reading,
-        authors=who_wrote_what(workspace.drafts, workspace.authors, settings.author_of),
+        authors=who_wrote_what(drafts, authors, settings.author_of),
         parent=workspace.parent,
         confirmed=frozenset(workspace.confirmed),
         previous=previous,
         changes=tuple(diff(previous, account)) if is_whole else (),
         may_be_live=bool(inheritance.live.campaigns),
-        cautions=workspace.cautions,
+        cautions=workspace.said(lambda part: part.cautions),
         has_earlier_changes=len(run.unconfirmed) > was_finished,
         is_untouched=was_finished and status != "success",
     )
@@ -110,6 +111,11 @@ def with_files(outcome: Outcome, run: StoredRun, version: Version) -> tuple[Outc
         files=tuple(f"{IMPORT_FOLDER}/{name}" for name in exported.files),
         bulk_steps=exported.bulk_steps,
     ), exported.files
+
+
+def _notes(workspace: Workspace, config: RunConfig) -> tuple[str, ...]:
+    undone = (f"Left undone: {workspace.undone}",) if workspace.undone else ()
+    return (*workspace.notes, *undone, *_catalog_notes(workspace, config.max_ad_groups))
 
 
 def _catalog_notes(workspace: Workspace, max_ad_groups: int) -> list[str]:

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from mads_core import defaults
 from mads_core.drafting.adoption import following
 from mads_core.drafting.drafts import Drafts
+from mads_core.drafting.markets import plan_of
 from mads_core.errors import InputError
 from mads_core.events import EventLog, EventSink
 from mads_core.google.account import Account
@@ -101,10 +103,10 @@ async def finish_pull(
     workspace = successor.workspace
     rules = rules or Rulebook(workspace.input, successor.account)
     successor.live_is(live)
-    planned = {each.id for each in workspace.drafts.plan}
+    planned = {each.id for each in workspace.all_drafts.plan}
     if others := [each.name for each in live.campaigns if each.id not in planned and each.may_spend]:
         successor.note(f"Not made by mads, so left alone and outside budget.daily: {few(others)}.")
-    workspace.known_faults = _faults(rules, workspace.drafts, live, successor.account)
+    workspace.known_faults = _faults(rules, workspace.all_drafts, live, successor.account)
     return await successor.execute(None, web, config, log, rules)
 
 
@@ -125,18 +127,20 @@ async def _adopt(
     if not live.campaigns:
         raise InputError(f"{_title(source)}: it has no campaign that is not removed")
     drafts = following(Drafts(), live, advertiser)
-    workspace = Workspace(
+    # A market that has no campaign yet is new to the next update.
+    running = tuple(each for each in advertiser.markets if plan_of(drafts.plan, each.market_name))
+    workspace = Workspace.of(
+        replace(advertiser, markets=running),
         settings=config.settings(None),
         parent=Parent("", "pull"),
         source=source_paths(advertiser, out),
-        input=advertiser,
-        drafts=drafts,
         work={},
         written=True,
         notes=tuple(_notes(read)),
         cautions=tuple(_cautions(read)),
-        known_faults=_faults(Rulebook(advertiser), drafts, live),
     )
+    workspace.replan(drafts.plan)
+    workspace.known_faults = _faults(Rulebook(workspace.input), workspace.all_drafts, live)
     with RunStore.create(out, workspace, files, Inheritance(live, live, live, Account())) as store:
         outcome = await Run(store, None, web, config, log).execute()
     if isinstance(source, Customer) and outcome.status == "success":

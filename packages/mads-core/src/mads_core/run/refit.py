@@ -99,7 +99,7 @@ class Refit:
     def _budgets(self, plan: Sequence[PlannedCampaign]) -> list[Cents]:
         """A paused or deleted campaign keeps its share, so that its money does not move unasked."""
         budget, shares = self._new.budget, [each.daily_budget for each in plan]
-        if budget.daily == self._old.budget.daily or not any(shares):
+        if budget.daily == self._old.budget.daily or not any(shares) or self._new.markets:
             return shares
         floors = [each.kind.least_budget(budget.currency) if each.daily_budget else 0 for each in plan]
         return apportion_above(budget.daily, shares, floors, budget.currency)

@@ -51,7 +51,7 @@ def _repair(outcome: Outcome, config: RunConfig, workspace: Workspace, codes: se
     skip = {"skip_url_check": config.skip_url_check}
     parent = _parent_dir(outcome)
     again = {"business": source_of(outcome.run_dir, workspace) or "business.toml", **skip}
-    if len(workspace.rewriting.done) < len(workspace.rewriting.texts):
+    if any(len(each.rewriting.done) < len(each.rewriting.texts) for each in workspace.parts.values()):
         # No writer was there to bring the texts up to date.
         needs_provider = workspace.settings.provider in NO_PROVIDER
         return UpdateAgain(parent, again | {"provider": needs_provider and "offline"})

@@ -13,7 +13,6 @@ from mads_core.missions.drivers import Drivers
 from mads_core.missions.revision import find_campaign, whole_campaign
 from mads_core.remedies import ChooseProvider
 from mads_core.rules import Rulebook
-from mads_core.run.auditing import pass_over_what_stands
 from mads_core.run.config import RunConfig
 from mads_core.run.successor import Successor
 from mads_core.support.text import printable
@@ -52,17 +51,18 @@ async def revise(
         require_a_model(drivers)
         workspace = successor.workspace
         rules = Rulebook(workspace.input, successor.account)
-        workspace.original = workspace.drafts.with_plan(workspace.drafts.plan)
-        workspace.work, workspace.written = None, False
-        if drivers.auditor:
-            pass_over_what_stands(successor.old, workspace)
-        if campaign is not None or group is not None:
-            workspace.work = _scope(workspace.drafts.plan, successor.account, campaign, group)
-            # A scoped revision has no planner, so it could not repair the plan or the brand kit.
-            if successor.old.version is None and (errors := errors_in(rules.planning(workspace.drafts))):
-                raise InputError(
-                    f"{errors[0].message}. Only a revision without --campaign and --group can repair that"
-                )
+        is_scoped = campaign is not None or group is not None
+        work = _scope(workspace.all_drafts.plan, successor.account, campaign, group) if is_scoped else None
+        for part in workspace.parts.values():
+            part.original, part.written = part.drafts.with_plan(part.drafts.plan), False
+            # No agent plans beside the markets.
+            part.work = {} if part.markets and work is None else work
+        # A scoped revision has no planner, so it could not repair the plan or the brand kit.
+        is_unchecked = is_scoped and successor.old.version is None
+        if is_unchecked and (errors := errors_in(rules.planning(workspace.all_drafts))):
+            raise InputError(
+                f"{errors[0].message}. Only a revision without --campaign and --group can repair that"
+            )
         return await successor.execute(drivers, web, config.remembering(workspace.settings), log, rules)
 
 

@@ -78,7 +78,11 @@ def _work_in(context: RunContext, campaign: PlannedCampaign) -> Work:
     return Work(
         groups=tuple(each for each in campaign.by_id if each in singly),
         patterned=tuple(each for each in campaign.by_id if each in patterned),
-        assets=asked.assets or () in broken,
+        assets=asked.assets
+        or () in broken
+        or (
+            context.store.workspace.is_twin and draft.assets is None and campaign.kind.traits.answers_searches
+        ),
         note=asked.note,
     )
 
@@ -87,13 +91,18 @@ class Missions:
     """Runs what is not finished. Ids and shares follow from the workspace, so a resume finds the same."""
 
     def __init__(
-        self, context: RunContext, drivers: Drivers, runner: MissionRunner, config: RunConfig
+        self,
+        context: RunContext,
+        drivers: Drivers,
+        runner: MissionRunner,
+        config: RunConfig,
+        slots: asyncio.Semaphore,
     ) -> None:
         self._context = context
         self._drivers = drivers
         self._runner = runner
         self._config = config
-        self._slots = asyncio.Semaphore(config.parallel)
+        self._slots = slots
         self._auditing = Auditing(context, drivers, runner, self._slots)
 
     async def run(self, checker: UrlChecker | None) -> None:
@@ -131,9 +140,14 @@ class Missions:
 
     async def _plan(self) -> bool:
         context, max_calls = self._context, self._config.max_calls
+        if context.store.workspace.is_twin:
+            return True
         assignment = revision.assignment if context.instruction else plan.assignment
-        if not await self._runner.run(PLAN, self._drivers.planner, lambda _: assignment(context, max_calls)):
-            return False
+        async with self._slots:
+            if not await self._runner.run(
+                context.mission(PLAN), self._drivers.planner, lambda _: assignment(context, max_calls)
+            ):
+                return False
         context.store.commit(DropUnplanned())
         if self._drivers.is_rule_based and all(each.intent is Intent.BRAND for each in context.drafts.plan):
             context.store.commit(Tell(cautions=(ONLY_THE_BRAND,)))
@@ -151,7 +165,7 @@ class Missions:
             share = short_names.NamesContext(context, items, code, titles)
             async with self._slots:
                 is_done = await self._runner.run(
-                    f"names:{items[0].id}",
+                    context.mission("names", items[0].id),
                     self._drivers.campaign,
                     lambda _: short_names.assignment(share, self._config.max_calls),
                 )
@@ -184,7 +198,7 @@ class Missions:
         async def run(share: rewrite.RewriteContext) -> bool:
             async with self._slots:
                 return not share.left or await self._runner.run(
-                    f"rewrite:{share.numbers[0] + 1}",
+                    context.mission("rewrite", share.numbers[0] + 1),
                     self._drivers.campaign,
                     lambda _: rewrite.assignment(share, self._config.max_calls),
                 )

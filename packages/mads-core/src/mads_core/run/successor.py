@@ -33,7 +33,7 @@ from mads_core.workspace.delivery import edited_files
 from mads_core.workspace.folder import find_run, folder_of
 from mads_core.workspace.import_files import EDITOR_FILE
 from mads_core.workspace.outcome import Outcome
-from mads_core.workspace.state import Cause, Inheritance, Parent, Workspace
+from mads_core.workspace.state import Cause, Inheritance, Parent
 from mads_core.workspace.status import EXIT_CODES, RunStatus
 from mads_core.workspace.store import RunStore
 from mads_core.workspace.stored import UNCONFIRMED, StoredRun, codec, read_run, reading, unconfirmed_lines
@@ -69,25 +69,10 @@ class Successor:
             self._parent = replace(
                 before or Parent(name, cause), cause=cause, instruction=instruction, from_rules=from_rules
             )
-        self.workspace = Workspace(
-            settings=was.settings,
-            parent=self._parent,
-            source=was.source,
-            input=was.input,
-            drafts=was.drafts.with_plan(was.drafts.plan),
-            work={},
-            written=True,
-            confirmed=was.confirmed,
-            waiting=was.waiting,
-            withdrawn_lines=() if old.version else was.withdrawn_lines,
-            known_faults=was.known_faults,
-            opinions=dict(was.opinions),
-            authors=dict(was.authors),
-            observed=dict(was.observed),
-        )
+        self.workspace = was.carried_on(self._parent, was_exported=old.version is not None)
         # Before a person's edits, the drafts and the account. After them, the drafts and the file.
         self._edit: tuple[Drafts, Account] | None = None
-        self._followed = self.workspace.drafts
+        self._followed = self.workspace.all_drafts
         self._edited_files = edited_files_of(old)
         for file in self._edited_files:
             self._take_file(file)
@@ -112,7 +97,8 @@ class Successor:
 
     def verify(self, places: Mapping[str, Place]) -> None:
         """Put these in the place of the names that they were given, and lift the pause that those caused."""
-        self.workspace.input = self.workspace.input.with_places(places)
+        for part in self.workspace.parts.values():
+            part.input = part.input.with_places(places)
         edited, drafted = (with_verified(each, places) for each in (self.account, self.inheritance.drafted))
         self.inheritance = replace(self.inheritance, edited=edited, drafted=drafted)
 
@@ -130,12 +116,12 @@ class Successor:
         if merged == self.account:
             return
         if by is Origin.PERSON:
-            self._edit = self._edit or (self.workspace.drafts, self.account)
+            self._edit = self._edit or (self.workspace.all_drafts, self.account)
         if by in (Origin.PERSON, Origin.LIVE):
             self._amend_parent(by_hand=True)
         self.inheritance = replace(self.inheritance, edited=merged)
-        self.workspace.drafts = following(self.workspace.drafts, merged, self.workspace.input)
-        self._followed = self.workspace.drafts
+        self.workspace.replan(following(self.workspace.all_drafts, merged, self.workspace.input).plan)
+        self._followed = self.workspace.all_drafts
 
     def live_is(self, live: Account) -> None:
         """Google Ads is known to hold this, so no doubt is left about what was imported."""
@@ -203,9 +189,9 @@ class Successor:
             model=was.settings.model,
             status=status,
             input=was.input,
-            drafts=was.drafts,
+            drafts=was.all_drafts,
             account=present(self.inheritance.previous),
-            notes=(*self.workspace.cautions, *self.workspace.notes),
+            notes=self.workspace.said(lambda each: (*each.cautions, *each.notes)),
             is_untouched=True,
         )
 

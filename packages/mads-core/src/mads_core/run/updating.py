@@ -19,6 +19,7 @@ from mads_core.run.config import RunConfig
 from mads_core.run.doubts import ask_if_doubtful
 from mads_core.run.finalize import Finalizer
 from mads_core.run.lookup import Lookup
+from mads_core.run.markets import regroup
 from mads_core.run.naming import following_titles
 from mads_core.run.new_items import add_groups, no_group_note, split_notes, with_new_offers, without_unwritten
 from mads_core.run.outdated import OutdatedTexts, refilled
@@ -57,28 +58,16 @@ async def update(
         successor = Successor(old := read_run(find_run(run_dir)), "input")
         config = (config or RunConfig()).remembering(old.workspace.settings)
         advertiser = advertiser or _read_again(old)
-        has_auditor = bool(drivers and drivers.auditor)
         if lookup:
             advertiser = await lookup.completed(advertiser, old.workspace.input, log.emit)
-        has_model = drivers is not None and not drivers.is_rule_based
-        rules = bring_up_to_date(
-            successor,
-            advertiser,
-            config,
-            has_writer=drivers is not None,
-            confirmed=confirmed,
-            has_auditor=has_auditor,
-            has_model=has_model,
-        )
+        rules = bring_up_to_date(successor, advertiser, config, drivers, confirmed=confirmed)
         if _is_same(successor) and await is_current(old, rules, web, config):
             log.emit(Step("update", "nothing has changed"))
             return successor.untouched(log, "success")
-        if has_auditor:
-            pass_over_what_stands(old, successor.workspace)
-            if has_unread_texts(successor.workspace, successor.account, rules.facts):
-                successor.workspace.written = False
+        if drivers and drivers.auditor:
+            _mark_what_is_unread(successor, rules)
         if drivers and not successor.workspace.written:
-            drivers.require_language(advertiser.business.language)
+            drivers.require_languages(advertiser)
         return await successor.execute(drivers, web, config, log, rules)
 
 
@@ -93,9 +82,27 @@ def _read_again(run: StoredRun) -> Input:
 
 def _is_same(successor: Successor) -> bool:
     old, new = successor.old.workspace, successor.workspace
-    inputs = [replace(each.input, notes=(), gone=()) for each in (old, new)]
+    states = [
+        {
+            name: (replace(each.input, notes=(), gone=(), markets=()), each.drafts)
+            for name, each in one.parts.items()
+        }
+        for one in (old, new)
+    ]
     is_settled = successor.old.version is not None and new.written and not successor.is_edited
-    return is_settled and inputs[0] == inputs[1] and old.drafts == new.drafts
+    return is_settled and states[0] == states[1]
+
+
+def _mark_what_is_unread(successor: Successor, rules: Rulebook) -> None:
+    old, workspace = successor.old, successor.workspace
+    for was, standing in old.workspace.with_standing(old.standing):
+        if part := workspace.parts.get(was.input.market_name):
+            pass_over_what_stands(was, standing, part)
+    for part, standing in workspace.with_standing(successor.account):
+        if has_unread_texts(part, standing, rules.of(part.input).facts):
+            workspace.written = part.written = False
+            # Only before its work is settled does a market take over what another's auditor has read.
+            part.work = None if part is not workspace else part.work
 
 
 async def is_current(run: StoredRun, rules: Rulebook, web: Web | None, config: RunConfig) -> bool:
@@ -114,26 +121,38 @@ async def is_current(run: StoredRun, rules: Rulebook, web: Web | None, config: R
 
 
 def bring_up_to_date(
-    successor: Successor,
-    advertiser: Input,
-    config: RunConfig,
-    *,
-    has_writer: bool,
-    confirmed: bool,
-    has_auditor: bool = False,
-    has_model: bool = False,
+    successor: Successor, advertiser: Input, config: RunConfig, drivers: Drivers | None, *, confirmed: bool
 ) -> Rulebook:
-    """Do all that code can, and leave the rest as work for the writer. The rules are the new input's."""
-    workspace, old = successor.workspace, successor.workspace.input
-    new = workspace.input = remembering(advertiser.knowing(old), old, workspace.drafts)
+    """Do all that code can, and leave the rest as work for the `drivers`. The rules are the new input's."""
+    workspace = successor.workspace
     workspace.source = source_paths(advertiser, successor.out(config)) or workspace.source
-    workspace.withdrawn_lines = tuple(
-        each for each in (*workspace.withdrawn_lines, *old.pinned) if each not in new.pinned
-    )
     successor.files = input_copies(advertiser)
-    rules = Rulebook(new, successor.account)
-    if not confirmed:
-        ask_if_doubtful(old, new, workspace.drafts)
+    olds = []
+    for part, new in regroup(workspace, advertiser.knowing(workspace.input), has_writer=drivers is not None):
+        olds.append((part, old := part.input))
+        part.input = remembering(new, old, part.drafts)
+        if not confirmed and (part.drafts.plan or not part.markets):
+            ask_if_doubtful(old, part.input, part.drafts)
+    workspace.link_inputs()
+    rules = Rulebook(workspace.input, successor.account)
+    for part, old in olds:
+        if part.drafts.plan:
+            _follow(successor, part, old, rules.of(part.input), config, drivers)
+    workspace.written = all(each.written for each in workspace.parts.values())
+    return rules
+
+
+def _follow(
+    successor: Successor,
+    workspace: Workspace,
+    old: Input,
+    rules: Rulebook,
+    config: RunConfig,
+    drivers: Drivers | None,
+) -> None:
+    """One part of the run, from its `old` input to the one that it now has."""
+    new, has_writer = workspace.input, drivers is not None
+    has_model, has_auditor = bool(drivers and not drivers.is_rule_based), bool(drivers and drivers.auditor)
     if workspace.parent and workspace.parent.from_rules and not has_model:
         workspace.drafts = requoted(workspace.drafts, old, new, rules, successor.account)
     names = workspace.drafts.names
@@ -163,7 +182,12 @@ def bring_up_to_date(
     workspace.notes += unplaced
     items += [each for each in new.catalog if each.short_name != old.items.get(each.id, each).short_name]
     added = add_groups(
-        drafts, list(dict.fromkeys(items)), new, successor.account, rules, config.max_ad_groups
+        drafts,
+        [] if new.markets else list(dict.fromkeys(items)),
+        new,
+        successor.account,
+        rules,
+        config.max_ad_groups,
     )
     workspace.drafts, workspace.waiting, workspace.rewriting = (
         added.drafts,
@@ -179,7 +203,6 @@ def bring_up_to_date(
         else:
             _do_without_a_writer(workspace, rules)
     workspace.notes += split_notes(drafts, workspace.drafts)
-    return rules
 
 
 def _do_without_a_writer(workspace: Workspace, rules: Rulebook) -> None:

@@ -4,7 +4,9 @@ Every entry sets a value rather than adding to one, so replaying a journal twice
 """
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Discriminator
 
 from mads_core.agent.runner import MissionState
 from mads_core.drafting.drafts import BrandKit, CampaignDraft, Drafts, GroupDraft, PlannedCampaign, ShortName
@@ -228,8 +230,28 @@ class SetWritten:
         workspace.written, workspace.original = True, None
 
 
+@dataclass(frozen=True, slots=True)
+class SetTwin:
+    entry: Literal["twin"] = "twin"
+
+    def apply(self, workspace: Workspace) -> None:
+        workspace.is_twin = True
+
+
+@dataclass(frozen=True, slots=True)
+class InMarket:
+    market: str
+    change: "Annotated[Entry, Discriminator('entry')]"
+    entry: Literal["in_market"] = "in_market"
+
+    def apply(self, workspace: Workspace) -> None:
+        self.change.apply(workspace.markets[self.market])
+
+
 Entry = (
-    SetBrandKit
+    InMarket
+    | SetTwin
+    | SetBrandKit
     | SetPlan
     | DropUnplanned
     | SetDrafts

@@ -1,18 +1,22 @@
 """What a run stores."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, with_config
 
 from mads_core.agent.runner import MissionState
-from mads_core.drafting.drafts import Drafts
+from mads_core.drafting.drafts import Drafts, PlannedCampaign
+from mads_core.drafting.markets import joined, plan_of, shares
 from mads_core.drafting.texts import Outdated
 from mads_core.google.account import Account, Pin
 from mads_core.google.changes import Update, apply, diff
 from mads_core.google.entity import Status
 from mads_core.input import Input
 from mads_core.rules.claims.opinions import Opinion
+from mads_core.support.text import few
 from mads_core.workspace.authors import PLAN, model_name, written_parts
 
 FORMAT_VERSION = 2
@@ -116,6 +120,83 @@ class Workspace:
     known_faults: tuple[str, ...] = ()
     # By customer, the last of the ledger's observations that the account has taken in.
     observed: dict[str, str] = field(default_factory=dict)
+    # By name. Each has its own input, drafts and progress; this one keeps the campaigns of no market.
+    markets: dict[str, "Workspace"] = field(default_factory=dict)
+    # This market's plan came from another's.
+    is_twin: bool = False
+
+    def __post_init__(self) -> None:
+        self.link_inputs()
+
+    def link_inputs(self) -> None:
+        """A market's input is stored once, with that market."""
+        if self.markets or self.input.markets:
+            self.input = replace(self.input, markets=tuple(each.input for each in self.markets.values()))
+
+    @classmethod
+    def of(cls, advertiser: Input, **values: Any) -> Self:
+        """With one like it for each market."""
+        markets = {each.market_name: Workspace(input=each, **values) for each in advertiser.markets}
+        whole = cls(input=advertiser, markets=markets, **values)
+        # No agent plans beside the markets.
+        whole.work = {} if markets else whole.work
+        return whole
+
+    @property
+    def parts(self) -> dict[str, "Workspace"]:
+        return {"": self, **self.markets}
+
+    @property
+    def all_drafts(self) -> Drafts:
+        return joined({name: each.drafts for name, each in self.parts.items()})
+
+    @property
+    def is_planned(self) -> bool:
+        return all(each.work is not None or each.is_twin for each in self.parts.values())
+
+    def replan(self, plan: Sequence[PlannedCampaign]) -> None:
+        """Take a changed plan of `all_drafts`."""
+        for name, each in self.parts.items():
+            each.drafts = each.drafts.with_plan(plan_of(plan, name))
+
+    def with_standing(self, account: Account) -> Iterator[tuple["Workspace", Account]]:
+        """Each part, with its share of the account."""
+        found = shares(self.input, self.all_drafts, account)
+        return ((self.parts[each.advertiser.market_name], each.account) for each in found)
+
+    def said(self, told: Callable[["Workspace"], Iterable[str]]) -> tuple[str, ...]:
+        """What each part has told, after the names of the markets unless it holds for all."""
+        tellers: defaultdict[str, list[str]] = defaultdict(list)
+        for name, each in self.markets.items():
+            for text in told(each):
+                tellers[text].append(name)
+        theirs = (
+            text if names == [*self.markets] else f"{few(names)}: {text}" for text, names in tellers.items()
+        )
+        return tuple(dict.fromkeys((*told(self), *theirs)))
+
+    def carried_on(self, parent: Parent, *, was_exported: bool) -> "Workspace":
+        """What the next run starts from, with nothing to do."""
+        return Workspace(
+            settings=self.settings,
+            parent=parent,
+            source=self.source,
+            input=self.input,
+            drafts=self.drafts.with_plan(self.drafts.plan),
+            work={},
+            written=True,
+            confirmed=self.confirmed,
+            waiting=self.waiting,
+            withdrawn_lines=() if was_exported else self.withdrawn_lines,
+            known_faults=self.known_faults,
+            opinions=dict(self.opinions),
+            authors=dict(self.authors),
+            observed=dict(self.observed),
+            markets={
+                name: each.carried_on(parent, was_exported=was_exported)
+                for name, each in self.markets.items()
+            },
+        )
 
     @property
     def instruction(self) -> str:
@@ -127,6 +208,8 @@ class Workspace:
             if (author := self.settings.author_of(part)) != settings.author_of(part):
                 self.authors.setdefault(part, author)
         self.settings = settings
+        for market in self.markets.values():
+            market.hand_over(settings)
 
 
 @dataclass(frozen=True, slots=True)

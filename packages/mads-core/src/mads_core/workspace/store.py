@@ -10,9 +10,10 @@ from filelock import FileLock, Timeout
 from pydantic_core import to_json
 
 from mads_core.errors import InputError, StorageError
+from mads_core.google.account import Account
 from mads_core.support.files import json_line, new_run_path, replace_folder, write_file
 from mads_core.workspace.folder import WORKSPACE
-from mads_core.workspace.journal import Entry
+from mads_core.workspace.journal import Entry, InMarket
 from mads_core.workspace.state import FORMAT_VERSION, Inheritance, Settings, Version, Workspace
 from mads_core.workspace.stored import (
     JOURNAL,
@@ -33,7 +34,7 @@ MOST_UNCONFIRMED = 60
 
 
 def _dump(workspace: Workspace) -> bytes:
-    return codec(Workspace).dump_json(workspace, exclude={"input": {"files"}})
+    return codec(Workspace).dump_json(workspace, exclude={"input": {"files", "markets"}})
 
 
 class RunStore(StoredRun):
@@ -141,6 +142,18 @@ class RunStore(StoredRun):
         if journal.exists():
             write_file(self.run_dir / WORKSPACE, _dump(self.workspace))
             journal.unlink()
+
+
+class MarketStore(RunStore):
+    """One part of a run, as its missions see it."""
+
+    def __init__(self, whole: RunStore, workspace: Workspace, standing: Account) -> None:
+        super().__init__(whole.run_dir, workspace)
+        self.version, self.inheritance, self._whole = None, Inheritance(edited=standing), whole
+
+    def commit(self, entry: Entry) -> None:
+        market = self.workspace.input.market_name
+        self._whole.commit(InMarket(market, entry) if market else entry)
 
 
 @contextmanager

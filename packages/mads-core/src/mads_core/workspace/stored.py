@@ -136,7 +136,8 @@ def read_run(run_dir: Path) -> StoredRun:
             # After a crash while folding, a line may concern a campaign that a later line drops.
             with suppress(KeyError):
                 _entry_codec().validate_json(line).apply(workspace)
-    if any(campaign.id not in workspace.drafts.campaigns for campaign in workspace.drafts.plan):
+    drafts = workspace.all_drafts
+    if any(campaign.id not in drafts.campaigns for campaign in drafts.plan):
         raise _damaged(path, "a planned campaign has no draft")
     return StoredRun(run_dir, workspace)
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from mads_core.drafting.language import sentences
 from mads_core.init.scope import urls_in
 from mads_core.offline.init.vocabulary import has_cue, words_in
+from mads_core.support.sentences import sentences
 from mads_core.support.text import length
 
 _SHORTEST_SENTENCE = 10

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from mads_core.drafting.language import sentences
 from mads_core.input.model import CatalogItem, Input
+from mads_core.support.sentences import sentences
 
 _MOST_PLACES = 30
 

@@ -1,0 +1,157 @@
+"""Markets in a run: writing them side by side, and following them as they come, go and move."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from mads_core.agent.runner import MissionRunner
+from mads_core.drafting.markets import moved_to
+from mads_core.drafting.places import PlaceSwap
+from mads_core.errors import InputError
+from mads_core.input import Input
+from mads_core.missions.contexts import RunContext
+from mads_core.missions.drivers import Drivers
+from mads_core.rules import Rulebook
+from mads_core.rules.pages import UrlChecker
+from mads_core.run.config import RunConfig
+from mads_core.run.schedule import Missions
+from mads_core.run.twins import Twin, leads_of
+from mads_core.support.text import base_language, few, normalize
+from mads_core.workspace.state import Workspace
+from mads_core.workspace.store import MarketStore, RunStore
+
+
+def contexts_of(
+    store: RunStore, rules: Rulebook, config: RunConfig, drivers: Drivers | None = None
+) -> list[RunContext]:
+    """For what belongs to no market, then for each market."""
+    image_model = drivers.image_model if drivers else None
+    return [
+        RunContext(
+            MarketStore(store, part, standing),
+            rules.of(part.input),
+            config.max_ad_groups,
+            config.max_images,
+            image_model,
+        )
+        for part, standing in store.workspace.with_standing(store.standing)
+    ]
+
+
+async def write(
+    store: RunStore,
+    rules: Rulebook,
+    drivers: Drivers,
+    runner: MissionRunner,
+    config: RunConfig,
+    checker: UrlChecker | None,
+) -> None:
+    """Run the missions that are left. What belongs to no market comes last, and ends the writing."""
+    whole, *markets = contexts_of(store, rules, config, drivers)
+    slots, jobs = asyncio.Semaphore(config.parallel), dict[str, asyncio.Task[None]]()
+    # An instruction may ask something else of each.
+    leads = {} if whole.instruction else leads_of(store.workspace.markets.values())
+
+    async def run(context: RunContext) -> None:
+        workspace = context.store.workspace
+        if workspace.written:
+            return
+        if (lead := leads.get(context.input.market_name)) and workspace.work is None:
+            await jobs[lead.input.market_name]
+            if not (lead.written or (config.plan_only and lead.work is not None)):
+                return
+            Twin(context, lead).take_work()
+            if config.plan_only and workspace.is_twin:
+                return
+        await Missions(context, drivers, runner, config, slots).run(checker)
+
+    async with asyncio.TaskGroup() as tasks:
+        jobs |= {each.input.market_name: tasks.create_task(run(each)) for each in markets}
+    if all(each.store.workspace.written for each in markets):
+        await run(whole)
+
+
+def regroup(workspace: Workspace, advertiser: Input, *, has_writer: bool) -> list[tuple[Workspace, Input]]:
+    """Give the workspace a part for each market of this input. Each part that goes on, with its new input."""
+    if not advertiser.markets:
+        if workspace.markets:
+            raise InputError(
+                "markets: this account has markets, so keep at least one; or generate a new account"
+            )
+        return [(workspace, advertiser)]
+    earlier = [*workspace.markets.values()] or _as_a_market(workspace)
+    pairs = _heirs(earlier, advertiser.markets)
+    if gone := [each.input.market_name for each in earlier if not any(each is part for part, _ in pairs)]:
+        names = f" of {few(gone)}" if workspace.markets else ""
+        workspace.cautions += (f"No market of your input goes on with the campaigns{names}, so they stop.",)
+    for part, new in pairs:
+        _move(part, new)
+    heirs, workspace.markets = {new.market_name: part for part, new in pairs}, {}
+    for new in advertiser.markets:
+        if part_of_it := heirs.get(new.market_name):
+            workspace.markets[new.market_name] = part_of_it
+        elif has_writer:
+            workspace.markets[new.market_name] = Workspace(input=new, settings=workspace.settings)
+        else:
+            workspace.notes += (f"{new.market_name} has no campaigns until `mads update` with a provider.",)
+    return [(workspace, advertiser), *pairs]
+
+
+def _as_a_market(workspace: Workspace) -> list[Workspace]:
+    """The campaigns that mads planned move to a part of their own, which a market may inherit."""
+    drafts = workspace.drafts
+    own = tuple(each for each in drafts.plan if not each.is_adopted)
+    if not own:
+        return []
+    workspace.drafts = replace(drafts, brand_kit=None).with_plan(
+        tuple(each for each in drafts.plan if each.is_adopted)
+    )
+    opinions, authors = dict(workspace.opinions), dict(workspace.authors)
+    return [
+        replace(
+            workspace,
+            drafts=drafts.with_plan(own),
+            notes=(),
+            cautions=(),
+            opinions=opinions,
+            authors=authors,
+            markets={},
+        )
+    ]
+
+
+def _heirs(earlier: Sequence[Workspace], markets: Sequence[Input]) -> list[tuple[Workspace, Input]]:
+    """A market is known by its name, or else by its locations. The first inherits an undivided account."""
+    signs: list[Callable[[Input, Input], bool]] = [
+        lambda old, new: normalize(old.market_name) == normalize(new.market_name),
+        lambda old, new: _speak_alike(old, new) and old.business.locations == new.business.locations,
+        lambda old, new: _speak_alike(old, new) and not old.market,
+    ]
+    pairs: dict[str, tuple[Workspace, Input]] = {}
+    for is_same in signs:
+        for part in (each for each in earlier if each.input.market_name not in pairs):
+            taken = {new.market_name for _, new in pairs.values()}
+            if heir := next(
+                (new for new in markets if new.market_name not in taken and is_same(part.input, new)), None
+            ):
+                pairs[part.input.market_name] = part, heir
+    return [*pairs.values()]
+
+
+def _speak_alike(one: Input, other: Input) -> bool:
+    return base_language(one.business.language) == base_language(other.business.language)
+
+
+def _move(part: Workspace, new: Input) -> None:
+    """Names and texts follow a market's new name, or its one place to another."""
+    old = part.input
+    places = [each.market.places if each.market else () for each in (old, new)]
+    if [*map(len, places)] == [1, 1] and places[0] != places[1]:
+        names = [each.name for each in part.drafts.plan]
+        drafts = PlaceSwap(old, new)(part.drafts)
+        part.drafts = drafts.with_plan(
+            tuple(replace(each, name=name) for each, name in zip(drafts.plan, names, strict=True))
+        )
+    if old.market_name != new.market_name:
+        plan = (each if each.is_adopted else moved_to(each, old, new) for each in part.drafts.plan)
+        part.drafts = part.drafts.with_plan(tuple(plan))
