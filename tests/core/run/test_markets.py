@@ -159,15 +159,15 @@ async def test_a_state_goes_with_its_town(tmp_path):
         reply = await OfflineModel().complete(request)
         for each in (each for each in reply.tool_calls if each.name == "set_brand_kit"):
             each.arguments["headlines"] = [
-                "Mugs in Portland, OR",
-                "Mugs for Oregon",
+                "Loved in Portland, OR",
+                "Made for Oregon",
                 *each.arguments["headlines"][:-2],
             ]
         return reply
 
     chain = Chain(tmp_path, office("Portland", state="Oregon"), office("Austin"))
     await chain.generate(Drivers(LoopDriver(FunctionModel(write))))
-    assert {"mugs in austin, tx", "mugs for texas"} <= {*chain.words("Austin").split(" | ")}
+    assert {"loved in austin, tx", "made for texas"} <= {*chain.words("Austin").split(" | ")}
 
 
 async def test_a_market_with_its_own_catalog_and_language_is_written_for_itself(tmp_path):

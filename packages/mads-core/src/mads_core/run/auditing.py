@@ -25,6 +25,7 @@ from mads_core.run.outdated import refilled
 from mads_core.workspace.journal import PutOpinions, Rewrite, SendBack
 from mads_core.workspace.outcome import Audited, SentBack
 from mads_core.workspace.state import Workspace
+from mads_core.workspace.stored import StoredRun
 
 # A text that is still unsupported after so many new wordings is taken out.
 MOST_ROUNDS = 2
@@ -150,11 +151,17 @@ def _all(questions: Questions) -> Iterable[Question]:
     return (question for question, _ in (*questions.drafted(), *questions.others))
 
 
-def pass_over_what_stands(old: Workspace, standing: Account, workspace: Workspace) -> None:
+def pass_over_what_stands(old: StoredRun, workspace: Workspace) -> None:
     """A successor leaves alone what its parent had and no auditor read, until the facts of it change.
 
     People's texts are few, and cost only a warning, so those are read.
     """
+    for was, standing in old.workspace.with_standing(old.standing):
+        if part := workspace.parts.get(was.input.market_name):
+            _pass_over(was, standing, part)
+
+
+def _pass_over(old: Workspace, standing: Account, workspace: Workspace) -> None:
     opinions = Opinions(Facts(old.input), workspace.opinions)
     questions = Questions(old.drafts, standing, opinions.facts)
     adopted = (pair for pair in questions.others if pair[1].is_adopted)

@@ -13,6 +13,7 @@ from mads_core.missions.drivers import Drivers
 from mads_core.missions.revision import find_campaign, whole_campaign
 from mads_core.remedies import ChooseProvider
 from mads_core.rules import Rulebook
+from mads_core.run.auditing import pass_over_what_stands
 from mads_core.run.config import RunConfig
 from mads_core.run.successor import Successor
 from mads_core.support.text import printable
@@ -51,6 +52,8 @@ async def revise(
         require_a_model(drivers)
         workspace = successor.workspace
         rules = Rulebook(workspace.input, successor.account)
+        if drivers.auditor:
+            pass_over_what_stands(successor.old, workspace)
         is_scoped = campaign is not None or group is not None
         work = _scope(workspace.all_drafts.plan, successor.account, campaign, group) if is_scoped else None
         for part in workspace.parts.values():

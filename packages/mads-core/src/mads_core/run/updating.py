@@ -94,10 +94,8 @@ def _is_same(successor: Successor) -> bool:
 
 
 def _mark_what_is_unread(successor: Successor, rules: Rulebook) -> None:
-    old, workspace = successor.old, successor.workspace
-    for was, standing in old.workspace.with_standing(old.standing):
-        if part := workspace.parts.get(was.input.market_name):
-            pass_over_what_stands(was, standing, part)
+    workspace = successor.workspace
+    pass_over_what_stands(successor.old, workspace)
     for part, standing in workspace.with_standing(successor.account):
         if has_unread_texts(part, standing, rules.of(part.input).facts):
             workspace.written = part.written = False
@@ -153,6 +151,9 @@ def _follow(
     """One part of the run, from its `old` input to the one that it now has."""
     new, has_writer = workspace.input, drivers is not None
     has_model, has_auditor = bool(drivers and not drivers.is_rule_based), bool(drivers and drivers.auditor)
+    workspace.withdrawn_lines = tuple(
+        each for each in (*workspace.withdrawn_lines, *old.pinned) if each not in new.pinned
+    )
     if workspace.parent and workspace.parent.from_rules and not has_model:
         workspace.drafts = requoted(workspace.drafts, old, new, rules, successor.account)
     names = workspace.drafts.names

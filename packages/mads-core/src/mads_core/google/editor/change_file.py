@@ -52,7 +52,11 @@ def change_file(before: Account, after: Account, currency: str = "") -> ChangeFi
             for each in before.campaigns
             if each.id in rivals
         ),
-        *(f"Remove {_named(row, after)}." for key, row in old.items() if key not in new and _needs_a_hand(row, new)),
+        *(
+            f"Remove {_named(row, after)}."
+            for key, row in old.items()
+            if key not in new and _needs_a_hand(row, new)
+        ),
         *_picture_steps(changes),
     ]
     return ChangeFile(write_rows([cells for _, cells in edits]) if edits else None, tuple(steps))
@@ -160,7 +164,11 @@ def _needs_a_hand(row: EditorRow, new: _Rows) -> bool:
 def _named(row: EditorRow, after: Account) -> str:
     """The steps follow the import, which may rename what holds it."""
     campaign = after.campaign(row.parents[0].id) if row.parents else None
-    groups = [group for each in row.parents[1:] for group in campaign.groups if group.id == each.id] if campaign else []
+    groups = (
+        [group for each in row.parents[1:] for group in campaign.groups if group.id == each.id]
+        if campaign
+        else []
+    )
     place = " > ".join(each.name for each in (campaign, *groups) if each)
     noun, label = ("search theme", row.detail) if row.detail else (row.node.noun, row.entity.label)
     owner = f'"{place}"' if row.parents else "the account"
