@@ -1,12 +1,15 @@
 """The commands that follow the first run, and the next commands that they print."""
 
+import asyncio
 import shlex
 
 import pytest
 
+from mads_core.offline import OfflineModel
 from tests.support.command import OFFLINE, mads
 from tests.support.editor import ACCOUNT_FILE, CHANGES_FILE, edit_file, row_of, rows_in, save_rows
 from tests.support.mugs import Shop
+from tests.support.scripts import thinking
 
 SKIP = "--skip-url-check"
 
@@ -46,7 +49,9 @@ def test_an_update_that_stops_to_ask_prints_the_command_that_answers(shop):
     assert (asked.returncode, follow(shop, asked).returncode, len(shop.runs)) == (2, 0, 2)
 
 
-def test_a_false_price_without_a_writer_ends_in_a_command_that_works(shop):
+def test_a_false_price_without_a_writer_ends_in_a_command_that_works(tmp_path):
+    shop = Shop(tmp_path)
+    asyncio.run(shop.generate(thinking(lambda request, brief: OfflineModel().complete(request))))
     shop.settings["offer"] = "Free shipping over $55."
     failed = run(shop, "export", "out", "--business", "business.toml", SKIP)
     assert (failed.returncode, follow(shop, failed).returncode) == (3, 0)

@@ -1,10 +1,16 @@
 """Each market is an advertiser of its own, and those that differ only in place are written once."""
 
+from contextlib import closing
+
 import pytest
 
 from mads_core.agent import ChatError, LoopDriver
 from mads_core.check import check
+from mads_core.editing import saving
+from mads_core.editing.desk import Desk
+from mads_core.editing.edits import Add, Drop
 from mads_core.errors import InputError
+from mads_core.events import EventLog
 from mads_core.google.entity import Status
 from mads_core.google.walk import serving, texts_of, walk
 from mads_core.input import load_input
@@ -297,3 +303,29 @@ async def test_an_adopted_campaign_joins_the_market_that_it_is_named_for(chain, 
     chain.save()
     chain.last = await update(out, offline())
     assert [sum(each.daily_budget for each in chain.campaigns(town)) for town in TOWNS] == [2000, 4000, 2000]
+
+
+async def edited_in_the_browser(chain, *edits):
+    with closing(await Desk.open(chain.out)) as desk:
+        for each in edits:
+            desk.add(each)
+        assert desk.faults == []
+        return await saving.save(desk.opened, desk.stage, None, RunConfig(), EventLog(None), replaces=False)
+
+
+async def test_a_group_that_is_added_in_the_browser_has_its_own_markets_lines_and_page(tmp_path):
+    chain = Chain(tmp_path, office("Austin"), office("Dallas", url=f"{SITE}/dallas"))
+    await chain.generate(Team().drivers)
+    added = Add((chain.campaigns("Dallas")[1].id, "ad_groups"), "group", {"name": "Big Bowls"})
+    chain.followed(await edited_in_the_browser(chain, added))
+    ad = chain.group("Big Bowls").ads[0]
+    assert (ad.final_url, "Loved in Dallas" in ad.headlines) == (f"{SITE}/dallas", True)
+
+
+async def test_one_markets_plan_is_corrected_before_the_writing(tmp_path):
+    chain = Chain(tmp_path)
+    planned = await chain.generate(plan_only=True)
+    await edited_in_the_browser(chain, Drop(("kiln-yard-catalog-dallas", "groups", "ember-cup")))
+    chain.followed(await generate(None, offline(), None, RunConfig(resume=planned.run_dir)))
+    groups = [[group.name for each in chain.campaigns(town) for group in each.groups] for town in TOWNS]
+    assert ["Ember Cup" in each for each in groups] == [True, False, True]

@@ -1,6 +1,6 @@
 """The changes that an edit makes to an account. An `InputError` says why it does not fit."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from mads_core.google.account import Account, AdGroup, Campaign, Keyword, Match,
 from mads_core.google.changes import Change, Create, Remove, Update
 from mads_core.google.entity import EVERY_FIELD, Entity, Hold, Origin, new_id
 from mads_core.google.keywords import as_keyword
-from mads_core.google.walk import Node, rebuilt
+from mads_core.google.walk import Node, rebuilt, texts_of
 from mads_core.report.fields import ASSET_TYPES, Field, fields_of
 from mads_core.report.summary import RunSummary
 from mads_core.support.text import clean, length, normalize, quoted
@@ -134,21 +134,29 @@ class AccountEdits:
                 raise InputError("It is there already.")
         elif part == "ad_groups":
             name = free_name(clean(edit.values.get("name", "")), (each.name for each in siblings))
-            new = [self._new_group(name, new_id(name, taken), siblings)]
+            new = [self._new_group(name, new_id(name, taken), siblings, parents[0].id)]
         elif part == "assets" and edit.kind in ASSET_TYPES:
             new = [_new_asset(edit, new_id(edit.kind, taken))]
         else:
             raise InputError(f"No {edit.kind} can be added here.")
         return [Create(parents, part, each) for each in new]
 
-    def _new_group(self, name: str, group_id: str, siblings: Iterable[AdGroup]) -> AdGroup:
+    def _new_group(self, name: str, group_id: str, siblings: Sequence[AdGroup], campaign_id: str) -> AdGroup:
         """It passes the rules as it is, with its name as its keyword and the lowest bid of its campaign."""
-        headlines, descriptions = (
-            [*self.run.shared.lines.get(among, ())][:most] for among, most in _FIRST_LINES.items()
-        )
+        outcome = self.run.outcome
+        market = next((each.market for each in outcome.drafts.plan if each.id == campaign_id), "")
+        shared = self.run.shared.lines
+        if outcome.input.markets:
+            beside = {text for each in siblings for ad in each.ads for text in texts_of(ad)}
+            shared = {
+                among: {it: n for it, n in some.items() if it in beside} for among, some in shared.items()
+            }
+        headlines, descriptions = ([*shared.get(among, ())][:most] for among, most in _FIRST_LINES.items())
         if length(name) <= limits.HEADLINE and normalize(name) not in map(normalize, headlines):
             headlines.insert(0, name)
-        ad = SearchAd(tuple(headlines), tuple(descriptions), self.run.outcome.input.home_url, id="ad")
+        ad = SearchAd(
+            tuple(headlines), tuple(descriptions), outcome.input.in_market(market).home_url, id="ad"
+        )
         bid = min((each.max_cpc for each in siblings if each.max_cpc), default=None)
         keywords = (Keyword(text, Match.PHRASE),) if (text := as_keyword(name)) else ()
         return AdGroup(name, bid, keywords, ads=(ad,), id=group_id)

@@ -29,7 +29,9 @@ def edited_plan(plan: Plan, edit: Edit, advertiser: Input, figures: Figures) -> 
         case Add(at=(campaign_id, "groups")):
             campaign = one_of(plan, campaign_id)
             name = free_name(clean(edit.values.get("name", "")), (each.name for each in campaign.groups))
-            group = PlannedGroup(name, name, advertiser.home_url, id=new_id(name, campaign.by_id))
+            group = PlannedGroup(
+                name, name, advertiser.in_market(campaign.market).home_url, id=new_id(name, campaign.by_id)
+            )
             groups, rows = (*campaign.groups, group), [(_where(campaign, group), "Group added", "", name)]
         case _:
             raise InputError(GONE)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mads_core.drafting.drafts import PlannedCampaign
+from mads_core.drafting.markets import plan_of
 from mads_core.editing.stages import OpenRun, Stage, is_a_plan
 from mads_core.errors import InputError
 from mads_core.events import EventLog
@@ -12,10 +13,10 @@ from mads_core.google.changes import Update, apply, diff
 from mads_core.google.entity import Hold, Origin
 from mads_core.google.identity import identify
 from mads_core.google.walk import present
-from mads_core.missions.contexts import RunContext
 from mads_core.rules import Rulebook
 from mads_core.run.config import RunConfig
 from mads_core.run.execution import Run
+from mads_core.run.markets import contexts_of
 from mads_core.run.schedule import settle_work
 from mads_core.run.successor import Successor, finished_run
 from mads_core.web import Web
@@ -74,7 +75,9 @@ async def _save_plan(
             raise InputError("The writing of this run has begun, so its plan can no longer be changed here.")
         config = replace(config.remembering(store.workspace.settings), plan_only=True)
         rules = Rulebook(store.workspace.input)
-        store.commit(SetPlan(plan))
-        store.commit(DropUnplanned())
-        store.commit(SetWork(settle_work(RunContext(store, rules, config.max_ad_groups, config.max_images))))
+        for context in contexts_of(store, rules, config):
+            context.store.commit(SetPlan(plan_of(plan, context.input.market_name)))
+            context.store.commit(DropUnplanned())
+            if context.store.workspace.work is not None:
+                context.store.commit(SetWork(settle_work(context)))
         return await Run(store, None, None, config, log, rules).execute()

@@ -50,9 +50,9 @@ def is_a_plan(run: StoredRun) -> bool:
     """Whether it stopped after its plan, with no ad written."""
     workspace = run.workspace
     is_begun = any(
-        each.groups or each.asset_groups or each.patterns for each in workspace.drafts.campaigns.values()
+        each.groups or each.asset_groups or each.patterns for each in workspace.all_drafts.campaigns.values()
     )
-    return workspace.work is not None and not (workspace.parent or workspace.written or is_begun)
+    return workspace.is_planned and not (workspace.parent or workspace.written or is_begun)
 
 
 class OpenRun:
@@ -66,7 +66,7 @@ class OpenRun:
         self.first = Stage(self.saved)
         self.has_file_edits = edited is not None
         if edited:
-            drafts, account = edited.workspace.drafts, present(edited.account)
+            drafts, account = edited.workspace.all_drafts, present(edited.account)
             issues = tuple(rules.account(drafts, account))
             self.first = Stage(
                 summarize(replace(outcome, drafts=drafts, account=account, issues=issues), rules)

@@ -173,6 +173,9 @@ class Input:
     def market_name(self) -> str:
         return self.market.name if self.market else ""
 
+    def in_market(self, name: str) -> "Input":
+        return next((each for each in self.markets if each.market_name == name), self)
+
     @cached_property
     def items(self) -> dict[str, CatalogItem]:
         """The items by id, the gone ones too."""
