@@ -15,6 +15,7 @@ from mads_core.drafting.drafts import (
     PlannedCampaign,
     PlannedGroup,
 )
+from mads_core.drafting.lending import with_lent_parts
 from mads_core.drafting.markets import Share, shares, together
 from mads_core.google import limits
 from mads_core.google.account import (
@@ -153,9 +154,11 @@ def _resolved(share: Share, resolve: ResolveGroup) -> Account:
         campaigns.append(
             onto_campaign(before, campaign)
             if before and planned.is_adopted
-            else _set_up(campaign, planned, advertiser, has_assets=draft.assets is not None)
+            else _set_up(campaign, planned, advertiser)
         )
-    return _with_lines(Account(tuple(campaigns)), advertiser.pinned)
+    return _with_lines(
+        Account(with_lent_parts(campaigns, drafts.plan, advertiser.catalog)), advertiser.pinned
+    )
 
 
 def _with_lines(account: Account, lines: Sequence[Pin]) -> Account:
@@ -218,12 +221,12 @@ def _assets(advertiser: Input, drafted: Iterable[Asset]) -> Iterator[Asset]:
             yield replace(asset, header=header)
 
 
-def _set_up(campaign: Campaign, planned: PlannedCampaign, advertiser: Input, *, has_assets: bool) -> Campaign:
-    """With the advertiser's settings. Performance Max was once written without assets, and then has none."""
+def _set_up(campaign: Campaign, planned: PlannedCampaign, advertiser: Input) -> Campaign:
+    """With the advertiser's settings."""
     business, export, traits = advertiser.business, advertiser.export, planned.kind.traits
     # A campaign whose place Google does not know serves worldwide, so a person must look first.
     is_doubtful = bool(unverified_places(advertiser))
-    takes_calls = traits.buys_keywords or (traits.answers_searches and has_assets)
+    takes_calls = traits.buys_keywords or traits.has_asset_groups
     call = (replace(business.phone, id="call-asset"),) if business.phone and takes_calls else ()
     unwanted = own_negatives(advertiser) if traits.answers_searches else ()
     return replace(
