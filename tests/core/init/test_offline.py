@@ -1,10 +1,15 @@
+from pathlib import Path
+
 import pytest
 
 from mads_core.google.account import Radius
 from mads_core.input import load_input
 from mads_core.offline import OfflineModel
 from mads_core.offline.init.prose import selling_points
+from tests.core.offline.runs import run_offline
 from tests.support import websites
+
+CASES = Path(__file__).parent / "cases"
 
 
 @pytest.fixture
@@ -103,3 +108,54 @@ def test_a_promise_keeps_its_condition_and_a_passing_one_is_left_out():
         "Delivery is free. Only within town.\nSummer sale! We take 20% off.\nReturns are free.*\nGluten-free"
     )
     assert list(selling_points(text)) == ["Delivery is free. Only within town."]
+
+
+@pytest.fixture
+def case(site, draft, tmp_path):
+    async def run(name, **options):
+        for file in (CASES / name).rglob("*.html"):
+            path = file.relative_to(CASES / name).as_posix().removesuffix("index.html")
+            site.routes[f"/{path}"] = file.read_text("utf-8")
+        advertiser = await draft(**options)
+        return advertiser, await run_offline(advertiser, tmp_path / "out")
+
+    return run
+
+
+async def test_badges_and_buttons_stay_apart(case):
+    advertiser, run = await case("glued-badges")
+    assert "Free Shipping over $50." in advertiser.business.description.splitlines()
+    assert not [text for text in run.texts if "Owned Made" in text or "quote See" in text]
+
+
+async def test_an_offer_is_named_by_its_page_and_runs_where_the_site_says_it_serves(case, site):
+    advertiser, run = await case("main-offer-missed", currency="EUR")
+    assert advertiser.business.offers == ("Bornes de recharge", "Panneaux solaires")
+    assert [each.name for each in advertiser.business.locations] == ["France"]
+    assert run.groups["Bornes de recharge"].ads[0].final_url == site.url("/bornes-recharge.html")
+
+
+async def test_prices_are_copied_and_a_makers_name_stays_in_its_own_ad(case):
+    advertiser, run = await case("third-party-in-all-ads", currency="EUR")
+    assert [item.price for item in advertiser.catalog] == ["50.00 EUR"] * 3
+    naming = [each for each in run.groups.values() if "lunaria" in str(each.ads).lower()]
+    assert [each.items for each in naming] == [(advertiser.catalog[0].id,)]
+
+
+async def test_past_the_page_limit_a_lists_product_data_give_the_items(site, draft):
+    offer = {"price": "9.50", "priceCurrency": "USD"}
+    listed = [
+        {"@type": "Product", "name": f"Tea Lot {n}", "url": f"/products/{n}", "offers": offer}
+        for n in range(45)
+    ]
+    site.routes["/"] = f"<html lang='en'><title>Teas</title>{websites.json_ld(listed)}"
+    site.routes |= {each["url"]: websites.json_ld(each) for each in listed}
+    advertiser = await draft()
+    assert [(item.name, item.price) for item in advertiser.catalog] == [
+        (each["name"], "9.50 USD") for each in listed
+    ]
+
+
+async def test_every_product_of_a_long_sitemap_is_taken(site, draft):
+    websites.shop(site, {"Green Tea": {f"Sencha Lot {n}": "Steamed green tea." for n in range(450)}})
+    assert len((await draft(catalog_limit=1000)).catalog) == 450

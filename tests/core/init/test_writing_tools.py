@@ -158,3 +158,14 @@ async def test_markup_cannot_swell_a_file_past_its_limit(shop, play, research):
 
 async def test_finish_needs_the_business_and_the_research(shop, play):
     assert (await play(FINISH)).errors() == [("E12", "business"), ("E12", "research")]
+
+
+async def test_offers_negatives_and_a_schedule_are_checked_and_written(
+    shop, play, business, ending, tmp_path
+):
+    good = business(offers=["tea tasting"], negatives=["wholesale"], schedule=["sat 09:00-12:00"])
+    played = await play(business(schedule=["weekends"]), good, *ending[1:])
+    assert played.errors() == [("INPUT", "schedule[0]")]
+    advertiser = load_input(tmp_path / "business.toml")
+    assert (advertiser.business.offers, advertiser.business.negatives) == (("tea tasting",), ("wholesale",))
+    assert [(each.day, each.times) for each in advertiser.schedule] == [(5, "09:00-12:00")]

@@ -13,7 +13,7 @@ from mads_core.support.text import clean
 Tables = dict[str, dict[str, Any]]
 
 _WIDTH = 100
-_ORDER = ("business", "budget", "focus", "catalog", "research", "design", "brand", "app")
+_ORDER = ("business", "budget", "campaigns", "focus", "catalog", "research", "design", "brand", "app")
 _HEADING = "Drafted by `mads init`. Read it through, settle each CHECK, then run `mads generate`."
 
 
@@ -35,6 +35,8 @@ _KEYS = {
         ),
         "goal": _Help(),
         "description": _Help("Ads may claim only what is stated here or in the catalog's notes."),
+        "offers": _Help("What you sell besides the catalog, as people search for it.", '["roof repair"]'),
+        "highlights": _Help("Facts for ads, worded as they should appear.", '["Family owned since 2009"]'),
         "phone": _Help("Shown beside Search ads, for people to call.", '""'),
         "conversion_tracking": _Help("true only if your Google Ads account records conversions."),
         "brand_terms": _Help("How people type your name."),
@@ -48,6 +50,7 @@ _KEYS = {
         "currency": _Help(),
         "max_cpc": _Help("The most to bid for one click.", "2"),
     },
+    "campaigns": {"schedule": _Help("When ads run, in your account's time zone. Without it, always.")},
     "focus": {
         "name": _Help("Only this offer is advertised."),
         "urls": _Help(),

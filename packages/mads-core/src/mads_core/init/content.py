@@ -11,6 +11,7 @@ from mads_core.init.facts import readable
 
 _UNSEEN = {"script", "style", "template", "svg", "iframe", "select", "head", "title", "-comment"}
 _INLINE = {"a", "abbr", "b", "bdi", "code", "em", "font", "i", "mark", "small", "span", "strong", "sup", "u"}
+_BOXES = {"div", "section", "header", "footer", "nav", "main", "aside", "body"}
 _BANNER = re.compile(r"cookie|consent|gdpr|lgpd|onetrust", re.IGNORECASE)
 _MENU = re.compile(r"(?:^|[\s_-])(?:menu|nav|navbar|navigation)(?:$|[\s_-])", re.IGNORECASE)
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
@@ -51,12 +52,19 @@ def read_content(body: LexborNode) -> tuple[str, list[Anchor]]:
             shown = shown and not _is_hidden(node.tag, attributes)
             if node.tag == "a" and attributes.get("href"):
                 anchors.append(Anchor(region, attributes["href"], node))
-            edge = [] if node.tag in _INLINE else ["\n"]
+            edge = ["\n"] if node.tag not in _INLINE or _is_in_a_row(node) else []
             inside: list[LexborNode | str] = [*edge, *node.iter(include_text=True), *edge]
             stack += ((each, region, shown) for each in reversed(inside))
     lines = [list(filter(None, map(readable, "".join(each).split("\n")))) for each in pieces.values()]
     repeated = dict.fromkeys(line for each in lines[Region.FOOTER :] for line in each)
     return "\n".join([*lines[Region.MAIN], *lines[Region.OTHER], *repeated]), anchors
+
+
+def _is_in_a_row(node: LexborNode) -> bool:
+    """Badges and buttons stand side by side in a box, where the parts of a sentence have words between."""
+    if node.tag not in ("a", "span") or node.parent is None or node.parent.tag not in _BOXES:
+        return False
+    return not any(each and each.is_text_node and each.text().strip() for each in (node.prev, node.next))
 
 
 def _is_hidden(tag: str | None, attributes: Mapping[str, str]) -> bool:

@@ -77,6 +77,7 @@ class Draft:
 
     business: dict[str, Any] = field(default_factory=dict)
     focus: Focus | None = None
+    schedule: list[str] = field(default_factory=list)
     items: dict[str, CatalogItem] = field(default_factory=dict)
     research: str = ""
     open_questions: tuple[str, ...] = ()
@@ -95,6 +96,8 @@ class InitContext:
         self.pages: dict[str, WebPage] = {}
         self.asked_for: set[str] = set()
         self.photos: set[str] = set()
+        # By normalized URL, as the product data state them.
+        self.prices: dict[str, str] = {}
         self._seen: dict[str, str] = {}
         self._dead: dict[str, str] = {}
         self._sites_named: set[str] = set()
@@ -105,6 +108,10 @@ class InitContext:
         self._dead.pop(url, None)
         self.note_urls([url, page.url, *page.links, *page.menu])
         self.photos.update(page.photos)
+        for product in page.facts.products:
+            own = product.get("url") or (page.url if len(page.facts.products) == 1 else "")
+            if "price" in product and (normal := normalize_url(own)):
+                self.prices[normal] = product["price"]
         facts = (page.facts.organization, *page.facts.products)
         said = [page.title, page.heading, page.description, page.text]
         said += (text for each in facts for key, text in each.items() if key not in ("url", "image"))

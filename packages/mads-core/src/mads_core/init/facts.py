@@ -12,7 +12,7 @@ from mads_core.init.scope import absolute
 from mads_core.support.garbled import restored
 from mads_core.support.text import shorten, tidy
 
-MOST_PRODUCTS = 12
+MOST_PRODUCTS = 50
 MOST_THINGS = 500
 
 Thing = dict[str, Any]

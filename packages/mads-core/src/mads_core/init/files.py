@@ -122,6 +122,8 @@ def _tables(context: InitContext, contents: Mapping[str, bytes]) -> Tables:
         "business": {key: value for key, value in business.items() if value not in ("", [])},
         "budget": {"daily": daily, "currency": budget.currency},
     }
+    if draft.schedule:
+        tables["campaigns"] = {"schedule": _tidied(draft.schedule)}
     if draft.focus:
         tables["focus"] = _tidied(asdict(draft.focus))
     # Google Play comes first among one page's links: only there does an App campaign need no tracking.

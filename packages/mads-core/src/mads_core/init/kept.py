@@ -19,11 +19,11 @@ from mads_core.support.urls import normalize_url
 _UNLESS_DRAFTED = ("brand", "app")
 _BUSINESS_KEYS = (
     *("locations", "excluded_locations", "phone", "conversion_tracking"),
-    *("competitors", "avoid", "negatives", "restricted"),
+    *("competitors", "avoid", "negatives", "restricted", "offers", "highlights"),
 )
 _AMOUNTS = ("max_cpc", "target_cpa")
 _WHOLE_TABLES = ("export", "campaigns", "keywords")
-_LISTS = ("competitors", "avoid", "restricted")
+_LISTS = ("competitors", "avoid", "restricted", "negatives", "offers")
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,8 +14,10 @@ from mads_core.init.context import InitContext
 from mads_core.input import limits
 from mads_core.input.business import parse_focus, read_business
 from mads_core.input.catalog import item_problems
+from mads_core.input.feeds.prices import price
 from mads_core.input.model import CatalogItem, Focus
 from mads_core.input.section import read_alone
+from mads_core.input.settings import read_campaigns
 from mads_core.issues import Issue, error, warning
 from mads_core.support.text import clean, counted, shorten
 from mads_core.support.urls import normalize_url
@@ -52,11 +54,18 @@ class BusinessArguments(Arguments):
     )
     goal: str = Field(description=f"What a click should lead to; {limits.GOAL} characters")
     description: str = Field(description=f"The facts that ads may state; {limits.DESCRIPTION} characters")
+    offers: list[str] = Field(
+        [], description="Services and kinds of product that are no catalog item, as people search for them"
+    )
     phone: str = Field("", description="For call assets, with its country code")
     conversion_tracking: bool = False
     brand_terms: list[str] = Field([], description="How people type the business's name")
     competitors: list[str] = Field([], description="Rivals' names")
     avoid: list[str] = Field([], description="Words that ads must never use")
+    negatives: list[str] = Field([], description="Searches never to pay for")
+    schedule: list[str] = Field(
+        [], description="When ads run, as in `mon-fri 07:00-19:00`. Empty means always"
+    )
     restricted: list[Restricted] = Field([], description="Google's restricted categories that apply")
     pages: list[NamedPage] = Field([], description=f"{limits.PAGES} sitelink candidates")
     focus: FocusArguments = Field(default_factory=FocusArguments, description="Only if the brief has `focus`")
@@ -70,6 +79,7 @@ class ItemArguments(Arguments):
     third_party: bool = Field(False, description="The name is someone else's trademark")
     notes: str = Field("", description=f"Facts that ads may use; at most {limits.ITEM_NOTES} characters")
     image: str = Field("", description="The item's `image`, as fetch_page returned it")
+    price: str = Field("", description="As in `18.00 USD`, if its page shows one and `products` does not")
 
 
 class CatalogArguments(Arguments):
@@ -96,11 +106,13 @@ def _input_issue(problem: str) -> Issue:
 
 @tool("Save the business's profile, replacing any earlier one. Its URLs must have been seen.", writes=True)
 def write_business(context: InitContext, args: BusinessArguments) -> Reply:
-    table = args.model_dump(exclude={"focus"})
+    table = args.model_dump(exclude={"focus", "schedule"})
     table["url"] = args.url.strip().partition("#")[0]
     table["pages"] = [{"name": page.name, "url": context.spelling(page.url)} for page in args.pages]
     focus, focus_issues = _focus(context, args.focus)
     issues = [*business_issues(table, context.config.budget.currency), *focus_issues]
+    hours = {"schedule": args.schedule}
+    issues += _parsed(lambda: read_alone(hours, "campaigns", read_campaigns), "campaigns.")[1]
     if normalize_url(args.url) not in _home_pages(context):
         issues += context.unseen(args.url, "url")
     for index, page in enumerate(args.pages):
@@ -108,7 +120,7 @@ def write_business(context: InitContext, args: BusinessArguments) -> Reply:
     refuse_errors([*issues, *context.foreign_links(args.model_dump(), "")])
 
     draft = context.draft
-    draft.business, draft.focus = table, focus
+    draft.business, draft.focus, draft.schedule = table, focus, args.schedule
     outside = [url for url in draft.items if not _in_focus(url, focus)]
     for url in outside:
         del draft.items[url]
@@ -166,6 +178,7 @@ def add_catalog_items(context: InitContext, args: CatalogArguments) -> Reply:
 def _item(context: InitContext, args: ItemArguments) -> CatalogItem:
     """Its id is left to the catalog's reader."""
     aliases = (clean(part) for alias in args.aliases for part in alias.split("|"))
+    stated = context.prices.get(normalize_url(args.url) or "")
     return CatalogItem(
         id="",
         name=clean(args.name),
@@ -175,6 +188,7 @@ def _item(context: InitContext, args: ItemArguments) -> CatalogItem:
         third_party=args.third_party,
         notes=clean(args.notes),
         image=normalize_url(args.image) or args.image.strip(),
+        price=price(stated or args.price, context.config.budget.currency)[0],
     )
 
 

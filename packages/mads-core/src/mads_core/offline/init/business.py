@@ -6,7 +6,9 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from urllib.parse import urlsplit
 
+from mads_core.drafting.language import language_of
 from mads_core.google.limits import SITELINKS
+from mads_core.google.places import country_with_name
 from mads_core.init.scope import urls_in
 from mads_core.init.tools.profile import business_issues
 from mads_core.input import limits
@@ -15,7 +17,14 @@ from mads_core.offline.init.catalog import Catalog, draft_catalog
 from mads_core.offline.init.place import likely_country, stated_language
 from mads_core.offline.init.prose import distinct, selling_points, statements
 from mads_core.offline.init.survey import Survey, page_name, title_parts
-from mads_core.offline.init.vocabulary import PageKind, has_phrases, phrases, restricted_categories, words_in
+from mads_core.offline.init.vocabulary import (
+    PageKind,
+    has_phrases,
+    kind_of,
+    phrases,
+    restricted_categories,
+    words_in,
+)
 from mads_core.support.text import normalize, shorten, slugify
 from mads_core.support.urls import site_of
 
@@ -66,6 +75,27 @@ class SiteProfile:
         return [name for name in names if len(name.split()) <= 4 and "," not in name][:_MOST_NAMED]
 
     @cached_property
+    def offers(self) -> list[str]:
+        """The category pages, and those whose names the site uses to say what it does."""
+        language, home = language_of(self.language), self.home
+        summary = f"{home['title']} {home['description']} {self.organization.get('description', '')}"
+        told = language.roots(summary) - language.roots(self.name)
+        items = {item["url"] for item in self.catalog.items}
+        names = [
+            page_name(page)
+            for page in self.survey.pages_of(PageKind.CATEGORY, PageKind.UNKNOWN)
+            if page["url"] not in items
+            if kind_of(page["url"]) is PageKind.CATEGORY or language.roots(page_name(page)) <= told
+        ]
+        sold = (
+            name
+            for name in names
+            if language.roots(name) and not (language.is_vague(name) or language.navigation.within(name))
+            if not any(urls_in(name)) and self._accepts("offers", [name])
+        )
+        return list(dict.fromkeys(sold))[: limits.OFFERS.most]
+
+    @cached_property
     def description(self) -> str:
         survey, wording = self.survey, phrases(self.language)
         summaries = (
@@ -85,22 +115,27 @@ class SiteProfile:
         return text if len(text) in limits.DESCRIPTION else wording["website_of"].format(self.name)
 
     @cached_property
-    def _place(self) -> tuple[str, str]:
-        """The location, and the question that goes with it."""
+    def _place(self) -> tuple[list[str], str]:
+        """The locations, and the question that goes with them."""
         stated = self.organization
         country, clue = likely_country(self.home, stated, self.language, self._currency)
         is_local = "local_business" in stated and not self.catalog.is_shop
+        areas = stated.get("area_served", "").split(", ")
+        served = [it.name for area in areas if area and (it := country_with_name(area, self.language))]
+        # Beside a town, a country only says where that is.
+        if len(served) == len(areas) and self._accepts("locations", served):
+            return served, "The area that the site says it serves. Ads will run in all of it."
         radius = f"{_RADIUS.get(country.code, _USUAL_RADIUS)} around {stated.get('coordinates')}"
         if is_local and self._accepts("locations", [radius]):
-            return radius, "A circle around the address on the site. Is this how far you serve?"
+            return [radius], "A circle around the address on the site. Is this how far you serve?"
         city = f"{stated.get('city')},{country.name}"
         if is_local and "city" in stated and not any(urls_in(city)) and self._accepts("locations", [city]):
             return (
-                city,
+                [city],
                 'The city in your address. Add its region as Google spells it: "City,Region,Country".',
             )
         whole = country.name if self._accepts("locations", [country.name]) else f"ID {country.id}"
-        return whole, f"Guessed from {clue}. Ads will run in all of it: narrow it if you serve less."
+        return [whole], f"Guessed from {clue}. Ads will run in all of it: narrow it if you serve less."
 
     @cached_property
     def arguments(self) -> Json:
@@ -114,12 +149,13 @@ class SiteProfile:
             "name": self.name,
             "url": self.home["url"],
             "language": self.language,
-            "locations": [self._place[0]],
+            "locations": self._place[0],
             "goal": wording[goal],
             "description": self.description,
+            "offers": [] if survey.brief["focus"] else self.offers,
             "brand_terms": [normalize(self.name)],
             "restricted": restricted_categories(f"{self.home['title']} {self.home['description']}"),
-            "pages": list(self._pages())[: SITELINKS.count.most],
+            "pages": list(self._pages())[: limits.PAGES.most],
         }
         if phone and not business_issues(table | {"phone": phone}, self._currency):
             table["phone"] = phone
@@ -129,6 +165,8 @@ class SiteProfile:
         yield f"locations: {self._place[1]}"
         yield "goal: Guessed from the kind of site. What should a click lead to?"
         yield "description: Copied from the site. Remove what is out of date; add prices and guarantees."
+        if not self.survey.brief["focus"]:
+            yield "offers: Taken from the site's pages. Add whatever you sell that has no page."
         yield "competitors: Who do your customers compare you with?"
         if not stated_language(self.survey.start):
             yield "language: The site states no language that Google Ads targets. Is English right?"
@@ -150,7 +188,7 @@ class SiteProfile:
         survey, taken = self.survey, {self.home["url"], self.survey.start["url"]}
         taken |= {item["url"] for item in self.catalog.items}
         for kinds, most in (
-            ((PageKind.CATEGORY, PageKind.LISTING), 4),
+            ((PageKind.CATEGORY, PageKind.LISTING), limits.PAGES.most - SITELINKS.count.most),
             ((PageKind.HELPFUL, PageKind.UNKNOWN), SITELINKS.count.most),
         ):
             for url in [url for url in survey.urls_of(*kinds) if url in survey.pages][:most]:
@@ -159,6 +197,8 @@ class SiteProfile:
                     self.home
                 )
                 name = survey.menu.get(url) or (page_name(page) if is_distinct else "")
+                # An offer lands on the page of its name, whatever the menu calls that.
+                name = page_name(page) if page_name(page) in self.offers else name
                 if name and page["url"] not in taken and not any(urls_in(name)):
                     taken.add(page["url"])
                     yield {"name": name, "url": page["url"]}

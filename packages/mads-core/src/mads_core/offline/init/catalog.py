@@ -37,6 +37,7 @@ def draft_catalog(survey: Survey, business_name: str) -> Catalog:
         page["url"]: page for url in candidates if (page := survey.pages.get(url)) and _is_offer(survey, url)
     }
     read = [_item(survey, page, business_name) for page in pages.values()]
+    read += () if survey.brief["focus"] else _listed_items(survey, business_name)
     read = [item for item in read if item["name"] and not any(urls_in(f"{item['name']} {item['category']}"))]
     # A name on several pages is a statement that the site repeats, or one product in several sizes.
     read = list({item["name"]: item for item in reversed(read)}.values())[::-1][:limit]
@@ -45,6 +46,20 @@ def draft_catalog(survey: Survey, business_name: str) -> Catalog:
     services = survey.urls_of(PageKind.SERVICE)
     products = survey.urls_of(PageKind.PRODUCT)
     return Catalog([*read, *unread], len(unread), len(products) > len(services) or (priced and not services))
+
+
+def _listed_items(survey: Survey, business_name: str) -> Iterator[Json]:
+    """The products that a page's data list with an address, where their own pages were not read."""
+    read = {_slug(url) for url in (*survey.asked, *survey.pages)}
+    for page in survey.pages.values():
+        for product in page.get("products", ()):
+            url = product.get("url", "")
+            if url in page["links"] and _slug(url) not in read and product.get("availability") != "sold out":
+                yield _item(survey, {"url": url, "text": "", "products": [product]}, business_name)
+
+
+def _slug(url: str) -> str:
+    return "".join(segments(url)[-1:])
 
 
 def _product(page: Json) -> Json:
@@ -105,7 +120,9 @@ def _unread_items(survey: Survey, read: list[Json]) -> Iterator[Json]:
     )
     if confirmed < max(_FEWEST_CONFIRMED, 0.8 * len(read)) or any(item["third_party"] for item in read):
         return
+    listed = (each.get("url", "") for page in survey.pages.values() for each in page.get("products", ()))
+    known = {"", *map(_slug, (*survey.asked, *survey.pages, *listed))}
     for url in survey.offers:
-        if url not in survey.asked and url not in survey.pages and (words := segments(url)[-1:]):
-            name = " ".join(map(str.capitalize, words[0].split("-")))
+        if (slug := _slug(url)) not in known:
+            name = " ".join(map(str.capitalize, slug.split("-")))
             yield {"name": shorten(name, 150), "url": url, "category": _shelf(survey, url)}

@@ -107,8 +107,20 @@ class Survey:
             each.output["result"]["total"] > len(self.sitemap) for each in self._answered("fetch_sitemap")
         ):
             yield [_WHOLE_SITEMAP | {"contains": path} for path in _OFFER_PATHS], []
+        yield list(self._rest_of_the_offers()), []
         yield [], self.offers[: self.brief["catalog_limit"]]
-        yield [], self.urls_of(PageKind.UNKNOWN)[:_MOST_UNKNOWN]
+        unknown = self.urls_of(PageKind.UNKNOWN)
+        yield [], unknown[:_MOST_UNKNOWN]
+        # Where paths say nothing, one product among them shows that the rest are worth reading.
+        if any(page.get("products") for page in self.pages_of(PageKind.UNKNOWN)):
+            yield [], unknown
+
+    def _rest_of_the_offers(self) -> Iterator[Json]:
+        size = _WHOLE_SITEMAP["limit"]
+        for each in self._answered("fetch_sitemap"):
+            if "contains" in each.arguments and "offset" not in each.arguments:
+                wanted = min(each.output["result"]["total"], self.brief["catalog_limit"])
+                yield from (each.arguments | {"offset": offset} for offset in range(size, wanted, size))
 
     def _answered(self, tool: str) -> list[Exchange]:
         return [each for each in self.exchanges if each.tool == tool and each.output.get("ok")]
