@@ -18,6 +18,8 @@ PLACES = [
         (2840, "United States", "US", "Country"),
         (2124, "Canada", "CA", "Country"),
         (2076, "Brazil", "BR", "Country"),
+        (1600001, "Ontario,Canada", "CA", "Province"),
+        (1600002, "Quebec,Canada", "CA", "Province"),
         (1500001, "Austin,Texas,United States", "US", "City"),
         (1500002, "Austin,Minnesota,United States", "US", "City"),
         (1500003, "Round Rock,Texas,United States", "US", "City"),
