@@ -102,6 +102,15 @@ def test_a_report_holds_the_findings_as_text_and_no_local_path(account_file, tmp
     assert str(tmp_path) not in audit
 
 
+@pytest.mark.parametrize("name", ["report.html", "notes.md"])
+def test_a_report_replaces_only_an_earlier_audit(account_file, tmp_path, name):
+    file, report = account_file(make_drafts()), tmp_path / name
+    assert [check(file, "--skip-url-check", "--report", report).exit_code for _ in "12"] == [0, 0]
+    report.write_text("# My notes", encoding="utf-8")
+    assert check(file, "--skip-url-check", "--report", report).exit_code == 2
+    assert report.read_text(encoding="utf-8") == "# My notes"
+
+
 def test_a_report_cannot_take_the_place_of_the_export(account_file):
     file = account_file(make_drafts())
     before = file.read_bytes()

@@ -89,8 +89,8 @@ async def check(
     The auditor of any `drivers` reads the texts against those facts, within the limits of `config`.
     Nothing is written but the `report`, as .html or .md. A path that holds no account raises `InputError`.
     """
-    if report and (Path(report).suffix.lower() not in (".html", ".htm", ".md") or Path(report).is_dir()):
-        raise InputError(f"--report: {report} is not a file that ends in .html or .md; name one")
+    if report:
+        _require_room(Path(report))
     with EventLog(events) as log:
         if isinstance(path, Customer):
             subject = await _read_customer(path)
@@ -134,6 +134,20 @@ async def check(
         opinion.totals if opinion else None,
         opinion.failure if opinion else "",
     )
+
+
+def _require_room(report: Path) -> None:
+    """Only an earlier audit is replaced."""
+    from mads_core.report.audit import is_an_audit
+
+    if report.suffix.lower() not in (".html", ".htm", ".md") or report.is_dir():
+        raise InputError(f"--report: {report} is not a file that ends in .html or .md; name one")
+    try:
+        is_taken = report.exists() and report.stat().st_size and not is_an_audit(report.read_bytes())
+    except OSError as error:
+        raise InputError(f"--report: {report} cannot be read: {error.strerror}") from error
+    if is_taken:
+        raise InputError(f"--report: {report} exists and is no audit; name another file")
 
 
 def _write_audit(

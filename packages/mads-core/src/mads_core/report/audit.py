@@ -1,5 +1,6 @@
 """What `check` found, as a document that can be sent to a client. It names no path of this machine."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,12 +15,32 @@ from mads_core.report.campaigns import bidding_in_words
 from mads_core.report.figures import Figures
 from mads_core.report.page import render_page
 from mads_core.report.wording import Conclusion, Table, Tone, place
-from mads_core.rules import RULES
 from mads_core.rules.findings import DEFERRED
 from mads_core.rules.pages import UrlCheck
 
-_WASTES_MONEY = frozenset({"W03", "W09", "W23", "W30", "W31", "W32", "W33", "W34", "W35"})
-_KEEPS_ADS_OFF = frozenset({"W40"})
+_REPAIR, _LEAK, _PAUSED, _IMPROVE = range(4)
+# What each rule finds, in a client's words, and the theme of its warnings. Every rule must have one.
+TOPICS = (
+    ("Texts that Google refuses", _REPAIR, "E01 E02 E03 E04 E14 E40"),
+    ("Words that you asked to avoid", _REPAIR, "E05"),
+    ("Claims that your facts do not back", _IMPROVE, "E41 W41"),
+    ("Budgets and bids that cannot work", _REPAIR, "E06 E10 E11 E17"),
+    ("Landing pages that are wrong or dead", _REPAIR, "E07 E15 E22 E51"),
+    ("Keywords that cannot run", _REPAIR, "E08 E09 E23"),
+    ("Campaigns and groups that are incomplete", _REPAIR, "E12 E13 E21 E24"),
+    ("Lines that must show, and do not", _REPAIR, "E60 E61 W60"),
+    ("Missing pictures or logos", _REPAIR, "E16 E18 E19 E20"),
+    ("Locations that are missing or refused", _REPAIR, "E50"),
+    ("Phone numbers that Google refuses", _REPAIR, "E52"),
+    ("Disapproved by Google", _REPAIR, "W40"),
+    ("Keywords that compete, or reach too far", _LEAK, "W03 W09 W33"),
+    ("Budgets and bids that buy few clicks", _LEAK, "W23 W35"),
+    ("Settings that let Google choose where ads run", _LEAK, "W30 W31 W32 W34"),
+    ("Texts that Google may question", _IMPROVE, "W01 W02 W07"),
+    ("Ads that could say more", _IMPROVE, "W04 W05 W06 W20 W21 W24 W25"),
+    ("Landing pages that could not be verified", _IMPROVE, "W22"),
+)
+_TOPIC_OF = {code: (heading, theme) for heading, theme, codes in TOPICS for code in codes.split()}
 _THEMES: tuple[tuple[str, str, str, str, Tone], ...] = (
     ("Repair", "to repair", "To repair", "These keep ads from running, or run them wrongly.", "bad"),
     (
@@ -48,6 +69,8 @@ _LIMITS = (
     "This audit reads settings, keywords and ad texts, not results. It does not read landing pages or apply "
     "Google's policies on restricted products, so what passes here can still be refused."
 )
+_NO_CURRENCY = "Amounts are in the account's own currency."
+_TITLE = re.compile(rb"^# .*: audit\r?$|<title>.*: audit</title>", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,34 +136,31 @@ def audit_of(
         totals=list(_totals(campaigns, figures)),
         campaigns=_campaigns(campaigns, figures),
         themes=themes,
-        limits=(_LIMITS, pages, *notes),
+        limits=(_LIMITS, pages, *(() if advertiser else [_NO_CURRENCY]), *notes),
     )
 
 
 def _themes(issues: Sequence[Issue]) -> Iterator[Theme]:
     found: list[list[Issue]] = [[] for _ in _THEMES]
-    repairs, leaks, paused, others = found
     for issue in issues:
-        if issue.severity == "error" or issue.code in _KEEPS_ADS_OFF:
-            repairs.append(issue)
-        else:
-            (paused if issue.is_deferred else leaks if issue.code in _WASTES_MONEY else others).append(issue)
+        theme = _PAUSED if issue.is_deferred else _TOPIC_OF[issue.code][1]
+        found[_REPAIR if issue.severity == "error" else theme].append(issue)
     for words, own in zip(_THEMES, found, strict=True):
         yield Theme(*words, _by_rule(own))
 
 
 def _by_rule(issues: Sequence[Issue]) -> list[RuleFindings]:
     """A client has no spreadsheet at hand, and needs no list of a rule's every case."""
-    rows = defaultdict(list)
-    for issue in issues:
+    rows, codes = defaultdict(list), defaultdict(set)
+    for issue in sorted(issues, key=lambda each: each.code):
+        heading = _TOPIC_OF[issue.code][0]
+        codes[heading].add(issue.code)
         message = issue.message.removesuffix(DEFERRED)
         where = place(issue.campaign, issue.group) or "The whole account"
-        rows[issue.code].append((where, issue.text, f"{message[:1].upper()}{message[1:]}."))
+        rows[heading].append((where, issue.text, f"{message[:1].upper()}{message[1:]}."))
     return [
-        RuleFindings(
-            code, RULES[code].partition(":")[0].replace("`", ""), Table.of(("Where", "Text", "Finding"), own)
-        )
-        for code, own in sorted(rows.items())
+        RuleFindings(", ".join(sorted(codes[heading])), heading, Table.of(("Where", "Text", "Finding"), own))
+        for heading, own in rows.items()
     ]
 
 
@@ -185,6 +205,10 @@ def _campaigns(campaigns: Sequence[Campaign], figures: Figures) -> Table:
     table = Table.of(("Campaign", "Type", "Status", "Bidding", "A day", "Groups"), rows)
     numeric = tuple(index for index, name in enumerate(table.header) if name in ("A day", "Groups"))
     return Table(table.header, table.rows, numeric)
+
+
+def is_an_audit(content: bytes) -> bool:
+    return bool(_TITLE.search(content[:4096]))
 
 
 def audit_page(audit: Audit) -> bytes:
