@@ -13,7 +13,7 @@ from tests.support.reports import optimized, random_account, save_all
 
 ROWS = 500_000
 TRIALS = 3
-# What release 0.1.0 measures.
+# Release 0.1.0, measured once in this way. It is not installed beside this one, so it cannot be run here.
 RELEASED = 9
 
 

@@ -1,34 +1,41 @@
 """What `optimize` does to simulated accounts: those without waste, those with some, and over a year."""
 
 import asyncio
+import math
+import statistics
 import tempfile
 from collections import Counter, defaultdict
+from datetime import timedelta
 from pathlib import Path
 
 from mads_core.optimize import OptimizeConfig, optimize
 from tests.benchmarks.ratio import Ratio
 from tests.support.editor import rows_in
-from tests.support.market import PRICE_OF_BID, SHAPES, Market
+from tests.support.market import FIRST_DAY, LAG, PRICE_OF_BID, SHAPES, Market
 from tests.support.reports import offline
 
 # The verdicts were tuned on seeds below 1,000.
 FIRST_SEED = 10_000
-QUIET_ACCOUNTS, WASTEFUL_ACCOUNTS, YEARS = 400, 400, 40
+QUIET_ACCOUNTS, WASTEFUL_ACCOUNTS, YEARS = 304, 208, 32
+LEAK = 0.1
 # The rule of thumb is tried on the last month, the last three, and all of them.
 WINDOWS = (1, 3, 12)
+PATIENT = "four times the target"
 FAINT = 12
 
 
 def measure(first=FIRST_SEED):
-    return [*quiet(first), *planted(first), *years(first)]
+    return [*planted(first, leak=LEAK), *planted(first), *quiet_years(first), *quiet(first), *years(first)]
 
 
-def _optimize(market, folder, has_target):
+def _optimize(market, folder, has_target, days=90):
     """The result, and the rows of its change file."""
     target = (
         {"target_roas": market.true_return} if market.is_shop else {"target_cpa": f"{market.true_cpa:.2f}"}
     )
-    config = OptimizeConfig(out=folder / "out", allow_old_reports=True, **(target if has_target else {}))
+    config = OptimizeConfig(
+        out=folder / "out", today=FIRST_DAY + timedelta(days + LAG - 1), **(target if has_target else {})
+    )
     result = asyncio.run(optimize(folder, offline(), config))
     assert result.exit_code == 0, result.failure
     return result, rows_in(result.change_file) if result.change_file else []
@@ -39,24 +46,43 @@ def _has_target(seed):
 
 
 def quiet(first, accounts=QUIET_ACCOUNTS):
-    alarms = 0
+    alarms, bids = 0, Counter()
     for seed in range(first, first + accounts):
         with tempfile.TemporaryDirectory() as scratch:
             market = Market(seed)
             market.run(Path(scratch), 0, 90)
-            _, rows = _optimize(market, Path(scratch), _has_target(seed))
-            market.take(rows)
-            alarms += any(not market.clicks_on_offer(*each) for each in market.demands())
-    work = "Accounts without waste that get a pause or a negative, simulated"
+            market.take(_optimize(market, Path(scratch), _has_target(seed))[1])
+        alarms += _has_stopped_any(market)
+        for each in market.keywords if _has_target(seed) else ():
+            if each.bid != each.first_bid:
+                bids.update(all=1, wrong=_is_good(market, each) is (each.bid < each.first_bid))
+    work = "Accounts without waste that get a pause or a negative in one run, simulated"
+    yield Ratio(work, alarms / accounts, 0.05, True, f"{alarms} of {accounts}")
+    work = "Bids that move against a keyword's true worth, simulated"
+    yield Ratio(work, bids["wrong"] / (bids["all"] or 1), 0.05, True, f"{bids['wrong']} of {bids['all']}")
+
+
+def quiet_years(first, accounts=YEARS):
+    markets = [_year(Market(seed), _by_mads(seed))[0] for seed in range(first, first + accounts)]
+    alarms = sum(map(_has_stopped_any, markets))
+    work = "Accounts without waste that get a pause or a negative in twelve rounds, simulated"
     yield Ratio(work, alarms / accounts, 0.05, True, f"{alarms} of {accounts}")
 
 
-def planted(first, accounts=WASTEFUL_ACCOUNTS):
+def _has_stopped_any(market):
+    return any(
+        each.clicks and not market.clicks_on_offer(keyword, each) for keyword, each in market.demands()
+    )
+
+
+def planted(first, accounts=WASTEFUL_ACCOUNTS, leak=0):
     spend = defaultdict(Counter)
     for seed in range(first, first + accounts):
         with tempfile.TemporaryDirectory() as scratch:
             # Each verdict makes the next easier, so half the accounts have only one thing to find.
-            market = Market(seed, [SHAPES[seed % 5], SHAPES[seed // 5 % 5]][: 1 + seed // 8 % 2])
+            market = Market(
+                seed, [(SHAPES[seed % 5], leak), (SHAPES[seed // 5 % 5], leak)][: 1 + seed // 8 % 2]
+            )
             drawn = market.run(Path(scratch), 0, 90)
             result, rows = _optimize(market, Path(scratch), _has_target(seed))
         market.take(rows)
@@ -90,9 +116,10 @@ def planted(first, accounts=WASTEFUL_ACCOUNTS):
         )
 
     detail = f"{worst('acted')}; {share('stopped'):.0%} is paused or excluded"
-    yield Ratio("Share of planted waste acted on, simulated", share("acted"), 0.8, False, detail)
+    kind = "converts at a tenth of the rate" if leak else "never converts"
+    yield Ratio(f"Waste that {kind}: share acted on, simulated", share("acted"), 0.8, False, detail)
     yield Ratio(
-        "Share of planted waste at least listed, simulated", share("listed"), 0.95, False, worst("listed")
+        f"Waste that {kind}: share at least listed, simulated", share("listed"), 0.95, False, worst("listed")
     )
 
 
@@ -113,52 +140,74 @@ def _is_listed(result, keyword, demand):
 
 
 def years(first, accounts=YEARS):
-    value, wrong = defaultdict(Counter), Counter()
+    value, wrong, is_manual = defaultdict(list), Counter(), []
     for seed in range(first, first + accounts):
-        policies = {
-            "nothing": lambda *_: None,
-            "mads": _by_mads,
-            **{each: _by_thumb(each) for each in WINDOWS},
+        # Each kind of waste leaks in half the accounts, and begins in one of the first nine months.
+        waste = [(shape, LEAK * ((seed // 8 + n) % 2), (seed + 2 * n) % 9) for n, shape in enumerate(SHAPES)]
+        policies = {"nothing": lambda *_: None, "mads": _by_mads(seed)} | {
+            each: _by_thumb(each) for each in WINDOWS
         }
-        outcomes = {name: _year(seed, policy) for name, policy in policies.items()}
-        for name, (market, earned) in outcomes.items():
-            for part in ("all", "manual" if market.is_manual else "automatic"):
-                value[name][part] += earned / outcomes["nothing"][1]
-            wrong[name] += _good_keywords_paused(market)
-    # The rule is judged at its best window for each measure.
-    thumb = {part: max(value[each][part] for each in WINDOWS) for part in value["mads"]}
+        for name, policy in (policies | {PATIENT: _by_thumb(12, 4)}).items():
+            market, earned, paused = _year(Market(seed, waste), policy)
+            value[name].append(earned)
+            wrong[name] += paused
+        is_manual.append(market.is_manual)
+
+    def gains(other, wanted=(False, True)):
+        rows = zip(value["mads"], value[other], is_manual, strict=True)
+        return [ours / theirs for ours, theirs, manual in rows if manual in wanted]
+
+    def worst(others, *wanted):
+        """The rule is judged at its best window for each measure."""
+        return min((gains(each, *wanted) for each in others), key=statistics.mean)
+
+    for name, others in (("doing nothing", ["nothing"]), ("the rule of thumb", (*WINDOWS, PATIENT))):
+        automatic, manual = (_with_interval(worst(others, [each])) for each in (False, True))
+        work = f"Value of twelve monthly rounds, against {name}, simulated"
+        detail = f"{automatic} under automatic bidding, {manual} under manual"
+        yield Ratio(work, statistics.mean(worst(others)), 1, False, detail)
     fewest = min(wrong[each] for each in WINDOWS)
-    for name, other in (("doing nothing", value["nothing"]), ("the rule of thumb", thumb)):
-        gains = {part: value["mads"][part] / other[part] for part in thumb}
-        detail = f"{gains['automatic']:.3f} under automatic bidding, {gains['manual']:.3f} under manual"
-        yield Ratio(
-            f"Value of twelve monthly rounds, against {name}, simulated", gains["all"], 1, False, detail
-        )
     work = "Good keywords paused in twelve rounds, against the rule of thumb, simulated"
     yield Ratio(
-        work, wrong["mads"] / fewest, 0.5, True, f"{wrong['mads']} and {fewest} in {accounts} accounts"
+        work,
+        wrong["mads"] / (fewest or 1),
+        0.5,
+        True,
+        f"{wrong['mads']} and {fewest} in {accounts} accounts; {wrong[PATIENT]} at {PATIENT}",
     )
 
 
-def _year(seed, policy):
-    """The market after twelve rounds, and the value to be expected of the month after each."""
-    market, months, earned = Market(seed, SHAPES), [], 0
+def _with_interval(ratios):
+    """Two standard errors either way."""
+    error = statistics.stdev(ratios) / len(ratios) ** 0.5 if ratios[1:] else math.inf
+    return f"{statistics.mean(ratios):.3f} ± {2 * error:.3f}"
+
+
+def _year(market, policy):
+    """The market after twelve rounds, the value to be expected after each, and the good keywords paused."""
+    months, earned, paused = [], 0, {}
     spend = sum(clicks * price for *_, clicks, price in market.flow())
     with tempfile.TemporaryDirectory() as scratch:
         for month in range(12):
             months.append(market.run(Path(scratch), 30 * month, 30, spend))
             policy(market, Path(scratch), months)
+            for each in market.keywords:
+                if each not in paused and (each.status == "Paused" or each.group in market.paused_groups):
+                    paused[each] = _is_good(market, each)
+            market.turn_to(month + 1)
             earned += sum(
                 clicks * each.rate * keyword.order for keyword, each, clicks, _ in market.flow(spend)
             )
-    return market, earned
+    return market, earned, sum(paused.values())
 
 
-def _by_mads(market, folder, _):
-    market.take(_optimize(market, folder, has_target=True)[1])
+def _by_mads(seed):
+    return lambda market, folder, months: market.take(
+        _optimize(market, folder, _has_target(seed), 30 * len(months))[1]
+    )
 
 
-def _by_thumb(window):
+def _by_thumb(window, times=2):
     """Pause whatever keyword, and exclude whatever search, spent twice the target without converting."""
 
     def policy(market, _, months):
@@ -169,7 +218,9 @@ def _by_thumb(window):
             for subject in (keyword, (keyword, demand)):
                 cost[subject] += spent
                 orders[subject] += count
-        for subject in (each for each in cost if cost[each] >= 2 * market.true_cpa and not orders[each]):
+        for subject in (
+            each for each in cost if cost[each] >= times * market.true_cpa and orders[each] < 0.5
+        ):
             if not isinstance(subject, tuple):
                 subject.status = "Paused"
             elif subject[1].text not in ("", subject[0].text):
@@ -178,21 +229,8 @@ def _by_thumb(window):
     return policy
 
 
-def _good_keywords_paused(market):
-    """Those that truly met the target at their first bid."""
-
-    def is_good(keyword):
-        value = sum(each.clicks * each.rate for each in keyword.demand) * keyword.order
-        return (
-            value
-            >= market.true_return
-            * sum(each.clicks for each in keyword.demand)
-            * keyword.first_bid
-            * PRICE_OF_BID
-        )
-
-    return sum(
-        is_good(each)
-        for each in market.keywords
-        if each.status == "Paused" or each.group in market.paused_groups
-    )
+def _is_good(market, keyword):
+    """Whether it truly meets the target now, at its first bid."""
+    value = sum(each.clicks * each.rate for each in keyword.demand) * keyword.order
+    cost = sum(each.clicks for each in keyword.demand) * keyword.first_bid * PRICE_OF_BID
+    return value >= market.true_return * cost

@@ -17,6 +17,10 @@ GROUP_SPREAD, KEYWORD_SPREAD, WORD_SPREAD = 0.35, 0.6, 0.25
 GROUP_ORDER_SPREAD, ORDER_SPREAD = 0.7, 0.7
 # Of a keyword's clicks: the search that equals it, and those that Google withholds.
 OWN_SHARE, WITHHELD_SHARE = 0.35, 0.25
+# How far a keyword's rate wanders in a month.
+DRIFT = 0.15
+# A change goes live so many days after its reports end.
+LAG = 3
 PRICE_OF_BID = 0.8
 SHAPES = ("search", "word", "keyword", "group", "page")
 FIRST_DAY = date(2026, 1, 1)
@@ -26,11 +30,16 @@ _WORDS = ["".join(each) for each in product("bdgkmprstvz", "aeiou", "lnrtk", "ai
 
 @dataclass(eq=False)
 class Waste:
-    """Clicks that never convert. At their campaigns' true rates, 90 days would bring `expected`."""
+    """Clicks that convert at `leak` times their campaigns' true rates, at which 90 days bring `expected`.
+
+    Before the month `start`, its searches are not typed yet, or its keywords are still sound.
+    """
 
     shape: str
     text: str
     expected: float
+    leak: float
+    start: int
 
 
 @dataclass(eq=False)
@@ -63,12 +72,18 @@ class Market:
     """Clicks and their price both rise in step with a bid. A campaign that runs out of budget misses some.
 
     Odd seeds are shops, whose reports carry value. In every other pair of seeds Google sets the bids, which
-    then follow true worth closely; a person's follow it loosely.
+    then follow true worth closely; a person's follow it loosely. In half the accounts attribution shares
+    conversions among keywords, and in half the shops dear goods convert as much more rarely as they are dear.
+
+    Each kind of `waste` is a shape, or a shape with its leak and its start.
     """
 
     def __init__(self, seed, waste=()):
         self.draw = draw = random.Random(seed)
         self.is_shop, self.is_manual = seed % 2 == 1, seed % 4 < 2
+        self._shares_credit, self._sells_by_price = draw.random() < 0.5, draw.random() < 0.5
+        # Apart from the draws of clicks, so that every policy meets the same year.
+        self._fate, self._later, self._flowed = random.Random(f"fate {seed}"), [], None
         self._words = iter(draw.sample(_WORDS, len(_WORDS)))
         self._modifiers = {next(self._words): self._factor(WORD_SPREAD) for _ in range(120)}
         self.keywords, self.negatives, self.paused_groups = [], defaultdict(set), set()
@@ -88,7 +103,7 @@ class Market:
         self.true_return = (
             sum(each.clicks * each.rate * keyword.order for keyword, each in self.demands()) / cost
         )
-        self.waste = [self._plant(shape, 8 * 4 ** draw.random()) for shape in waste]
+        self.waste = [self._plant(*([each] if isinstance(each, str) else each)) for each in waste]
         self.budgets = {name: round(self._wanted(name) * draw.uniform(0.7, 1.3), 2) for name in self.rates}
 
     def _factor(self, spread):
@@ -98,6 +113,8 @@ class Market:
         noun, size = next(self._words), self._factor(0.8)
         group_rate = rate * self._factor(GROUP_SPREAD)
         order = 100 * (self._factor(GROUP_ORDER_SPREAD) if self.is_shop else 1)
+        if self._sells_by_price and self.is_shop:
+            group_rate = rate * 100 / order * self._factor(GROUP_SPREAD / 2)
         url = page or f"https://shop.example/{noun}"
         return [
             self._add_keyword(
@@ -129,10 +146,10 @@ class Market:
         own = [each for keyword, each in self.demands() if keyword.campaign == campaign]
         return sum(each.clicks * each.rate for each in own) / sum(each.clicks for each in own)
 
-    def _plant(self, shape, expected):
-        draw, text = self.draw, next(self._words)
+    def _plant(self, shape, leak=0, start=0):
+        draw, text, expected = self.draw, next(self._words), 8 * 4 ** self.draw.random()
         sound = [each for each in self.keywords if not each.demand[0].waste]
-        host, waste = draw.choice(sound), Waste(shape, text, expected)
+        host, waste = draw.choice(sound), Waste(shape, text, expected, leak, start)
         rate, page = self.rates[host.campaign], f"https://shop.example/{text}"
         if shape in ("search", "word"):
             # A word is spread over 10 to 60 searches, in any campaign.
@@ -155,9 +172,26 @@ class Market:
                 ]
             planted = [(keyword, each) for keyword in added for each in keyword.demand]
         scale = expected / 90 / sum(each.clicks * self.rates[keyword.campaign] for keyword, each in planted)
-        for _, each in planted:
-            each.clicks, each.rate, each.waste = each.clicks * scale, 0, waste
+        for keyword, each in planted:
+            each.clicks, each.waste = each.clicks * scale, waste
+            self._later.append((each, each.clicks, leak * self.rates[keyword.campaign]))
+            each.clicks *= shape not in ("search", "word")
+        self._begin(0)
         return waste
+
+    def _begin(self, month):
+        for each, clicks, rate in self._later:
+            if each.waste.start == month:
+                each.clicks, each.rate = clicks, rate
+        self._later = [each for each in self._later if each[0].waste.start > month]
+
+    def turn_to(self, month):
+        """Every keyword's rate drifts, and the waste of this month begins."""
+        for keyword in self.keywords:
+            factor = self._fate.lognormvariate(-(DRIFT**2) / 2, DRIFT)
+            for each in keyword.demand:
+                each.rate = min(0.8, each.rate * factor)
+        self._begin(month)
 
     def demands(self):
         return ((keyword, each) for keyword in self.keywords for each in keyword.demand)
@@ -203,12 +237,15 @@ class Market:
 
     def run(self, folder, start, days, spend=None):
         """Let days pass and save their reports. Gives each demand's clicks, cost, conversions and value."""
-        drawn = {}
-        for keyword, each, daily, price in self.flow(spend):
-            clicks = self._poisson(daily * days)
-            orders = sum(self.draw.random() < each.rate for _ in range(clicks))
-            value = sum(keyword.order * self._factor(ORDER_SPREAD) for _ in range(orders))
-            drawn[keyword, each] = (clicks, clicks * price, orders, value)
+        drawn, flow = {}, self.flow(spend)
+        for (keyword, each, daily, price), (*_, daily_before, price_before) in zip(
+            flow, self._flowed or flow, strict=True
+        ):
+            early, late = self._poisson(daily_before * LAG), self._poisson(daily * (days - LAG))
+            shares = self._credits(early + late, each.rate)
+            value = sum(credit * keyword.order * self._factor(ORDER_SPREAD) for credit in shares)
+            drawn[keyword, each] = (early + late, early * price_before + late * price, sum(shares), value)
+        self._flowed = flow
         first = FIRST_DAY + timedelta(start)
         for name, rows in self._reports(drawn).items():
             dates, without = (
@@ -217,6 +254,13 @@ class Market:
             )
             save(folder / f"{name}-{start}.csv", rows, dates, without)
         return drawn
+
+    def _credits(self, clicks, rate):
+        """Each share of a conversion that these clicks get. Shared, half the shares are fractions."""
+        draw = self.draw.random
+        if not self._shares_credit:
+            return [1 for _ in range(clicks) if draw() < rate]
+        return [1 if draw() < 0.5 else draw() for _ in range(clicks) if draw() < rate / 0.75]
 
     def _poisson(self, mean):
         count, passed = 0, self.draw.expovariate(1)

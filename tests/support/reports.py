@@ -3,9 +3,11 @@
 import csv
 import random
 from collections import defaultdict
+from datetime import date, timedelta
 from itertools import product
 
 from mads_core.agent import LoopDriver
+from mads_core.google.reports.periods import read_period
 from mads_core.missions.drivers import Drivers
 from mads_core.offline import OfflineModel
 from mads_core.optimize import OptimizeConfig, optimize
@@ -21,6 +23,11 @@ CAMPAIGNS = ("Campaign status", "Campaign", "Budget", "Budget name", "Bid strate
 
 def offline():
     return Drivers(LoopDriver(OfflineModel()), provider="offline")
+
+
+def day_after(dates):
+    period = read_period([dates])
+    return period.end + timedelta(1) if period.days else date(2026, 2, 1)
 
 
 def optimized(reports, out, drivers=None, *, account=None, advertiser=None, **options):

@@ -8,6 +8,7 @@ from mads_core.run import export_run
 from tests.support.reports import campaign, keyword, optimized, save_all, search
 
 TARGET = 10
+SOUND = [(text, 500, 50) for text in ("mugs", "cups", "beakers", "tankards", "goblets", "tumblers")]
 
 
 def reports_of(shop, rates=None, searches=()):
@@ -31,13 +32,13 @@ def reports_of(shop, rates=None, searches=()):
         files["c.csv"].append(campaign(each.name, *results, budget=f"{each.daily_budget / 100:.2f}"))
     catalog = shop.campaign("catalog")
     where = catalog.name, next(each.name for each in catalog.ad_groups if each.status is Status.ENABLED)
-    return files | {"s.csv": [search(*each, *where, cpc=0.1) for each in (("mugs", 3000, 300), *searches)]}
+    return files | {"s.csv": [search(*each, *where, cpc=0.1) for each in (*SOUND, *searches)]}
 
 
 async def optimize(shop, files, month=0, *, is_imported=True):
     start = date(2026, 1, 1) + timedelta(30 * month)
     reports = save_all(shop.folder / f"month-{month}", files, f"{start} - {start + timedelta(29)}")
-    result = await optimized(reports, None, account=shop.out, target_cpa=TARGET)
+    result = await optimized(reports, None, account=shop.out, target_cpa=TARGET, today=start + timedelta(30))
     assert result.exit_code == 0, result.failure
     if result.is_version and is_imported:
         # The drafts must still give this account, or the next update would change it unasked.

@@ -8,11 +8,11 @@ from mads_core.errors import InputError
 from mads_core.google.account import Match
 from mads_core.google.api.results import read_statistics
 from mads_core.google.statistics import Flag, Level, Metrics
-from mads_core.optimize import OptimizeConfig, config, optimize, sources
-from mads_core.optimize.config import today
+from mads_core.optimize import OptimizeConfig, optimize
 from tests.support.live import customer_of
 from tests.support.scripts import offline
 
+TODAY = OptimizeConfig().today
 CATALOG = "kiln yard - catalog"
 
 
@@ -35,7 +35,7 @@ def record(account, days_ago, keyword, search, clicks, conversions):
         ("searchTermView", "adGroup", group["resourceName"], term),
     ):
         account.results[view].append(
-            (str(today() - timedelta(days_ago)), kind, name, rest | {"metrics": metrics})
+            (str(TODAY - timedelta(days_ago)), kind, name, rest | {"metrics": metrics})
         )
 
 
@@ -58,7 +58,7 @@ async def test_the_days_asked_for_are_counted_once_with_their_settings(results, 
     results["primaryStatusReasons"] = ["AD_GROUP_CRITERION_BELOW_FIRST_PAGE_BID"]
     results |= {"qualityInfo": {"qualityScore": 4}, "positionEstimates": {"firstPageCpcMicros": "2100000"}}
     async with customer_of(live.google) as customer:
-        counted = (await read_statistics(customer, today() - timedelta(2), 84)).counted
+        counted = (await read_statistics(customer, TODAY - timedelta(2), 84)).counted
     campaign = counted[Level.CAMPAIGNS][CATALOG, "", "", None]
     assert campaign.metrics == Metrics(14_400, 1440, 129_600, 120.0, 480_000)
     assert (campaign.settings.bidding.title, campaign.settings.flags) == ("Manual CPC", frozenset())
@@ -76,7 +76,7 @@ async def test_the_days_asked_for_are_counted_once_with_their_settings(results, 
     )
 
 
-async def test_a_run_is_optimized_pushed_and_followed_up(results, live, monkeypatch):
+async def test_a_run_is_optimized_pushed_and_followed_up(results, live):
     async with customer_of(live.google) as customer:
         first = await optimize(customer, offline(), account=live.out)
         assert any("repair" in each.text for each in first.changes)
@@ -84,9 +84,8 @@ async def test_a_run_is_optimized_pushed_and_followed_up(results, live, monkeypa
         assert "repair" in str(live.sent)
         await live.assert_in_step()
         record(live.account, -20, results, "buy ember cup", 100, 10)
-        for module in (config, sources):
-            monkeypatch.setattr(module, "today", lambda: today() + timedelta(30))
-        second = await optimize(customer, offline(), account=live.out)
+        later = OptimizeConfig(today=TODAY + timedelta(30))
+        second = await optimize(customer, offline(), later, account=live.out)
     assert not any("repair" in each.text for each in second.changes)
     assert second.follow_ups
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mads_core.optimize.chance import Variety, at_least, at_most, false_alarms, false_shares
+from mads_core.optimize.chance import Variety, _log_chance, at_least, at_most, false_alarms, false_shares
 
 
 @given(st.integers(0, 90), st.floats(0.01, 60))
@@ -38,19 +38,29 @@ def test_with_order_values_the_tail_agrees_with_a_simulation(orders, mean, sprea
 
 
 def test_bringing_nothing_says_less_where_rates_differ_more():
-    alike = Variety.of([(count, 20) for count in (18, 22, 25, 16, 20, 19) * 10])
-    unlike = Variety.of([(count, 20) for count in (3, 45, 8, 30, 12, 22) * 10])
-    assert math.exp(-10) < alike.chance_of_none(10, 1000) < unlike.chance_of_none(10, 1000) / 20
+    alike = Variety.of([(count, 20, 0) for count in (18, 22, 25, 16, 20, 19) * 10])
+    unlike = Variety.of([(count, 20, 0) for count in (3, 45, 8, 30, 12, 22) * 10])
+    assert math.exp(-10) < alike.shortfalls(10, 0)[0].chance < unlike.shortfalls(10, 0)[0].chance / 20
+
+
+@pytest.mark.parametrize(("variance", "mean"), [(0.1, 20), (0.7, 40), (2, 12)])
+def test_shortfalls_agree_with_summing_over_the_rates(variance, mean):
+    steps = [step / 20 for step in range(-160, 161)]
+    rates = {mean * math.exp(z * variance**0.5 - variance / 2): math.exp(-z * z / 2) for z in steps}
+    for count in range(4):
+        exact = sum(weight * math.exp(-rate) * rate**count for rate, weight in rates.items())
+        exact /= sum(rates.values()) * math.factorial(count)
+        assert math.exp(_log_chance(count, mean, variance)) == pytest.approx(exact, rel=0.03)
 
 
 def test_what_never_converts_does_not_teach_that_this_is_usual():
-    sound = [(count, 10) for count in (8, 12, 9, 11)]
-    assert Variety.of(sound) == Variety.of([*sound, *[(0, 10)] * 20])
+    sound = [(count, 10, 0) for count in (8, 12, 9, 11)]
+    assert Variety.of(sound) == Variety.of([*sound, *[(0, 10, 0)] * 20])
 
 
 def test_an_event_is_charged_only_with_those_that_are_as_unlikely():
-    assert false_alarms([0.3, 0.01, 0.001, 0.3], [False, True, False, False]) == pytest.approx([0.011])
-    assert false_alarms([0.02, 0.02], [True, True]) == pytest.approx([0.02, 0.02])
+    assert false_alarms([0.3, 0.01, 0.001, 0.3], [0.01]) == pytest.approx([0.011])
+    assert false_alarms([0.02, 0.02], [0.02, 0.02]) == pytest.approx([0.02, 0.02])
 
 
 def test_the_share_of_luck_steps_up_and_never_ranks_a_larger_p_lower():

@@ -6,6 +6,7 @@ from mads_core.optimize.evidence import weigh
 from mads_core.optimize.health import observe
 from tests.support.builders import make_input
 from tests.support.reports import (
+    JANUARY,
     campaign,
     keyword,
     random_account,
@@ -94,7 +95,7 @@ def test_one_stray_conversion_does_not_hide_a_word(verdicts):
         search(f"{kind} {n}", 40, 4) for kind in ("blend", "leaf", "box", "tin", "bag") for n in range(6)
     ]
     rows = [search(f"job{n} vacancy", 40, n == 0) for n in range(20)]
-    assert ("costly_words", "vacancy") in verdicts([*BASE, *others, *rows])
+    assert ("wasted_words", "vacancy") in verdicts([*BASE, *others, *rows])
 
 
 def test_products_are_judged_by_return(verdicts):
@@ -154,7 +155,10 @@ def test_waste_that_is_being_excluded_is_not_taken_off_the_bid_too(verdicts):
         search("kettle", 200, 20, group="Kettles"),
         search("kettle hymn", 400, 0, group="Kettles"),
     ]
-    files = {"s.csv": searches, "k.csv": [*SOUND, keyword("kettle", 600, 20, group="Kettles")]}
+    files = {
+        "s.csv": searches,
+        "k.csv": [*SOUND, keyword("green tea", 2000, 200), keyword("kettle", 600, 20, group="Kettles")],
+    }
     assert verdicts(files, target_cpa=10) == {("wasted_search", "kettle hymn")}
 
 
@@ -170,8 +174,84 @@ def test_what_stands_out_alone_does_not_among_many_tests(verdicts):
     )
 
 
-def test_a_fraction_of_a_conversion_is_a_conversion(verdicts):
-    assert not verdicts([*BASE, search("kettle", 300, 0.01)])
+@pytest.mark.parametrize("conversions", [0.05, 2])
+def test_a_stray_conversion_hides_no_gross_waste(verdicts, conversions):
+    pots = [keyword(f"pot {n}", 500, conversions * (n == 0), group="Pots") for n in range(3)]
+    assert verdicts({"k.csv": [*SOUND, *pots]}) == {("wasted_group", "Pots")}
+
+
+def test_waste_makes_no_winner_of_the_other_searches(verdicts):
+    rows = [search("tea set", 1000, 100), search("tea gifts", 1000, 100), search("boston party", 2000, 0)]
+    assert verdicts(rows) == {("wasted_search", "boston party")}
+
+
+def test_a_group_with_a_sound_keyword_is_not_paused_whole(verdicts):
+    pots = [keyword(f"pot {n}", 500, 0, group="Pots") for n in range(3)]
+    found = verdicts({"k.csv": [*SOUND, *pots, keyword("urn", 30, 3, group="Pots")]})
+    assert found == {("wasted_keyword", row["Keyword"]) for row in pots}
+
+
+def test_a_few_conversions_that_pay_are_no_waste(verdicts):
+    sound = [row | {"Conv. value": "1000.00"} for row in SOUND]
+    assert not verdicts({"k.csv": [*sound, keyword("samovar", 1000, 2, value=5000)]})
+
+
+def test_a_keyword_is_not_cut_for_its_siblings(tmp_path):
+    def cut(rows):
+        findings = weigh(situation_of(tmp_path, {"k.csv": [*SOUND, *rows]}, target_cpa=10)).proven
+        return {keyword.entity.text for each in findings for keyword in each.keywords}
+
+    assert cut([keyword("teapot", 1000, 20), keyword("tea", 1100, 125)]) == {"teapot"}
+    dear = [keyword(f"kettle {n}", 25, n % 2) for n in range(16)]
+    assert cut([*dear, keyword("urn", 20, 3)]) == {row["Keyword"] for row in dear}
+
+
+def test_a_page_is_blamed_rather_than_each_of_its_groups(verdicts):
+    page = "https://tea.example/pots"
+    sound = [row | {"Final URL": " --"} for row in SOUND]
+    dead = [keyword(f"pot {n}", 100, 0, group=f"Pots {n // 2}") | {"Final URL": page} for n in range(8)]
+    assert verdicts({"k.csv": [*sound, *dead]}) == {("wasted_page", page)}
+
+
+@pytest.mark.parametrize(("name", "conversions"), [("Brand", 150), ("Acme", 300)])
+def test_a_group_that_seems_to_be_the_brands_makes_no_average(verdicts, name, conversions):
+    assert not verdicts({"k.csv": [*SOUND, keyword("acme", 900, conversions, group=name, cpc=0.4)]})
+
+
+@pytest.mark.parametrize("names", [("Search excl. brand", "Brand"), ("Tea", "Institucional")])
+def test_a_campaign_that_seems_to_be_the_brands_is_compared_with_none(verdicts, names):
+    good = campaign(names[1], 1000, 300, "9.00", reasons="limited by budget")
+    assert not verdicts({"c.csv": [campaign(names[0], 5000, 200), good]})
+
+
+def test_leads_among_sales_are_not_judged_by_return(verdicts):
+    sales = [row | {"Conv. value": "1000.00"} for row in SOUND]
+    assert not verdicts({"k.csv": [*sales, keyword("showroom", 200, 25, value=25)]})
+
+
+def test_a_campaign_that_bids_for_views_is_not_judged_by_conversions(verdicts):
+    assert not verdicts(
+        {"c.csv": [campaign("Tea", 3000, 150), campaign("Film", 900, 0, "9.00", "Target CPM")]}
+    )
+
+
+def test_a_stated_return_is_never_replaced_by_a_cost(verdicts, observed):
+    files = {"c.csv": [campaign("Sofas", 3000, 30), campaign("Cushions", 3000, 120, "9.00")]}
+    assert verdicts(files)
+    assert not verdicts(files, target_roas=4)
+    assert "Add the Conv. value column" in observed(files, target_roas=4)
+
+
+def test_only_waste_that_is_stopped_on_its_days_excuses_a_campaign(verdicts, tmp_path):
+    def is_costly(rows, dates):
+        save(tmp_path / "s.csv", [search("green tea", 1000, 100, listed="Added"), *rows], dates)
+        return ("costly_campaign", "Tea") in verdicts({"c.csv": [campaign("Tea", 3000, 100)]}, target_cpa=10)
+
+    excluded = [search("jobs", 2000, 0, listed="Excluded")]
+    assert not is_costly(excluded, JANUARY)
+    assert is_costly(excluded, "1 October 2025 - 31 December 2025")
+    # Without the live keywords, its negative is only advice.
+    assert is_costly([search("jobs", 2000, 0)], JANUARY)
 
 
 def test_more_conversions_than_clicks_are_no_trouble(verdicts):

@@ -92,6 +92,7 @@ def move(amount, source="Mugs", receiver="Tea"):
         ("change_bids", live("matcha", bid=2.105), "E11"),
         ("move_budget", move(10.01), "STEP"),
         ("move_budget", move(-5), "STEP"),
+        ("move_budget", move(5, receiver=""), "UNSUPPORTED"),
         ("move_budget", move(5, "Tea", "Mugs"), "NO_VERDICT"),
         ("move_budget", move(5, "Mugs", "Mugs"), "STEP"),
     ],
@@ -206,6 +207,11 @@ def test_the_brief_invites_no_move_that_a_guard_refuses(tmp_path, seed):
                 entry | ({"percent": each["furthest_percent"]} if "furthest_percent" in each else {}),
             )
         )
+    room = {each["campaign"]: each["budget_step"] for each in brief["verdicts"] if "budget_step" in each}
+    for each in (each for each in brief["verdicts"] if each["verdict"] == "costly_campaign"):
+        receivers = [*each.get("may_go_to", ()), *[""] * each.get("may_be_cut", False)]
+        assert set(receivers) <= {"", *room}
+        calls += [("move_budget", move(0.01, each["campaign"], receiver)) for receiver in receivers]
     assert len(brief["verdicts"]) > 3
     assert [call for call in calls if set(mission.call(*call)) - {"ADVICE"}] == []
 
@@ -238,12 +244,17 @@ WORDS = sorted({word for text in SEARCHES + ENABLED for word in text.split()})
 TEXTS = st.sampled_from(SEARCHES + WORDS) | st.sampled_from(SEARCHES).map(lambda text: f" {text.title()}")
 KEYWORDS = st.sampled_from([*ENABLED, "oolong", "teapot", "matcha"])
 NAMES = st.sampled_from(["Tea", "Mugs", "mugs", "", "Tea"])
+GROUPS = st.sampled_from(["Green", "Urns", "Kettles"])
 MATCHES = st.sampled_from(["phrase", "exact", "phrase", "exact", "broad"])
 ENTRIES = {
     "add_negatives": st.builds(named, TEXTS, MATCHES),
     "add_keywords": st.builds(named, TEXTS | st.sampled_from(CONVERTED), MATCHES),
     "pause_keywords": st.builds(live, KEYWORDS),
     "change_bids": st.builds(live, KEYWORDS, bid=st.integers(120, 300).map(lambda cents: cents / 100)),
+    "pause_groups": st.fixed_dictionaries({"campaign": NAMES, "ad_group": GROUPS}),
+    "change_group_bids": st.fixed_dictionaries(
+        {"campaign": NAMES, "ad_group": GROUPS, "percent": st.integers(-25, 25)}
+    ),
     "move_budget": st.builds(
         move, st.sampled_from([-3, 0, 0.01, 4, 7, 10, 20]), st.just("Mugs") | NAMES, NAMES
     ),
@@ -255,7 +266,10 @@ CALLS = st.one_of(
 
 @pytest.fixture(scope="module")
 def tea_account(tmp_path_factory):
-    return mission_on(tmp_path_factory.mktemp("reports")).situation
+    files = tea_shop()
+    files["keywords.csv"] += [keyword(f"urn {n}", 40, 0, group="Urns") for n in range(9)]
+    files["keywords.csv"] += [keyword(f"kettle {n}", 40, 1, group="Kettles") for n in range(16)]
+    return mission_on(tmp_path_factory.mktemp("reports"), files).situation
 
 
 @settings(max_examples=150)
@@ -279,11 +293,15 @@ def test_no_sequence_of_calls_gets_past_the_guards(tea_account, calls):
             assert kind in ("Campaign Negative Phrase", "Campaign Negative Exact")
             for protected in (*ENABLED, *CONVERTED, *added):
                 assert f" {text} " not in f" {protected} " if "Phrase" in kind else text != protected
+        elif "Ad Group Status" in row:
+            assert (row["Ad Group"], row["Ad Group Status"]) == ("Urns", "Paused")
+        elif text in added:
+            assert row["Max CPC"] == "2.00"
         elif "Max CPC" in row:
-            least, most = {"teapot": (160, 199), "loose leaf": (160, 199), "matcha": (201, 240)}[text]
-            assert least <= Decimal(row["Max CPC"]) * 100 <= most
+            assert text in ("teapot", "loose leaf") or row["Ad Group"] == "Kettles"
+            assert 160 <= Decimal(row["Max CPC"]) * 100 < 200
             assert "Status" not in row
-        elif text not in added:
+        else:
             assert (row["Status"], text) in (("Paused", "teapot"), ("Paused", "loose leaf"))
     assert 50 <= budgets["Tea"] <= 60
     assert 80 <= budgets["Mugs"] <= 100

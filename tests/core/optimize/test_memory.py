@@ -3,14 +3,31 @@
 import pytest
 
 from mads_core.errors import InputError
-from tests.support.reports import FEBRUARY, JANUARY, done, optimized, page_of, save_all, search, tea_shop
+from tests.support.reports import (
+    FEBRUARY,
+    JANUARY,
+    campaign,
+    day_after,
+    done,
+    keyword,
+    optimized,
+    page_of,
+    save,
+    save_all,
+    search,
+    tea_shop,
+)
 
 
 @pytest.fixture
 def month(tmp_path):
-    def month(files, dates=JANUARY, folder="reports"):
+    def month(files, dates=JANUARY, folder="reports", **options):
         named = {f"{dates[-13:]}{name}": rows for name, rows in files.items()}
-        return optimized(save_all(tmp_path / folder, named, dates), tmp_path / "out")
+        return optimized(
+            save_all(tmp_path / folder, named, dates),
+            tmp_path / "out",
+            **{"today": day_after(dates)} | options,
+        )
 
     return month
 
@@ -34,9 +51,52 @@ def fates(result):
 async def test_the_same_days_move_nothing_twice(month, dates, again):
     first = await month(tea_shop(), dates)
     second = await month(again, dates)
-    assert done(first.changes).isdisjoint(done((*second.changes, *second.advice)))
-    assert not [each for each in second.changes if each.action in ("Add negative", "Change budget")]
-    assert "It is judged again on reports that start after" in page_of(second)
+    assert first.changes
+    assert (second.changes, second.advice) == ((), ())
+    assert "It is judged again on reports of the days after that run" in page_of(second)
+
+
+async def test_on_the_same_days_what_was_only_advice_may_be_written(month, tmp_path):
+    broken = save(tmp_path / "reports" / "late.csv", [search("tea", 9, 3) | {"Cost": "#REF!"}])
+    first = await month(tea_shop())
+    broken.unlink()
+    assert first.changes
+    assert done((await month(tea_shop())).changes) == done(first.advice) != set()
+
+
+async def test_days_before_a_run_do_not_tell_of_its_changes(month):
+    await month(tea_shop(), today=day_after(FEBRUARY))
+    result = await month(imported() | {"searches.csv": tea_shop()["searches.csv"]}, FEBRUARY)
+    assert done(result.changes).isdisjoint({("Change bid", "teapot"), ("Change budget", "Mugs")})
+    assert {(each.fate, each.since) for each in result.follow_ups if each.change.action != "Add keyword"} == {
+        ("in_force", None)
+    }
+
+
+async def test_what_was_seen_in_force_and_is_no_longer_was_undone(month):
+    def shop(status, clicks):
+        rows = [
+            keyword("loose leaf", clicks, 0, status=status),
+            *(keyword(f"{k} tea", 200, 20) for k in "abcdef"),
+        ]
+        return {"k.csv": rows}
+
+    assert done((await month(shop("Enabled", 400))).changes) == {("Pause keyword", "loose leaf")}
+    await month(shop("Paused", 0), FEBRUARY)
+    result = await month(shop("Enabled", 2), "1 March 2026 - 31 March 2026")
+    assert (result.changes, fates(result)) == ((), {"loose leaf": "undone"})
+
+
+@pytest.mark.parametrize("dates", [JANUARY, "2 January 2026 - 1 February 2026"])
+async def test_a_renamed_campaign_keeps_its_memory(month, dates):
+    await month(tea_shop())
+    files = {
+        name: [row | {"Campaign": row["Campaign"].replace("Tea", "Leaves")} for row in rows]
+        for name, rows in imported().items()
+    }
+    result = await month(files, dates, "renamed")
+    assert fates(result)["teapot"] == "in_force"
+    assert done(result.changes).isdisjoint({("Change bid", "teapot"), ("Change budget", "Leaves")})
 
 
 async def test_a_longer_report_that_holds_the_same_days_moves_no_bid_again(month):
@@ -99,7 +159,17 @@ async def test_another_clients_runs_in_the_same_folder_are_not_its_memory(month)
     assert ("Change budget", "Mugs") in done(result.changes)
 
 
+async def test_clients_that_share_a_few_names_share_no_memory(month):
+    def client(trade):
+        rows = [keyword("emergency", 400, 8), *(keyword(f"{each} {trade}", 200, 20) for each in "abcdef")]
+        return {"k.csv": rows, "c.csv": [campaign("Tea", 1600, 128)]}
+
+    (await month(client("plumber"))).run_dir.joinpath("optimize.json").write_text("{", encoding="utf-8")
+    result = await month(client("dentist"), folder="other")
+    assert (result.follow_ups, done(result.changes)) == ((), {("Change bid", "emergency")})
+
+
 async def test_a_damaged_memory_is_named_and_not_passed_over(month):
     ((await month(tea_shop())).run_dir / "optimize.json").write_text("{", encoding="utf-8")
     with pytest.raises(InputError, match=r"optimize\.json is damaged"):
-        await month({"s.csv": [search("tea", 1, 0)]})
+        await month(tea_shop(), FEBRUARY)

@@ -248,12 +248,30 @@ def test_periods_that_follow_each_other_add_up(tmp_path):
     assert clicks_in(tmp_path) == {"tea": 7}
 
 
-@pytest.mark.parametrize("dates", ["31 January 2026 - 7 February 2026", "All time", ""])
-def test_of_overlapping_periods_the_longest_dated_one_counts(tmp_path, dates):
+@pytest.mark.parametrize(
+    "dates", ["1 October 2025 - 1 January 2026", "20 January 2026 - 31 January 2026", "All time", ""]
+)
+def test_of_overlapping_periods_the_newest_and_then_the_longest_dated_one_counts(tmp_path, dates):
     save(tmp_path / "a.csv", [search("tea", 4, 0), search("chai", 1, 0), search("mug", 2, 0, "Mugs")], dates)
     save(tmp_path / "b.csv", [search("tea", 3, 0)])
     assert clicks_in(tmp_path) == {"tea": 3, "mug": 2}
     assert [each.remark for each in read_reports(tmp_path).sources] == ["", "2 of its 3 rows overlap b.csv"]
+
+
+def test_only_about_the_newest_ninety_days_count(tmp_path):
+    for month in range(1, 7):
+        save(tmp_path / f"{month}.csv", [search("tea", 10**month, 0)], f"2026-0{month}-01 - 2026-0{month}-28")
+    assert clicks_in(tmp_path) == {"tea": 1_110_000}
+    assert "older than the 90 days" in read_reports(tmp_path).sources[-1].remark
+
+
+@pytest.mark.parametrize(("cells", "is_lost"), [("30%,< 10%", False), ("30,12", True)])
+def test_a_file_of_shares_alone_hides_no_results(tmp_path, cells, is_lost):
+    save(tmp_path / "a.csv", [search("tea", 3, 0)])
+    (tmp_path / "b.csv").write_text(
+        f"Insights\n{JANUARY}\nDomain,Share,Overlap\n1tea.example,{cells}\n", encoding="utf-8"
+    )
+    assert any(each.lost for each in read_reports(tmp_path).sources) is is_lost
 
 
 def test_files_of_the_same_dates_fill_each_others_gaps(tmp_path):

@@ -16,7 +16,6 @@ from mads_core.google.statistics import Statistics
 from mads_core.missions.drivers import Drivers
 from mads_core.offline.turns import answer
 from mads_core.optimize import OptimizeConfig, optimize
-from mads_core.optimize.config import today
 from mads_core.run import RunConfig, generate
 from mads_core.workspace.optimization import read_optimization
 from tests.support.builders import make_input
@@ -72,13 +71,13 @@ async def test_the_change_file_holds_only_the_changed_cells(run):
         "Tea|||boston tea party|Campaign Negative Exact|Enabled||",
         "Tea|Green||loose leaf|Phrase|Paused||",
         "Tea|Green||teapot|Phrase||1.60|",
-        "Tea|Green||organic matcha tin|Exact|Enabled||",
+        "Tea|Green||organic matcha tin|Exact|Enabled|2.00|",
         "Mugs||90.00|||||",
     ]
     report = (result.run_dir / "report.md").read_text(encoding="utf-8")
     assert (
         "From 1 Jan to 31 Jan 2026, this keyword cost $400.00 for 400 clicks and brought 8 conversions at "
-        "$50.00 each. At the campaign's average, $12.32 a conversion, you would expect about 32 conversions."
+        "$50.00 each. At the campaign's average, $10.34 a conversion, you would expect about 39 conversions."
     ) in report
     assert "It blocks: tea picker jobs; tea shop jobs; jobs in tea." in report
     assert "searches that cost $330.00 and never converted" in report
@@ -286,7 +285,7 @@ async def test_control_characters_reach_no_file(run, tmp_path):
 
 async def test_reports_that_ended_long_ago_give_advice_unless_that_is_known(tmp_path):
     for age, is_written in ((61, False), (60, True)):
-        end = today() - timedelta(age)
+        end = OptimizeConfig().today - timedelta(age)
         reports = save_all(tmp_path / "reports", tea_shop(), f"{end - timedelta(29)} - {end}")
         result = await optimized(reports, tmp_path / "out", allow_old_reports=False)
         assert (bool(result.changes), bool(result.advice), bool(result.change_file)) == (
@@ -315,7 +314,7 @@ async def test_money_that_brought_nothing_is_listed_with_or_without_a_verdict(ru
     result = await run(tea_shop())
     listed = {each.evidence.name: each for each in result.under_review}
     assert (listed["jobs in tea"].note, listed["loose leaf"].note) == ("Stopped",) * 2
-    assert "| tea dress | Tea > Green | $3.00 | 0.1% | 3 | For review |" in page_of(result)
+    assert "| tea dress | Tea > Green | $3.00 | 0.1% | 3 | 0 | For review |" in page_of(result)
     assert done([listed["tea dress"].exclusion]) == {("Add negative", "tea dress")}
 
 
@@ -331,6 +330,40 @@ async def test_a_costly_campaign_that_is_left_alone_says_why(run, rows, why):
     result = await run({"c.csv": [campaign("Tea", 2000, 200), *rows]})
     assert result.changes == ()
     assert why in next(each.note for each in result.campaigns if each.campaign == "Mugs")
+
+
+async def test_budget_goes_to_no_campaign_that_returns_less_whatever_their_targets(run):
+    rows = [
+        campaign("High", 5000, 400, "200.00", "Target ROAS", value=40_000) | {"Target ROAS": "1200%"},
+        campaign("Low", 5000, 400, "190.00", "Target ROAS", "limited by budget", value=9000)
+        | {"Target ROAS": "150%"},
+    ]
+    assert done((await run({"c.csv": rows})).changes) == {("Change budget", "High")}
+
+
+async def test_a_campaign_with_no_conversion_is_cut_without_a_target_and_named_first(run):
+    result = await run({"c.csv": [campaign("Tea", 2000, 200), campaign("Rivals", 900, 0, "40.00")]})
+    assert [(each.campaign, each.after) for each in result.changes] == [("Rivals", 3200)]
+    assert "Campaigns with no conversion at all" in page_of(result).partition("## Changes")[0]
+
+
+async def test_a_search_that_hardly_converts_is_named_and_not_excluded(run):
+    files = tea_shop()
+    files["searches.csv"].append(search("kettle hymn", 900, 0.05))
+    result = await run(files)
+    assert "kettle hymn" not in texts(result.changes)
+    assert "which converted" in next(
+        each.note for each in result.left_alone if each.evidence.name == "kettle hymn"
+    )
+    assert result.under_review[0].evidence.name == "kettle hymn"
+
+
+async def test_a_new_keyword_has_the_bid_and_page_of_the_one_that_bought_its_search(run):
+    files, page = tea_shop(), "https://tea.example/matcha"
+    for row in files["keywords.csv"]:
+        own = {"Max. CPC": "3.50", "Final URL": page}
+        row.update(own if row["Keyword"] == "matcha" else {"Final URL": " --"})
+    assert f"Tea|Green||organic matcha tin|Exact|Enabled|3.50|{page}" in lines_of(await run(files))
 
 
 async def test_the_whole_result_is_stored(run):

@@ -7,12 +7,13 @@ import pytest
 
 from mads_core.errors import InputError
 from mads_core.google.entity import Origin, Status
-from mads_core.run import edit, read_account
+from mads_core.input import load_input
+from mads_core.run import edit, export_run, read_account
 from mads_core.workspace.folder import find_run
 from mads_core.workspace.optimization import read_optimization
 from tests.support.editor import CHANGES_FILE, edit_file, row_of, rows_in
 from tests.support.mugs import Shop
-from tests.support.reports import done, keyword, optimized, page_of, save_all, search
+from tests.support.reports import done, keyword, optimized, page_of, results, save_all, search
 from tests.support.results import optimize, reports_of
 
 CATALOG = "Kiln Yard - Catalog"
@@ -117,11 +118,55 @@ async def test_the_same_days_make_no_second_version(shop, is_imported):
 
 async def test_its_memory_follows_a_rename(shop):
     await optimize(shop, reports_of(shop, RATES))
+    lowered = bids(shop, "Meadow Mug")
     shop.items["meadow-mug"]["title"] = "Meadow Mug XL"
     shop.items["summit-mug"]["title"] = "Port Mug"
     await shop.update()
+    assert bids(shop, "Meadow Mug XL") == lowered != {None}
     result = await optimize(shop, reports_of(shop), 1)
     assert ("Pause group", "in_force") in {(each.change.action, each.fate) for each in result.follow_ups}
+
+
+async def test_a_paused_keyword_stays_so_under_its_items_new_name(shop):
+    text = shop.group("Harbor Mug").keywords[0].text
+    files = reports_of(shop)
+    files["k.csv"] = [row | (results(900, 0) if row["Keyword"] == text else {}) for row in files["k.csv"]]
+    await optimize(shop, files)
+    shop.items["harbor-mug"]["title"] = "Harbour Mug"
+    await shop.update()
+    paused = {each.text for each in shop.group("Harbour Mug").keywords if each.status is Status.PAUSED}
+    assert paused == {text.replace("harbor", "harbour")}
+
+
+async def test_a_persons_bid_on_the_group_replaces_those_that_it_set(shop):
+    await optimize(shop, reports_of(shop, {"Meadow Mug": 30}))
+    edit_file(shop.last.run_dir, lambda rows: row_of(rows, "", "Meadow Mug").update({"Max CPC": "0.50"}))
+    await shop.export()
+    assert (shop.group("Meadow Mug").max_cpc, bids(shop, "Meadow Mug")) == (50, {None})
+
+
+async def test_a_change_that_would_break_a_rule_in_the_run_is_advice(shop):
+    files = reports_of(
+        shop, None, [*SEARCHES, *((f"summit {each}", 200, 0) for each in ("hike", "map", "pass"))]
+    )
+    for row in (row for row in files["k.csv"] if "summit" in row["Keyword"]):
+        row["Keyword status"] = "Paused"
+    result = await optimize(shop, files, is_imported=False)
+    assert [(each.text, "E09" in each.held_because) for each in result.advice] == [("summit", True)]
+    assert ("Add negative", "mug shots") in done(result.changes)
+    assert (await export_run(shop.out)).status == "success"
+
+
+async def test_the_runs_own_cap_holds_beside_another_business_file(shop):
+    cap = shop.group("Meadow Mug").max_cpc + 5
+    shop.settings["max_cpc"] = cap / 100
+    await shop.update()
+    reports = save_all(shop.folder / "reports", reports_of(shop, {"Meadow Mug": 30}))
+    shop.settings["max_cpc"] = 99
+    result = await optimized(
+        reports, None, account=shop.out, advertiser=load_input(shop.save()), target_cpa=10
+    )
+    assert {each.after for each in result.changes} == {cap}
 
 
 async def test_a_stored_change_can_be_declined_and_a_search_under_review_excluded(shop):

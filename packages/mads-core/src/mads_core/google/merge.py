@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mads_core.google.account import Account, Campaign
+from mads_core.google.account import Account, AdGroup, Campaign, Keyword
 from mads_core.google.assets import Asset
 from mads_core.google.changes import Update, diff, own_fields
 from mads_core.google.entity import EVERY_FIELD, REMOVALS, Entity, Hold, Origin, Status, TextKey
@@ -99,7 +99,10 @@ class _Merge:
         merged = replace(ours, **values).held(holds)
         merged = merged_lists(base, merged, theirs, self.kind, self.unwanted, is_by_hand=self.is_by_hand)
         inner = replace(self, kind=ours.kind) if isinstance(ours, Campaign) else self
-        return inner.parts(base, merged, theirs)
+        merged = inner.parts(base, merged, theirs)
+        if self.by is Origin.PERSON and "max_cpc" in values and isinstance(merged, AdGroup):
+            return replace(merged, keywords=tuple(map(_following_its_group, merged.keywords)))
+        return merged
 
     def _holds(self, base: Entity, ours: Entity, theirs: Entity) -> frozenset[Hold]:
         now = ours.reasons
@@ -128,6 +131,9 @@ class _Merge:
 
     def _without_base(self, ours: Part, theirs: Part) -> Part:
         """Both sides have what the base lacks: it returns, or they thought of the same thing."""
+        if self.by is Origin.AGENT and isinstance(ours, Keyword) and isinstance(theirs, Keyword):
+            # No draft says anything of a keyword's own bid.
+            theirs = replace(theirs, max_cpc=ours.max_cpc)
         if ours.status is not Status.REMOVED:
             is_anothers = not self.is_by_hand and ours.origin is not theirs.origin
             return ours if is_anothers else self._entity(ours, ours, theirs)
@@ -146,3 +152,9 @@ class _Merge:
             return replace(each, origin=self.by, by_hand=by_hand, edited_texts=(), holds=())
 
         return rebuilt(taken_in(entity), taken_in)
+
+
+def _following_its_group(keyword: Keyword) -> Keyword:
+    """A bid that optimize gave it would hide the one that a person gives the group."""
+    is_theirs = keyword.origin is Origin.LIVE or keyword.was_set_by_hand("max_cpc")
+    return keyword if is_theirs else replace(keyword, max_cpc=None)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, timedelta
 from enum import StrEnum, auto
 from functools import cached_property
 from operator import itemgetter
@@ -15,6 +15,9 @@ from mads_core.google.bidding import Bidding
 from mads_core.google.entity import Status
 from mads_core.google.kinds import Kind
 from mads_core.support.money import Cents
+
+# Older results would drown what has happened since.
+DAYS_THAT_COUNT = 90
 
 
 class Level(StrEnum):
@@ -132,6 +135,10 @@ class Period:
     def days(self) -> int:
         return 0 if self == Period() else (self.end - self.start).days + 1
 
+    @property
+    def middle(self) -> date:
+        return self.start + (self.end - self.start) // 2
+
     @classmethod
     def spanning(cls, periods: Sequence["Period"]) -> Self:
         return (
@@ -144,6 +151,11 @@ class Period:
 
     def overlaps(self, other: "Period") -> bool:
         return self.start <= other.end and other.start <= self.end
+
+    def share_in(self, other: "Period") -> float:
+        """Of its days. What is undated may be of any."""
+        shared = (min(self.end, other.end) - max(self.start, other.start)).days + 1
+        return max(0, shared) / self.days if self.days else 1
 
     def __str__(self) -> str:
         return f"{self.start} to {self.end}" if self.days else "all time or undated"
@@ -191,6 +203,20 @@ class Source:
     def campaigns(self) -> frozenset[str]:
         return frozenset(map(itemgetter(0), self.lines))
 
+    def results_of(self, key: Key) -> Metrics:
+        """Of a row or, given the key of a campaign or a group, of all its rows."""
+        if key[2]:
+            return line.metrics if (line := self.lines.get(key)) else Metrics()
+        return self._totals.get(key[: 2 if key[1] else 1], Metrics())
+
+    @cached_property
+    def _totals(self) -> dict[tuple[object, ...], Metrics]:
+        owned = defaultdict[tuple[object, ...], list[Metrics]](list)
+        for key, line in self.lines.items():
+            owned[key[:1]].append(line.metrics)
+            owned[key[:2]].append(line.metrics)
+        return {owner: Metrics.total(parts) for owner, parts in owned.items()}
+
 
 @dataclass(frozen=True, slots=True)
 class Statistics:
@@ -202,17 +228,26 @@ class Statistics:
     currency: str
 
     @classmethod
-    def of(cls, reports: Iterable[Report], skipped: Iterable[Source] = ()) -> Self:
-        """One set of numbers in which nothing counts twice. Two currencies are an `InputError`."""
+    def of(
+        cls, reports: Iterable[Report], skipped: Iterable[Source] = (), days: int = DAYS_THAT_COUNT
+    ) -> Self:
+        """The numbers of about the newest `days`, in which nothing counts twice.
+
+        Two currencies are an `InputError`.
+        """
         read = list(reports)
         counted: dict[Level, dict[Key, ReportLine]] = {level: {} for level in Level}
         sources = [
             source
             for level in Level
-            for source in _count([report for report in read if report.level is level], counted[level])
+            for source in _count([report for report in read if report.level is level], counted[level], days)
         ]
         read.sort(key=lambda report: (bool(report.period.days), report.period.end))
         return cls((*sources, *skipped), tuple(read), counted, _currency(read))
+
+    @property
+    def period(self) -> Period:
+        return Period.spanning([report.period for level in Level for report, _ in self.counting(level)])
 
     def at(self, level: Level) -> list[Report]:
         return [report for report in self.read if report.level is level]
@@ -238,13 +273,13 @@ class Statistics:
         return list(dict.fromkeys(report.period for report in covering))
 
     def since(self, level: Level, key: Key, after: date | None) -> Metrics:
-        """The results of a row or, given the key of a campaign or a group, of all its rows."""
-        sources = [source.lines for _, source in self.counting(level, after)]
-        if key[2]:
-            return Metrics.total(lines[key].metrics for lines in sources if key in lines)
-        owner = key[: 2 if key[1] else 1]
-        rows = (row for lines in sources for row in lines.items())
-        return Metrics.total(line.metrics for own, line in rows if own[: len(owner)] == owner)
+        return Metrics.total(source.results_of(key) for _, source in self.counting(level, after))
+
+    def eve_of_last(self, days: int, level: Level) -> date | None:
+        """The day before the reports that lie mostly in the last `days`, if older ones count too."""
+        periods = [report.period for report, _ in self.counting(level) if report.period.days]
+        recent = _recent(periods, days)
+        return min(each.start for each in recent) - timedelta(1) if recent != set(periods) else None
 
 
 def added_up(first: ReportLine, second: ReportLine) -> ReportLine:
@@ -278,17 +313,32 @@ def _shape(report: Report) -> tuple[bool, ...]:
     return tuple(column in report.fields for column in telling)
 
 
-def _count(reports: list[Report], counted: dict[Key, ReportLine]) -> Iterator[Source]:
-    """Fill `counted` from the reports of one level: the most telling first, then the longest and newest.
+def _recent(periods: Sequence[Period], days: int) -> set[Period]:
+    """Those that lie mostly in the last `days`, or that no other follows."""
+    last, last_start = (
+        max((getattr(each, day) for each in periods), default=date.min) for day in ("end", "start")
+    )
+    return {each for each in periods if (last - each.middle).days < days or last_start <= each.end}
+
+
+def _count(reports: list[Report], counted: dict[Key, ReportLine], days: int) -> Iterator[Source]:
+    """Fill `counted` from the reports of one level: the most telling first, then the newest and longest.
 
     Each campaign's results come from dates that do not overlap. Files with the very same dates and columns
     are parts of one report, and fill each other's gaps.
     """
-    reports.sort(key=lambda report: (_shape(report), report.period.days, report.period.end), reverse=True)
+    reports.sort(
+        key=lambda each: (_shape(each), bool(each.period.days), each.period.end, each.period.days),
+        reverse=True,
+    )
     covering: defaultdict[str, list[Report]] = defaultdict(list)
     useful = [report for report in reports if not report.has_only_conversions]
+    dated = [each.period for each in useful if each.period.days and _shape(each) == _shape(useful[0])]
+    first_day = min((each.start for each in _recent(dated, days)), default=date.min)
     for report in reports:
-        if report.has_only_conversions:
+        if report.period.end < first_day:
+            yield Source(report.name, report, remark=f"is older than the {days} days that are judged")
+        elif report.has_only_conversions:
             yield Source(
                 report.name, report, remark="has conversions but no clicks; download it without segments"
             )

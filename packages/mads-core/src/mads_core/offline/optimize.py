@@ -20,7 +20,7 @@ _TOOLS = {
     "change_group_bids": ("groups", ("campaign", "ad_group")),
 }
 _REASONS = {
-    "wasted": "It spends and never converts.",
+    "wasted": "It spends and brings next to nothing.",
     "winning": "It converts far more often than similar searches.",
     "costly": "It costs far more than it should, so each click is worth less.",
     "cheap": "It more than pays its way, so more clicks are worth buying.",
@@ -52,7 +52,7 @@ def _entry(verdict: Entry) -> Entry:
 
 
 def _moves(verdicts: Sequence[Entry]) -> Iterator[Entry]:
-    """From the worst to the best. What is left is saved only against a stated target."""
+    """From the worst to the best. What is left is saved only where the verdict allows."""
     best_first = sorted(verdicts, key=lambda each: (-each.get("roas", 0), each.get("cpa", float("inf"))))
     room = {each["campaign"]: to_cents(each["budget_step"]) for each in best_first}
     for source in (each for each in reversed(best_first) if each["verdict"] == "costly_campaign"):

@@ -2,19 +2,24 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, compress
-from typing import Self
+from itertools import accumulate
+from typing import NamedTuple, Self
 
 SIGNIFICANCE = 0.05
 
-# Gamma shapes, from rates that differ a hundredfold to rates that are all alike.
-_SHAPES = tuple(2 ** (step / 2) for step in range(-2, 17))
+# Causes multiply, so sound rates spread log-normally. These variances of their logarithms reach from rates
+# that differ a hundredfold to rates that are all alike.
+_VARIANCES = tuple(2 / 1.7**step for step in range(12))
 # Until its results say otherwise, an account's parts are taken to differ by about half.
-_USUAL_SHAPE, _SHAPE_DOUBT = 5.0, 1.2
-_NEARLY = 2
+_USUAL_VARIANCE, _VARIANCE_DOUBT = 0.2, 1.2
+# What brought these shares of the conversions expected brought next to nothing.
+_FEW = (0.05, 0.15)
+# With more to expect, it is the spread of rates that explains a poor result, and no longer the count.
+_MANY = 60
+_NEARLY = 1.5
 
 
 def at_most(orders: float, mean: float, spread: float = 0.0) -> float:
@@ -55,9 +60,16 @@ def _worth_at_most(orders: float, count: int, spread: float) -> float:
     return math.erfc((1 - variance - (orders / count) ** (1 / 3)) / math.sqrt(2 * variance)) / 2
 
 
+class Shortfall(NamedTuple):
+    """The `chance` that a sound thing brings fewer conversions than `under`."""
+
+    under: float
+    chance: float
+
+
 @dataclass(frozen=True, slots=True)
 class Variety:
-    """How far the true rates of like things differ: a weight for each of the `_SHAPES`.
+    """How far the true rates of like things differ: a weight for each of the `_VARIANCES`.
 
     `fit` is the log likelihood of the results that it was learned from.
     """
@@ -66,62 +78,72 @@ class Variety:
     fit: float
 
     @classmethod
-    def of(cls, results: Sequence[tuple[float, float]]) -> Self:
-        """From pairs of conversions and those expected. What never converted is on trial, and has no say."""
-        converting = [(count, mean) for count, mean in results if count >= 1 and mean]
+    def of(cls, results: Sequence[tuple[float, float, float]]) -> Self:
+        """From conversions, those expected, and the doubt in that. What hardly converted is on trial here."""
+        # To bring fewer than `least` is about as likely as to bring none of a share so much smaller.
+        rows = [(*each, int(_FEW[0] * each[1]) + 1) for each in results if each[1] > 1e-6]
         fits = [
-            sum(_log_chance(*each, shape) - math.log1p(-_none(each[1], shape)) for each in converting)
-            - (math.log(shape / _USUAL_SHAPE) / _SHAPE_DOUBT) ** 2 / 2
-            for shape in _SHAPES
+            sum(
+                _log_chance(count, mean, variance + doubt)
+                - math.log(-math.expm1(_log_chance(0, mean / least, variance + doubt)))
+                for count, mean, doubt, least in rows
+                if count >= least
+            )
+            - (math.log(variance / _USUAL_VARIANCE) / _VARIANCE_DOUBT) ** 2 / 2
+            for variance in _VARIANCES
         ]
         best = max(fits)
         weights = [math.exp(each - best) for each in fits]
         return cls(tuple(each / sum(weights) for each in weights), best + math.log(sum(weights)))
 
-    def chance_of_none(self, mean: float, basis: float) -> float:
-        """Of no conversion, where `mean` are expected on the strength of `basis` others."""
+    @property
+    def variance(self) -> float:
+        return sum(weight * each for weight, each in zip(self.weights, _VARIANCES, strict=True))
+
+    def shortfalls(self, mean: float, doubt: float) -> Sequence[Shortfall]:
+        """The starkest first. `doubt` is the variance of the logarithm of the `mean` that is expected."""
         # Rounded, since a large account asks this of many thousands of searches.
-        return _chance_of_none(self.weights, float(f"{mean:.3g}"), round(1 / basis, 3))
+        return _shortfalls(self.weights, float(f"{mean:.3g}"), float(f"{doubt:.2g}"))
 
 
 @lru_cache(maxsize=8192)
-def _chance_of_none(weights: tuple[float, ...], mean: float, doubt: float) -> float:
-    pairs = ((weight, shape) for weight, shape in zip(weights, _SHAPES, strict=True) if weight > 1e-4)
-    return sum(weight * _none_if_lognormal(mean, math.log1p(1 / shape) + doubt) for weight, shape in pairs)
+def _shortfalls(weights: tuple[float, ...], mean: float, doubt: float) -> list[Shortfall]:
+    likely = [
+        (weight, each + doubt) for weight, each in zip(weights, _VARIANCES, strict=True) if weight > 1e-4
+    ]
+
+    def chance(count: int, mean: float) -> float:
+        return sum(weight * math.exp(_log_chance(count, mean, variance)) for weight, variance in likely)
+
+    scale = max(1, mean / _MANY)
+    counts = sorted({int(share * mean / scale) for share in _FEW} - {0})
+    at_most = list(accumulate(chance(count, mean / scale) for count in range(max(counts, default=-1) + 1)))
+    # Attribution shares a conversion among clicks, so a count is taken to the nearest whole one.
+    return [
+        Shortfall(0.5, chance(0, mean)),
+        *(Shortfall((each + 0.5) * scale, at_most[each]) for each in counts),
+    ]
 
 
-def _none_if_lognormal(mean: float, variance: float) -> float:
-    """Causes multiply, so sound rates spread log-normally. A rate nearer 0 than that allows is waste.
-
-    This is Laplace's approximation, whose peak is Lambert's W.
-    """
-    point = mean * variance * math.exp(-variance / 2)
-    peak = math.log1p(point)
+def _log_chance(count: float, mean: float, variance: float) -> float:
+    """Of a Poisson count whose mean is log-normal, by Laplace's approximation. Its peak is Lambert's W."""
+    point = math.log(mean * variance) + (count - 0.5) * variance
+    peak = point if point > 2 else math.log1p(math.exp(point))
     for _ in range(3):
-        peak *= (1 + math.log(point / peak)) / (1 + peak)
-    return math.exp(-peak * (peak + 2) / (2 * variance)) / math.sqrt(1 + peak)
+        peak *= (1 + point - math.log(peak)) / (1 + peak)
+    poisson = count * math.log(peak / variance) - peak / variance - math.lgamma(count + 1)
+    return poisson - (count * variance - peak) ** 2 / (2 * variance) - math.log1p(peak) / 2
 
 
-def _none(mean: float, shape: float) -> float:
-    return math.exp(-shape * math.log1p(mean / shape))
-
-
-def _log_chance(count: float, mean: float, shape: float) -> float:
-    """Of the negative binomial."""
-    ways = math.lgamma(count + shape) - math.lgamma(shape) - math.lgamma(count + 1)
-    return ways - shape * math.log1p(mean / shape) + count * math.log(mean / (mean + shape))
-
-
-def false_alarms(chances: Sequence[float], happened: Sequence[bool]) -> list[float]:
-    """For each event that happened, the share of luck among it and all the less likely ones that did.
+def false_alarms(watched: Iterable[float], seen: Iterable[float]) -> list[float]:
+    """From the chances of events: for each that was seen, the share of luck among it and the less likely.
 
     Events that are all but impossible cost the others next to nothing, however many are watched for. Those
     that are nearly as unlikely count too: what brought nothing looks a little larger than its equals, whose
     conversions are part of the rate that it is held to.
     """
-    ordered = sorted(chances)
+    ordered = sorted(watched)
     by_luck = [0.0, *accumulate(ordered)]
-    seen = compress(chances, happened)
     return _stepped_up([by_luck[bisect_right(ordered, _NEARLY * chance)] for chance in seen])
 
 

@@ -1,6 +1,6 @@
 """The options of an optimization."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
@@ -22,6 +22,7 @@ class OptimizeConfig(AgentConfig):
     `target_cpa` is what a conversion may cost, in the account's currency, and overrides the business's.
     `target_roas` is the value that each unit spent should bring back: 4, or "400%".
     `days` is how many are read from a customer's account.
+    `today` is the day of the run. Only a simulation needs another.
     """
 
     out: str | Path | None = None
@@ -29,6 +30,7 @@ class OptimizeConfig(AgentConfig):
     target_roas: float | str | None = None
     allow_old_reports: bool = False
     days: int = defaults.DAYS_OF_RESULTS
+    today: date = field(default_factory=lambda: datetime.now(UTC).date())
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -49,8 +51,4 @@ class OptimizeConfig(AgentConfig):
 
     @property
     def fresh_from(self) -> date:
-        return date.min if self.allow_old_reports else today() - timedelta(OLD_AFTER_DAYS)
-
-
-def today() -> date:
-    return datetime.now(UTC).date()
+        return date.min if self.allow_old_reports else self.today - timedelta(OLD_AFTER_DAYS)

@@ -11,7 +11,7 @@ from mads_core.google.account import Match
 from mads_core.google.statistics import Metrics
 from mads_core.missions.briefs import amount, without_empty
 from mads_core.optimize import guards
-from mads_core.optimize.evidence import Findings
+from mads_core.optimize.evidence import MOST_PER_VERDICT, Findings
 from mads_core.optimize.findings import Finding
 from mads_core.optimize.live import CampaignResults, LiveAccount, Search
 from mads_core.optimize.moves import Move, move_for
@@ -21,8 +21,8 @@ from mads_core.support.text import shorten
 from mads_core.workspace.optimization import Observation, Subject, Target, Verdict
 
 MOST_CAMPAIGNS = 20
-# Each of the dozen kinds of verdict may have this many, and all together stay under a run's decisions.
-MOST_PER_VERDICT, MOST_VERDICTS = 60, 200
+# All together stay under a run's decisions.
+MOST_VERDICTS = 200
 MOST_FOR_THE_SUMMARY = 10
 MOST_UNCONVERTED = 60
 MOST_CONVERTING = 15

@@ -1,14 +1,16 @@
 """What each campaign is for, and so what its results are held to."""
 
 import re
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from itertools import accumulate
+from typing import Literal, TypeVar
 
 from mads_core.google.reports.vocabulary import VALUE_BIDDING
 from mads_core.google.statistics import Level, Metrics
-from mads_core.optimize.live import CampaignResults, LiveAccount
+from mads_core.optimize.live import CampaignResults, GroupResults, LiveAccount
 from mads_core.support.money import Cents
 from mads_core.support.text import fold, normalize
 from mads_core.workspace.optimization import Target
@@ -20,14 +22,24 @@ _USUAL_SPREAD, _ROWS_OF_DOUBT, _WIDEST_SPREAD = 1.0, 10, 4.0
 _FEW_ORDERS = 3
 _BRAND = re.compile(r"(?<![a-z])(?:brand(?:ed|ing)?|marca|marke|marque)(?![a-z])")
 _NO_BRAND = re.compile(r"(?<![a-z])(?:non?|not|sin|sem|nao|ohne|hors)[\W_]*(?:brand|mar[ckq])")
+_FOR_VIEWS = re.compile(r"cp[mv]\b")
+# What does so many times better than is typical, on so many conversions, is most likely the brand.
+_TOO_GOOD, _MANY_CONVERSIONS = 5, 10
+
+_Part = TypeVar("_Part")
 
 
 @dataclass(frozen=True, slots=True)
 class Purpose:
-    """Only campaigns of one purpose are compared, or trade budget."""
+    """Only campaigns of one purpose are compared, or trade budget.
+
+    A campaign that merely seems to be for the brand is `alone` in its purpose: a guess may keep it out of a
+    comparison, and never put it into one.
+    """
 
     is_for_value: bool
     is_brand: bool
+    alone: CampaignResults | None = None
 
 
 class Goals:
@@ -36,50 +48,77 @@ class Goals:
     def __init__(
         self, account: LiveAccount, cpa: Cents | None, roas: float | None, brand_ids: Collection[str] = ()
     ) -> None:
-        self._account, self._cpa, self._roas = account, cpa, roas
+        self._account, self._cpa, self.roas = account, cpa, roas
         terms = account.advertiser.business.brand_terms if account.advertiser else ()
         names = "|".join(re.escape(normalize(term)) for term in terms)
         self._brand_terms = re.compile(rf"(?<!\w)(?:{names})(?!\w)") if terms else None
-        campaigns = account.campaigns.values()
+        # Each is asked for every keyword of a campaign.
+        self.stated, self.of_parts = cache(self._stated), cache(self._of_parts)
+        self.shows_results, self.brand_groups = cache(self._shows_results), cache(self._brand_groups)
+        self.usual_order, self.order_spread = cache(self._usual_order), cache(self._order_spread)
+        self.purposes = self._purposes(brand_ids)
+        self._alike = defaultdict[Purpose, list[CampaignResults]](list)
+        for campaign in account.spenders:
+            if campaign.is_eligible and self.can_judge(campaign):
+                self._alike[self.purposes[campaign]].append(campaign)
+        self._totals = {key: Metrics.total(each.metrics for each in own) for key, own in self._alike.items()}
+
+    def _purposes(self, brand_ids: Collection[str]) -> dict[CampaignResults, Purpose]:
+        campaigns, shows = self._account.campaigns.values(), self._account.statistics.shows
         converting = [each for each in campaigns if each.metrics.conversions]
         # A campaign that has brought nothing yet is taken to be after what all the others are.
         is_a_shop = bool(converting) and all(map(_has_value, converting))
-        self.purposes = {
+        purposes = {
             each: Purpose(
-                _has_value(each) or _bids_on_value(each) or (is_a_shop and not each.metrics.conversions),
-                each.entity.id in brand_ids or self._is_brand(each),
+                _has_value(each)
+                or bool(VALUE_BIDDING.search(_bidding(each)))
+                or (is_a_shop and not each.metrics.conversions)
+                # Whoever states a return must not be judged by cost for want of a column.
+                or bool(self.roas and each.totals and not shows(each.level, "value")),
+                each.entity.id in brand_ids or self._buys_mostly_brand(each),
             )
             for each in campaigns
         }
-        # Each is asked for every keyword of a campaign.
-        self.like, self.stated, self.of_parts = cache(self._like), cache(self._stated), cache(self._of_parts)
-        self.shows_results = cache(self._shows_results)
-        self.usual_order, self.order_spread = cache(self._usual_order), cache(self._order_spread)
+        seeming = {each for each in campaigns if _is_named_brand(each.name)}
+        for is_for_value in () if self._brand_terms else (False, True):
+            own = (each for each in campaigns if purposes[each] == Purpose(is_for_value, False))
+            seeming |= _too_good({each: each.metrics for each in own})
+        return {
+            each: Purpose(its.is_for_value, True, each) if each in seeming and not its.is_brand else its
+            for each, its in purposes.items()
+        }
 
     def is_branded(self, text: str) -> bool:
         return bool(self._brand_terms and self._brand_terms.search(text))
 
-    def _is_brand(self, campaign: CampaignResults) -> bool:
-        name = fold(campaign.name)
-        if _BRAND.search(name) and not _NO_BRAND.search(name):
-            return True
+    def _buys_mostly_brand(self, campaign: CampaignResults) -> bool:
         if not self._brand_terms:
             return False
         rows = [(each.key[2], each.metrics) for each in campaign.keywords() if each.metrics] or [
             (each.text, each.metrics) for each in campaign.searches.values()
         ]
-        converted = [(text, metrics.conversions) for text, metrics in rows if metrics.conversions]
-        return sum(count if self.is_branded(text) else -count for text, count in converted) > 0
+        return sum(each.cost if self.is_branded(text) else -each.cost for text, each in rows if each.cost) > 0
 
-    def _like(self, campaign: CampaignResults) -> list[CampaignResults]:
-        """The campaigns that it can be compared with, itself among them if it runs."""
-        running = (each for each in self._account.spenders if each.is_eligible and self.can_judge(each))
-        return [each for each in running if self.purposes[each] == self.purposes[campaign]]
+    def _brand_groups(self, campaign: CampaignResults) -> set[GroupResults]:
+        """Those of another campaign that seem to be for the brand, where no brand terms tell."""
+        if self._brand_terms or self.purposes[campaign].is_brand:
+            return set()
+        groups = campaign.groups.values()
+        named = {each for each in groups if _is_named_brand(each.name)}
+        return named | _too_good({each: each.total for each in groups})
+
+    def is_for_views(self, campaign: CampaignResults) -> bool:
+        return bool(_FOR_VIEWS.search(_bidding(campaign)))
 
     def can_judge(self, campaign: CampaignResults) -> bool:
         # Google withholds rare searches, and not every click has a product, so neither adds up to a campaign.
         is_whole = campaign.totals and campaign.level in (Level.KEYWORDS, Level.GROUPS, Level.CAMPAIGNS)
-        return bool(campaign.name and is_whole and self.shows_results(campaign, campaign.level))
+        is_shown = campaign.name and is_whole and self.shows_results(campaign, campaign.level)
+        return bool(is_shown) and not self.is_for_views(campaign)
+
+    def _of_its_like(self, campaign: CampaignResults) -> Metrics:
+        """The results of the campaigns that it can be compared with, its own among them if it runs."""
+        return self._totals.get(self.purposes[campaign], campaign.metrics)
 
     def _shows_results(self, campaign: CampaignResults, level: Level) -> bool:
         column = "value" if self.purposes[campaign].is_for_value else "conversions"
@@ -91,19 +130,19 @@ class Goals:
             return (
                 Target("advertiser" if self._cpa else "campaign", cpa) if (cpa := self._cpa or own) else None
             )
-        if roas := self._roas or campaign.reported.target_roas:
-            return Target("advertiser" if self._roas else "campaign", roas=roas)
+        if roas := self.roas or campaign.reported.target_roas:
+            return Target("advertiser" if self.roas else "campaign", roas=roas)
         # A target for the usual order is one for the return, which a few large orders meet as well.
-        payers = self.like(campaign) or [campaign] if self._cpa else [campaign]
-        if (cpa := self._cpa or own) and (order := Metrics.total(each.metrics for each in payers).order):
+        order = (self._of_its_like(campaign) if self._cpa else campaign.metrics).order
+        if (cpa := self._cpa or own) and order:
             return Target("advertiser" if self._cpa else "campaign", cpa, order / cpa)
         return None
 
     def of_campaign(self, campaign: CampaignResults) -> Target | None:
         if not self.can_judge(campaign):
             return None
-        others = self.like(campaign)
-        average = Metrics.total(each.metrics for each in others) if set(others) - {campaign} else Metrics()
+        has_others = any(each is not campaign for each in self._alike[self.purposes[campaign]])
+        average = self._of_its_like(campaign) if has_others else Metrics()
         return self.stated(campaign) or self._average(campaign, "account average", average)
 
     def _of_parts(self, campaign: CampaignResults, level: Level, whole: Metrics) -> Target | None:
@@ -123,7 +162,7 @@ class Goals:
         return Target(source, whole.cpa) if whole.cpa else None
 
     def _usual_order(self, campaign: CampaignResults) -> float:
-        return campaign.metrics.order or Metrics.total(each.metrics for each in self.like(campaign)).order
+        return campaign.metrics.order or self._of_its_like(campaign).order
 
     def _order_spread(self, campaign: CampaignResults) -> float:
         """The variance of an order's value over its squared mean, from the rows that hold only a few."""
@@ -136,10 +175,32 @@ class Goals:
         return min((squares + _USUAL_SPREAD * _ROWS_OF_DOUBT) / (len(few) + _ROWS_OF_DOUBT), _WIDEST_SPREAD)
 
 
+def is_valued(metrics: Metrics) -> bool:
+    return bool(metrics.value) and abs(metrics.order - _DEFAULT_VALUE) > 1
+
+
 def _has_value(campaign: CampaignResults) -> bool:
-    return any(each.value and abs(each.order - _DEFAULT_VALUE) > 1 for each in campaign.totals.values())
+    return any(map(is_valued, campaign.totals.values()))
 
 
-def _bids_on_value(campaign: CampaignResults) -> bool:
-    bidding = campaign.reported.bidding or campaign.entity.bidding
-    return bool(VALUE_BIDDING.search(fold(bidding.title)))
+def _bidding(campaign: CampaignResults) -> str:
+    return fold((campaign.reported.bidding or campaign.entity.bidding).title)
+
+
+def _is_named_brand(name: str) -> bool:
+    return bool(_BRAND.search(fold(name))) and not _NO_BRAND.search(fold(name))
+
+
+def _too_good(parts: Mapping[_Part, Metrics]) -> set[_Part]:
+    """Against the part that lies in the middle of what was spent on those that convert."""
+    ranked = sorted((each for each in parts.values() if each.conversions), key=lambda each: each.cpa or 0)
+    half = sum(each.cost for each in ranked) / 2
+    spent = zip(ranked, accumulate(each.cost for each in ranked), strict=True)
+    typical = next((each for each, so_far in spent if so_far >= half), Metrics())
+    return {
+        part
+        for part, each in parts.items()
+        if each.conversions >= _MANY_CONVERSIONS
+        and _TOO_GOOD * (each.cpa or 0) < (typical.cpa or 0)
+        and each.roas >= _TOO_GOOD * typical.roas
+    }

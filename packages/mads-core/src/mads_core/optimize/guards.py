@@ -25,6 +25,7 @@ LARGEST_STEP_PERCENT = 20
 
 # In a keyword, Google takes these for operators and not for a part of the word.
 _OPERATOR = re.compile(r"(?:^| )(?:[-+]|site:)")
+_MISSPELT = "Google takes no keyword that is so long, or has such signs"
 
 
 def step(original: Cents, currency: str, percent: float = LARGEST_STEP_PERCENT) -> Cents:
@@ -42,10 +43,19 @@ def _wording_issues(text: str) -> list[Issue]:
 def negative_issues(situation: Situation, campaign: CampaignResults, text: str, match: Match) -> list[Issue]:
     if issues := errors_in(_wording_issues(text)):
         return issues
+    if why := why_no_negative(situation, campaign, text, match):
+        return [error("E09", "text", f"{why}: drop it, or make it more specific")]
+    return []
+
+
+def why_no_negative(situation: Situation, campaign: CampaignResults, text: str, match: Match) -> str:
+    if errors_in(_wording_issues(text)):
+        return _MISSPELT
     # A new keyword is always a search that converted, so this also guards those added before or after.
     if harm := harm_of_negative(situation.live, campaign, text, match):
-        return [error("E09", "text", f"{quoted(text)} would block {harm}: drop it, or make it more specific")]
-    return []
+        return f"{quoted(text)} would block {harm}"
+    node = Node((campaign.entity,), "negatives", Keyword(text, match))
+    return why_it_rests(situation, node, Action.ADD_NEGATIVE)
 
 
 def harm_of_negative(live: LiveAccount, campaign: CampaignResults, text: str, match: Match) -> str | None:
@@ -68,25 +78,35 @@ def harm_of_negative(live: LiveAccount, campaign: CampaignResults, text: str, ma
 
 
 def new_keyword_issues(situation: Situation, search: Search, match: Match) -> Iterator[Issue]:
-    text, campaign = search.text, search.group.campaign
-    yield from errors_in(_wording_issues(text))
-    if text in campaign.keyword_texts:
-        message = (
-            f"{quoted(text)} is or was a keyword of this campaign, and nothing is enabled again: drop it"
-        )
-        yield error("EXISTS", "text", message)
-    node = Node((campaign.entity, search.group.entity), "keywords", Keyword(text, match))
-    if why := why_it_rests(situation, node, Action.ADD_KEYWORD):
+    yield from errors_in(_wording_issues(search.text))
+    if why := _why_it_is_not_new(situation, search, match):
         yield error("EXISTS", "text", f"{why}: drop it")
     if advertiser := situation.live.advertiser:
         unwanted = Negatives(Keyword(each, Match.PHRASE) for each in advertiser.business.negatives)
-        yield from focus_issues("text", text, advertiser.focus)
-        yield from blocked_issues("text", text, unwanted, "the advertiser's", "drop it")
+        yield from focus_issues("text", search.text, advertiser.focus)
+        yield from blocked_issues("text", search.text, unwanted, "the advertiser's", "drop it")
+
+
+def why_no_keyword(situation: Situation, search: Search, match: Match) -> str:
+    if errors_in(_wording_issues(search.text)):
+        return _MISSPELT
+    is_refused = any(new_keyword_issues(situation, search, match))
+    return (
+        _why_it_is_not_new(situation, search, match)
+        or "your negatives or your focus rule it out" * is_refused
+    )
+
+
+def _why_it_is_not_new(situation: Situation, search: Search, match: Match) -> str:
+    text, campaign = search.text, search.group.campaign
+    if text in campaign.keyword_texts:
+        return f"{quoted(text)} is or was a keyword of this campaign, and nothing is enabled again"
+    node = Node((campaign.entity, search.group.entity), "keywords", Keyword(text, match))
+    return why_it_rests(situation, node, Action.ADD_KEYWORD)
 
 
 def why_it_rests(situation: Situation, node: Node, action: Action) -> str:
-    is_forbidden = situation.memory.forbids(node, action)
-    return "an earlier run changed it on the evidence of these days" if is_forbidden else ""
+    return "an earlier run has decided on these days" if situation.memory.forbids(node, action) else ""
 
 
 def why_bid_is_fixed(situation: Situation, keyword: KeywordResults, *, rising: bool) -> str:
@@ -132,15 +152,31 @@ def why_budget_is_fixed(situation: Situation, campaign: CampaignResults, *, risi
     if not budget_step(live, campaign, rising=rising):
         return "its budget is too small to move"
     # Money that leaves one budget must reach the other, so neither may be left as advice alone.
-    if why := holds.by_a_person(situation, campaign.node, "daily_budget"):
-        return why[0].lower() + why[1:].rstrip(".")
+    if holds.by_a_person(situation, campaign.node, "daily_budget"):
+        return "a person has set its budget, or Google Ads differs from the run here"
     return why_it_rests(situation, campaign.node, Action.CHANGE_BUDGET)
 
 
 def _may_share_its_budget(live: LiveAccount, campaign: CampaignResults) -> bool:
     if campaign.entity.origin is not Origin.LIVE or live.statistics.shows(Level.CAMPAIGNS, "budget_name"):
         return False
-    return sum(each.daily_budget == campaign.entity.daily_budget for each in live.account.campaigns) > 1
+    return live.budgets[campaign.entity.daily_budget] > 1
+
+
+def may_take_from(situation: Situation, taker: Finding, giver: Finding) -> bool:
+    """Each is held to its own target, so the one that misses its target may still be the better."""
+    purposes, theirs, own = situation.goals.purposes, giver.own, taker.own
+    if purposes[taker.campaign] != purposes[giver.campaign]:
+        return False
+    if purposes[giver.campaign].is_for_value:
+        return own.roas > theirs.roas
+    return own.conversions * theirs.cost > theirs.conversions * own.cost
+
+
+def may_be_cut(finding: Finding) -> bool:
+    """What is merely dearer than average may still pay."""
+    target = finding.evidence.target
+    return bool(target and target.is_stated) or not finding.own.conversions
 
 
 def budget_step(live: LiveAccount, campaign: CampaignResults, *, rising: bool) -> Cents:

@@ -19,11 +19,10 @@ UNSPENT_SHARE = 0.5
 ENOUGH_CLICKS = 150
 MOST_PLACES = 25
 
-
+_CHECK_GOALS = "In Google Ads, check under Goals that a primary conversion action is recording."
 _NO_TRACKING = Observation(
     "Fix conversion tracking",
-    "No row of these reports records a conversion, so nothing can be judged by its results. "
-    "In Google Ads, check under Goals that a primary conversion action is recording.",
+    f"No row of these reports records a conversion, so nothing can be judged by its results. {_CHECK_GOALS}",
 )
 _NO_COLUMN = Observation(
     "Add the Conversions column",
@@ -44,6 +43,9 @@ def obstacle(live: LiveAccount) -> Observation | None:
     """What keeps every result from being judged."""
     if live.records_conversions:
         return None
+    if day := live.lost_tracking_on:
+        why = f"No conversion is recorded since {day}, though there were before, so nothing is judged."
+        return Observation(_NO_TRACKING.title, f"{why} {_CHECK_GOALS}")
     shown = {column for report in live.statistics.read for column in report.fields}
     if "impressions" in shown and not (live.metrics.impressions or live.metrics.clicks):
         return _NO_IMPRESSIONS
@@ -60,7 +62,8 @@ def observe(situation: Situation, findings: Findings) -> Iterator[Observation]:
     stopped = (each.group for each in bad_news if each.group and not (each.keywords or each.searches))
     poor.update(keyword for group in stopped for keyword in group.keywords.values())
     context, hindrance = _Context(live, situation.goals, poor), obstacle(live)
-    yield from [hindrance] if hindrance else []
+    if hindrance:
+        yield hindrance
     for check, title, advice in _CHECKS:
         places = tuple(where for campaign in live.serving() for where in check(context, campaign))
         if places and not (hindrance and hindrance.title == title):
@@ -126,13 +129,15 @@ def _underbid(context: _Context, campaign: CampaignResults) -> Iterator[str]:
 
 
 def _not_eligible(context: _Context, campaign: CampaignResults) -> Iterator[str]:
-    yield from [] if campaign.is_eligible else [campaign.name]
+    if not campaign.is_eligible:
+        yield campaign.name
 
 
 def _lacks_value(context: _Context, campaign: CampaignResults) -> Iterator[str]:
     if context.goals.purposes[campaign].is_for_value:
         lacking = [level for level in campaign.totals if not context.live.statistics.shows(level, "value")]
-        yield from [f"{campaign.name}: {', '.join(lacking)}"] if lacking else []
+        if lacking:
+            yield f"{campaign.name}: {', '.join(lacking)}"
 
 
 def _unspent(context: _Context, campaign: CampaignResults) -> Iterator[str]:
@@ -146,7 +151,8 @@ def _unspent(context: _Context, campaign: CampaignResults) -> Iterator[str]:
 def _limited(context: _Context, campaign: CampaignResults) -> Iterator[str]:
     metrics, target = campaign.metrics, context.goals.of_campaign(campaign)
     pays = metrics.conversions and (target is None or metrics.cost <= target.worth(metrics))
-    if campaign.is_limited_by_budget and campaign.is_eligible and pays and campaign not in context.poor:
+    is_judged = campaign.is_eligible and context.goals.can_judge(campaign)
+    if campaign.is_limited_by_budget and is_judged and pays and campaign not in context.poor:
         yield campaign.name
 
 

@@ -1,26 +1,29 @@
 """Why a change that passes the guards is still only advice."""
 
-from mads_core.google.account import AdGroup, Campaign, Keyword
+from mads_core.google.account import AdGroup, Campaign, Keyword, Match
 from mads_core.google.entity import Entity, Status
 from mads_core.google.statistics import Level
 from mads_core.google.walk import Node
 from mads_core.optimize.live import CampaignResults, GroupResults, KeywordResults
 from mads_core.optimize.sources import Situation
 from mads_core.support.text import few
-from mads_core.workspace.optimization import Action, ProposedChange
+from mads_core.workspace.optimization import Evidence, Subject
 
 _PULL = "Run mads pull --into to bring the run in step."
 
 
-def by_the_reports(situation: Situation, change: ProposedChange) -> str:
+def by_the_reports(situation: Situation, campaign: CampaignResults, evidence: Evidence) -> str:
     """A report that was not read may hold the very conversions that speak against a change."""
     statistics = situation.live.statistics
-    stands_alone = change.action is Action.CHANGE_BUDGET and statistics.counted[Level.CAMPAIGNS]
+    stands_alone = evidence.subject is Subject.CAMPAIGN and statistics.counted[Level.CAMPAIGNS]
     telling = {Level.CAMPAIGNS} if stands_alone else set(Level) - {Level.PRODUCTS, Level.PAGES}
     if lost := [each.name for each in statistics.sources if telling.intersection(each.lost)]:
         return f"The file {few(lost)} could not be read, and may speak against it."
-    if (end := change.evidence.period.end) < situation.fresh_from:
+    if (end := evidence.period.end) < situation.fresh_from:
         return f"Its reports end on {end}, which is long ago."
+    later = [source for _, source in statistics.counting(campaign.level, end)]
+    if later and not any(campaign.key[0] in each.campaigns for each in later):
+        return "The newest reports lack its campaign. If that name is gone, an import would bring it back."
     return ""
 
 
@@ -61,7 +64,7 @@ def of_addition(situation: Situation, node: Node, parent: Node) -> str:
     return _unknown(parent) if situation.successor and parent.address not in known else ""
 
 
-def of_negative(situation: Situation, campaign: CampaignResults) -> str:
+def of_negative(situation: Situation, campaign: CampaignResults, text: str, match: Match) -> str:
     if not campaign.name:
         return "The search terms report has no Campaign column."
     if not campaign.entity.kind.traits.buys_keywords:
@@ -70,7 +73,7 @@ def of_negative(situation: Situation, campaign: CampaignResults) -> str:
         return "Not all its live keywords are known: add an unfiltered keywords report, or an Editor export."
     if not situation.live.statistics.shows(Level.SEARCHES, "conversions"):
         return "The search terms report has no Conversions column."
-    return ""
+    return of_addition(situation, Node((campaign.entity,), "negatives", Keyword(text, match)), campaign.node)
 
 
 def of_new_keyword(group: GroupResults) -> str:
@@ -83,6 +86,11 @@ def of_new_keyword(group: GroupResults) -> str:
     return ""
 
 
+def of_pause(situation: Situation, subject: KeywordResults | GroupResults) -> str:
+    held = of_keyword(subject) if isinstance(subject, KeywordResults) else _of_group(subject)
+    return held or by_a_person(situation, subject.node, "status")
+
+
 def of_keyword(keyword: KeywordResults) -> str:
     if not (keyword.campaign.name and keyword.group.name and keyword.match):
         return "The keywords report lacks its Campaign, Ad group or Match type column."
@@ -91,7 +99,7 @@ def of_keyword(keyword: KeywordResults) -> str:
     return ""
 
 
-def of_group(group: GroupResults) -> str:
+def _of_group(group: GroupResults) -> str:
     if not group.campaign.name:
         return "Its report has no Campaign column."
     is_plain = isinstance(group.entity, AdGroup) and (group.keywords or group.campaign.entity.bidding.title)

@@ -1,9 +1,9 @@
 """The one account, with statistics hung on its campaigns, groups and keywords."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from itertools import chain
 from operator import itemgetter
@@ -32,6 +32,8 @@ from mads_core.support.text import normalize
 
 # Losing this share of impressions for lack of budget makes a campaign limited by it.
 LIMITING_SHARE = 0.1
+# An account that should have had so many conversions, and had none, has stopped counting them.
+_NO_MERE_LULL = 8
 
 _UNREPORTED = ReportedSettings()
 
@@ -87,6 +89,11 @@ class GroupResults:
     def is_serving(self) -> bool:
         return self.entity.status is Status.ENABLED
 
+    @property
+    def total(self) -> Metrics:
+        """Its own row, or else its keywords'."""
+        return self.metrics or Metrics.total(each.metrics for each in self.keywords.values() if each.metrics)
+
 
 @dataclass(slots=True, eq=False)
 class Search:
@@ -96,6 +103,19 @@ class Search:
     metrics: Metrics
     group: GroupResults
     flags: frozenset[Flag]
+
+    @property
+    def buyer(self) -> KeywordResults | None:
+        """The keyword that most likely bought it: one that shares most words, and then has most clicks."""
+        words = set(self.text.split())
+
+        def likeness(keyword: KeywordResults) -> tuple[bool, bool, int, int]:
+            own, clicks = set(keyword.key[2].split()), keyword.metrics.clicks if keyword.metrics else 0
+            return keyword.match is not Match.EXACT, own <= words, len(own & words), clicks
+
+        return max(
+            (each for each in self.group.keywords.values() if each.is_serving), key=likeness, default=None
+        )
 
 
 @dataclass(eq=False)
@@ -181,10 +201,12 @@ class CampaignResults:
 
     def blocked_by(self, text: str, match: Match) -> list[Search]:
         """The searches that it still buys and that this negative would block."""
-        if match is Match.EXACT:
-            return [self.searches[text]] if text in self.searches else []
+        negative, word = Negatives([Keyword(text, match)]), max(text.split(), key=len)
+        candidates = [text] if match is Match.EXACT else [typed for typed in self.searches if word in typed]
         return [
-            each for typed, each in self.searches.items() if text in typed and f" {text} " in f" {typed} "
+            self.searches[each]
+            for each in candidates
+            if each in self.searches and any(negative.blocking(each))
         ]
 
 
@@ -206,6 +228,11 @@ class LiveAccount:
     @cached_property
     def known_entities(self) -> dict[tuple[str, ...], Entity]:
         return {node.address: node.entity for node in walk(self.known)}
+
+    @cached_property
+    def budgets(self) -> Counter[Cents | None]:
+        """How many campaigns show each."""
+        return Counter(each.daily_budget for each in self.account.campaigns)
 
     def bid_of(self, keyword: KeywordResults) -> Cents | None:
         """Its own or its group's. None if nothing says which."""
@@ -229,9 +256,7 @@ class LiveAccount:
 
     @cached_property
     def period(self) -> Period:
-        return Period.spanning(
-            [each.period for level in Level for each, _ in self.statistics.counting(level)]
-        )
+        return self.statistics.period
 
     def period_of(
         self, level: Level, campaigns: Iterable[CampaignResults], after: date | None = None
@@ -258,36 +283,68 @@ class LiveAccount:
         return sorted(named or self.campaigns.values(), key=lambda campaign: -campaign.metrics.cost)
 
     @cached_property
-    def records_conversions(self) -> bool:
-        reports = self.statistics.read
-        return any(line.metrics.conversions for report in reports for line in report.lines.values())
+    def converting(self) -> list[Report]:
+        """The reports that record a conversion, oldest first."""
+        return [
+            report
+            for report in self.statistics.read
+            if (report.total and report.total.conversions)
+            or any(line.metrics.conversions for line in report.lines.values())
+        ]
 
     @cached_property
-    def converters(self) -> frozenset[tuple[str, ...]]:
-        """The campaign and group of every row that converted, and the text too of every such keyword."""
-        found: set[tuple[str, ...]] = set()
-        for report in self.statistics.read:
-            for key in (key for key, line in report.lines.items() if line.metrics.conversions):
-                found.add(key[:2])
-                if report.level is Level.KEYWORDS:
-                    found.add((*key[:3], key[3] or ""))
-        return frozenset(found)
+    def lost_tracking_on(self) -> date | None:
+        """The day after the last report that records a conversion, if too much has been bought since."""
+        last = self.converting[-1].period.end if self.converting else date.max
+        for level in Level:
+            before = [each for each in self.converting if each.level is level]
+            later = [
+                each for each, _ in self.statistics.counting(level, last) if "conversions" in each.fields
+            ]
+            if before and later and _total(later).clicks * _total(before).rate >= _NO_MERE_LULL:
+                return last + timedelta(1)
+        return None
 
-    def has_converted(self, subject: GroupResults | KeywordResults) -> bool:
-        """In any report, whether it counts or not."""
+    @property
+    def records_conversions(self) -> bool:
+        return bool(self.converting) and not self.lost_tracking_on
+
+    @cached_property
+    def converters(self) -> dict[tuple[str, ...], list[tuple[Period, float]]]:
+        """The conversions of each group, and of each keyword, in each report that has any."""
+        found = defaultdict(list)
+        for report in self.converting:
+            counts = defaultdict[tuple[str, ...], float](float)
+            for key, line in report.lines.items():
+                if count := line.metrics.conversions:
+                    counts[key[:2]] += count
+                    if report.level is Level.KEYWORDS:
+                        counts[(*key[:3], key[3] or "")] += count
+            for subject, count in counts.items():
+                found[subject].append((report.period, count))
+        return dict(found)
+
+    def most_conversions(self, subject: GroupResults | KeywordResults, period: Period) -> float:
+        """That any one report on these days gives it, whether it counts or not."""
         campaign, group, text, match = subject.key
-        if not text:
-            return (campaign, group) in self.converters
-        return any((campaign, group, text, each) in self.converters for each in (match, ""))
+        keys = (
+            [(campaign, group, text, each or "") for each in (match, None)] if text else [(campaign, group)]
+        )
+        found = (each for key in keys for each in self.converters.get(key, ()))
+        return max((count for its, count in found if its.overlaps(period)), default=0)
 
     @cached_property
     def converted(self) -> SearchIndex[str]:
-        """Every search that converted: in any campaign, and in files that overlap too."""
+        """Every search that converted: in any campaign, and in files that overlap or are old too."""
         lines = (line for report in self.statistics.at(Level.SEARCHES) for line in report.lines.values())
         return SearchIndex({line.text: line.text for line in lines if line.metrics.conversions})
 
     def serving(self) -> Iterator[CampaignResults]:
         return (campaign for campaign in self.campaigns.values() if campaign.is_serving)
+
+
+def _total(reports: Iterable[Report]) -> Metrics:
+    return Metrics.total(line.metrics for report in reports for line in report.lines.values())
 
 
 def _measured(account: Account, statistics: Statistics) -> dict[str, CampaignResults]:

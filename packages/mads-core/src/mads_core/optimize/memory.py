@@ -1,7 +1,7 @@
 """What earlier optimizations changed, and what became of it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -12,12 +12,15 @@ from mads_core.google.entity import Editable, Entity, Status
 from mads_core.google.keywords import Negatives
 from mads_core.google.statistics import Flag, Key, Level, Metrics, Period, Statistics
 from mads_core.google.walk import Node
+from mads_core.optimize.history import Earlier
 from mads_core.optimize.overlay import by_name
 from mads_core.support.text import normalize
 from mads_core.workspace.optimization import Action, Fate, FollowUp, Optimization, ProposedChange
 
 # A negative is not in force if its searches still get this share of their clicks. Some precede any import.
 _STILL_BOUGHT = 0.5
+# Searches that would have had so many clicks do not stay away by chance.
+_SURELY_GONE = 5
 _LEVELS = {
     Action.ADD_NEGATIVE: (Level.SEARCHES,),
     Action.PAUSE_GROUP: (Level.GROUPS, Level.KEYWORDS),
@@ -27,12 +30,17 @@ _LEVELS = {
 
 @dataclass(slots=True)
 class _Made:
-    """A change in its place in today's account. `since` are its results over the `periods` that followed."""
+    """A change in its place in today's account. `since` are its results over the `periods` that followed.
+
+    Only reports that start after `until` tell of it. Those that end on `seen_on` showed it in force.
+    """
 
     run: Optimization
     change: ProposedChange
     node: Node
     is_there: bool
+    until: date
+    seen_on: date | None
     periods: Sequence[Period] = ()
     since: Metrics | None = None
     fate: Fate = Fate.IN_FORCE
@@ -40,12 +48,6 @@ class _Made:
     @property
     def run_id(self) -> str:
         return self.run.run_dir.name
-
-    @property
-    def until(self) -> date:
-        """The last day of its evidence."""
-        period = self.change.evidence.period
-        return period.end if period.days else self.run.made_on
 
     @property
     def key(self) -> Key:
@@ -58,7 +60,7 @@ class Memory:
 
     def __init__(
         self,
-        runs: Sequence[Optimization],
+        earlier: Sequence[Earlier],
         live: Account,
         statistics: Statistics,
         stored: Account | None = None,
@@ -66,20 +68,41 @@ class Memory:
         self._statistics, self._has_run = statistics, stored is not None
         self._made: dict[tuple[str, ...], _Made] = {}
         in_live, in_stored = _Finder(live), _Finder(stored or Account())
-        for run in runs:
+        sightings = {
+            (each.run_id, each.change.change.node.address): each.seen_on
+            for one in earlier
+            for each in one.run.follow_ups
+            if each.seen_on
+        }
+        for run, renamed in earlier:
+            # A change is no older than its run, so a report that lies mostly before that tells nothing of it.
+            early = [each.period.start for each in statistics.read if each.period.middle <= run.made_on]
             for change in run.changes:
-                if found := in_live.find(change.change.node, by_id=self._has_run and run.is_version):
-                    self._made[found[0].address] = _Made(run, change, *found)
+                node, period = change.change.node, change.evidence.period
+                if found := in_live.find(node, renamed, by_id=self._has_run and run.is_version):
+                    until = max((period.end if period.days else run.made_on, *early))
+                    seen_on = sightings.get((run.run_dir.name, node.address))
+                    self._made[found[0].address] = _Made(run, change, *found, until, seen_on)
         self._measure()
+        self._settle_fates(in_stored)
+        self._decided = [each for each in earlier if _has_decided(each, statistics, has_run=self._has_run)]
+        advice = ((each.change.node, renamed) for run, renamed in self._decided for each in run.advice)
+        self._advised = {found[0].address for each in advice if (found := in_live.find(*each, by_id=False))}
+
+    def _settle_fates(self, in_stored: "_Finder") -> None:
+        last_day = self._statistics.read[-1].period.end
         for made in self._made.values():
-            kept = in_stored.find(made.node, by_id=True) if made.run.is_version else None
+            kept = in_stored.find(made.node, {}, by_id=True) if made.run.is_version else None
             is_taken_out = kept and _fate_in(made.change, *kept) is Fate.NOT_IMPORTED
             made.fate = Fate.UNDONE if is_taken_out else _fate(made)
+            # What a run holds says nothing of Google Ads.
+            if made.fate is Fate.IN_FORCE and _is_shown(made) and not (self._has_run and made.run.is_version):
+                made.seen_on = made.seen_on or last_day
         # What a report shows of a file's other changes proves that the file was imported.
-        seen = (each for each in self._made.values() if each.is_there and each.periods and not self._has_run)
-        imported = {each.run_id for each in seen if each.fate is Fate.IN_FORCE}
+        imported = {each.run_id for each in self._made.values() if each.seen_on}
         for made in self._made.values():
-            if made.fate is Fate.NOT_IMPORTED and made.periods and made.run_id in imported:
+            was_live = made.seen_on <= last_day if made.seen_on else made.periods and made.run_id in imported
+            if made.fate is Fate.NOT_IMPORTED and was_live:
                 made.fate = Fate.UNDONE
 
     def __bool__(self) -> bool:
@@ -118,12 +141,14 @@ class Memory:
         )
 
     def moved_until(self, node: Node) -> date | None:
-        """The last day of the evidence on which its bid or budget was last moved."""
+        """Only reports that start after this day tell of its bid or budget as it was last moved."""
         made = self._made.get(node.address)
         return made.until if made and made.change.after is not None else None
 
     def forbids(self, node: Node, action: Action) -> bool:
-        """Whether this change would rest on days that have led to a change of the same thing."""
+        """Whether this change would rest on days that an earlier run has drawn its changes from."""
+        if self._decided and node.address not in self._advised:
+            return True
         made = self._made.get(node.address)
         if made is None or (made.change.action is Action.ADD_KEYWORD and made.is_there):
             return False
@@ -148,17 +173,53 @@ class Memory:
         for made in sorted(self._made.values(), key=lambda made: made.run_id, reverse=True):
             now = made.change.amount_in(made.node)
             yield FollowUp(
-                made.run_id, made.change, made.fate, now, made.since, Period.spanning(made.periods)
+                made.run_id,
+                made.change,
+                made.fate,
+                now,
+                made.since,
+                Period.spanning(made.periods),
+                made.seen_on,
             )
+
+
+def _has_decided(earlier: Earlier, statistics: Statistics, *, has_run: bool) -> bool:
+    """Whether it made changes on all that these reports cover. Only what it left as advice is still open."""
+    run, ends = earlier.run, dict[Level | None, date]()
+    for file in run.files:
+        if file.rows and file.period:
+            ends[file.level] = max(file.period.end, ends.get(file.level, date.min))
+    names = {earlier.renamed.get(name := normalize(each.campaign), name) for each in run.campaigns} | {""}
+    counting = [each for level in Level for each in statistics.counting(level)]
+    return bool(run.changes and run.is_version is has_run) and all(
+        source.campaigns <= names and _reaches(ends.get(report.level, date.min), report.period.end)
+        for report, source in counting
+    )
+
+
+def _reaches(end: date, day: date) -> bool:
+    """Undated reports cover only their like."""
+    return day == end or day < end < date.max
+
+
+def _usual_clicks(made: _Made) -> float:
+    """Those that its searches would have had since, without the negative."""
+    days = sum(each.days for each in made.periods)
+    return made.change.metrics.clicks * days / (made.change.evidence.period.days or days or 1)
 
 
 def _fate(made: _Made) -> Fate:
     if made.change.action is not Action.ADD_NEGATIVE:
         return _fate_in(made.change, made.node, made.is_there)
-    days = sum(each.days for each in made.periods)
-    usual = made.change.metrics.clicks * days / (made.change.evidence.period.days or days or 1)
-    is_bought = made.since and made.since.clicks >= max(1, _STILL_BOUGHT * usual)
+    is_bought = made.since and made.since.clicks >= max(1, _STILL_BOUGHT * _usual_clicks(made))
     return Fate.NOT_IMPORTED if is_bought else Fate.IN_FORCE
+
+
+def _is_shown(made: _Made) -> bool:
+    """Whether it is seen to be in force, and not only taken to be."""
+    if made.change.action is Action.ADD_NEGATIVE:
+        return _usual_clicks(made) >= _SURELY_GONE
+    return made.is_there and made.change.amount_in(made.node) == made.change.after
 
 
 def _fate_in(change: ProposedChange, node: Node, is_there: bool) -> Fate:
@@ -181,21 +242,26 @@ class _Finder:
         self._account = account
         self._indexes: dict[tuple[int, str, bool], dict[str, Any]] = {}
 
-    def find(self, node: Node, *, by_id: bool) -> tuple[Node, bool] | None:
+    def find(self, node: Node, renamed: Mapping[str, str], *, by_id: bool) -> tuple[Node, bool] | None:
         """Its node, and whether it is there: a keyword that is not stands for itself in its group."""
         path: list[Any] = [self._account]
         parts = (*("campaigns", "ad_groups")[: len(node.parents)], node.part)
         for wanted, part in zip((*node.parents, node.entity), parts, strict=True):
-            found = self._child(path[-1], part, wanted, by_id)
+            name = normalize(wanted.label)
+            found = self._child(
+                path[-1], part, wanted, renamed.get(name, name) if part == "campaigns" else name, by_id
+            )
             if found is None and isinstance(wanted, Editable):
                 return None
             path.append(found or wanted)
         parents: Any = tuple(path[1:-1])
         return Node(parents, node.part, path[-1]), found is not None
 
-    def _child(self, holder: Account | Entity, part: str, wanted: Entity, by_id: bool) -> Entity | None:
+    def _child(
+        self, holder: Account | Entity, part: str, wanted: Entity, name: str, by_id: bool
+    ) -> Entity | None:
         is_by_key = by_id or not isinstance(wanted, Editable)
         if (place := (id(holder), part, is_by_key)) not in self._indexes:
             siblings = getattr(holder, part, ())
             self._indexes[place] = {each.key: each for each in siblings} if is_by_key else by_name(siblings)
-        return self._indexes[place].get(wanted.key if is_by_key else normalize(wanted.label))
+        return self._indexes[place].get(wanted.key if is_by_key else name)

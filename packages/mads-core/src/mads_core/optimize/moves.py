@@ -13,7 +13,6 @@ from mads_core.optimize.sources import Situation
 from mads_core.workspace.optimization import Action, Subject, Verdict
 
 _BY_HAND = {
-    Subject.WORDS: "a negative would also block a search that converted; exclude the others by hand",
     Subject.PAGE: "mads does not know which groups lead there; see that the page loads and can take an order",
     Subject.PRODUCT: "mads does not change product groups; see to its price, stock or bid yourself",
 }
@@ -32,7 +31,7 @@ def move_for(situation: Situation, findings: Findings, finding: Finding) -> Move
     subject, verdict = finding.evidence.subject, finding.evidence.verdict
     if subject is Subject.CAMPAIGN:
         return _of_campaign(situation, findings, finding)
-    if finding.searches and verdict is not Verdict.COSTLY:
+    if finding.searches:
         return _of_search(situation, finding)
     if finding.group is None:
         return Move(why_not=_BY_HAND[subject])
@@ -52,17 +51,9 @@ def _unless(why_not: str, tool: str, **limits: Any) -> Move:
 
 def _of_search(situation: Situation, finding: Finding) -> Move:
     if finding.match:
-        tool, issues = (
-            "add_negatives",
-            guards.negative_issues(situation, finding.campaign, finding.evidence.name, finding.match),
-        )
-    else:
-        tool, issues = (
-            "add_keywords",
-            list(guards.new_keyword_issues(situation, finding.searches[0], Match.EXACT)),
-        )
-    # The rest of a message tells a model how to repair its call.
-    return _unless(issues[0].message.rpartition(": ")[0] if issues else "", tool)
+        why_not = guards.why_no_negative(situation, finding.campaign, finding.evidence.name, finding.match)
+        return _unless(why_not, "add_negatives")
+    return _unless(guards.why_no_keyword(situation, finding.searches[0], Match.EXACT), "add_keywords")
 
 
 def _of_keyword(situation: Situation, finding: Finding, keyword: KeywordResults) -> Move:
@@ -75,24 +66,20 @@ def _of_keyword(situation: Situation, finding: Finding, keyword: KeywordResults)
 
 
 def _of_campaign(situation: Situation, findings: Findings, finding: Finding) -> Move:
-    campaign, purposes, target = finding.campaign, situation.goals.purposes, finding.evidence.target
+    campaign = finding.campaign
     if why_not := guards.why_budget_is_fixed(situation, campaign, rising=not finding.is_bad_news):
         return Move(why_not=why_not)
-    partners = [
-        each.campaign.name
-        for each in findings.proven
-        if each.evidence.subject is Subject.CAMPAIGN
-        and each.is_bad_news is not finding.is_bad_news
-        and purposes[each.campaign] == purposes[campaign]
-        and not guards.why_budget_is_fixed(situation, each.campaign, rising=not each.is_bad_news)
-    ]
     step = amount(guards.budget_step(situation.live, campaign, rising=not finding.is_bad_news))
     if not finding.is_bad_news:
+        has_giver = any(guards.may_take_from(situation, finding, each) for each in findings.givers)
         why_not = "no campaign like it has budget to give up, and mads never raises the total"
-        return _unless("" if partners else why_not, "move_budget", budget_step=step)
-    may_be_cut = bool(target and target.is_stated)
+        return _unless("" if has_giver else why_not, "move_budget", budget_step=step)
+    partners = [
+        each.campaign.name for each in findings.takers if guards.may_take_from(situation, each, finding)
+    ]
+    may_be_cut = guards.may_be_cut(finding)
     why_not = (
-        "no campaign like it could use its budget, and dearer than average may still pay; "
+        "no campaign like it could use its budget better, and dearer than average may still pay; "
         "set a target to let mads cut it"
     )
     return _unless(

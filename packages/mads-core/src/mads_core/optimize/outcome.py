@@ -11,7 +11,6 @@ from mads_core.google.account import Campaign, Match
 from mads_core.google.bidding import ManualCpc
 from mads_core.google.changes import Change, Create, Update, diff
 from mads_core.google.entity import Status
-from mads_core.google.statistics import Flag
 from mads_core.google.walk import present
 from mads_core.optimize.evidence import Findings
 from mads_core.optimize.findings import Finding
@@ -21,6 +20,7 @@ from mads_core.optimize.proposal import Proposal
 from mads_core.optimize.returns import FAR
 from mads_core.optimize.review import Member, Unconverted
 from mads_core.optimize.sources import Situation
+from mads_core.optimize.versions import within_the_rules
 from mads_core.report.figures import Figures
 from mads_core.report.revision import change_rows
 from mads_core.support.text import normalize
@@ -34,14 +34,19 @@ from mads_core.workspace.optimization import (
     Remark,
     SearchSpend,
     Subject,
+    Target,
 )
 
 MOST_DIFFERENCES = 200
 MOST_LEFT_ALONE = 300
 # So many of each subject are listed for review even where they have cost little.
 ALWAYS_LISTED = 10
+_NO_TRACKING = "No conversion is recorded to judge it by."
 _ON_REVIEW = "A person excluded it on review."
-_NOT_TAKEN_UP = "This run made no change for it."
+_NOT_TAKEN_UP = "This run chose to leave it."
+_NO_PARTNER_LEFT = (
+    "The budgets that it could trade with have moved as far as one run allows, or this run chose to leave it."
+)
 
 
 def files_read(live: LiveAccount) -> Iterator[FileRead]:
@@ -71,7 +76,8 @@ def _reported(changes: Iterable[Change]) -> Iterator[Change]:
         entity, owners = change.entity, change.node.owners
         if isinstance(change, Create):
             is_real = entity.status is not Status.REMOVED and all(each.label for each in owners)
-            yield from [change] if is_real and change.part != "negatives" else []
+            if is_real and change.part != "negatives":
+                yield change
         elif isinstance(change, Update):
             is_manual = isinstance(owners[0], Campaign) and isinstance(owners[0].bidding, ManualCpc)
             told = {"status", "daily_budget", "bidding", *(["max_cpc"] if is_manual else [])}
@@ -84,17 +90,24 @@ def _reported(changes: Iterable[Change]) -> Iterator[Change]:
 def decided(
     found: Optimization, findings: Findings, listed: Sequence[Unconverted], proposal: Proposal
 ) -> Optimization:
-    situation, proposed, followed = proposal.situation, proposal.changes, proposal.followed
+    situation, proposed, followed = (
+        proposal.situation,
+        within_the_rules(proposal.situation, proposal.changes),
+        proposal.followed,
+    )
     changes = tuple(each for each in proposed if not each.held_because)
     unused = [each for each in findings.proven if each not in followed]
     campaigns = [each for each in unused if each.evidence.subject is Subject.CAMPAIGN]
     left = [each for each in unused if each.evidence.subject is not Subject.CAMPAIGN][:MOST_LEFT_ALONE]
     notes = {
-        each: _sentence(move_for(situation, findings, each).why_not) or _NOT_TAKEN_UP
+        each: _sentence(move_for(situation, findings, each).why_not)
+        or (_NO_PARTNER_LEFT if each.evidence.subject is Subject.CAMPAIGN else _NOT_TAKEN_UP)
         for each in (*campaigns, *left)
     }
     blocked = _blocked(situation.live, changes)
     stopped = {each.change.node.address for each in changes if each.after is None}
+    verdicts = {each.campaign: each for each in findings.proven if each.evidence.subject is Subject.CAMPAIGN}
+    is_held = any(each.held_because for each in proposed if each.action is Action.CHANGE_BUDGET)
     trial = Proposal(situation, replace(findings, proven=()))
     return replace(
         found,
@@ -103,7 +116,10 @@ def decided(
         left_alone=tuple(_remark(each, notes[each]) for each in left),
         under_review=tuple(_under_review(listed, blocked, stopped, trial)),
         campaigns=tuple(
-            _campaign(each, situation, findings, notes, proposed) for each in situation.live.spenders
+            _with_verdict(verdicts[each], notes, is_held=is_held)
+            if each in verdicts
+            else _without_verdict(each, situation, findings)
+            for each in situation.live.spenders
         ),
         searches=_search_spend(situation.live, blocked),
     )
@@ -164,56 +180,53 @@ def _is_stopped(member: Member, blocked: set[Search], stopped: set[tuple[str, ..
     return is_itself or _is_stopped(member.group, blocked, stopped)
 
 
-def _campaign(
-    campaign: CampaignResults,
-    situation: Situation,
-    findings: Findings,
-    notes: dict[Finding, str],
-    proposed: Sequence[ProposedChange],
-) -> Remark:
-    own = (
-        each
-        for each in findings.proven
-        if each.campaign is campaign and each.evidence.subject is Subject.CAMPAIGN
-    )
-    if finding := next(own, None):
-        move = next((each for each in proposed if each.evidence is finding.evidence), None)
-        verb = "cut" if finding.is_bad_news else "raised"
-        done = f"Its budget {'could be' if move and move.held_because else 'is'} {verb}."
-        state = (
-            "It is far from its target." if finding.is_bad_news else "It does well, and runs out of budget."
-        )
-        return _remark(finding, f"{state} {notes.get(finding, done)}")
+def _with_verdict(finding: Finding, notes: dict[Finding, str], *, is_held: bool) -> Remark:
+    done = f"Its budget {'could be' if is_held else 'is'} {'cut' if finding.is_bad_news else 'raised'}."
+    state = "It is far from its target." if finding.is_bad_news else "It does well, and runs out of budget."
+    return _remark(finding, f"{state} {notes.get(finding, done)}")
+
+
+def _without_verdict(campaign: CampaignResults, situation: Situation, findings: Findings) -> Remark:
     target = situation.goals.of_campaign(campaign) if campaign.is_eligible else None
     period = (
         situation.live.period_of(campaign.level, [campaign]) if campaign.totals else situation.live.period
     )
     evidence = Evidence(Subject.CAMPAIGN, campaign.name, campaign.metrics, period, target=target)
-    return Remark(campaign.name, "", None, evidence, _why_no_verdict(campaign, evidence, situation, findings))
+    why = _against(target, campaign, situation, findings) if target else _why_no_target(campaign, situation)
+    return Remark(campaign.name, "", None, evidence, why)
 
 
-def _why_no_verdict(
-    campaign: CampaignResults, evidence: Evidence, situation: Situation, findings: Findings
-) -> str:
-    metrics, target, goals = evidence.metrics, evidence.target, situation.goals
-    reasons = {
-        "Paused or removed.": not campaign.is_serving,
-        "Google says that it is not eligible to run.": Flag.NOT_ELIGIBLE in campaign.reported.flags,
-        "No clicks.": not metrics.clicks,
-        "No conversion is recorded to judge it by.": not situation.live.records_conversions,
-        "These reports do not show its results in full.": not goals.can_judge(campaign),
-        "It is for the brand, and so not compared with the others.": not target
-        and goals.purposes[campaign].is_brand,
-        "It has no target, and no campaign like it to compare with.": not target,
-        "It meets its target.": target and metrics.cost <= target.allows(metrics),
-        "It is near its target.": target and metrics.cost < FAR * target.allows(metrics),
-        "It costs too much only through waste that is being stopped, or has been.": campaign
-        in findings.explained,
-        "Its budget was moved before, so only the days since count.": situation.memory.moved_until(
-            campaign.node
-        ),
-    }
-    return next(
-        (why for why, holds in reasons.items() if holds),
-        "It misses its target, but chance could explain that so far.",
-    )
+def _why_no_target(campaign: CampaignResults, situation: Situation) -> str:
+    goals = situation.goals
+    if not campaign.is_serving:
+        return "Paused or removed."
+    if not campaign.is_eligible:
+        return "Google says that it is not eligible to run."
+    if not campaign.metrics.clicks:
+        return "No clicks."
+    if not situation.live.records_conversions:
+        return _NO_TRACKING
+    if goals.is_for_views(campaign):
+        return "It bids for views, and so is not judged by conversions."
+    if not goals.can_judge(campaign):
+        return "These reports do not show its results in full."
+    if goals.purposes[campaign].alone:
+        return "By its name or its results it may be for the brand, so it is not compared with the others."
+    if goals.purposes[campaign].is_brand:
+        return "It is for the brand, and so not compared with the others."
+    return "It has no target, and no campaign like it to compare with."
+
+
+def _against(target: Target, campaign: CampaignResults, situation: Situation, findings: Findings) -> str:
+    metrics = campaign.metrics
+    if not metrics.clicks:
+        return "No clicks."
+    if not situation.live.records_conversions:
+        return _NO_TRACKING
+    if metrics.cost < FAR * target.allows(metrics):
+        return "It meets its target." if metrics.cost <= target.allows(metrics) else "It is near its target."
+    if campaign in findings.explained:
+        return "It costs too much only through waste that is being stopped, or has been."
+    if situation.memory.moved_until(campaign.node):
+        return "Its budget was moved before, so only the days since count."
+    return "It misses its target, but chance could explain that so far, or its newest results are good."

@@ -1,12 +1,14 @@
 """Results pooled by search, word, keyword, group, page and product, and what each was expected to bring."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
 from heapq import nlargest
+from itertools import chain
 from operator import attrgetter
 
-from mads_core.google.statistics import Level, Metrics
+from mads_core.google.statistics import Level, Metrics, Period
 from mads_core.google.walk import enabled
 from mads_core.optimize.chance import Variety
 from mads_core.optimize.goals import Goals
@@ -17,9 +19,9 @@ from mads_core.workspace.optimization import Subject
 LEAST_CLICKS = 5
 # With fewer conversions to expect, bringing none says nothing.
 LEAST_EXPECTED = 2.0
-# A group's own rate and its campaign's weigh the same when it should have brought this many conversions.
-_GROUP_DOUBT = 4.0
 _MOST_TO_LEARN_FROM = 300
+# What broke in the last so many days would be hidden by the good ones before.
+_LATELY = (60, 30)
 # Words with so many conversions are no waste, and pooling them would be most of a large account's work.
 _PROVEN = 100
 # These say nothing of what a searcher wants, so alone they are never a negative.
@@ -38,9 +40,9 @@ Parts = dict[GroupResults, Metrics]
 
 @dataclass(slots=True, eq=False)
 class Pool:
-    """`parts` are its results in each group, from the reports of one `level`.
+    """`parts` are its results in each group, from the reports of one `level` that start `after` a day.
 
-    `expected` are the conversions that its like would have brought, going by `basis` conversions of theirs.
+    `expected` are the conversions that its like would have brought. The fewer theirs, the more `doubt`.
     """
 
     subject: Subject
@@ -51,7 +53,29 @@ class Pool:
     keywords: Sequence[KeywordResults] = field(default=(), repr=False)
     searches: Sequence[Search] = field(default=(), repr=False)
     expected: float = 0.0
-    basis: float = 0.0
+    doubt: float = 0.0
+    after: date | None = None
+
+    @classmethod
+    def of_search(cls, search: Search) -> "Pool":
+        parts = {search.group: search.metrics}
+        return cls(Subject.SEARCH, search.text, Level.SEARCHES, parts, search.metrics, searches=(search,))
+
+    @classmethod
+    def of_keyword(cls, keyword: KeywordResults, metrics: Metrics) -> "Pool":
+        parts = {keyword.group: metrics}
+        return cls(Subject.KEYWORD, keyword.entity.text, Level.KEYWORDS, parts, metrics, (keyword,))
+
+    @property
+    def identity(self) -> Hashable:
+        """The same over whichever days."""
+        if self.subject is Subject.KEYWORD:
+            return self.keywords[0]
+        is_placed = self.subject in (Subject.GROUP, Subject.SEARCH)
+        return self.subject, self.name, next(iter(self.parts)) if is_placed else None
+
+    def period_in(self, account: LiveAccount) -> Period:
+        return account.period_of(self.level, self.campaigns, self.after)
 
     @property
     def campaigns(self) -> list[CampaignResults]:
@@ -75,50 +99,53 @@ def says_something(word: str) -> bool:
 
 
 class Pools:
-    """Of all that serves. Brand searches in other campaigns are left out, as they flatter any average."""
+    """Of all that serves. The brand's results in other campaigns are left out, as they flatter any average.
+
+    `of` holds the pools over all the days. `lately` has those of the structure again, over the last ones.
+    """
 
     def __init__(self, account: LiveAccount, goals: Goals) -> None:
         self._account, self._goals = account, goals
-        self._wholes: dict[Level, dict[CampaignResults | GroupResults, Metrics]] = {
-            each: {} for each in Level
-        }
-        self.searches_tried = 0
+        self._wholes = defaultdict[tuple[Level, date | None], dict[CampaignResults | GroupResults, Metrics]](
+            dict
+        )
+        self._even_at = 1.0
+        searches = self._clicked_searches()
+        self.searches_tried = sum(each.metrics.clicks >= LEAST_CLICKS for each in searches)
         self.of: dict[Subject, list[Pool]] = {subject: [] for subject in Subject}
-        for pool in (
-            *self._of_searches(),
-            *self._of_groups(),
-            *self._of_rows(Level.PRODUCTS, Subject.PRODUCT),
-        ):
+        for pool in (*self._of_searches(searches), *self._of_structure(None)):
             self.of[pool.subject].append(pool)
-        known = {pool.name for pool in self.of[Subject.PAGE]}
-        reported = self._of_rows(Level.PAGES, Subject.PAGE)
-        self.of[Subject.PAGE] += (each for each in reported if normalize_url(each.name) not in known)
+        self.lately = [pool for days in _LATELY for pool in self._of_structure(days)]
         # Where bids follow what a click is worth, cost foretells conversions better than clicks do.
-        telling = self.of[Subject.KEYWORD] or self.of[Subject.PRODUCT] or self.of[Subject.SEARCH]
-        largest = nlargest(_MOST_TO_LEARN_FROM, telling, key=lambda pool: pool.metrics.clicks)
+        most_searched = list(map(Pool.of_search, nlargest(_MOST_TO_LEARN_FROM, searches, key=_CLICKS)))
+        telling = self.of[Subject.KEYWORD] or self.of[Subject.PRODUCT] or most_searched
+        largest = nlargest(_MOST_TO_LEARN_FROM, telling, key=_CLICKS)
+        groups = nlargest(_MOST_TO_LEARN_FROM, self.of[Subject.GROUP], key=_CLICKS)
+        # A group's own rate and its campaign's weigh the same where so many conversions are expected.
+        self._even_at = 1 / min(self._variety(groups, each).variance for each in (0.0, 1.0))
         weight = max((0.0, 0.5, 1.0), key=lambda each: self._variety(largest, each).fit)
-        self.variety: dict[Subject, Variety] = {}
-        for subject, pools in self.of.items():
-            for pool in filter(self._could_be_telling, pools):
-                pool.expected, pool.basis = self._expected(pool, weight)
-            self.variety[subject] = self._variety(
-                nlargest(_MOST_TO_LEARN_FROM, pools, key=lambda pool: pool.expected), weight
-            )
+        for pool in filter(self._could_be_telling, chain(*self.of.values(), self.lately)):
+            pool.expected, pool.doubt = self._expected(pool, weight)
+        # Chosen by clicks, since a choice by how they turned out would skew what is learned.
+        self.variety = {
+            subject: self._variety(nlargest(_MOST_TO_LEARN_FROM, pools, key=_CLICKS), weight)
+            for subject, pools in (self.of | {Subject.SEARCH: most_searched}).items()
+        }
         # Few pages are shared, and they differ no more than the groups that lead to them.
         if self.of[Subject.GROUP] and not self._account.statistics.counted[Level.PAGES]:
             self.variety[Subject.PAGE] = self.variety[Subject.GROUP]
 
-    def whole(self, level: Level, campaign: CampaignResults) -> Metrics:
-        return self._wholes[level][campaign]
+    def whole(self, level: Level, campaign: CampaignResults, after: date | None = None) -> Metrics:
+        return self._wholes[level, after][campaign]
 
     def _could_be_telling(self, pool: Pool) -> bool:
         """A rough and generous test, which spares most of a large account's pools the exact one."""
-        whole, metrics = self.whole(pool.level, next(iter(pool.parts)).campaign), pool.metrics
+        whole, metrics = self.whole(pool.level, next(iter(pool.parts)).campaign, pool.after), pool.metrics
         rough = whole.conversions * max(metrics.clicks / whole.clicks, metrics.cost / (whole.cost or 1))
         return max(2 * rough, metrics.conversions) >= LEAST_EXPECTED or len(pool.parts) > 1
 
     def _variety(self, pools: Sequence[Pool], weight: float) -> Variety:
-        return Variety.of([(pool.metrics.conversions, self._expected(pool, weight)[0]) for pool in pools])
+        return Variety.of([(pool.metrics.conversions, *self._expected(pool, weight)) for pool in pools])
 
     def _expected(self, pool: Pool, weight: float) -> tuple[float, float]:
         """At the rate of the rest of each campaign, drawn toward that of the rest of each group.
@@ -127,10 +154,10 @@ class Pools:
         """
 
         own: defaultdict[CampaignResults, list[tuple[Metrics, Metrics]]] = defaultdict(list)
-        wholes = self._wholes[pool.level]
+        wholes = self._wholes[pool.level, pool.after]
         for group, part in pool.parts.items():
             own[group.campaign].append((part, wholes[group]))
-        expected = basis = 0.0
+        expected = basis = unsure = 0.0
         for campaign, parts in own.items():
             inside = Metrics.total(part for part, _ in parts) if len(parts) > 1 else parts[0][0]
             conversions, size = _rest(wholes[campaign], inside, weight)
@@ -138,38 +165,46 @@ class Pools:
                 rate, basis = conversions / size, basis + conversions
                 for part, of_group in parts:
                     conversions, size = _rest(of_group, part, weight)
-                    pull = (conversions + _GROUP_DOUBT) / (size * rate + _GROUP_DOUBT)
-                    expected += part.clicks ** (1 - weight) * part.cost**weight * rate * pull
+                    pull = (conversions + self._even_at) / (size * rate + self._even_at)
+                    share = part.clicks ** (1 - weight) * part.cost**weight * rate * pull
+                    expected += share
+                    # Where the rest of a group tells little, its keywords may differ as groups do.
+                    unsure += share**2 / (conversions + self._even_at)
+        if not expected:
+            return 0, 0
+        is_whole = pool.subject in (Subject.GROUP, Subject.PAGE)
         # A few dear clicks cannot bring more conversions than there were clicks.
-        return min(expected, pool.metrics.clicks / 2), basis
+        return min(expected, pool.metrics.clicks / 2), 1 / basis + (0 if is_whole else unsure / expected**2)
 
-    def _count(self, level: Level, campaign: CampaignResults, parts: Parts) -> None:
-        self._wholes[level].update(parts.items())
-        self._wholes[level][campaign] = Metrics.total(parts.values())
+    def _count(self, level: Level, after: date | None, campaign: CampaignResults, parts: Parts) -> None:
+        self._wholes[level, after].update(parts.items())
+        self._wholes[level, after][campaign] = Metrics.total(parts.values())
 
     def _is_judged(self, campaign: CampaignResults, text: str) -> bool:
         return not self._goals.is_branded(text) or self._goals.purposes[campaign].is_brand
 
-    def _of_searches(self) -> Iterator[Pool]:
-        everywhere: list[Search] = []
-        rates = {}
+    def _clicked_searches(self) -> list[Search]:
+        everywhere = []
         for campaign in self._account.serving():
+            apart = self._goals.brand_groups(campaign)
             clicked = [
                 each
                 for each in campaign.searches.values()
-                if each.metrics.clicks and self._is_judged(campaign, each.text)
+                if each.metrics.clicks and each.group not in apart and self._is_judged(campaign, each.text)
             ]
-            self._count(Level.SEARCHES, campaign, by_group(map(_ROW, clicked)))
+            self._count(Level.SEARCHES, None, campaign, by_group(map(_ROW, clicked)))
             everywhere += clicked
-            rate = rates[campaign] = self.whole(Level.SEARCHES, campaign).rate
-            for search in clicked:
-                if (metrics := search.metrics).clicks >= LEAST_CLICKS:
-                    self.searches_tried += 1
-                    if (metrics.conversions or metrics.clicks * rate) >= LEAST_EXPECTED:
-                        parts = {search.group: metrics}
-                        yield Pool(
-                            Subject.SEARCH, search.text, Level.SEARCHES, parts, metrics, searches=(search,)
-                        )
+        return everywhere
+
+    def _of_searches(self, everywhere: list[Search]) -> Iterator[Pool]:
+        rates = {each: self.whole(Level.SEARCHES, each).rate for each in self._account.serving()}
+        for search in everywhere:
+            clicks, conversions = search.metrics.clicks, search.metrics.conversions
+            if (
+                clicks >= LEAST_CLICKS
+                and max(conversions, clicks * rates[search.group.campaign]) >= LEAST_EXPECTED
+            ):
+                yield Pool.of_search(search)
         highest = max(rates.values(), default=0)
         least_clicks = max(LEAST_CLICKS, LEAST_EXPECTED / highest) if highest else LEAST_CLICKS
         for run, searches in _recurring_words(everywhere, least_clicks):
@@ -183,67 +218,89 @@ class Pools:
                     Subject.WORDS, run, Level.SEARCHES, parts, Metrics.total(parts.values()), searches=held
                 )
 
-    def _of_groups(self) -> Iterator[Pool]:
+    def _of_structure(self, days: int | None) -> Iterator[Pool]:
+        """Over all the days, or over the last `days` where older reports count too."""
+        eves: dict[Level, date | None] = dict.fromkeys(Level)
+        if days:
+            eves = {each: eve for each in Level if (eve := self._account.statistics.eve_of_last(days, each))}
+        eves = {level: eve for level, eve in eves.items() if (level, eve) not in self._wholes}
+        pools = list(self._of_groups(eves))
+        known = {pool.name for pool in pools if pool.subject is Subject.PAGE}
+        yield from pools
+        yield from self._of_rows(Level.PRODUCTS, Subject.PRODUCT, eves)
+        pages = self._of_rows(Level.PAGES, Subject.PAGE, eves)
+        yield from (each for each in pages if normalize_url(each.name) not in known)
+
+    def _of_groups(self, eves: dict[Level, date | None]) -> Iterator[Pool]:
         pages: defaultdict[tuple[str, Level], list[Pool]] = defaultdict(list)
         for campaign in self._account.serving():
-            groups = list(self._groups_in(campaign))
-            if groups:
-                parts = {group: metrics for pool in groups for group, metrics in pool.parts.items()}
-                self._count(groups[0].level, campaign, parts)
-            for pool in groups:
-                [group] = pool.parts
-                for keyword in pool.keywords:
-                    metrics = keyword.metrics or Metrics()
-                    if metrics.clicks >= LEAST_CLICKS:
-                        yield Pool(
-                            Subject.KEYWORD,
-                            keyword.entity.text,
-                            pool.level,
-                            {group: metrics},
-                            metrics,
-                            (keyword,),
-                        )
+            # By its keywords where they are reported, so that those paused since no longer count against it.
+            level = Level.KEYWORDS if Level.KEYWORDS in campaign.totals else Level.GROUPS
+            if level not in eves:
+                continue
+            parts: Parts = {}
+            for group, results in self._groups_in(campaign, level, after := eves[level]):
+                keywords = [each for each in results if isinstance(each, KeywordResults)]
+                metrics = parts[group] = Metrics.total(results.values())
+                for keyword in keywords:
+                    if results[keyword].clicks >= LEAST_CLICKS:
+                        yield replace(Pool.of_keyword(keyword, results[keyword]), after=after)
                 if group.name:
-                    pages[_page_of(group), pool.level].append(pool)
+                    pool = Pool(
+                        Subject.GROUP, group.name, level, {group: metrics}, metrics, keywords, after=after
+                    )
+                    pages[_page_of(group), level].append(pool)
                     yield pool
+            self._count(level, after, campaign, parts)
         for (url, level), sharing in pages.items():
             if url and sharing[1:]:
                 parts = {group: metrics for pool in sharing for group, metrics in pool.parts.items()}
                 keywords = [keyword for pool in sharing for keyword in pool.keywords]
-                yield Pool(Subject.PAGE, url, level, parts, Metrics.total(parts.values()), keywords)
-
-    def _groups_in(self, campaign: CampaignResults) -> Iterator[Pool]:
-        """By its keywords where they are reported, so that those paused since no longer count against it."""
-        level = Level.KEYWORDS if Level.KEYWORDS in campaign.totals else Level.GROUPS
-        for group in campaign.groups.values():
-            keywords = [
-                each
-                for each in group.keywords.values()
-                if each.is_serving and self._is_judged(campaign, each.key[2])
-            ]
-            if level is Level.KEYWORDS:
-                keywords = [each for each in keywords if each.metrics]
-            counted = [each.metrics for each in keywords] if level is Level.KEYWORDS else [group.metrics]
-            metrics = Metrics.total(filter(None, counted))
-            if group.is_serving and metrics.clicks:
-                yield Pool(Subject.GROUP, group.name, level, {group: metrics}, metrics, keywords)
-
-    def _of_rows(self, level: Level, subject: Subject) -> Iterator[Pool]:
-        rows, names, by_campaign = defaultdict(list), {}, defaultdict(list)
-        for (name, group_name, key, _), line in self._account.statistics.counted[level].items():
-            group = self._account.campaigns[name].groups[group_name]
-            if line.metrics.clicks and group.is_serving and group.campaign.is_serving:
-                rows[key].append((group, line.metrics))
-                by_campaign[group.campaign].append((group, line.metrics))
-                names[key] = (
-                    line.text
-                    if key == line.text.lower() or subject is Subject.PAGE
-                    else f"{line.text} ({key})"
+                yield Pool(
+                    Subject.PAGE,
+                    url,
+                    level,
+                    parts,
+                    Metrics.total(parts.values()),
+                    keywords,
+                    after=eves[level],
                 )
+
+    def _groups_in(
+        self, campaign: CampaignResults, level: Level, after: date | None
+    ) -> Iterator[tuple[GroupResults, dict[GroupResults | KeywordResults, Metrics]]]:
+        """Each with the results of its keywords and, at the level of groups, with its own instead."""
+        since = self._account.statistics.since
+        for group in campaign.groups.values():
+            results: dict[GroupResults | KeywordResults, Metrics] = {
+                each: since(level, each.key, after) if after else each.metrics or Metrics()
+                for each in group.keywords.values()
+                if each.is_serving
+                and self._is_judged(campaign, each.key[2])
+                and (each.metrics or level is Level.GROUPS)
+            }
+            if level is Level.GROUPS and group.metrics:
+                results[group] = since(level, group.key, after)
+            is_judged = group.is_serving and group not in self._goals.brand_groups(campaign)
+            if is_judged and any(each.clicks for each in results.values()):
+                yield group, results
+
+    def _of_rows(self, level: Level, subject: Subject, eves: dict[Level, date | None]) -> Iterator[Pool]:
+        if level not in eves:
+            return
+        rows, names, by_campaign, after = defaultdict(list), dict[str, str](), defaultdict(list), eves[level]
+        for _, source in self._account.statistics.counting(level, after):
+            for (name, group_name, key, _), line in source.lines.items():
+                group = self._account.campaigns[name].groups[group_name]
+                if line.metrics.clicks and group.is_serving and group.campaign.is_serving:
+                    rows[key].append((group, line.metrics))
+                    by_campaign[group.campaign].append((group, line.metrics))
+                    is_plain = key == line.text.lower() or subject is Subject.PAGE
+                    names.setdefault(key, line.text if is_plain else f"{line.text} ({key})")
         for campaign, own in by_campaign.items():
-            self._count(level, campaign, by_group(own))
+            self._count(level, after, campaign, by_group(own))
         for key, parts in zip(rows, map(by_group, rows.values()), strict=True):
-            yield Pool(subject, names[key], level, parts, Metrics.total(parts.values()))
+            yield Pool(subject, names[key], level, parts, Metrics.total(parts.values()), after=after)
 
 
 def _rest(whole: Metrics, part: Metrics, weight: float) -> tuple[float, float]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from mads_core.agent.tools import RefusalError, refuse_errors
 from mads_core.google.account import Keyword, Match
+from mads_core.google.bidding import ManualCpc
 from mads_core.google.changes import Create, Update
 from mads_core.google.entity import Hold
 from mads_core.google.statistics import Level, Metrics
@@ -13,7 +14,7 @@ from mads_core.issues import error
 from mads_core.optimize import guards, holds
 from mads_core.optimize.evidence import Findings
 from mads_core.optimize.findings import NEGATIVE_MATCH, Finding
-from mads_core.optimize.live import CampaignResults, GroupResults, KeywordResults
+from mads_core.optimize.live import CampaignResults, GroupResults, KeywordResults, Search
 from mads_core.optimize.sources import Situation
 from mads_core.support.money import Cents, format_cents
 from mads_core.support.text import normalize, quoted
@@ -89,9 +90,7 @@ class Proposal:
             blocks=tuple(each.text for each in blocked[:MOST_BLOCKED_LISTED]),
             blocked=len(blocked),
         )
-        held = holds.of_negative(self.situation, campaign) or holds.of_addition(
-            self.situation, negative.node, campaign.node
-        )
+        held = holds.of_negative(self.situation, campaign, text, match)
         return self._keep((campaign, text, match), change, finding, held)
 
     def add_keyword(self, name: str, text: str, match: Match, reason: str) -> ProposedChange:
@@ -103,7 +102,7 @@ class Proposal:
         refuse_errors(guards.new_keyword_issues(self.situation, search, match))
         finding = self._findings.get((Verdict.WINNING, (campaign, Subject.SEARCH, text)))
         own = Evidence(Subject.SEARCH, text, search.metrics, self.live.period_of(Level.SEARCHES, [campaign]))
-        keyword = Create((campaign.entity, search.group.entity), "keywords", Keyword(text, match))
+        keyword = Create((campaign.entity, search.group.entity), "keywords", _keyword_for(search, match))
         change = ProposedChange.of(keyword, search.metrics, finding.evidence if finding else own, reason)
         held = holds.of_new_keyword(search.group) or holds.of_addition(
             self.situation, keyword.node, search.group.node
@@ -115,23 +114,21 @@ class Proposal:
     ) -> ProposedChange:
         keyword = self._keyword(name, group, text, match)
         finding = self._finding(keyword, "text", Verdict.WASTED, Verdict.COSTLY)
-        return self._pause(keyword, finding, Action.PAUSE_KEYWORD, reason, holds.of_keyword(keyword))
+        return self._pause(keyword, finding, Action.PAUSE_KEYWORD, reason)
 
     def pause_group(self, name: str, group_name: str, reason: str) -> ProposedChange:
         group = self._group(name, group_name)
         finding = self._finding(group, "ad_group", Verdict.WASTED)
-        return self._pause(group, finding, Action.PAUSE_GROUP, reason, holds.of_group(group))
+        return self._pause(group, finding, Action.PAUSE_GROUP, reason)
 
     def _pause(
-        self, subject: KeywordResults | GroupResults, finding: Finding, action: Action, reason: str, held: str
+        self, subject: KeywordResults | GroupResults, finding: Finding, action: Action, reason: str
     ) -> ProposedChange:
         if why := guards.why_it_rests(self.situation, subject.node, action):
             raise _refusal("UNSUPPORTED", "ad_group", f"{why}: leave it alone")
         paused = subject.entity.with_hold(Hold.RESULTS)
         change = ProposedChange.of(Update(*subject.node, paused), finding.own, finding.evidence, reason)
-        return self._keep(
-            subject, change, finding, held or holds.by_a_person(self.situation, subject.node, "status")
-        )
+        return self._keep(subject, change, finding, holds.of_pause(self.situation, subject))
 
     def change_bid(
         self, name: str, group: str, text: str, match: Match | None, bid: Cents, reason: str
@@ -187,12 +184,17 @@ class Proposal:
             raise _refusal("STEP", "amount", "the amount must be above 0")
         giver = self._campaign(source, "from_campaign")
         moves = [(giver, "from_campaign", Verdict.COSTLY, -amount)]
+        costly = self._finding(giver, "from_campaign", Verdict.COSTLY)
+        if not (receiver.strip() or guards.may_be_cut(costly)):
+            raise _refusal("UNSUPPORTED", "to_campaign", "it has no target to miss: pick from may_go_to")
         if receiver.strip():
             taker = self._campaign(receiver, "to_campaign")
             if taker is giver:
                 raise _refusal("STEP", "to_campaign", "name two different campaigns")
-            if self.situation.goals.purposes[taker] != self.situation.goals.purposes[giver]:
-                message = "the two are not alike, as sales, leads and brand are not: pick from may_go_to"
+            if not guards.may_take_from(
+                self.situation, self._finding(taker, "to_campaign", Verdict.STARVED), costly
+            ):
+                message = "it has another purpose, or does no better: pick from may_go_to"
                 raise _refusal("UNSUPPORTED", "to_campaign", message)
             moves.append((taker, "to_campaign", Verdict.STARVED, amount))
         checked = [(each[0], *self._budget_change(*each, reason)) for each in moves]
@@ -219,9 +221,8 @@ class Proposal:
     def _keep(
         self, subject: Hashable, change: ProposedChange, finding: Finding | None, held: str
     ) -> ProposedChange:
-        self._changes[subject] = replace(
-            change, held_because=held or holds.by_the_reports(self.situation, change)
-        )
+        held = held or holds.by_the_reports(self.situation, self._campaign(change.campaign), change.evidence)
+        self._changes[subject] = replace(change, held_because=held)
         if finding:
             self._followed[subject] = finding
         return self._changes[subject]
@@ -260,6 +261,14 @@ class Proposal:
         name = quoted(subject.entity.label)
         message = f"{name} is not found {' or '.join(verdicts)}: leave it until there is more data"
         raise _refusal("NO_VERDICT", path, message)
+
+
+def _keyword_for(search: Search, match: Match) -> Keyword:
+    """It takes the search from the keyword that bought it, so it needs that one's bid and page."""
+    if (buyer := search.buyer) is None:
+        return Keyword(search.text, match)
+    bid = buyer.entity.max_cpc if isinstance(buyer.campaign.entity.bidding, ManualCpc) else None
+    return Keyword(search.text, match, bid, final_url=buyer.reported.final_url or buyer.entity.final_url)
 
 
 def _subject(finding: Finding) -> Hashable:

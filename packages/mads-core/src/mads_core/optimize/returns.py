@@ -1,25 +1,27 @@
 """What is far from its target: by the cost of a conversion or, where orders have a value, by return."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from mads_core.google.statistics import Flag, Level, Metrics
+from mads_core.google.statistics import Flag, Key, Level, Metrics, Period
 from mads_core.optimize.chance import SIGNIFICANCE, at_least, at_most, false_shares
 from mads_core.optimize.findings import Finding
+from mads_core.optimize.goals import is_valued
 from mads_core.optimize.live import CampaignResults, GroupResults, KeywordResults, Search
 from mads_core.optimize.pools import LEAST_CLICKS, Pool, Pools, by_group
 from mads_core.optimize.sources import Situation
-from mads_core.optimize.waste import Waste
-from mads_core.support.text import normalize
+from mads_core.optimize.stopped import Stopped
 from mads_core.workspace.optimization import Evidence, Subject, Target, Verdict
 
 LEAST_CONVERSIONS = 2
 # Results are far from a target when either is this many times the other.
 FAR = 1.25
-# With a smaller share of the cost, the keywords that have no verdict of their own do not carry their group's.
-_MOST_OF_A_POOL = 0.5
+# No verdict stands against the results of the last so many days.
+_LATELY = 30
+
+_Wholes = dict[tuple[Level, CampaignResults], Metrics]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,7 +31,7 @@ class _Test:
     pool: Pool
     campaigns: Sequence[CampaignResults]
     target: Target
-    after: date | None
+    period: Period
     worth: float
     order: float
     spread: float
@@ -45,179 +47,239 @@ class _Test:
             return Verdict.STARVED if is_starved else None
         return Verdict.CHEAP if FAR * cost <= self.worth and self.pool.subject is not Subject.PAGE else None
 
+    def is_denied(self, verdict: Verdict, part: Metrics) -> bool:
+        """Whether these, of some of its keywords or days, point the other way."""
+        if verdict is Verdict.COSTLY:
+            return 0 < part.cost <= self.target.allows(part)
+        return part.cost > max(self.target.worth(part), self.order)
+
     def p_value(self, verdict: Verdict) -> float:
         tail = at_most if verdict is Verdict.COSTLY else at_least
         return tail(self.worth / self.order, self.pool.metrics.cost / self.order, self.spread)
 
 
+@dataclass(frozen=True, repr=False)
 class Returns:
+    """`explained` campaigns are costly only through waste."""
+
+    findings: Sequence[Finding]
+    tests: int
+    explained: set[CampaignResults]
+
+
+def find_returns(situation: Situation, pools: Pools, waste: Sequence[Finding]) -> Returns:
+    """From narrow to wide. Each pool is tested without the keywords that have a verdict already."""
+    judge, stopped = _Judge(situation, pools), Stopped(situation, waste)
+    judged = {keyword for each in waste for keyword in _wasted_keywords(each)}
+    wasted = {(each.evidence.subject, each.evidence.name) for each in waste if not each.group}
+    paused = {each.group for each in waste if not each.keywords}
+    findings, explained, p_values = list[Finding](), set[CampaignResults](), list[float]()
+    of_campaigns = list(filter(None, map(judge.of_campaign, situation.live.spenders)))
+    subjects = (Subject.KEYWORD, Subject.GROUP, Subject.PAGE, Subject.PRODUCT)
+    tests = len(of_campaigns) + sum(_is_testable(pool) for each in subjects for pool in pools.of[each])
+    for subject in (*subjects, Subject.CAMPAIGN):
+        left = (
+            each for each in pools.of[subject] if _is_testable(each) and (subject, each.name) not in wasted
+        )
+        wholes = judge.without(judged, paused)
+        made = (
+            of_campaigns
+            if subject is Subject.CAMPAIGN
+            else [judge.of_pool(each, judged, wholes) for each in left]
+        )
+        pointing = [
+            (test, verdict) for test in made if test and (verdict := test.verdict(test.pool.metrics.cost))
+        ]
+        p_values[:0] = (test.p_value(verdict) for test, verdict in pointing)
+        for (test, verdict), share in zip(pointing, false_shares(p_values, tests), strict=False):
+            if share > SIGNIFICANCE or not judge.still_holds(test, verdict):
+                continue
+            if verdict is Verdict.COSTLY and test.verdict(_cost_to_come(test, stopped)) is not verdict:
+                explained.update(test.campaigns if subject is Subject.CAMPAIGN else ())
+            else:
+                findings += (
+                    each for each in judge.placed(test, verdict) if not each.group or each.group not in paused
+                )
+                judged.update(test.pool.keywords)
+    findings += _winners(situation, pools, waste)
+    return Returns(findings, tests + pools.searches_tried, explained)
+
+
+def _wasted_keywords(finding: Finding) -> Iterable[KeywordResults]:
+    return finding.keywords or (finding.group.keywords.values() if finding.group else ())
+
+
+def _is_testable(pool: Pool) -> bool:
+    is_one_keyword = pool.subject is Subject.GROUP and pool.level is Level.KEYWORDS and not pool.keywords[1:]
+    return pool.metrics.clicks >= LEAST_CLICKS and not is_one_keyword
+
+
+def _cost_to_come(test: _Test, stopped: Stopped) -> float:
+    pool = test.pool
+    if pool.subject is Subject.CAMPAIGN:
+        return pool.metrics.cost - stopped.cost_in(test.campaigns[0], test.period)
+    return sum(
+        each.cost * (1 - stopped.share_of(group, pool.level, test.period))
+        for group, each in pool.parts.items()
+    )
+
+
+@dataclass(frozen=True)
+class _Judge:
     """What was moved before is judged only on the days since."""
 
-    def __init__(self, situation: Situation, pools: Pools, waste: Waste) -> None:
-        self._live, self._goals, self._memory = situation.live, situation.goals, situation.memory
-        self._pools, self._waste = pools, waste
-        self._gone = waste.saved.copy()
-        for campaign in self._live.serving():
-            for line in campaign.excluded:
-                self._gone[campaign.groups[normalize(line.group)]] += line.metrics.cost
-        self._group_costs = {
-            group: pool.metrics.cost for pool in pools.of[Subject.GROUP] for group in pool.parts
-        }
-        self._rebid: set[KeywordResults] = set()
-        self.explained: list[CampaignResults] = []
-        narrow_first = (Subject.KEYWORD, Subject.GROUP, Subject.PAGE, Subject.PRODUCT)
-        tests = [
-            test for subject in narrow_first for pool in pools.of[subject] if (test := self._of_pool(pool))
-        ]
-        tests += filter(None, map(self._of_campaign, self._live.spenders))
-        self.tests = len(tests) + pools.searches_tried
-        pointing = [(test, verdict) for test in tests if (verdict := test.verdict(test.pool.metrics.cost))]
-        shares = false_shares([test.p_value(verdict) for test, verdict in pointing], len(tests))
-        proven = (
-            (*each, share) for each, share in zip(pointing, shares, strict=True) if share <= SIGNIFICANCE
-        )
-        self.findings = [finding for each in proven for finding in self._placed(*each)]
-        self.findings += self._winners()
+    situation: Situation
+    pools: Pools
 
-    def _of_pool(self, pool: Pool) -> _Test | None:
-        if pool.subject is Subject.GROUP and pool.level is Level.KEYWORDS and not pool.keywords[1:]:
-            return None
-        pool, after = self._since_last_move(pool)
+    def without(self, judged: set[KeywordResults], paused: set[GroupResults | None]) -> _Wholes:
+        """Each campaign's results but for what has a verdict, which would make all the rest look good."""
+        rest = defaultdict[tuple[Level, CampaignResults], list[Metrics]](list)
+        for pool in self.pools.of[Subject.GROUP]:
+            [group] = pool.parts
+            own = (each.metrics or Metrics() for each in pool.keywords if each not in judged)
+            if group not in paused:
+                rest[pool.level, group.campaign] += own if pool.level is Level.KEYWORDS else [pool.metrics]
+        return {place: Metrics.total(parts) for place, parts in rest.items()}
+
+    def of_pool(self, pool: Pool, judged: set[KeywordResults], wholes: _Wholes) -> _Test | None:
+        goals, pool = self.situation.goals, self._rest(pool, judged)
         targets = {
-            each: self._goals.of_parts(each, pool.level, self._pools.whole(pool.level, each))
+            each: target
             for each in pool.campaigns
+            if (
+                target := goals.of_parts(
+                    each, pool.level, wholes.get((pool.level, each)) or self.pools.whole(pool.level, each)
+                )
+            )
         }
-        if len({self._goals.purposes[each] for each in targets}) != 1 or pool.metrics.clicks < LEAST_CLICKS:
+        if len(targets) < len(pool.campaigns) or len({goals.purposes[each] for each in targets}) != 1:
             return None
-        parts = [
-            (group.campaign, target, metrics)
-            for group, metrics in pool.parts.items()
-            if (target := targets[group.campaign])
-        ]
-        return self._test(pool, parts, after) if all(targets.values()) else None
+        return self._test(
+            pool, [(group.campaign, targets[group.campaign], each) for group, each in pool.parts.items()]
+        )
 
-    def _since_last_move(self, pool: Pool) -> tuple[Pool, date | None]:
-        """Since most of its cost was last rebid, and without the keywords that have been after that."""
-        if not self._memory:
-            return pool, None
-        moves = {each: self._memory.moved_until(each.node) or date.min for each in pool.keywords}
-        if set(moves.values()) <= {date.min}:
-            return pool, None
+    def _rest(self, pool: Pool, judged: set[KeywordResults]) -> Pool:
+        """Since most of its cost was last rebid, without the keywords rebid after that or judged already."""
+        memory, statistics = self.situation.memory, self.situation.live.statistics
+        keywords = [each for each in pool.keywords if each not in judged and not self._brings_leads(each)]
+        moves = {each: (memory and memory.moved_until(each.node)) or date.min for each in keywords}
+        if len(keywords) == len(pool.keywords) and set(moves.values()) <= {date.min}:
+            return pool
         costs = Counter[date]()
         for keyword, day in moves.items():
             costs[day] += keyword.metrics.cost if keyword.metrics else 0
-        last = costs.most_common(1)[0][0]
-        after, statistics = None if last == date.min else last, self._live.statistics
-        keywords = [each for each, day in moves.items() if day <= last]
-        parts = by_group((each.group, statistics.since(Level.KEYWORDS, each.key, after)) for each in keywords)
-        return replace(pool, parts=parts, metrics=Metrics.total(parts.values()), keywords=keywords), after
+        last = max(costs, key=costs.__getitem__, default=date.min)
+        after, keywords = (
+            None if last == date.min else last,
+            [each for each in keywords if moves[each] <= last],
+        )
+        rows = self._rows(pool.level, keywords)
+        parts = by_group((group, statistics.since(pool.level, key, after)) for group, key in rows)
+        return replace(
+            pool, parts=parts, metrics=Metrics.total(parts.values()), keywords=keywords, after=after
+        )
 
-    def _of_campaign(self, campaign: CampaignResults) -> _Test | None:
-        if not (campaign.is_eligible and (target := self._goals.of_campaign(campaign))):
+    @staticmethod
+    def _rows(level: Level, keywords: Sequence[KeywordResults]) -> Iterable[tuple[GroupResults, Key]]:
+        """Those that hold these keywords' results."""
+        return dict.fromkeys(
+            (each.group, each.key if level is Level.KEYWORDS else each.group.key) for each in keywords
+        )
+
+    def _brings_leads(self, keyword: KeywordResults) -> bool:
+        """Among sales. Nobody has said what its conversions are worth, so it has no return to judge."""
+        is_among_sales, metrics = (
+            self.situation.goals.purposes[keyword.campaign].is_for_value,
+            keyword.metrics,
+        )
+        return bool(is_among_sales and metrics and metrics.conversions >= 1 and not is_valued(metrics))
+
+    def of_campaign(self, campaign: CampaignResults) -> _Test | None:
+        if not (campaign.is_eligible and (target := self.situation.goals.of_campaign(campaign))):
             return None
-        after = self._memory.moved_until(campaign.node)
-        metrics = (
-            self._live.statistics.since(campaign.level, campaign.key, after) if after else campaign.metrics
-        )
-        pool = Pool(Subject.CAMPAIGN, campaign.name, campaign.level, {}, metrics)
-        return (
-            self._test(pool, [(campaign, target, metrics)], after) if metrics.clicks >= LEAST_CLICKS else None
-        )
+        after = self.situation.memory.moved_until(campaign.node)
+        since = self.situation.live.statistics.since
+        metrics = since(campaign.level, campaign.key, after) if after else campaign.metrics
+        pool = Pool(Subject.CAMPAIGN, campaign.name, campaign.level, {}, metrics, after=after)
+        return self._test(pool, [(campaign, target, metrics)])
 
-    def _test(
-        self, pool: Pool, parts: Sequence[tuple[CampaignResults, Target, Metrics]], after: date | None
-    ) -> _Test | None:
-        campaigns = list(dict.fromkeys(campaign for campaign, _, _ in parts))
+    def _test(self, pool: Pool, parts: Sequence[tuple[CampaignResults, Target, Metrics]]) -> _Test | None:
+        goals, campaigns = self.situation.goals, list(dict.fromkeys(campaign for campaign, _, _ in parts))
         worth, order, spread = sum(target.worth(metrics) for _, target, metrics in parts), 0.0, 0.0
         for campaign, target, _ in parts:
             # What sells dear things has few orders to show, and so is given longer to show them.
-            value = max(self._goals.usual_order(campaign), pool.metrics.order)
+            value = max(goals.usual_order(campaign), pool.metrics.order)
             order = max(order, value / target.roas if target.roas else target.cpa or 0)
-            spread = max(spread, self._goals.order_spread(campaign) if target.roas else 0)
+            spread = max(spread, goals.order_spread(campaign) if target.roas else 0)
+        if not (order and pool.metrics.cost and pool.metrics.clicks >= LEAST_CLICKS):
+            return None
         target = parts[0][1]
         if any(each != target for _, each, _ in parts):
             target = _blended([(each, metrics.cost) for _, each, metrics in parts])
-        return (
-            _Test(pool, campaigns, target, after, worth, order, spread)
-            if order and pool.metrics.cost
-            else None
+        period = self.situation.live.period_of(pool.level, campaigns, pool.after)
+        return _Test(pool, campaigns, target, period, worth, order, spread)
+
+    def still_holds(self, test: _Test, verdict: Verdict) -> bool:
+        pool, statistics = test.pool, self.situation.live.statistics
+        # People who search for the brand are few and come anyway, so paying more buys no more of them.
+        if verdict is Verdict.CHEAP and self.situation.goals.purposes[test.campaigns[0]].is_brand:
+            return False
+        if pool.level in (Level.PRODUCTS, Level.PAGES) or not (
+            eve := statistics.eve_of_last(_LATELY, pool.level)
+        ):
+            return True
+        keys = [key for _, key in self._rows(pool.level, pool.keywords)] or [
+            each.key for each in pool.parts or test.campaigns
+        ]
+        return not test.is_denied(
+            verdict, Metrics.total(statistics.since(pool.level, key, eve) for key in keys)
         )
 
-    def _placed(self, test: _Test, verdict: Verdict, chance: float) -> Iterator[Finding]:
-        pool, campaign = test.pool, test.campaigns[0]
-        period = self._live.period_of(pool.level, test.campaigns, test.after)
-        evidence = Evidence(pool.subject, pool.name, pool.metrics, period, verdict, test.target, None, chance)
-        if verdict is Verdict.COSTLY and test.verdict(self._cost_to_come(test)) is not verdict:
-            self.explained += test.campaigns if pool.subject is Subject.CAMPAIGN else ()
-        elif verdict is Verdict.CHEAP and self._goals.purposes[campaign].is_brand:
-            # People who search for the brand are few and come anyway, so paying more buys no more of them.
+    def placed(self, test: _Test, verdict: Verdict) -> Iterator[Finding]:
+        """A group's verdict moves no bid of a keyword whose own results point the other way."""
+        pool, since = test.pool, self.situation.live.statistics.since
+        evidence = Evidence(pool.subject, pool.name, pool.metrics, test.period, verdict, test.target)
+        if pool.level in (Level.PRODUCTS, Level.PAGES) or not pool.parts:
+            yield Finding(evidence, test.campaigns[0])
             return
-        elif pool.level in (Level.PRODUCTS, Level.PAGES) or not pool.parts:
-            if not any(each.evidence.name == pool.name for each in self._waste.findings if not each.searches):
-                yield Finding(evidence, campaign)
-        else:
-            yield from self._on_bids(pool, evidence)
-
-    def _on_bids(self, pool: Pool, evidence: Evidence) -> Iterator[Finding]:
-        free = [each for each in pool.keywords if each not in self._rebid and each not in self._waste.stopped]
-        if pool.keywords and _cost(free) < _MOST_OF_A_POOL * _cost(pool.keywords):
-            return
-        self._rebid.update(free)
+        keywords = defaultdict(list)
+        for each in pool.keywords:
+            if not test.is_denied(verdict, since(Level.KEYWORDS, each.key, pool.after)):
+                keywords[each.group].append(each)
         for group in pool.parts:
-            own = [each for each in free if each.group is group]
-            if own or not (pool.keywords or group in self._waste.stopped):
-                yield Finding(evidence, group.campaign, group, own)
+            if keywords[group] or not pool.keywords:
+                yield Finding(evidence, group.campaign, group, keywords[group])
 
-    def _cost_to_come(self, test: _Test) -> float:
-        """Without the waste that is being stopped, or has been. It must not be taken off a second time."""
-        pool, stopped = test.pool, self._waste.stopped
-        if pool.subject is Subject.CAMPAIGN:
-            campaign = test.campaigns[0]
-            idle = [each for each in campaign.keywords() if each in stopped or not each.is_serving]
-            gone = _cost([each for each in idle if each.metrics and not each.metrics.conversions])
-            gone += sum(
-                self._gone[each]
-                for each in campaign.groups.values()
-                if each.is_serving and each not in stopped
+
+def _winners(situation: Situation, pools: Pools, waste: Sequence[Finding]) -> Iterator[Finding]:
+    wasted = Counter[CampaignResults]()
+    for finding in waste:
+        wasted[finding.campaign] += sum(each.metrics.clicks for each in finding.searches)
+    good = [
+        pool
+        for pool in pools.of[Subject.SEARCH]
+        if pool.metrics.conversions >= max(LEAST_CONVERSIONS, FAR * pool.expected)
+        and pool.expected
+        and could_be_keyword(pool.searches[0])
+    ]
+    p_values = [at_least(min(each.metrics.conversions, each.metrics.clicks), each.expected) for each in good]
+    for pool, share in zip(good, false_shares(p_values, pools.searches_tried), strict=True):
+        [campaign], metrics = pool.campaigns, pool.metrics
+        whole = pools.whole(pool.level, campaign)
+        target = situation.goals.of_parts(campaign, pool.level, whole)
+        # Beside enough waste, any search looks good.
+        is_better = metrics.rate * (whole.clicks - wasted[campaign]) > whole.conversions
+        if share <= SIGNIFICANCE and is_better and target and metrics.cost <= target.worth(metrics):
+            period = pool.period_in(situation.live)
+            evidence = Evidence(
+                pool.subject, pool.name, metrics, period, Verdict.WINNING, expected=pool.expected
             )
-            return pool.metrics.cost * (1 - gone / campaign.metrics.cost)
-        left = sum(metrics.cost * (1 - self._share_gone(group)) for group, metrics in pool.parts.items())
-        return left * (
-            1 - _cost([each for each in pool.keywords if each in stopped]) / (_cost(pool.keywords) or 1)
-        )
-
-    def _share_gone(self, group: GroupResults) -> float:
-        return min(1, self._gone[group] / cost) if (cost := self._group_costs.get(group)) else 0
-
-    def _winners(self) -> Iterator[Finding]:
-        pools = [
-            pool
-            for pool in self._pools.of[Subject.SEARCH]
-            if pool.metrics.conversions >= max(LEAST_CONVERSIONS, FAR * pool.expected)
-            and pool.expected
-            and could_be_keyword(pool.searches[0])
-        ]
-        p_values = [
-            at_least(min(each.metrics.conversions, each.metrics.clicks), each.expected) for each in pools
-        ]
-        for pool, share in zip(pools, false_shares(p_values, self._pools.searches_tried), strict=True):
-            [campaign], metrics = pool.campaigns, pool.metrics
-            target = self._goals.of_parts(campaign, pool.level, self._pools.whole(pool.level, campaign))
-            if share <= SIGNIFICANCE and target and metrics.cost <= target.worth(metrics):
-                period = self._live.period_of(pool.level, [campaign])
-                evidence = Evidence(
-                    pool.subject, pool.name, metrics, period, Verdict.WINNING, None, pool.expected, share
-                )
-                yield Finding(evidence, campaign, pool.searches[0].group, searches=pool.searches)
+            yield Finding(evidence, campaign, pool.searches[0].group, searches=pool.searches)
 
 
 def could_be_keyword(search: Search) -> bool:
     """A close variant of an exact keyword is bought already, and a keyword of its own would add nothing."""
     return search.text not in search.group.campaign.keyword_texts and Flag.MATCHED_EXACTLY not in search.flags
-
-
-def _cost(keywords: Sequence[KeywordResults]) -> int:
-    return sum(each.metrics.cost for each in keywords if each.metrics)
 
 
 def _blended(targets: Sequence[tuple[Target, int]]) -> Target:

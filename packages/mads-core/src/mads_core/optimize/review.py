@@ -1,16 +1,19 @@
-"""Where the money goes: the costliest of all that brought nothing, whether or not that proves anything."""
+"""Where the money goes: the costliest of all that brought little, whether or not that proves anything."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
+from itertools import chain
 
 from mads_core.google.account import Match
-from mads_core.google.statistics import Level
+from mads_core.google.statistics import Level, Metrics
 from mads_core.optimize.live import CampaignResults, GroupResults, KeywordResults, LiveAccount, Search
 from mads_core.optimize.pools import LEAST_EXPECTED, Pool, Pools
 from mads_core.workspace.optimization import Evidence, Subject
 
 MOST_LISTED = 100
+# Results that were worth under this share of what they cost are next to nothing.
+_LITTLE = 0.25
 
 Member = Search | KeywordResults | GroupResults
 
@@ -33,45 +36,42 @@ class Unconverted:
 
 
 def unconverted(live: LiveAccount, pools: Pools) -> Iterator[Unconverted]:
+    """Over all the days or, where more was lost in them, over the last ones."""
     searches = (search for campaign in live.serving() for search in campaign.searches.values())
     costliest = nlargest(
         MOST_LISTED,
-        (each for each in searches if not each.metrics.conversions and _is_no_keyword(each)),
-        key=lambda each: each.metrics.cost,
+        filter(_is_no_keyword, searches),
+        key=lambda each: _loss(each.metrics, each.group.campaign),
     )
     keywords = (each for campaign in live.serving() for each in campaign.keywords() if each.is_serving)
     candidates: dict[Subject, Iterable[Pool]] = {
         **pools.of,
-        Subject.SEARCH: (
-            Pool(
-                Subject.SEARCH,
-                each.text,
-                Level.SEARCHES,
-                {each.group: each.metrics},
-                each.metrics,
-                searches=(each,),
-            )
-            for each in costliest
-        ),
+        Subject.SEARCH: map(Pool.of_search, costliest),
         Subject.WORDS: _distinct(pools.of[Subject.WORDS]),
-        Subject.KEYWORD: (
-            Pool(
-                Subject.KEYWORD,
-                each.entity.text,
-                Level.KEYWORDS,
-                {each.group: each.metrics},
-                each.metrics,
-                (each,),
-            )
-            for each in keywords
-            if each.metrics and each.metrics.cost and not each.metrics.conversions
-        ),
+        Subject.KEYWORD: (Pool.of_keyword(each, each.metrics) for each in keywords if each.metrics),
     }
     for subject in Subject:
-        empty = (pool for pool in candidates[subject] if pool.metrics.cost and not pool.metrics.conversions)
-        yield from (
-            _listed(live, pool) for pool in nlargest(MOST_LISTED, empty, key=lambda pool: pool.metrics.cost)
+        lately = (
+            each for each in pools.lately if each.subject is subject and each.expected >= LEAST_EXPECTED
         )
+        poor = sorted(filter(_loss_of, chain(candidates[subject], lately)), key=_loss_of)
+        worst = {each.identity: each for each in poor}.values()
+        yield from (_listed(live, pool) for pool in nlargest(MOST_LISTED, worst, key=_loss_of))
+
+
+def _loss(metrics: Metrics, campaign: CampaignResults) -> float:
+    """Its cost, less what its results cost on average in the campaign. It is 0 unless they are little."""
+    if not metrics.conversions:
+        return metrics.cost
+    whole = campaign.metrics
+    worth = whole.cost * max(
+        metrics.conversions / (whole.conversions or 1), metrics.value / (whole.value or 1)
+    )
+    return metrics.cost - worth if worth < _LITTLE * metrics.cost else 0
+
+
+def _loss_of(pool: Pool) -> float:
+    return _loss(pool.metrics, next(iter(pool.parts)).campaign)
 
 
 def _is_no_keyword(search: Search) -> bool:
@@ -83,8 +83,9 @@ def _is_no_keyword(search: Search) -> bool:
 def _distinct(words: Iterable[Pool]) -> Iterator[Pool]:
     """Those that say more than their top search does, and than the words before them."""
     seen: set[Search] = set()
-    empty = (pool for pool in words if not pool.metrics.conversions)
-    for pool in nlargest(5 * MOST_LISTED, empty, key=lambda pool: (pool.metrics.cost, pool.name.count(" "))):
+    for pool in nlargest(
+        5 * MOST_LISTED, filter(_loss_of, words), key=lambda pool: (_loss_of(pool), pool.name.count(" "))
+    ):
         own = [each for each in pool.searches if each not in seen]
         if 3 * sum(each.metrics.clicks for each in own[1:]) >= pool.metrics.clicks:
             seen.update(own)
@@ -92,7 +93,7 @@ def _distinct(words: Iterable[Pool]) -> Iterator[Pool]:
 
 
 def _listed(live: LiveAccount, pool: Pool) -> Unconverted:
-    evidence = Evidence(pool.subject, pool.name, pool.metrics, live.period_of(pool.level, pool.campaigns))
+    evidence = Evidence(pool.subject, pool.name, pool.metrics, pool.period_in(live))
     group = next(iter(pool.parts)) if pool.subject in (Subject.SEARCH, Subject.KEYWORD) else None
     if pool.subject is Subject.KEYWORD:
         return Unconverted(evidence, pool.campaigns, group, pool.keywords[0].match, pool.keywords)

@@ -13,18 +13,19 @@ from mads_core.google.changes import apply
 from mads_core.google.editor import change_file
 from mads_core.google.entity import Origin
 from mads_core.google.statistics import Statistics
-from mads_core.google.walk import present
 from mads_core.input.model import Input
 from mads_core.missions.drivers import Drivers
 from mads_core.optimize import outcome
-from mads_core.optimize.config import OptimizeConfig, today
+from mads_core.optimize.config import OptimizeConfig
 from mads_core.optimize.digest import digest
 from mads_core.optimize.evidence import Findings, weigh
 from mads_core.optimize.health import observe, obstacle
+from mads_core.optimize.history import LANDMARKS
 from mads_core.optimize.proposal import Proposal
 from mads_core.optimize.review import unconverted
 from mads_core.optimize.sources import Situation, gaps, read_customer, read_situation
 from mads_core.optimize.tools import TOOLS, OptimizeContext
+from mads_core.optimize.versions import before_and_after
 from mads_core.report.guidance import CHANGES_AFTER_EDITS_FILE, skipped_revisions
 from mads_core.report.optimization_files import render_optimization
 from mads_core.run.branches import branch_cautions
@@ -81,6 +82,8 @@ async def optimize(
             result = outcome.decided(
                 replace(found, summary=context.summary), findings, listed, context.proposal
             )
+            # Before the account, so that no version is ever without the memory of its changes.
+            write_file(run_dir / LANDMARKS, situation.landmarks.record())
             return (
                 _as_version(result, situation.successor, log)
                 if situation.successor
@@ -112,7 +115,7 @@ def _found(
     return Optimization(
         run_dir=run_dir,
         parent=situation.successor.old.run_dir.resolve().name if situation.successor else "",
-        made_on=today(),
+        made_on=situation.today,
         provider=drivers.provider,
         model=drivers.model,
         is_rule_based=drivers.is_rule_based,
@@ -123,7 +126,6 @@ def _found(
         period=live.period,
         metrics=live.metrics,
         daily_budget=sum(budgets) if all(budgets) else None,
-        landmarks=tuple(situation.landmarks),
         files=tuple(outcome.files_read(live)),
         tests=findings.tests,
         obstacle=obstacle(live),
@@ -170,18 +172,17 @@ def _as_version(result: Optimization, successor: Successor, log: EventLog) -> Op
     """With nothing to change and no edits to take in, the run that was given stays the newest."""
     if not (result.changes or successor.is_edited):
         return result
-    result, base = replace(result, is_version=True), present(successor.account)
-    successor.take(base, apply(base, (each.change for each in result.changes)), Origin.OPTIMIZE)
+    result = replace(result, is_version=True)
+    successor.take(*before_and_after(successor, result.changes), Origin.OPTIMIZE)
     successor.workspace.missions = dict(result.missions)
-    # Before the account, so that no version is ever without the memory of its changes.
     write_file(result.run_dir / RECORD, result.record())
     parent = successor.workspace.parent
     notes = [*result.notes, *(branch_cautions(result.run_dir.parent, parent) if parent else ())]
     version = successor.finish_in(result.run_dir, log)
-    notes += filter(None, [skipped_revisions(version)])
+    notes += filter(None, [*version.notes, skipped_revisions(version)])
     cases = {CHANGE_FILE: _HOW, CHANGES_AFTER_EDITS_FILE: "Instead, if you imported your edited file"}
     imports = tuple((case, file) for file, case in cases.items() if file in version.files)
-    return replace(result, imports=imports, steps=version.steps, notes=tuple(notes))
+    return replace(result, imports=imports, steps=version.steps, notes=tuple(dict.fromkeys(notes)))
 
 
 def _ending(result: Optimization) -> Ending:

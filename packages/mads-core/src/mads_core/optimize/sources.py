@@ -1,6 +1,6 @@
 """From the paths that a user names to all that an optimization knows, and the gaps in that."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
@@ -22,9 +22,9 @@ from mads_core.google.statistics import Level, Metrics, Statistics
 from mads_core.google.walk import as_imported, walk
 from mads_core.input import values
 from mads_core.input.model import Input
-from mads_core.optimize.config import OptimizeConfig, today
+from mads_core.optimize.config import OptimizeConfig
 from mads_core.optimize.goals import Goals
-from mads_core.optimize.history import MOST_LANDMARKS, earlier_runs, landmarks
+from mads_core.optimize.history import Landmarks, earlier_runs
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.memory import Memory
 from mads_core.optimize.overlay import as_reported
@@ -51,7 +51,8 @@ class Situation:
     successor: Successor | None
     out: Path
     fresh_from: date
-    landmarks: Sequence[str]
+    today: date
+    landmarks: Landmarks
 
     @cached_property
     def removed_by_hand(self) -> set[tuple[str, ...]]:
@@ -63,7 +64,7 @@ async def read_customer(
     customer: Customer, config: OptimizeConfig, *, with_account: bool
 ) -> tuple[Statistics, Account]:
     """Up to the day before yesterday, which is over in every time zone."""
-    statistics = await read_statistics(customer, today() - timedelta(2), config.days)
+    statistics = await read_statistics(customer, config.today - timedelta(2), config.days)
     return statistics, (await read_snapshot(customer)).account if with_account else Account()
 
 
@@ -80,11 +81,10 @@ def read_situation(
     """
     successor = _successor(path) if path and path.is_dir() else None
     if successor:
-        advertiser, known = advertiser or successor.workspace.input, _as_running(successor.account)
+        advertiser, known = _within(successor.workspace.input, advertiser), _as_running(successor.account)
     else:
         known = identify(read_editor(path).account if path else found or Account(), Account())
     statistics = reports if isinstance(reports, Statistics) else read_reports(reports)
-    names = landmarks(statistics)
     if path:
         _require_one_account(path, known, statistics)
     currency = _currency(statistics, advertiser, successor)
@@ -100,14 +100,28 @@ def read_situation(
         advertiser.business.name if advertiser else "",
         successor.old.run_dir.resolve().name if successor else "",
     )
-    runs = earlier_runs([out, *beside], names, business, currency, given)
+    landmarks = Landmarks.of(statistics, business, currency)
+    runs = list(earlier_runs([out, *beside], landmarks, given))
     account = as_reported(known, statistics)
     memory = Memory(runs, account, statistics, as_imported(successor.account) if successor else None)
     live = LiveAccount(memory.with_negatives(account), statistics, known, currency, advertiser)
     plan = successor.workspace.all_drafts.plan if successor else ()
     brand_ids = {each.id for each in plan if each.intent is Intent.BRAND}
     goals = Goals(live, _target_cpa(config, advertiser, currency), config.roas, brand_ids)
-    return Situation(live, goals, memory, successor, out, config.fresh_from, names[:MOST_LANDMARKS])
+    return Situation(live, goals, memory, successor, out, config.fresh_from, config.today, landmarks)
+
+
+def _within(own: Input, given: Input | None) -> Input:
+    """The run's own limits hold too, or its next export would undo what went past them."""
+    if given is None:
+        return own
+    cap = min(filter(None, (own.budget.max_cpc, given.budget.max_cpc)), default=None)
+    negatives = tuple(dict.fromkeys((*own.business.negatives, *given.business.negatives)))
+    return replace(
+        given,
+        budget=replace(given.budget, max_cpc=cap),
+        business=replace(given.business, negatives=negatives),
+    )
 
 
 def _successor(path: Path) -> Successor:
@@ -208,6 +222,8 @@ def _targets(situation: Situation) -> Iterator[str]:
                 f"With no target {target}, keywords are held to their campaign's average, and campaigns to "
                 f"that of their like. Set one with --target-{option}."
             )
+    if goals.roas and judged and not any(goals.purposes[each].is_for_value for each in judged):
+        yield "No campaign's conversions have a value in these reports, so --target-roas was not used."
     if any(target and target.cpa and target.roas for target in map(goals.stated, judged)):
         yield (
             "The reports carry conversion value, so the target cost per conversion was taken as a return on "

@@ -1,135 +1,181 @@
-"""What never converts, though its like would have."""
+"""What brings next to nothing, though its like would have brought much."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 
 from mads_core.google.statistics import Level
-from mads_core.optimize.chance import SIGNIFICANCE, at_most, false_alarms
+from mads_core.optimize.chance import SIGNIFICANCE, false_alarms
 from mads_core.optimize.findings import NEGATIVE_MATCH, Finding
+from mads_core.optimize.goals import Goals
 from mads_core.optimize.guards import harm_of_negative
-from mads_core.optimize.live import CampaignResults, GroupResults, KeywordResults, Search
+from mads_core.optimize.live import CampaignResults, GroupResults, KeywordResults, LiveAccount, Search
 from mads_core.optimize.pools import LEAST_CLICKS, LEAST_EXPECTED, Pool, Pools
 from mads_core.optimize.sources import Situation
 from mads_core.workspace.optimization import Evidence, Subject, Verdict
 
 # What is left of a pool without its worst members stands out if it should have brought this many conversions.
 _STILL_STARK = 3.0
-# Words that surely bring under this share of what was expected are named, though they did convert.
-_POOR_BUT_SOUND = 0.3
 
 
+@dataclass(frozen=True, repr=False)
 class Waste:
-    """Each click is blamed once: on the widest pool that stands out even without the waste found inside it.
+    findings: Sequence[Finding]
+    tests: int
 
-    `stopped` are the groups, keywords and searches of the verdicts. `saved` is what the searches cost.
+
+def find_waste(situation: Situation, pools: Pools) -> Waste:
+    """Each click is blamed once: on the widest pool that stands out even without its worst part."""
+    live, goals = situation.live, situation.goals
+    tested = [each for each in chain(*pools.of.values(), pools.lately) if _could_tell(each, goals, pools)]
+    watched, seen = [], {}
+    for pool in tested:
+        shortfalls = pools.variety[pool.subject].shortfalls(pool.expected, pool.doubt)
+        watched += [each.chance for each in shortfalls]
+        if pool.metrics.conversions < shortfalls[-1].under:
+            count = _conversions(pool, situation, pools)
+            if chances := [each.chance for each in shortfalls if count < each.under]:
+                seen[pool] = chances[0]
+    # Over several spans of days a thing is still one verdict, which must not make the next one easier.
+    starkest = {each.identity: each for each in sorted(seen, key=seen.__getitem__, reverse=True)}.values()
+    shares = false_alarms(watched, [seen[each] for each in starkest])
+    proven: dict[Subject, list[Pool]] = {each: [] for each in Subject}
+    for pool, share in reversed(list(zip(starkest, shares, strict=True))):
+        if share <= SIGNIFICANCE:
+            proven[pool.subject].append(pool)
+    of_structure = list(_of_structure(live, proven))
+    paused = {each.group for each in of_structure if each.group and not each.keywords}
+    # mads can change no product, and no page that only a report knows.
+    out_of_reach = (
+        each for own in proven.values() for each in own if each.level in (Level.PRODUCTS, Level.PAGES)
+    )
+    named = (Finding(_evidence(live, each), each.campaigns[0]) for each in out_of_reach)
+    return Waste([*of_structure, *_of_searches(live, proven, paused), *named], len(tested))
+
+
+def _could_tell(pool: Pool, goals: Goals, pools: Pools) -> bool:
+    """A test that could lead to no change only makes the correction harsher for the rest."""
+    if pool.metrics.clicks < LEAST_CLICKS or pool.expected < LEAST_EXPECTED:
+        return False
+    campaign = next(iter(pool.parts)).campaign
+    if pool.subject is Subject.SEARCH and campaign.keyword_words.issuperset(pool.name.split()):
+        return False
+    if pool.subject is Subject.GROUP and pool.level is Level.KEYWORDS and not pool.keywords[1:]:
+        return False
+    return _should_have_brought(pool, goals, pools) >= LEAST_EXPECTED
+
+
+def _should_have_brought(pool: Pool, goals: Goals, pools: Pools) -> float:
+    """The conversions that its cost would have bought at the target, or else at the campaign's average."""
+    campaign = next(iter(pool.parts)).campaign
+    whole, target = pools.whole(pool.level, campaign, pool.after), goals.stated(campaign)
+    affordable = target.worth(whole) if target and goals.shows_results(campaign, pool.level) else whole.cost
+    return pool.metrics.cost * whole.conversions / affordable if affordable else math.inf
+
+
+def _conversions(pool: Pool, situation: Situation, pools: Pools) -> float:
+    """The most that can be said for it: by its orders' value, by its price, or by another report."""
+    live, goals, metrics = situation.live, situation.goals, pool.metrics
+    count, usual = metrics.conversions, goals.usual_order(next(iter(pool.parts)).campaign)
+    if pool.level in (Level.KEYWORDS, Level.GROUPS):
+        members, period = (
+            pool.keywords if pool.subject is Subject.KEYWORD else pool.parts,
+            pool.period_in(live),
+        )
+        if sum(live.most_conversions(each, period) for each in members) >= count + 0.5:
+            return math.inf
+    count = max(count, metrics.value / usual if usual else 0)
+    # Where clicks are cheap enough, even a few conversions pay for them.
+    return count if count * LEAST_EXPECTED <= _should_have_brought(pool, goals, pools) else math.inf
+
+
+def _evidence(live: LiveAccount, pool: Pool) -> Evidence:
+    period = pool.period_in(live)
+    return Evidence(pool.subject, pool.name, pool.metrics, period, Verdict.WASTED, expected=pool.expected)
+
+
+def _of_structure(live: LiveAccount, proven: dict[Subject, list[Pool]]) -> Iterator[Finding]:
+    """A group or a page must stand out without its worst part, or that one would condemn the others.
+
+    One that has a sound part loses only the keywords that brought nothing.
     """
+    keywords: dict[KeywordResults, Pool] = {pool.keywords[0]: pool for pool in proven[Subject.KEYWORD]}
+    blamed = Counter[GroupResults]()
+    for keyword, pool in keywords.items():
+        blamed[keyword.group] = max(blamed[keyword.group], pool.metrics.clicks)
+    groups: dict[GroupResults, Pool] = {}
+    for pool in (*proven[Subject.GROUP], *proven[Subject.PAGE]):
+        worst = max(blamed[group] for group in pool.parts)
+        if pool.level is Level.PAGES or not _stands_out(pool, worst):
+            continue
+        members = _members(live, pool)
+        if any(map(_is_sound, members)):
+            keywords |= {each.keywords[0]: each for each in members if _is_barren(each)}
+        else:
+            for group, metrics in pool.parts.items():
+                groups[group], blamed[group] = pool, metrics.clicks
+    evidence = {pool: _evidence(live, pool) for pool in {*groups.values(), *keywords.values()}}
+    for group, pool in groups.items():
+        yield Finding(evidence[pool], group.campaign, group, share=pool.parts[group])
+    for keyword, pool in keywords.items():
+        if keyword.group not in groups:
+            yield Finding(evidence[pool], keyword.campaign, keyword.group, (keyword,))
 
-    def __init__(self, situation: Situation, pools: Pools) -> None:
-        self._live, self._goals, self._pools = situation.live, situation.goals, pools
-        tested = [pool for each in pools.of.values() for pool in each if self._could_tell(pool)]
-        chances = [pools.variety[pool.subject].chance_of_none(pool.expected, pool.basis) for pool in tested]
-        shares = false_alarms(chances, [not pool.metrics.conversions for pool in tested])
-        empty = zip((pool for pool in tested if not pool.metrics.conversions), shares, strict=True)
-        self._proven = {pool: share for pool, share in empty if share <= SIGNIFICANCE}
-        self.tests = len(tested)
-        self.stopped: set[GroupResults | KeywordResults | Search] = set()
-        self.saved: Counter[GroupResults] = Counter()
-        self.findings = [*self._structure(), *self._searches(), *self._products(), *self._rare_words()]
 
-    def _could_tell(self, pool: Pool) -> bool:
-        """A test that could lead to no change only makes the correction harsher for the rest."""
-        if pool.metrics.clicks < LEAST_CLICKS or pool.expected < LEAST_EXPECTED:
-            return False
-        campaign = next(iter(pool.parts)).campaign
-        if pool.subject is Subject.SEARCH and campaign.keyword_words.issuperset(pool.name.split()):
-            return False
-        if pool.subject is Subject.GROUP and pool.level is Level.KEYWORDS and not pool.keywords[1:]:
-            return False
-        whole, target = self._pools.whole(pool.level, campaign), self._goals.stated(campaign)
-        affordable = (
-            target.worth(whole) if target and self._goals.shows_results(campaign, pool.level) else whole.cost
-        )
-        return pool.metrics.cost * whole.conversions >= LEAST_EXPECTED * affordable
+def _members(live: LiveAccount, pool: Pool) -> list[Pool]:
+    """Its keywords, or else its groups, each with its share of what was expected."""
+    if pool.level is Level.KEYWORDS:
+        since = live.statistics.since
+        members = [Pool.of_keyword(each, since(pool.level, each.key, pool.after)) for each in pool.keywords]
+    else:
+        members = [
+            Pool(Subject.GROUP, group.name, pool.level, {group: each}, each)
+            for group, each in pool.parts.items()
+        ]
+    rate = pool.expected / pool.metrics.clicks
+    return [replace(each, expected=rate * each.metrics.clicks, after=pool.after) for each in members]
 
-    def _of(self, subject: Subject) -> list[Pool]:
-        return [pool for pool in self._proven if pool.subject is subject]
 
-    def _evidence(
-        self, pool: Pool, verdict: Verdict = Verdict.WASTED, chance: float | None = None
-    ) -> Evidence:
-        period = self._live.period_of(pool.level, pool.campaigns)
-        chance = self._proven.get(pool, chance)
-        return Evidence(pool.subject, pool.name, pool.metrics, period, verdict, None, pool.expected, chance)
+def _is_sound(member: Pool) -> bool:
+    return member.metrics.conversions >= max(LEAST_EXPECTED, member.expected / 2)
 
-    def _structure(self) -> Iterator[Finding]:
-        has_converted = self._live.has_converted
-        keywords = {
-            pool.keywords[0]: pool
-            for pool in self._of(Subject.KEYWORD)
-            if not has_converted(pool.keywords[0])
-        }
-        blamed = Counter[GroupResults]()
-        for keyword, pool in keywords.items():
-            blamed[keyword.group] += pool.metrics.clicks
-        groups: dict[GroupResults, Pool] = {}
-        for pool in (*self._of(Subject.GROUP), *self._of(Subject.PAGE)):
-            inside = sum(blamed[group] for group in pool.parts)
-            is_of_groups = pool.level is not Level.PAGES
-            if is_of_groups and not any(map(has_converted, pool.parts)) and _stands_out(pool, inside):
-                for group, metrics in pool.parts.items():
-                    groups[group], blamed[group] = pool, metrics.clicks
-        for group, pool in groups.items():
-            self.stopped.update((group, *group.keywords.values()))
-            yield Finding(self._evidence(pool), group.campaign, group, share=pool.parts[group])
-        for keyword, pool in keywords.items():
-            if keyword.group not in groups:
-                self.stopped.add(keyword)
-                yield Finding(self._evidence(pool), keyword.campaign, keyword.group, (keyword,))
 
-    def _searches(self) -> Iterator[Finding]:
-        """Words must stand out without their top search, or a bad search would condemn all its words."""
-        words = sorted(
-            self._of(Subject.WORDS), key=lambda pool: (-pool.metrics.clicks, -pool.name.count(" "))
-        )
-        for pool in (*words, *self._of(Subject.SEARCH)):
-            own = [each for each in pool.searches if self.stopped.isdisjoint((each, each.group))]
-            rest = sum(each.metrics.clicks for each in own[1:])
-            if not own or (
-                pool.subject is Subject.WORDS and not _stands_out(pool, pool.metrics.clicks - rest)
+def _is_barren(member: Pool) -> bool:
+    return bool(member.keywords) and not member.metrics.conversions and member.expected >= _STILL_STARK
+
+
+def _of_searches(
+    live: LiveAccount, proven: dict[Subject, list[Pool]], paused: set[GroupResults]
+) -> Iterator[Finding]:
+    """Words must stand out without their top search, or a bad search would condemn all its words.
+
+    What converted gets no negative, so it is only named, after all that can be excluded inside it.
+    """
+    words = sorted(
+        proven[Subject.WORDS], key=lambda pool: (-pool.metrics.clicks, -pool.name.count(" "), pool.name)
+    )
+    blamed = set[Search]()
+    for pool in sorted((*words, *proven[Subject.SEARCH]), key=lambda pool: bool(pool.metrics.conversions)):
+        own = [each for each in pool.searches if each not in blamed and each.group not in paused]
+        rest = sum(each.metrics.clicks for each in own[1:])
+        if not own or (pool.subject is Subject.WORDS and not _stands_out(pool, pool.metrics.clicks - rest)):
+            continue
+        evidence = _evidence(live, pool)
+        for campaign, searches in (
+            {own[0].group.campaign: own} if pool.metrics.conversions else _by_campaign(own)
+        ).items():
+            if pool.metrics.conversions or not harm_of_negative(
+                live, campaign, pool.name, NEGATIVE_MATCH[pool.subject]
             ):
-                continue
-            for campaign, searches in _by_campaign(own).items():
-                if not harm_of_negative(self._live, campaign, pool.name, NEGATIVE_MATCH[pool.subject]):
-                    self.stopped.update(searches)
-                    for search in searches:
-                        self.saved[search.group] += search.metrics.cost
-                    yield Finding(self._evidence(pool), campaign, searches=searches)
-
-    def _products(self) -> Iterator[Finding]:
-        """With the pages that only a report knows. mads can change neither."""
-        for pool in self._proven:
-            if pool.level in (Level.PRODUCTS, Level.PAGES):
-                yield Finding(self._evidence(pool), pool.campaigns[0])
-
-    def _rare_words(self) -> Iterator[Finding]:
-        """One stray conversion rules out a negative, but should not hide the words."""
-        words, named = self._pools.of[Subject.WORDS], set[Search]()
-        rare = (pool for pool in words if 0 < pool.metrics.conversions <= _POOR_BUT_SOUND * pool.expected)
-        for pool in sorted(rare, key=lambda pool: -pool.metrics.clicks):
-            chance = at_most(pool.metrics.conversions, _POOR_BUT_SOUND * pool.expected) * len(words)
-            own = [
-                each
-                for each in pool.searches
-                if each not in named and self.stopped.isdisjoint((each, each.group))
-            ]
-            rest = sum(each.metrics.clicks for each in own[1:])
-            if chance <= SIGNIFICANCE and 2 * rest >= pool.metrics.clicks:
-                named.update(own)
-                yield Finding(self._evidence(pool, Verdict.COSTLY, chance), pool.campaigns[0], searches=own)
+                blamed.update(searches)
+                yield Finding(evidence, campaign, searches=searches)
 
 
 def _stands_out(pool: Pool, blamed_clicks: int) -> bool:
-    return not blamed_clicks or pool.expected * (1 - blamed_clicks / pool.metrics.clicks) >= _STILL_STARK
+    left = 1 - blamed_clicks / pool.metrics.clicks
+    return not blamed_clicks or pool.expected * left >= _STILL_STARK * (1 + pool.metrics.conversions)
 
 
 def _by_campaign(searches: Sequence[Search]) -> dict[CampaignResults, list[Search]]:

@@ -25,7 +25,7 @@ _SOURCES = {
 }
 _NOUNS = {Subject.GROUP: "ad group", Subject.PAGE: "landing page"}
 _TITLES = {
-    Verdict.WASTED: "{} with no conversion",
+    Verdict.WASTED: "{} with next to no result",
     Verdict.COSTLY: "costly {}",
     Verdict.CHEAP: "cheap {}",
     Verdict.WINNING: "{} that converts well",
@@ -114,9 +114,7 @@ def follow_up_in_words(follow_up: FollowUp, figures: Figures) -> str:
     change, since = follow_up.change, follow_up.since
     fate = _FATES[follow_up.fate].format(figures.money(follow_up.now or 0))
     if since is None:
-        period = change.evidence.period
-        after = f"after {_day(period.end)}" if period.days else "after that run"
-        return f"{fate} It is judged again on reports that start {after}.".strip()
+        return f"{fate} It is judged again on reports of the days after that run.".strip()
     by_value = bool(change.evidence.target and change.evidence.target.roas)
     subject = "its searches" if change.action is Action.ADD_NEGATIVE else "it"
     now = _results(since, figures, by_value=by_value) if since.clicks else "nothing"

@@ -81,7 +81,7 @@ def review(result: Optimization) -> Review:
         totals=tuple(_totals(result, figures)),
         charts=tuple(chart for chart in _charts(result) if chart.slices[1:]),
         campaigns=_campaigns(result.campaigns, figures),
-        unconverted_lead="The costliest of all that brought no conversion, whether or not that proves "
+        unconverted_lead="The costliest of all that brought little or nothing, whether or not that proves "
         "anything. Most just need more clicks: look for what is plainly not your customer. Shares are "
         "of all spend, and the lists overlap.",
         unconverted=tuple(_unconverted(result, figures)),
@@ -116,9 +116,8 @@ def conclusion(result: Optimization, figures: Figures) -> Conclusion:
             else "Only your own edits to import"
         )
         step = "Read each change below, then import the file in Google Ads Editor."
-        cautions = (
-            (Point("Take these steps by hand", "No file can.", items=result.steps),) if result.steps else ()
-        )
+        by_hand = Point("Take these steps by hand", "No file can.", items=result.steps)
+        cautions = tuple(each for each in (_barren(result, figures), by_hand) if each.items)
         return Conclusion(
             "caution" if cautions else "good",
             title,
@@ -136,17 +135,40 @@ def conclusion(result: Optimization, figures: Figures) -> Conclusion:
         )
     if waiting := [each.run_id for each in result.follow_ups if each.since is None]:
         text = f"Run {waiting[0]} has already made the changes that these days call for."
-        step = f"Import that run's {CHANGE_FILE} if you have not. Then wait for reports on later days."
+        step = (
+            f"Import that run's {CHANGE_FILE} if you have not, and wait for reports on later days. To try "
+            "other options on these days, delete that run."
+        )
         return Conclusion("good", "Nothing new to import", text, step)
     if result.left_alone or any(each.evidence.verdict for each in result.campaigns):
-        text = "The reports show something, but no change could be written for it."
-        return Conclusion("caution", "Nothing to import", text, "Read what was found below.")
+        text = "The reports show something, but no change was written for it."
+        return Conclusion(
+            "caution",
+            "Nothing to import",
+            text,
+            "Read what was found below.",
+            cautions=tuple(each for each in [_barren(result, figures)] if each.items),
+        )
     text = "No result differs by more than chance explains, so there is no change file."
     return Conclusion(
         "good",
         "Nothing worth changing",
         text,
-        "Look through what brought nothing, and run it again on later days.",
+        "Look through what brought little, and run it again on later days.",
+    )
+
+
+def _barren(result: Optimization, figures: Figures) -> Point:
+    """Broken tracking looks the same, so mads only cuts their budgets."""
+    found = (each.evidence for each in result.campaigns if each.evidence.verdict)
+    return Point(
+        "Campaigns with no conversion at all",
+        "Check that their conversions are tracked. If they are, pause these campaigns.",
+        items=tuple(
+            f"{each.name}: {figures.money(each.metrics.cost)}"
+            for each in found
+            if not each.metrics.conversions
+        ),
     )
 
 
@@ -298,19 +320,23 @@ def _unconverted(result: Optimization, figures: Figures) -> Iterator[Table]:
                 Cell(
                     Link(_named(each.evidence.name, each.match)), keys=[str(number)] if each.exclusion else ()
                 ),
-                _where(each),
+                "\n".join(filter(None, (_where(each), _other_dates(each, result)))),
                 figures.money(each.evidence.metrics.cost),
                 figures.percent(each.evidence.metrics.cost / (result.metrics.cost or 1), 1),
                 figures.number(each.evidence.metrics.clicks),
+                figures.number(each.evidence.metrics.conversions, 2),
                 each.note,
             )
             for number, each in sorted(enumerate(result.under_review), key=lambda each: each[1].note)
             if each.evidence.subject is subject
         )
         title = _PLURALS.get(subject) or f"{words.noun_of(subject).capitalize()}s"
-        yield from (
-            [Table((title, "Where", "Cost", "Share", "Clicks", "Status"), rows, (2, 3, 4))] if rows else []
-        )
+        if rows:
+            yield Table((title, "Where", "Cost", "Share", "Clicks", "Conv.", "Status"), rows, (2, 3, 4, 5))
+
+
+def _other_dates(remark: Remark, result: Optimization) -> str:
+    return "" if remark.evidence.period == result.period else words.dates_in_words(remark.evidence.period)
 
 
 def _history(result: Optimization, figures: Figures) -> Iterator[TitledTable]:
@@ -356,9 +382,13 @@ def _files(result: Optimization, figures: Figures) -> TitledTable:
         for each in result.files
     ]
     method = (
-        f"There were enough clicks for {figures.counted(result.tests, 'test')}. Allowing for them all, "
-        "luck gives an account a verdict of no conversion about one time in twenty, and explains about one "
-        "in twenty of the other verdicts."
+        (
+            f"There were enough clicks for {figures.counted(result.tests, 'test')}. Allowing for them all, "
+            "luck gives a run a verdict of waste about one time in twenty, and explains about one in "
+            "twenty of the other verdicts."
+        )
+        if result.tests
+        else "There were too few results for any test."
     )
     return TitledTable(
         "files", "Reports read", method, Table.of(("File", "Report", "Dates", "Rows counted", "Note"), rows)

@@ -32,7 +32,7 @@ def _blocks(content: Review) -> Iterator[str]:
     yield md.bullets([f"{label}: {value}" for label, value in content.totals], figures)
     yield md.table(content.campaigns, figures)
     if content.unconverted:
-        yield from ("## For review: money that brought nothing", md.escape(content.unconverted_lead))
+        yield from ("## For review: money that brought little", md.escape(content.unconverted_lead))
         yield from (md.table(table, figures) for table in content.unconverted)
     for part in content.history:
         yield from section(part)

@@ -112,7 +112,7 @@ class Renames:
         return spec
 
     def account(self, account: Account) -> Account:
-        """What a person did to a generated keyword holds for its successor under the new name too."""
+        """What a person or optimize did to a generated keyword holds under its new name too."""
 
         def followed(entity: Entity, _: str) -> Entity:
             if isinstance(entity, AdGroup) and (successors := tuple(self._successors(entity))):
@@ -125,7 +125,11 @@ class Renames:
         renames = [each for each in self._of(group.items) if each.searches]
         known = {each.key for each in group.keywords} if renames else set()
         for keyword in group.keywords if renames else ():
-            if keyword.origin in GENERATED and (keyword.is_edited or keyword.is_stopped_by_hand):
+            # No draft gives a keyword a bid of its own.
+            is_optimized = keyword.max_cpc or Hold.RESULTS in keyword.holds
+            if keyword.origin in GENERATED and (
+                keyword.is_edited or keyword.is_stopped_by_hand or is_optimized
+            ):
                 text = keyword.text
                 for rename in renames:
                     text = rename.keyword(text)

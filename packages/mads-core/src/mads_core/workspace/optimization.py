@@ -46,7 +46,7 @@ class Subject(StrEnum):
 
 
 class Verdict(StrEnum):
-    """What is wasted never converts. What is costly or cheap is far from its target."""
+    """What is wasted brings next to nothing. What is costly or cheap is far from its target."""
 
     WASTED = "wasted"
     COSTLY = "costly"
@@ -80,8 +80,7 @@ class Target:
 class Evidence:
     """Without a `verdict`, the results passed no test. `name` is that of the pool, such as a page's address.
 
-    They were held to a `target` or else to the conversions `expected` of their like. `chance` is how easily
-    luck would explain them, allowing for all the tests that were made.
+    They were held to a `target` or else to the conversions `expected` of their like.
     """
 
     subject: Subject
@@ -91,7 +90,6 @@ class Evidence:
     verdict: Verdict | None = None
     target: Target | None = None
     expected: float | None = None
-    chance: float | None = None
 
     @property
     def title(self) -> str:
@@ -222,9 +220,9 @@ class Fate(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class FollowUp:
-    """How an earlier change turned out. `since` is None until a report starts after its evidence ends.
+    """How an earlier change turned out. `since` is None until a report lies mostly after its run.
 
-    `now` is the bid or the budget today.
+    `now` is the bid or the budget today. Reports that end on `seen_on` have shown it in force.
     """
 
     run_id: str
@@ -233,6 +231,7 @@ class FollowUp:
     now: Cents | None = None
     since: Metrics | None = None
     period: Period = field(default_factory=Period)
+    seen_on: date | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -286,8 +285,6 @@ class Optimization:
     metrics: Metrics
     # Of all campaigns before the changes, if each one's is known.
     daily_budget: Cents | None = None
-    # The costliest groups' names, by which a later run knows the account.
-    landmarks: tuple[str, ...]
     files: tuple[FileRead, ...]
     tests: int
     # What keeps every result from being judged, and what limits the evidence.

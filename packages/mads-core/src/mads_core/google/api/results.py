@@ -181,7 +181,7 @@ async def read_statistics(customer: Customer, last_day: date, days: int) -> Stat
         ]
     if not reports:
         raise InputError(f"{customer} has no campaign")
-    return Statistics.of(reports)
+    return Statistics.of(reports, days=days)
 
 
 async def _rows(customer: Customer, view: _View, period: Period, *, is_newest: bool) -> list[Json]:

@@ -77,6 +77,9 @@ def _header_index(name: str, top: Sequence[Row]) -> int:
             return index
     # In any language, Google puts a title and the dates above the header. A failed download is empty.
     may_be_one = not widths or (widths[:2] == [1, 1] and max(widths) > 2)
+    # Results hold counts. Auction insights and their like hold only shares.
+    numbers = [cell for _, cells in top[3:] for cell in cells[1:] if any(map(str.isdigit, cell))]
+    may_be_one = may_be_one and not (numbers and all("%" in each for each in numbers))
     raise UnusableError(
         f"{name}: has no Search term, Keyword, Ad group or Campaign column in English, Portuguese, "
         "German, Spanish or French; download a report in one of these languages",
