@@ -30,6 +30,7 @@ def names_of(*titles, language="en", category="", **changes):
         ("Garage Door Replacement & Installation", "", "Garage Door Replacement"),
         ("Black Pepper & Sea Salt Oat Crackers", "", "Sea Salt Oat Crackers"),
         ("Night Owl - Black Hoodie", "Hoodies", "Night Owl Black Hoodie"),
+        ("Fern Peak Home & Camp Burner Kit 2", "Camp Stoves", "Fern Peak Home & Camp Burner"),
         ("Trail Shoes for Men", "", "Trail Shoes for Men"),
         ("iPhone 15 USB-C Case", "", "iPhone 15 USB-C Case"),
     ],

@@ -84,7 +84,9 @@ class ShortNames:
 
     def given(self, item: CatalogItem, text: str, search: str = "", shorter: str = "") -> ShortName:
         """The name that someone has given the item, with the shorter forms that code can add."""
-        forms = [*filter(None, [shorter]), *self._cuts(item, text)]
+        first, _, rest = text.partition(" ")
+        bare = rest if first in self._language.audiences else ""
+        forms = [*filter(None, [shorter, bare]), *self._cuts(item, bare or text)]
         if length(text) > limits.HEADLINE:
             text, search = _first_within(limits.HEADLINE, forms), search or text
         others = _shorter(text, forms) or ((shorter,) if " " in shorter else ())
@@ -216,7 +218,12 @@ def cuts(name: str, language: Language, category: str = "", *, is_model: bool = 
 
     for index in filter(is_whole_before, range(len(words) - 2, 1, -1)):
         yield " ".join(words := words[:index])
-    nouns = [index for index, word in enumerate(words) if language.roots(word) & kind]
+    # After a joining word, as in `Home & Camp Burner`, it is part of a longer name.
+    nouns = [
+        index
+        for index, word in enumerate(words)
+        if language.roots(word) & kind and not (is_model and index and words[index - 1] in language.joints)
+    ]
     if language.head_first:
         yield from _first_words(words, language, 2)
         if len(words) > 3 and words[0] in language.works and words[1] in language.joints:

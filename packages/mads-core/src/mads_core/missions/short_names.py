@@ -114,6 +114,9 @@ def _name(context: NamesContext, args: NameArguments) -> ShortName:
     name = context.names.given(item, text, search, shorter) if text else suggested
     if not text:
         name = replace(name, shorter=(shorter,) if shorter else name.shorter, search=search or name.search)
+    if args.role == Role.ACCESSORY:
+        # Code would cut a tent's footprint down to the tent.
+        name = replace(name, shorter=(shorter,) if shorter else ())
     return replace(name, role=Role(args.role), is_settled=True)
 
 
