@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 from mads_core.agent.tools import MissionTools
 from mads_core.google.changes import apply
 from mads_core.google.editor import change_file
+from mads_core.input import load_input
 from mads_core.optimize.digest import digest
 from mads_core.optimize.evidence import weigh
 from mads_core.optimize.proposal import Proposal
 from mads_core.optimize.tools import TOOLS, OptimizeContext
-from tests.support.builders import make_input
+from tests.support.builders import ROOT, make_input
 from tests.support.market import SHAPES, Market
 from tests.support.reports import campaign, keyword, save, search, situation_of, tea_shop
 
@@ -178,6 +179,16 @@ def test_budget_moves_only_between_campaigns_of_one_purpose(tmp_path):
     ]
     mission = Mission(situation_of(tmp_path, {"c.csv": rows}, target_cpa=10))
     assert mission.call("move_budget", move(1, receiver="Brand")) == ["UNSUPPORTED"]
+
+
+@pytest.mark.parametrize(("market", "codes"), [("Austin", []), ("Round Rock", ["UNSUPPORTED"])])
+def test_budget_stays_in_its_market(tmp_path, market, codes):
+    names = {"Mugs": "Mugs - Austin", "Tea": f"Tea - {market}"}
+    rows = [row | {"Campaign": names[row["Campaign"]]} for row in tea_shop()["campaigns.csv"]]
+    practice = load_input(ROOT / "docs/examples/practice/business.toml")
+    assert (
+        mission_on(tmp_path, {"c.csv": rows}, practice).call("move_budget", move(5, *names.values())) == codes
+    )
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -64,7 +64,7 @@ def shares(advertiser: Input, drafts: Drafts, account: Account) -> list[Share]:
         return [Share(advertiser, drafts, account)]
     planned, campaigns = {each.id: each.market for each in drafts.plan}, defaultdict(list)
     for campaign in account.campaigns:
-        name = planned[campaign.id] if campaign.id in planned else _market_of(campaign, advertiser)
+        name = planned[campaign.id] if campaign.id in planned else market_of(campaign, advertiser)
         campaigns[name].append(campaign)
     return [
         Share(
@@ -77,7 +77,7 @@ def shares(advertiser: Input, drafts: Drafts, account: Account) -> list[Share]:
     ]
 
 
-def _market_of(campaign: Campaign, advertiser: Input) -> str:
+def market_of(campaign: Campaign, advertiser: Input) -> str:
     """The one that it is named for, or else the only one that holds its locations and its language."""
     named = [
         each.market_name for each in advertiser.markets if _is_named_for(campaign.name, each.market_name)

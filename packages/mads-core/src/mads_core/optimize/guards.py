@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mads_core.drafting.markets import market_of
 from mads_core.google.account import Keyword, Match
 from mads_core.google.bidding import ManualCpc
 from mads_core.google.entity import Origin
@@ -166,7 +167,9 @@ def _may_share_its_budget(live: LiveAccount, campaign: CampaignResults) -> bool:
 def may_take_from(situation: Situation, taker: Finding, giver: Finding) -> bool:
     """Each is held to its own target, so the one that misses its target may still be the better."""
     purposes, theirs, own = situation.goals.purposes, giver.own, taker.own
-    if purposes[taker.campaign] != purposes[giver.campaign]:
+    advertiser = situation.live.advertiser
+    markets = {market_of(each.campaign.entity, advertiser) for each in (taker, giver) if advertiser}
+    if purposes[taker.campaign] != purposes[giver.campaign] or len(markets) > 1:
         return False
     if purposes[giver.campaign].is_for_value:
         return own.roas > theirs.roas

@@ -194,7 +194,7 @@ class Proposal:
             if not guards.may_take_from(
                 self.situation, self._finding(taker, "to_campaign", Verdict.STARVED), costly
             ):
-                message = "it has another purpose, or does no better: pick from may_go_to"
+                message = "it has another purpose or market, or does no better: pick from may_go_to"
                 raise _refusal("UNSUPPORTED", "to_campaign", message)
             moves.append((taker, "to_campaign", Verdict.STARVED, amount))
         checked = [(each[0], *self._budget_change(*each, reason)) for each in moves]

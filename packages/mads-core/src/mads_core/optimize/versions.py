@@ -32,7 +32,7 @@ def within_the_rules(situation: Situation, changes: Sequence[ProposedChange]) ->
     def faults(made: Iterable[ProposedChange]) -> dict[str, str]:
         base, theirs = before_and_after(successor, made)
         merged = merge(base, successor.account, theirs, Origin.OPTIMIZE)
-        issues = rules.account(following(workspace.drafts, merged, workspace.input), merged)
+        issues = rules.account(following(workspace.all_drafts, merged, workspace.input), merged)
         return {each.fault: each.code for each in errors_in(issues)}
 
     # Half of a budget's move would raise the total.
