@@ -7,6 +7,7 @@ import re
 from mads_core.google.account import Account
 from mads_core.google.changes import Update, diff
 from mads_core.google.editor import read_editor
+from mads_core.google.editor.words import has_row
 from mads_core.google.identity import identify
 from mads_core.google.walk import as_imported, walk
 from mads_core.workspace.stored import read_run
@@ -27,7 +28,9 @@ _NAMING = {
     "Location": ("Location", "Criterion Type"),
     "Search theme": ("Search theme",),
 }
-_STEP = re.compile(r'Remove the (?P<noun>[a-z ]+) "(?P<label>.*)" from "(?P<place>.*)"\.')
+_STEP = re.compile(
+    r'Remove the (?!promotion|price asset)(?P<noun>[a-z ]+) "(?P<label>.*)" from "(?P<place>.*)"\.'
+)
 
 
 def rows_in(path):
@@ -118,11 +121,11 @@ class GoogleAds:
         return save_rows(path, self.rows)
 
     def differences(self, run_dir):
-        """From the run's account, in all that Google Ads can show."""
+        """From the run's account, in all that an export can show."""
         stored = as_imported(read_run(run_dir).version.account)
         live = read_editor(self.export(run_dir.parent / "live.csv")).account
         assert len([*walk(live)]) == len([*walk(identify(live, Account()))]), "a keyword is there twice"
-        changes = diff(stored, identify(live, stored))
+        changes = [each for each in diff(stored, identify(live, stored)) if has_row(each.entity)]
         return [each for each in changes if not isinstance(each, Update) or each.visible_fields]
 
 

@@ -24,6 +24,9 @@ def write_business(folder, **tables):
     """A valid business.toml with these tables merged in. A value of None removes its key."""
     document = {"business": BUSINESS, "budget": {"daily": 50, "currency": "USD"}}
     for name, table in tables.items():
+        if isinstance(table, list):
+            document[name] = table
+            continue
         merged = document.get(name, {}) | table
         document[name] = {key: value for key, value in merged.items() if value is not None}
     path = folder / "business.toml"

@@ -60,10 +60,10 @@ class Live:
 
 def write_every_kind(folder, **business):
     teas = [
-        (tea, f"https://tea.example/{n}", "Tea")
+        (tea, f"https://tea.example/{n}", "Tea", f"{n + 4}.50")
         for n, tea in enumerate(("Sencha", "Assam Gold", "Earl Grey"))
     ]
-    (folder / "catalog.csv").write_text(as_csv(("name", "url", "category"), *teas), encoding="utf-8")
+    (folder / "catalog.csv").write_text(as_csv(("name", "url", "category", "price"), *teas), encoding="utf-8")
     if not (folder / "logo.png").exists():
         (folder / "logo.png").write_bytes(picture())
     write_business(
@@ -73,6 +73,16 @@ def write_every_kind(folder, **business):
         catalog={"file": "catalog.csv"},
         brand={"logo": "logo.png"},
         app={"store": "google_play", "id": "example.tea"},
+        promotions=[
+            {
+                "target": "Tea",
+                "percent_off": 15,
+                "code": "LEAF15",
+                "starts": "2020-01-01",
+                "ends": "2099-12-31",
+            },
+            {"target": "Tins", "amount_off": 5, "orders_over": 40},
+        ],
         campaigns={"formats": EVERY_KIND},
     )
     return folder / "business.toml"

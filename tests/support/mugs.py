@@ -72,10 +72,12 @@ class Shop:
         config = RunConfig(out=self.out, **limits)
         return self.followed(await generate(load_input(self.save()), drivers or offline(), None, config))
 
-    async def update(self, drivers=None, web=None, confirmed=False, **limits):
+    async def update(self, drivers=None, web=None, confirmed=False, today=None, **limits):
         self.save()
         return self.followed(
-            await update(self.out, drivers or offline(), web, RunConfig(**limits), confirmed=confirmed)
+            await update(
+                self.out, drivers or offline(), web, RunConfig(**limits), confirmed=confirmed, today=today
+            )
         )
 
     async def export(self):

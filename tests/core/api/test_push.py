@@ -314,12 +314,17 @@ async def test_a_shared_budget_is_left_alone(running, live):
     assert live.last_plan.budget_after == sum(budgets) / 10_000
 
 
+def sent_besides_prices(live):
+    """No file holds a price asset, so a push still has it to send."""
+    return [each for each in live.sent if "priceAsset" not in str(each) and "PRICE" not in str(each)]
+
+
 async def test_an_account_that_was_imported_through_editor_is_recognized(shop, live):
     import_editor(live.account, rows_in(shop.last.run_dir / ACCOUNT_FILE))
     live.account.update(live.account.named("campaign", CATALOG), name="Mugs", status="ENABLED")
     live.account.remove(live.group("Willow Cup"))
     await live.push()
-    assert (live.sent, len(live.last_plan.kept)) == ([], 2)
+    assert (sent_besides_prices(live), len(live.last_plan.kept)) == ([], 2)
     assert "Recognized" in live.last_plan.notes[0]
     await live.assert_in_step()
 
@@ -347,7 +352,7 @@ async def test_a_change_file_that_was_imported_between_pushes_is_not_a_persons(r
         if live.account.get(link["asset"]).get("finalUrls") == [f"{SITE}/harbor-mug"]:
             live.account.update(link, status="PAUSED")
     await live.push()
-    assert (live.sent, live.last_plan.kept) == ([], ())
+    assert (sent_besides_prices(live), live.last_plan.kept) == ([], ())
     running.items["harbor-mug"]["availability"] = "in stock"
     await running.update()
     await live.push()

@@ -58,6 +58,8 @@ async def test_each_example_is_validated_pushed_and_pulled_unchanged(business, t
 
 
 async def test_a_push_builds_what_importing_the_editor_file_does(shop, live):
+    shop.settings["more"] = "[campaigns]\nprice_assets = false"
+    await shop.update()
     await live.push()
     with FakeGoogleAds() as other:
         import_editor(other.account, rows_in(shop.last.run_dir / ACCOUNT_FILE))

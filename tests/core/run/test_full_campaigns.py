@@ -51,7 +51,8 @@ async def test_new_items_fill_the_campaigns_and_then_a_new_one(tmp_path):
         assert (catalog_sizes(outcome), total_budget(outcome)) == (sizes, 6000)
         assert old.isdisjoint(row.get("Ad Group") for row in rows_in(outcome.run_dir / CHANGES_FILE))
     first, *_, last = (each for each in outcome.account.campaigns if each.name.startswith(CATALOG))
-    assert (last.name, last.assets, last.negatives) == (f"{CATALOG} 4", first.assets, first.negatives)
+    assert (last.name, last.negatives) == (f"{CATALOG} 4", first.negatives)
+    assert [each for each in last.assets if each.TEXTS] == [each for each in first.assets if each.TEXTS]
     assert any("with a share of its budget" in note for note in outcome.notes)
 
 

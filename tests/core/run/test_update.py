@@ -69,10 +69,7 @@ async def test_a_sold_out_item_pauses_and_returns_with_the_same_group(shop):
     assert (shop.group(HARBOR).status, shop.group(HARBOR).holds) == (Status.PAUSED, (Hold.NOT_ON_SALE,))
     assert f'the ad group "Kiln Yard - Catalog > {HARBOR}"' in outcome.pauses
     assert (
-        (outcome.run_dir / "report.md")
-        .read_text("utf-8")
-        .split("\n\n")[1]
-        .startswith("**The change file pauses")
+        "**The change file pauses" in (outcome.run_dir / "report.md").read_text("utf-8").partition("\n## ")[0]
     )
     shop.items["harbor-mug"]["availability"] = "in stock"
     await shop.update(scripted())

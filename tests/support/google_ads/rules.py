@@ -287,6 +287,20 @@ def _asset(account, row, *_):
         require(
             "finalUrls" in row and ("description1" in link) == ("description2" in link), "fieldError.REQUIRED"
         )
+    if offer := row.get("promotionAsset"):
+        require("finalUrls" in row and offer.keys() & {"percentOff", "moneyAmountOff"}, "fieldError.REQUIRED")
+        require(0 <= int(offer.get("percentOff", 0)) <= 1_000_000, "rangeError.TOO_HIGH")
+        require(
+            len(offer["promotionTarget"]) <= 20 and len(offer.get("promotionCode", "")) <= 15,
+            "stringLengthError.TOO_LONG",
+        )
+    if prices := row.get("priceAsset"):
+        require({"type", "languageCode"} <= prices.keys(), "fieldError.REQUIRED")
+        require(3 <= len(prices["priceOfferings"]) <= 8, "collectionSizeError.TOO_FEW")
+        for each in prices["priceOfferings"]:
+            require({"header", "description", "price", "finalUrl"} <= each.keys(), "fieldError.REQUIRED")
+            require(max(len(each["header"]), len(each["description"])) <= 25, "stringLengthError.TOO_LONG")
+            require(each["header"] != each["description"], "assetError.PRICE_HEADER_SAME_AS_DESCRIPTION")
     require("imageAsset" not in row or "name" in row, "assetError.NAME_REQUIRED_FOR_ASSET_TYPE")
 
 

@@ -1,3 +1,4 @@
+from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -17,11 +18,18 @@ if TYPE_CHECKING:
 @click.option(
     "--yes", is_flag=True, help="Go on where mads would stop and ask, as when most items go at once."
 )
+@click.option(
+    "--date",
+    "day",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="YYYY-MM-DD",
+    help="The day for which promotions are added and withdrawn.  [default: today]",
+)
 @keyword_figures
 @run_options
 @agent_options
 @output_options
-def command(run: str, business: str | None, yes: bool, **options: Any) -> None:
+def command(run: str, business: str | None, yes: bool, day: datetime | None, **options: Any) -> None:
     """Bring an account in line with its input, in a new run.
 
     RUN is a run directory, or the folder of runs for its newest. Its provider, model and limits are used
@@ -36,10 +44,17 @@ def command(run: str, business: str | None, yes: bool, **options: Any) -> None:
     from mads_core.workspace.folder import find_run
 
     async def work(events: "EventSink") -> "Summary":
-        run_dir, advertiser = find_run(run), load_input(business) if business else None
+        today = day.date() if day else None
+        run_dir, advertiser = find_run(run), load_input(business, today=today) if business else None
         async with lookup_for(options["customer"]) as lookup:
             follow = partial(
-                update, run_dir, events=events, advertiser=advertiser, confirmed=yes, lookup=lookup
+                update,
+                run_dir,
+                events=events,
+                advertiser=advertiser,
+                confirmed=yes,
+                lookup=lookup,
+                today=today,
             )
             if has_provider(options, run_dir):
                 async with equipment(options, run_dir) as (drivers, web, config):

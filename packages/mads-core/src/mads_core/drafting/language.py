@@ -51,6 +51,10 @@ class Language:
     # Patterns that are true of any subject, for an ad that does not name its own often enough.
     naming_headlines: Sequence[str] = ("{name}", "{name} - {brand}", "{brand}: {name}")
     naming_description: str = "{name} - {brand}. || {name}."
+    # A promotion's texts. Those of a language without its own have figures and the advertiser's words alone.
+    promotion_headline: str = "{target}: -{off} ({code}) || {target}: -{off}"
+    promotion_description: str = ""
+    promotion_end: str = ""
     joints: Cues = Cues()  # articles, prepositions and conjunctions
     ands: Cues = Cues()
     cuts: Cues = Cues()  # a name is whole before one: `with`

@@ -8,12 +8,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from mads_core.drafting.drafts import KeywordSpec
 from mads_core.google import limits
 from mads_core.google.account import Keyword
 from mads_core.google.keywords import as_keyword
 from mads_core.support.text import length, normalize, tidy
+
+if TYPE_CHECKING:
+    from babel import Locale
 
 NAME = "{name}"
 NOTES = "{notes}"
@@ -102,15 +106,21 @@ def shown_price(price: str, language: str) -> str:
     """`18.00 USD` as an ad in this language writes it."""
     if not (found := re.fullmatch(r"(\d+)(\.\d+)? ([A-Z]{3})", price)):
         return ""
-    from babel import Locale, UnknownLocaleError
     from babel.numbers import format_currency
 
-    try:
-        locale = Locale.parse(language, sep="-")
-    except (UnknownLocaleError, ValueError):
+    if (locale := locale_of(language)) is None:
         return price
     text = tidy(format_currency(Decimal(found[1] + (found[2] or "")), found[3], locale=locale))
     return re.sub(r"[.,]00(?!\d)", "", text)
+
+
+def locale_of(language: str) -> "Locale | None":
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return Locale.parse(language, sep="-")
+    except (UnknownLocaleError, ValueError):
+        return None
 
 
 def keyword_fits(text: str) -> bool:

@@ -16,6 +16,8 @@ from mads_core.input.model import Business, CatalogItem, Input
 from mads_core.support.text import distinct, length, normalize
 
 IsFit = Callable[[str], bool]
+# Whether a text about these items breaks no rule in this place.
+IsSound = Callable[[str, limits.Slot, tuple[str, ...]], bool]
 
 _LEGAL_FORM = re.compile(
     r",? (?:(?i:inc|llc|llp|ltd|ltda|limited|lda|gmbh(?: & co\.? kg)?|sarl|s\.?r\.?l|s\.p\.a|s\.[al])"

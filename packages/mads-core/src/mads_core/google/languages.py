@@ -32,3 +32,9 @@ def google_language(tag: str) -> str:
             f"Google Ads targets no language with the code {base}; write one such as en or pt-BR"
         )
     return code
+
+
+def asset_language(tag: str) -> str:
+    """A promotion's or price asset's. Only Portuguese and Chinese have a region."""
+    code = google_language(tag).replace("_", "-")
+    return ("pt-PT" if tag.endswith("-PT") else "pt-BR") if code == "pt" else code

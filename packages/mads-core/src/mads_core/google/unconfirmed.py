@@ -7,6 +7,7 @@ from itertools import chain
 
 from mads_core.google.account import Account
 from mads_core.google.changes import Change, Remove, Update, apply, diff
+from mads_core.google.editor.words import has_row
 from mads_core.google.entity import Entity, Hold, Status
 from mads_core.google.text_merge import LISTS
 from mads_core.google.walk import Address, Index, Node, as_imported, walk
@@ -58,6 +59,9 @@ def last_imported(
 
 def _vote(change: Change, now: Entity, found: Entity | None, earlier: Sequence[Entity]) -> float:
     """Above 0 where Google Ads has the new values, and below where it has any `earlier` one."""
+    # No file makes this change, so it says nothing of one.
+    if not has_row(change.entity):
+        return 0
     if not isinstance(change, Update):
         return 1 if found else -1
     total = 0.0

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -21,6 +22,7 @@ from mads_core.input.markets import Markets
 from mads_core.input.model import Business, CatalogItem, Input
 from mads_core.input.pinned import read_pinned
 from mads_core.input.planner import read_planner
+from mads_core.input.promotions import Promotions, local_date
 from mads_core.input.section import Section
 from mads_core.input.settings import read_app, read_budget, read_campaigns, read_export
 from mads_core.input.tracking import without_doubled_tags
@@ -38,8 +40,11 @@ _DEEPEST_KEY = 100
 _STAND_IN_URL = "https://shop.example/"
 
 
-def load_input(path: str | Path) -> Input:
-    """Read and check business.toml with the files that it names. An InputError holds every problem."""
+def load_input(path: str | Path, *, today: date | None = None) -> Input:
+    """Read and check business.toml with the files that it names. An InputError holds every problem.
+
+    Promotions are taken as they stand `today`, by default on this machine's date.
+    """
     path = Path(path)
     root = Section(_read_toml(path))
     budget = read_budget(root.section("budget"))
@@ -59,6 +64,7 @@ def load_input(path: str | Path) -> Input:
 
     catalog = catalog_of(root, business) or ()
     stats, planner_notes = files.read("keywords.file", read_planner, budget.currency, language) or ((), ())
+    promotions = Promotions(root, business, budget.currency, today or local_date())
     advertiser = Input(
         business=business,
         budget=budget,
@@ -74,15 +80,17 @@ def load_input(path: str | Path) -> Input:
         schedule=campaigns.schedule,
         pin_subject=campaigns.pin_subject,
         pinned=read_pinned(root, business),
+        sales=promotions.sales,
+        price_assets=campaigns.price_assets,
         keyword_stats=stats,
         files=files.sources,
     )
-    advertiser = markets.of(advertiser, catalog_of)
+    advertiser = markets.of(advertiser, catalog_of, promotions)
     for index, each in enumerate(advertiser.markets or [advertiser]):
         for key, message in conflicts(each, root.is_set):
             root.refuse(f"markets[{index}].daily" if each.market and key == "budget.daily" else key, message)
     root.finish()
-    notes = (*dict.fromkeys(catalog_notes), *planner_notes, *cautions(advertiser))
+    notes = (*dict.fromkeys(catalog_notes), *planner_notes, *promotions.notes, *cautions(advertiser))
     return replace(without_doubled_tags(advertiser), notes=notes)
 
 

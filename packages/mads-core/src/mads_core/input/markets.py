@@ -12,6 +12,7 @@ from mads_core.input import limits, values
 from mads_core.input.business import read_business
 from mads_core.input.model import Business, CatalogItem, Input, Market, PlaceName
 from mads_core.input.pinned import read_pinned
+from mads_core.input.promotions import Promotions
 from mads_core.input.section import Section
 from mads_core.input.settings import read_schedule
 from mads_core.input.towns import is_near, town_names
@@ -51,11 +52,14 @@ class Markets:
         every = (place for each in self._businesses for place in each.locations)
         return tuple(dict.fromkeys(every)) if self._sections else None
 
-    def of(self, whole: Input, read_catalog: ReadCatalog) -> Input:
+    def of(self, whole: Input, read_catalog: ReadCatalog, promotions: Promotions) -> Input:
         if not self._sections:
             return whole
         markets = [
-            _market(whole, section, business, read_catalog(section, business))
+            replace(
+                _market(whole, section, business, read_catalog(section, business)),
+                sales=promotions.of_market(section, business),
+            )
             for section, business in zip(self._sections, self._businesses, strict=True)
         ]
         first: dict[str, Input] = {}
@@ -186,6 +190,7 @@ def statements(advertiser: Input) -> Iterator[str]:
     """All that ads may draw on."""
     business = advertiser.business
     yield from (line.text for line in advertiser.pinned)
+    yield from (each.promotion.label for each in advertiser.sales if each.is_running)
     yield from (business.name, *business.brand_terms, *sentences(business.description))
     yield from (*business.highlights, *business.offers, *(page.name for page in business.pages))
     yield from (text for item in advertiser.catalog for text in (item.name, item.category, item.notes))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from mads_core.google.account import App, Hours, Location, Pin, Place, unverified
-from mads_core.google.assets import Call
+from mads_core.google.assets import Call, Promotion
 from mads_core.google.bidding import Strategy
 from mads_core.google.entity import Status
 from mads_core.google.kinds import Kind
@@ -137,6 +137,16 @@ class Market:
     untranslated: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Sale:
+    """A promotion that had not ended when the input was read. Any texts are the advertiser's own for it."""
+
+    promotion: Promotion
+    is_running: bool
+    headline: str = ""
+    description: str = ""
+
+
 @dataclass(frozen=True)
 class Input:
     """`notes` says what reading left out or could not use. `files` maps a name in `input/` to its source.
@@ -159,6 +169,8 @@ class Input:
     schedule: tuple[Hours, ...] = ()
     pin_subject: bool = True
     pinned: tuple[Pin, ...] = ()
+    sales: tuple[Sale, ...] = ()
+    price_assets: bool = False
     keyword_stats: tuple[KeywordStat, ...] = ()
     # What came from Google Ads: the places by the names that they were given, and perhaps the statistics.
     verified: dict[str, Place] = field(default_factory=dict)

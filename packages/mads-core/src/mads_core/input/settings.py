@@ -27,6 +27,7 @@ class CampaignSettings:
     search_bidding: Strategy
     schedule: tuple[Hours, ...]
     pin_subject: bool
+    price_assets: bool
 
 
 def read_budget(section: Section) -> Budget:
@@ -75,7 +76,8 @@ def read_campaigns(section: Section) -> CampaignSettings:
     )
     schedule = read_schedule(section)
     pin_subject = section.optional("pin_subject", values.flag) is not False
-    return CampaignSettings(formats, bidding or Strategy.MANUAL_CPC, schedule, pin_subject)
+    price_assets = section.optional("price_assets", values.flag) is not False
+    return CampaignSettings(formats, bidding or Strategy.MANUAL_CPC, schedule, pin_subject, price_assets)
 
 
 def read_schedule(section: Section) -> tuple[Hours, ...]:

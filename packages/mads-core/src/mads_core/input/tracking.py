@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 from typing import TypeVar
 
+from mads_core.google.assets import Promotion
 from mads_core.input.model import Business, CatalogItem, Input, Page
 
-_Linked = TypeVar("_Linked", Business, CatalogItem, Page)
+_Linked = TypeVar("_Linked", Business, CatalogItem, Page, Promotion)
 
 _ADDRESS = re.compile(r"([^?#]*)\??([^#]*)(.*)")
 
@@ -33,6 +34,7 @@ def without_doubled_tags(advertiser: Input) -> Input:
         advertiser,
         business=replace(relinked(business), pages=tuple(map(relinked, business.pages))),
         catalog=tuple(map(relinked, advertiser.catalog)),
+        sales=tuple(replace(each, promotion=relinked(each.promotion)) for each in advertiser.sales),
         markets=tuple(map(without_doubled_tags, advertiser.markets)),
         focus=focus and replace(focus, urls=tuple(map(untagged, focus.urls))),
     )

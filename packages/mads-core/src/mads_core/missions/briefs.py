@@ -51,6 +51,7 @@ def business_brief(advertiser: Input) -> Brief:
             "offers": business.offers,
             "highlights": business.highlights,
             "pinned_lines": {position_of(line): line.text for line in advertiser.pinned},
+            "promotions": [each.promotion.label for each in advertiser.sales if each.is_running],
             "brand_terms": business.brand_terms,
             "competitors": business.competitors,
             "avoid": business.avoid,

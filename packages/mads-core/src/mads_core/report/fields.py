@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 from mads_core.drafting.drafts import PlannedCampaign, PlannedGroup
 from mads_core.google import limits
 from mads_core.google.account import AssetGroup, Keyword, Match, SearchAd
-from mads_core.google.assets import Asset
+from mads_core.google.assets import Asset, Derived
 from mads_core.google.changes import field_title
 from mads_core.google.entity import Entity
 from mads_core.google.kinds import IMAGE_KINDS, Kind
@@ -17,7 +17,7 @@ from mads_core.rules.claims.texts import SEARCH_SLOTS
 
 Subject = Entity | PlannedCampaign | PlannedGroup
 
-ASSET_TYPES: dict[str, Any] = {each.noun: each for each in get_args(Asset)}
+ASSET_TYPES: dict[str, Any] = {each.noun: each for each in get_args(Asset) if not issubclass(each, Derived)}
 MONEY = ("daily_budget", "max_cpc")
 # Besides what a type declares as its texts and pages.
 _ALSO_SET = ("name", "theme", "final_url", "business_name", "search_themes", *MONEY)

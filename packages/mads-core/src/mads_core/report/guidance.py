@@ -7,6 +7,7 @@ from mads_core.google.account import Account, Campaign
 from mads_core.google.assets import Snippet
 from mads_core.google.bidding import MaximizeConversions
 from mads_core.google.changes import Create, Update
+from mads_core.google.editor.by_hand import asset_steps
 from mads_core.google.entity import Status
 from mads_core.google.snippets import snippet_header
 from mads_core.google.walk import of_type
@@ -100,6 +101,8 @@ def _to_do(outcome: Outcome, figures: Figures, open_claims: int) -> Iterator[Lin
         len(group.pictures) for each in outcome.account.campaigns for group in each.asset_groups
     ):
         yield Link(f"{figures.counted(pictures, 'picture')} to attach in Editor", "import")
+    if not outcome.may_be_live and (assets := len([*asset_steps(Account(), outcome.account)])):
+        yield Link(f"{figures.counted(assets, 'asset')} to add by hand, or to push", "import")
     if outcome.is_rule_based:
         yield Link("A rule-based draft to read through", "campaigns")
 
@@ -118,7 +121,9 @@ def cautions(outcome: Outcome) -> Iterator[Point]:
         yield Point("Look at this first", items=outcome.cautions)
     if outcome.steps:
         title = f"In a live account, take {counted(len(outcome.steps), 'step')} by hand"
-        yield Point(title, "No file can, and until then these stay in force.", items=first(outcome.steps))
+        yield Point(
+            title, "No file can, and until then the account keeps what it has.", items=first(outcome.steps)
+        )
     if outcome.pauses:
         yield Point("The change file pauses running ads", "It pauses:", items=first(outcome.pauses))
     if enables := [node.in_words for node in outcome.impact.enables]:
@@ -290,8 +295,14 @@ def checklist(outcome: Outcome, campaigns: Sequence[CampaignSummary]) -> Iterato
     if outcome.steps:
         yield Point(
             "Do these by hand",
-            "An import never deletes, so an account that holds the earlier run keeps them.",
+            "No file makes these changes to an account that holds the earlier run.",
             items=outcome.steps,
+        )
+    if not export.is_adopted(outcome.account) and (assets := tuple(asset_steps(Account(), outcome.account))):
+        yield Point(
+            "In a new account, add these assets by hand",
+            "No file can carry them. Add them in Google Ads, or let `mads push` send them.",
+            items=assets,
         )
     yield from _picture_steps(outcome, campaigns)
     if any(isinstance(campaign.bidding, MaximizeConversions) for campaign in outcome.account.campaigns):

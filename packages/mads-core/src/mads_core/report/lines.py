@@ -8,6 +8,7 @@ from itertools import chain
 from mads_core.drafting.drafts import BrandKit
 from mads_core.google import limits
 from mads_core.google.account import Account, SearchAd
+from mads_core.google.assets import Derived
 from mads_core.google.entity import Entity
 from mads_core.google.walk import enabled, texts_of
 from mads_core.report.figures import Figures
@@ -57,10 +58,13 @@ def pins_of(entity: Entity, among: str) -> dict[str, int]:
 
 def as_extensions(assets: Iterable[Entity]) -> tuple[list[str], list[str]]:
     """The lines and the buttons under an ad. What has a page, or no text to show, is a button."""
-    lines, buttons = [], []
+    lines: list[str] = []
+    buttons = []
     for asset in enabled(assets):
         texts = texts_of(asset)
-        if asset.URLS or not texts:
+        if isinstance(asset, Derived):
+            lines += asset.shown
+        elif asset.URLS or not texts:
             buttons.append(asset.label)
         else:
             lines.append(", ".join(texts) if asset.label in texts else f"{asset.label}: {', '.join(texts)}")

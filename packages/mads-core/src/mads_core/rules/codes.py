@@ -71,4 +71,5 @@ RULES: dict[str, str] = {
     "W40": "Google has disapproved an enabled row of an export",
     "W41": "The auditor finds no fact behind a text that mads may not rewrite, such as a person's",
     "W60": "A campaign of a kind that cannot pin runs without the `[[pinned]]` lines",
+    "W61": "A promotion has ended since the run was made, and its ads still mention it",
 }

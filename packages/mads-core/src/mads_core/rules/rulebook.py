@@ -296,6 +296,9 @@ class Rulebook:
         issues = self._walker.strict.text("", text, _ANY_TEXT, tuple(entity_ids))
         return not any(issue.code in ("E04", "E05", "E40", "E41", "W01", "W02") for issue in issues)
 
+    def text_is_sound(self, text: str, slot: Slot, scope: Scope) -> bool:
+        return not errors_in(self.text("", text, slot, scope))
+
     def text(self, path: str, text: str, slot: Slot, scope: Scope) -> list[Issue]:
         return self._walker.strict.text(path, text, slot, scope)
 

@@ -41,6 +41,7 @@ class Wording:
         self._brand_words = {
             word for name in (business.name, *business.brand_terms) for word in folded_words(name)
         }
+        self._brand_words |= {word for each in advertiser.sales for word in folded_words(each.promotion.code)}
         first, last = _JOINING.get(base_language(business.language), ("&", "&"))
         self._dangling = re.compile(rf"^(?:{first}|&)(?= )|(?<= )(?:{last}|&)$", re.IGNORECASE)
 

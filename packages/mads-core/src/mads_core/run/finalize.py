@@ -7,6 +7,8 @@ from functools import cached_property
 from mads_core.drafting.cross_negatives import add_cross_negatives, without_unwanted_keywords
 from mads_core.drafting.drafts import Drafts
 from mads_core.drafting.markets import Share, shares, together
+from mads_core.drafting.prices import with_prices
+from mads_core.drafting.promotions import with_promotions
 from mads_core.drafting.resolve import own_negatives, resolve_account
 from mads_core.drafting.texts import reworded
 from mads_core.events import Emit, Step
@@ -59,8 +61,9 @@ class Finalizer:
     async def assembled(self) -> Finalized:
         """The account that the drafts give now, merged into the one that stands. It is not checked yet."""
         workspace = self.run.workspace
-        drafted = together(map(self._drafted, self._shares(self._standing)))
-        notes: list[str] = []
+        resolved = [self._drafted(each) for each in self._shares(self._standing)]
+        drafted = together(part for part, _ in resolved)
+        notes = list(dict.fromkeys(note for _, some in resolved for note in some))
         checks, can_draw, skips = None, True, self.config.skip_dead_pages
         # Pages come before pictures, so that none is paid for that would lead to a dead one.
         if self.checker:
@@ -68,12 +71,15 @@ class Finalizer:
             # With every page gone it is the site that is down, and that pauses no account.
             skips &= not self._standing.campaigns or any(each.verdict != "dead" for each in checks)
             if skips:
-                drafted, notes = without_dead_pages(drafted, self._standing, checks)
+                drafted, left_out = without_dead_pages(drafted, self._standing, checks)
+                notes += left_out
             can_draw = skips or not errors_in(_page_issues(merged, checks))
+        dead = {each.url for each in checks or () if skips and each.verdict == "dead"}
         parts, skipped = [], []
         for advertiser, drafts, part in self._shares(drafted):
+            priced = with_prices(part, drafts, advertiser, self.rules.of(advertiser).text_is_sound, dead)
             drawn, picture_notes = await self._with_pictures(
-                advertiser, part, self.image_model if can_draw else None
+                advertiser, priced, self.image_model if can_draw else None
             )
             crossed, not_added = add_cross_negatives(drawn, drafts.plan, advertiser.business)
             parts.append(crossed)
@@ -114,9 +120,12 @@ class Finalizer:
     def _shares(self, account: Account) -> list[Share]:
         return shares(self.run.workspace.input, self._drafts, account)
 
-    def _drafted(self, share: Share) -> Account:
-        drafted = resolve_account(*share, self.rules.of(share.advertiser).resolved)
-        return without_unwanted_keywords(drafted, share.advertiser) if self.run.workspace.parent else drafted
+    def _drafted(self, share: Share) -> tuple[Account, list[str]]:
+        rules = self.rules.of(share.advertiser)
+        drafted = resolve_account(*share, rules.resolved)
+        if self.run.workspace.parent:
+            drafted = without_unwanted_keywords(drafted, share.advertiser)
+        return with_promotions(drafted, share.advertiser, rules.text_is_sound)
 
     @cached_property
     def _standing(self) -> Account:

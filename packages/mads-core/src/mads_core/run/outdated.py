@@ -1,7 +1,7 @@
 """Finding the drafted texts that changed input no longer bears out, as far as code can."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -58,10 +58,10 @@ class _Lost:
         return lacks_a_condition or not self.words.isdisjoint(words)
 
 
-def _losses(old: Source, new: Source) -> dict[str, _Lost]:
+def _losses(old: Source, new: Source, still_sold: Iterable[str] = ()) -> dict[str, _Lost]:
     said = (new.name, *new.statements)
     fresh = [each for each in said if each != old.name and each not in old.statements]
-    kept = frozenset(folded_words(" ".join((*new.statements, *new.names))))
+    kept = frozenset(folded_words(" ".join((*new.statements, *new.names, *still_sold))))
     return {
         was: _Lost(was, "".join(get_close_matches(was, fresh, 1, 0.5)), frozenset(folded_words(was)) - kept)
         for was in (old.name, *old.statements)
@@ -81,7 +81,7 @@ class OutdatedTexts:
         self._rules, self._old_rules, self._has_auditor = rules, Rulebook(old), has_auditor
         was, now = self._old_rules.facts, rules.facts
         self._echoes, self._old_lines = Echoes(was), {line.text for line in old.pinned}
-        self._of_business = _losses(was.business, now.business)
+        self._of_business = _losses(was.business, now.business, (each.promotion.target for each in old.sales))
         self._of_items = {
             item.id: _losses(was.item(item.id), now.item(item.id))
             for item in new.catalog

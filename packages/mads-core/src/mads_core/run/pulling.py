@@ -17,6 +17,7 @@ from mads_core.google.api.export import with_verdicts
 from mads_core.google.api.reader import read_snapshot
 from mads_core.google.changes import Update, diff
 from mads_core.google.editor import EditorExport, read_editor
+from mads_core.google.editor.by_hand import with_rowless
 from mads_core.google.editor.reader import HOW_TO_EXPORT
 from mads_core.google.entity import Hold, Origin
 from mads_core.google.identity import identify
@@ -162,6 +163,7 @@ def _take_export(path: Path, successor: Successor, confirmed: bool, keep_live: C
             f"Google Ads lacks the changes of {counted(len(runs), 'run')} ({few(runs)}), so the change file "
             f"has them again. If someone undid a run's on purpose, pull with --keep-live {runs[0]}.",
         )
+    live = with_rowless(live, base)
     _require_a_campaign(path, base, live)
     _require_the_whole(path, base, live, confirmed)
     successor.take(base, live, Origin.LIVE)

@@ -2,6 +2,7 @@
 
 from contextlib import AsyncExitStack
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from mads_core.drafting.adoption import with_items_tied
@@ -47,9 +48,10 @@ async def update(
     *,
     advertiser: Input | None = None,
     confirmed: bool = False,
+    today: date | None = None,
     lookup: Lookup | None = None,
 ) -> Outcome:
-    """Make a new run that follows the input, by default read again from where it was.
+    """Make a new run that follows the input, by default read again from where it was, as of `today`.
 
     With nothing to do, the outcome is the old run, untouched. A change that looks like a mistake, such as
     most items gone at once, is an `InputError` unless it is `confirmed`.
@@ -57,7 +59,7 @@ async def update(
     with EventLog(events) as log:
         successor = Successor(old := read_run(find_run(run_dir)), "input")
         config = (config or RunConfig()).remembering(old.workspace.settings)
-        advertiser = advertiser or _read_again(old)
+        advertiser = advertiser or _read_again(old, today)
         if lookup:
             advertiser = await lookup.completed(advertiser, old.workspace.input, log.emit)
         rules = bring_up_to_date(successor, advertiser, config, drivers, confirmed=confirmed)
@@ -71,9 +73,9 @@ async def update(
         return await successor.execute(drivers, web, config, log, rules)
 
 
-def _read_again(run: StoredRun) -> Input:
+def _read_again(run: StoredRun, today: date | None) -> Input:
     if path := source_of(run.run_dir, run.workspace):
-        return load_input(path)
+        return load_input(path, today=today)
     was = f"is no longer at {run.workspace.source[-1]}" if run.workspace.source else "has no known place"
     raise InputError(
         f"--business: this run's business.toml {was}; name it", remedy=Repeat({"business": "business.toml"})

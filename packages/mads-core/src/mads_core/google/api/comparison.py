@@ -9,6 +9,7 @@ from mads_core.google.api.alignment import aligned
 from mads_core.google.api.gallery import Gallery
 from mads_core.google.api.reader import Snapshot
 from mads_core.google.changes import Change, Create, Remove, apply, is_visible, one_by_one
+from mads_core.google.editor.words import has_row
 from mads_core.google.entity import Entity, Origin, Status
 from mads_core.google.identity import identify, identify_all
 from mads_core.google.landing import landed, with_missing, with_resources
@@ -126,11 +127,15 @@ def _was_removed(entity: Entity, removed: set[str]) -> bool:
 
 
 def _as_it_arrived(campaign: Campaign, now: Campaign, removed: set[str]) -> Campaign:
-    """Editor posts no image ad until someone attaches its pictures, and leaves such a group empty."""
-    held = {each.id for each in now.groups}
+    """Editor posts no image ad until someone attaches its pictures, and leaves such a group empty.
+
+    It posts no asset that has no row either.
+    """
+    held, linked = ({each.id for each in some} for some in (now.groups, now.assets))
     empty = {each.id: each for each in now.asset_groups if not each.headlines}
     return replace(
         campaign,
+        assets=tuple(each for each in campaign.assets if has_row(each) or each.id in linked),
         ad_groups=tuple(
             each for each in campaign.ad_groups if each.id in held or _was_removed(each, removed)
         ),

@@ -17,8 +17,30 @@ from mads_core.google.account import (
     Reach,
     SearchAd,
 )
-from mads_core.google.api.tables import AD_TEXTS, FLAG, MONEY, PAGE, TEXTS, Codec, Table, Values, choice
-from mads_core.google.assets import Asset, Call, Callout, Sitelink, Snippet
+from mads_core.google.api.tables import (
+    AD_TEXTS,
+    DATE,
+    FLAG,
+    MONEY,
+    PAGE,
+    TEXTS,
+    Codec,
+    Table,
+    Values,
+    cents_of,
+    choice,
+)
+from mads_core.google.assets import (
+    Asset,
+    Call,
+    Callout,
+    Money,
+    PriceRow,
+    Prices,
+    Promotion,
+    Sitelink,
+    Snippet,
+)
 from mads_core.google.bidding import Bidding, ManualCpc, MaximizeClicks, MaximizeConversions
 from mads_core.google.entity import Status
 from mads_core.google.kinds import Kind, Ratio
@@ -234,6 +256,16 @@ LINKED_PICTURES = {
 }
 BUSINESS_NAME, LOGO = "BUSINESS_NAME", "LOGO"
 
+_MONEY = Table(
+    Money, cents=("amount_micros", Codec(MONEY.write, cents_of)), currency="currency_code"
+).as_message()
+_PERCENT = Codec(lambda percent: percent and str(round(percent * 1e4)), lambda it: it and int(it) / 1e4)
+_WORDS = Codec(
+    lambda words: words.upper().replace(" ", "_"), lambda name: (name or "").lower().replace("_", " ")
+)
+_PRICE_ROW = Table(
+    PriceRow, header="header", description="description", price=("price", _MONEY), url="final_url"
+)
 # The field type of each asset's link, and its table.
 ASSETS: dict[type[Asset], tuple[str, Table[Any]]] = {
     Sitelink: (
@@ -256,6 +288,30 @@ ASSETS: dict[type[Asset], tuple[str, Table[Any]]] = {
         ),
     ),
     Call: ("CALL", Table(Call, phone="call_asset.phone_number", country="call_asset.country_code")),
+    Promotion: (
+        "PROMOTION",
+        Table(
+            Promotion,
+            target="promotion_asset.promotion_target",
+            percent_off=("promotion_asset.percent_off", _PERCENT),
+            amount_off=("promotion_asset.money_amount_off", _MONEY),
+            code="promotion_asset.promotion_code",
+            orders_over=("promotion_asset.orders_over_amount", _MONEY),
+            starts=("promotion_asset.start_date", DATE),
+            ends=("promotion_asset.end_date", DATE),
+            language="promotion_asset.language_code",
+            url=("final_urls", PAGE),
+        ),
+    ),
+    Prices: (
+        "PRICE",
+        Table(
+            Prices,
+            rows=("price_asset.price_offerings", _PRICE_ROW.as_list()),
+            about=("price_asset.type", _WORDS),
+            language="price_asset.language_code",
+        ),
+    ),
 }
 
 PLACE = Table(

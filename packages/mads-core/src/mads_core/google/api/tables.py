@@ -1,6 +1,7 @@
 """A table says where each field of a type lies in a resource, for reading and for writing alike."""
 
 from collections.abc import Callable, Iterator, Mapping
+from datetime import date
 from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -47,10 +48,11 @@ def nested(values: Values) -> Json:
 
 
 class Codec(NamedTuple):
-    """`read` is given None for a field that the reply leaves out."""
+    """`read` is given None for a field that the reply leaves out. A message is selected by its `leaves`."""
 
     write: Callable[[Any], Any]
     read: Callable[[Any], Any]
+    leaves: tuple[str, ...] = ()
 
 
 def cents_of(micros: Any) -> Cents:
@@ -69,6 +71,7 @@ MONEY = Codec(
     lambda cents: str(cents * _MICROS_IN_A_CENT) if cents else None, lambda each: cents_of(each) or None
 )
 PAGE = Codec(lambda url: [url] if url else None, lambda urls: urls[0] if urls else "")
+DATE = Codec(lambda day: day and day.isoformat(), lambda text: date.fromisoformat(text) if text else None)
 AD_TEXTS = Codec(
     lambda texts: [{"text": text} for text in texts],
     lambda texts: tuple([each["text"] for each in texts or ()]),
@@ -85,7 +88,22 @@ class Table(Generic[Value]):
         ]
 
     def selected(self, resource: str) -> Iterator[str]:
-        return (f"{resource}.{path}" for _, path, _ in self._fields)
+        for _, path, codec in self._fields:
+            yield from [f"{resource}.{path}.{leaf}" for leaf in codec.leaves] or [f"{resource}.{path}"]
+
+    def as_message(self) -> Codec:
+        """For a field that holds one of these, or nothing."""
+        return Codec(
+            lambda value: value and nested(self.write(value)),
+            lambda body: self.read(body) if body else None,
+            tuple(path for _, path, _ in self._fields),
+        )
+
+    def as_list(self) -> Codec:
+        one = self.as_message()
+        return Codec(
+            lambda values: [*map(one.write, values)], lambda bodies: tuple(map(self.read, bodies or ()))
+        )
 
     def write(self, value: Value) -> Values:
         return {path: codec.write(getattr(value, name)) for name, path, codec in self._fields}

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from mads_core.google.account import Account
 from mads_core.google.changes import Change, Update, diff
 from mads_core.google.editor import words
+from mads_core.google.editor.by_hand import asset_steps
 from mads_core.google.editor.rows import Cells, EditorRow, account_rows
 from mads_core.google.editor.writer import write_rows
 from mads_core.google.entity import Editable, Hold, Status
@@ -57,6 +58,7 @@ def change_file(before: Account, after: Account, currency: str = "") -> ChangeFi
             for key, row in old.items()
             if key not in new and _needs_a_hand(row, new)
         ),
+        *asset_steps(before, after),
         *_picture_steps(changes),
     ]
     return ChangeFile(write_rows([cells for _, cells in edits]) if edits else None, tuple(steps))

@@ -136,7 +136,7 @@ def _location(location: Location) -> Cells:
 
 
 def _asset_rows(assets: Iterable[Asset], parents: Parents, names: Cells) -> Iterator[EditorRow]:
-    for asset in assets:
+    for asset in filter(words.has_row, assets):
         values = {column: getattr(asset, name) for name, column in words.ASSET_COLUMNS[type(asset)].items()}
         cells = {
             column: each if isinstance(each, str) else "\n".join(each) for column, each in values.items()

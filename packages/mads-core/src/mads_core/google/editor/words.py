@@ -5,6 +5,7 @@ from typing import Literal
 from mads_core.google.account import Match
 from mads_core.google.assets import Asset, Call, Callout, Sitelink, Snippet
 from mads_core.google.bidding import Bidding, ManualCpc, MaximizeClicks, MaximizeConversions
+from mads_core.google.entity import Entity
 from mads_core.google.kinds import Kind
 
 PARENT_COLUMNS = ("Campaign", "Ad Group", "Asset Group")
@@ -63,3 +64,8 @@ POLITICAL = "Has EU political ads"
 NOT_POLITICAL = "Doesn't have EU political ads"
 NEGATIVE = "Negative"
 CAMPAIGN_NEGATIVE = "Campaign Negative"
+
+
+def has_row(entity: Entity) -> bool:
+    """No export is known that shows the columns of the other assets."""
+    return not isinstance(entity, Asset) or type(entity) in ASSET_COLUMNS

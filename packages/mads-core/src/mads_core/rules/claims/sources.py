@@ -32,7 +32,9 @@ def of_business(advertiser: Input) -> Source:
         pages=[*(page.name for page in business.pages), focus.name if focus else ""],
         advertises_in=[place.label for place in business.locations[:_MOST_PLACES]],
     )
-    lines = (line.text for line in advertiser.pinned)
+    lines = [line.text for line in advertiser.pinned]
+    for sale in (each for each in advertiser.sales if each.is_running):
+        lines += filter(None, (sale.promotion.label, sale.headline, sale.description))
     return Source(business.name, (*sentences(business.description), *business.highlights, *lines), labels)
 
 

@@ -1,0 +1,145 @@
+"""Promotions: an asset for each, and its texts in the drafted ads while it runs."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from mads_core.drafting.language import language_of, upper_first
+from mads_core.drafting.placeholders import fillings, locale_of, shown_price
+from mads_core.drafting.subjects import IsSound, narrow_lines
+from mads_core.google import limits
+from mads_core.google.account import Account, AdGroup, Campaign, SearchAd
+from mads_core.google.assets import Promotion
+from mads_core.google.entity import GENERATED
+from mads_core.google.limits import Slot
+from mads_core.input.model import Input, Sale
+from mads_core.support.text import normalize, tidy
+
+_SLOTS = {
+    "headlines": Slot("headline", limits.HEADLINE, is_headline=True),
+    "descriptions": Slot("description", limits.DESCRIPTION),
+}
+# After the texts that name the ad's subject.
+_PLACES = {"headlines": limits.SUBJECT_HEADLINES, "descriptions": 1}
+
+
+@dataclass(frozen=True, slots=True)
+class _Offer:
+    """`texts` are by their list. Unless it `is_general`, it is for the groups of which it `is_about`."""
+
+    texts: dict[str, str]
+    is_general: bool
+    is_about: Callable[[AdGroup], bool]
+
+
+def with_promotions(account: Account, advertiser: Input, is_sound: IsSound) -> tuple[Account, list[str]]:
+    """With a note on each running promotion that no ad mentions."""
+    if not (advertiser.sales and account.campaigns):
+        return account, []
+    offers = {each: _offer(each, advertiser, is_sound) for each in advertiser.sales if each.is_running}
+    # An ad takes one promotion, the nearest to its subject.
+    ranked = sorted((each for each in offers.values() if each.texts), key=lambda each: each.is_general)
+    used: list[_Offer] = []
+
+    def offered(group: AdGroup) -> AdGroup:
+        if not (offer := next((each for each in ranked if each.is_general or each.is_about(group)), None)):
+            return group
+        ads = tuple(_with_texts(ad, offer.texts) if ad.origin in GENERATED else ad for ad in group.ads)
+        used.extend([offer] if ads != group.ads and offer not in used else [])
+        return replace(group, ads=ads)
+
+    def promoted(campaign: Campaign) -> Campaign:
+        if not campaign.kind.traits.answers_searches:
+            return campaign
+        # One that a person has typed into Google Ads already would show twice.
+        theirs = {normalize(each.label) for each in campaign.assets}
+        assets = (
+            each.promotion for each in advertiser.sales if normalize(each.promotion.label) not in theirs
+        )
+        return replace(
+            campaign, assets=(*campaign.assets, *assets), ad_groups=tuple(map(offered, campaign.ad_groups))
+        )
+
+    account = replace(account, campaigns=tuple(map(promoted, account.campaigns)))
+    reasons = {
+        True: "no ad that mads wrote is about its target and free of another promotion",
+        False: "no text for it passes the rules, so give it a headline or a description that does",
+    }
+    return account, [
+        f'Only its asset shows the promotion "{sale.promotion.label}": {reasons[bool(offer.texts)]}.'
+        for sale, offer in offers.items()
+        if offer not in used
+    ]
+
+
+def _offer(sale: Sale, advertiser: Input, is_sound: IsSound) -> _Offer:
+    promotion, language = sale.promotion, language_of(advertiser.business.language)
+    choices = {
+        "headlines": [sale.headline]
+        if sale.headline
+        else _headlines(promotion, advertiser.business.language),
+        "descriptions": (
+            [sale.description] if sale.description else _descriptions(promotion, advertiser.business.language)
+        ),
+    }
+    texts = {
+        among: text
+        for among, some in choices.items()
+        if (text := next((each for each in some if is_sound(each, _SLOTS[among], ())), ""))
+    }
+    shared = {advertiser.business.url, *(page.url for page in advertiser.business.pages)}
+    page = advertiser.own_spelling(promotion.url)
+    if page not in shared and (ids := {item.id for item in advertiser.catalog if item.url == page}):
+        return _Offer(texts, False, lambda group: bool(group.items) and ids.issuperset(group.items))
+    subject = language.roots(narrow_lines([promotion.target], advertiser).get(promotion.target, ""))
+
+    def is_about(group: AdGroup) -> bool:
+        items = [advertiser.items[each] for each in group.items if each in advertiser.items]
+        # An item goes by its category, since a `Mug Lid` is no mug.
+        fits = [subject <= language.roots(it.category) or subject == language.roots(it.name) for it in items]
+        return all(fits) if items else subject <= language.roots(group.name)
+
+    return _Offer(texts, not subject, is_about)
+
+
+def _values(promotion: Promotion, tag: str) -> dict[str, str]:
+    from babel.dates import format_skeleton
+    from babel.numbers import format_percent
+
+    locale = locale_of(tag) or "en"
+    percent = tidy(format_percent((promotion.percent_off or 0) / 100, locale=locale))
+    return {
+        "target": promotion.target,
+        "off": shown_price(str(promotion.amount_off), tag) or percent,
+        "code": promotion.code,
+        "least": shown_price(str(promotion.orders_over), tag),
+        "ends": tidy(format_skeleton("MMMMd", promotion.ends, locale=locale)) if promotion.ends else "",
+    }
+
+
+def _headlines(promotion: Promotion, tag: str) -> Iterator[str]:
+    """None has room for a least order, without which the offer would be false."""
+    language = language_of(tag)
+    values = _values(promotion, tag) | {"target": language.title(promotion.target)}
+    return map(upper_first, () if promotion.orders_over else fillings(language.promotion_headline, values))
+
+
+def _descriptions(promotion: Promotion, tag: str) -> Iterator[str]:
+    """Only the first filling has every condition."""
+    language, values = language_of(tag), _values(promotion, tag)
+    if offer := upper_first(next(fillings(language.promotion_description, values), "")):
+        yield from (f"{offer} {end}" for end in fillings(language.promotion_end, values))
+        yield offer
+
+
+def _with_texts(ad: SearchAd, texts: dict[str, str]) -> SearchAd:
+    """In a full ad, the last text that is not pinned makes room."""
+    changed: dict[str, Any] = {}
+    for among, text in texts.items():
+        own = list(getattr(ad, among))
+        loose = [each for each in own if not any((pin.among, pin.text) == (among, each) for pin in ad.pins)]
+        if loose and normalize(text) not in map(normalize, own):
+            if len(own) >= limits.AD_TEXTS[among].count.most:
+                own.remove(loose[-1])
+            changed[among] = (*own[: _PLACES[among]], text, *own[_PLACES[among] :])
+    return replace(ad, **changed)

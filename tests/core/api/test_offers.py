@@ -1,0 +1,61 @@
+"""Promotions and price assets, which only a push can send."""
+
+from datetime import date
+
+from mads_core.google.assets import Promotion
+from mads_core.google.walk import of_type
+from tests.support.editor import ACCOUNT_FILE, rows_in
+from tests.support.google_ads.views import import_editor
+
+SALE = '[[promotions]]\ntarget = "Mugs"\npercent_off = 20\nstarts = 2090-03-01\nends = 2090-03-15'
+
+
+def linked(live, field_type):
+    links = (each for each in live.account.all("campaignAsset") if each["fieldType"] == field_type)
+    return [live.account.get(each["asset"]) for each in links]
+
+
+async def test_a_promotion_is_sent_in_googles_units_and_unlinked_when_it_ends(running, live):
+    running.settings["more"] = SALE
+    await running.update()
+    await live.push()
+    assert linked(live, "PROMOTION")[0]["promotionAsset"] == {
+        "promotionTarget": "Mugs",
+        "percentOff": "200000",
+        "startDate": "2090-03-01",
+        "endDate": "2090-03-15",
+        "languageCode": "en",
+    }
+    await live.assert_in_step()
+    await running.update(today=date(2090, 3, 16))
+    await live.push()
+    assert linked(live, "PROMOTION") == []
+
+
+async def test_a_new_price_replaces_the_asset(running, live):
+    running.items["harbor-mug"]["price"] = "21.50 USD"
+    await running.update()
+    await live.push()
+    rows = [row for each in linked(live, "PRICE") for row in each["priceAsset"]["priceOfferings"]]
+    prices = [row["price"] for row in rows if row["header"] == "Harbor Mug"]
+    assert prices == [{"amountMicros": "21500000", "currencyCode": "USD"}] * 2
+    await live.assert_in_step()
+
+
+async def test_one_that_a_person_unlinks_stays_out(running, live):
+    running.settings["more"] = SALE
+    await running.update()
+    await live.push()
+    for link in [each for each in live.account.all("campaignAsset") if each["fieldType"] == "PROMOTION"]:
+        live.account.remove(link)
+    await live.pull()
+    await running.update(today=date(2090, 3, 2))
+    await live.push()
+    assert (linked(live, "PROMOTION"), of_type(Promotion, running.campaign("catalog").assets)) == ([], [])
+
+
+async def test_a_push_adds_them_to_an_account_that_editor_imported(shop, live):
+    import_editor(live.account, rows_in(shop.last.run_dir / ACCOUNT_FILE))
+    await live.push()
+    assert len(linked(live, "PRICE")) == 2
+    await live.assert_in_step()
