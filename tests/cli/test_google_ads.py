@@ -198,3 +198,20 @@ def test_login_saves_a_private_file_and_lists_the_accounts(tmp_path, monkeypatch
             True,
         )
         assert "2 accounts" in mads("login", cwd=tmp_path).stdout
+
+
+async def test_the_input_names_the_account_unless_the_runs_went_elsewhere(tmp_path, google):
+    shop = Shop(tmp_path)
+    shop.settings["more"] = '[google_ads]\ncustomer_id = "123-456-7890"'
+    await shop.generate()
+    assert run(shop, "push", "out", "--yes", "--skip-url-check")[0] == 0
+    assert len(contents(google.account)) == 3
+    assert run(shop, "pull", "--into", "out", "--skip-url-check")[0] == 0
+    assert run(shop, "check", "--business", "business.toml", "--skip-url-check")[0] == 0
+    shop.settings["more"] = '[google_ads]\ncustomer_id = "999-456-7890"'
+    await shop.update()
+    for command in (("push", "out", "--yes"), ("pull", "--into", "out")):
+        code, said = run(shop, *command, "--skip-url-check")
+        assert (code, "google_ads.customer_id: is 999-456-7890, but" in said) == (2, True)
+    code, said = run(shop, *PUSH)
+    assert (code, "not the account that google_ads.customer_id names" in said) == (0, True)

@@ -83,6 +83,7 @@ def write_every_kind(folder, **business):
             },
             {"target": "Tins", "amount_off": 5, "orders_over": 40},
         ],
+        google_ads={"tracking_template": "{lpurl}?c={mads_campaign}", "labels": ["mads", "Tea"]},
         campaigns={"formats": EVERY_KIND},
     )
     return folder / "business.toml"

@@ -23,11 +23,13 @@ PARENTS = {
     "campaign": None,
     "asset": None,
     "sharedSet": None,
+    "label": None,
     "customerAsset": None,
     "customerNegativeCriterion": None,
     "sharedCriterion": "sharedSet",
     "campaignCriterion": "campaign",
     "campaignAsset": "campaign",
+    "campaignLabel": "campaign",
     "campaignSharedSet": "campaign",
     "adGroup": "campaign",
     "assetGroup": "campaign",
@@ -46,7 +48,14 @@ _DEFAULTS_BY_CHANNEL = {
     "DEMAND_GEN": {"demandGenCampaignSettings": {"upgradedTargeting": True}},
 }
 _CRITERIA = ("keyword", "location", "language", "proximity", "adSchedule", "searchTheme", "userList")
-_NO_STATUS = ("asset", "campaignBudget", "sharedCriterion", "assetGroupSignal", "customerNegativeCriterion")
+_NO_STATUS = (
+    "asset",
+    "campaignLabel",
+    "campaignBudget",
+    "sharedCriterion",
+    "assetGroupSignal",
+    "customerNegativeCriterion",
+)
 
 
 def capitals(name):
@@ -181,6 +190,8 @@ class Account:
 
     def _id(self, kind, row):
         parent = [row[PARENTS[kind]].rpartition("/")[2]] if PARENTS[kind] else []
+        if kind == "campaignLabel":
+            return f"{parent[0]}~{row['label'].rpartition('/')[2]}"
         if "fieldType" in row:
             return "~".join([*parent, row["asset"].rpartition("/")[2], row["fieldType"]])
         if criterion := next((row[each] for each in _CRITERIA if each in row), None):

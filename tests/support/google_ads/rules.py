@@ -200,6 +200,9 @@ def _check_policy(account, kind, row, change):
 def _campaign(account, row, *_):
     for field in ("name", "advertisingChannelType", "campaignBudget", "containsEuPoliticalAdvertising"):
         require(field in row, "fieldError.REQUIRED", field=field)
+    template = row.get("trackingUrlTemplate", "{lpurl}")
+    require("lpurl" in template, "urlFieldError.MISSING_TRACKING_URL_TEMPLATE_TAG")
+    require("{mads" not in template, "urlFieldError.INVALID_TAG_IN_TRACKING_URL_TEMPLATE")
     channel = row["advertisingChannelType"]
     bids = any(each in row for each in _BIDDING.get(channel, STRATEGIES)) or "biddingStrategy" in row
     require(bids, "contextError.OPERATION_NOT_PERMITTED_FOR_CONTEXT", field="campaign_bidding_strategy")
@@ -327,4 +330,5 @@ _NAME_CLASHES = {
     "assetGroup": "assetGroupError.DUPLICATE_NAME",
     "campaignBudget": "campaignBudgetError.DUPLICATE_NAME",
     "asset": "assetError.DUPLICATE_ASSET_NAME",
+    "label": "labelError.DUPLICATE_NAME",
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -12,6 +13,7 @@ from mads_core.google.api import Candidate, Customer, open_customer
 from mads_core.support.text import printable, quoted
 
 if TYPE_CHECKING:
+    from mads_core.input import Input
     from mads_core.run import Lookup
 
 
@@ -25,8 +27,15 @@ async def connected(customer: str) -> AsyncIterator[Customer]:
 
 @asynccontextmanager
 async def file_or_customer(
-    path: str | None, customer: str | None, what: str = "a file"
+    path: str | None,
+    customer: str | None,
+    advertiser: "Input | None",
+    run: str | None = None,
+    what: str = "a file",
 ) -> AsyncIterator[str | Customer]:
+    """With neither, the account that the `advertiser` names, or else the `run`'s usual one."""
+    if not (path or customer):
+        customer = _customer_by_default(advertiser, run)
     if path and not customer:
         yield path
     elif customer and not path:
@@ -34,6 +43,15 @@ async def file_or_customer(
             yield account
     else:
         raise InputError(f"name {what}, or give --customer{', but not both' if path else ''}")
+
+
+def _customer_by_default(advertiser: "Input | None", run: str | None) -> str:
+    from mads_core.run.push_plan import named_customer, usual_customer
+
+    named = advertiser.google_ads.customer_id if advertiser else ""
+    if not (run and Path(run).is_dir()):
+        return named
+    return usual_customer(run, named) if named or named_customer(run) else ""
 
 
 @asynccontextmanager

@@ -12,8 +12,8 @@ from mads_cli.render import Summary
 from mads_cli.session import BAD_INPUT, asking, can_ask
 from mads_core.events import EventLog, EventSink, Step, Validation
 from mads_core.google.account import Campaign
-from mads_core.google.api.client import dashed
 from mads_core.google.changes import Change
+from mads_core.google.customer_id import dashed
 from mads_core.issues import errors_in, warnings_in
 from mads_core.remedies import Repeat, command_line
 from mads_core.report.push import against_quota, change_lines, tally

@@ -8,7 +8,7 @@ from pathlib import Path
 from mads_cli.render import Summary
 from mads_cli.session import asking
 from mads_core.google.api import Customer, list_customers
-from mads_core.google.api.client import dashed
+from mads_core.google.customer_id import dashed
 from mads_core.support.text import counted
 from mads_providers import GoogleAdsClient
 from mads_providers.google_ads.settings import has_identity, read_settings

@@ -49,7 +49,7 @@ def command(
         advertiser, config = load_input(business) if business else None, config_from(options, AgentConfig)
         provider = drivers_from(options | {"image_provider": "none"}) if auditor else nullcontext()
         async with (
-            file_or_customer(path, customer) as source,
+            file_or_customer(path, customer, advertiser) as source,
             provider as drivers,
             web_client(not skip_url_check) as web,
         ):

@@ -48,7 +48,7 @@ def command(
         config = config_from(options, OptimizeConfig)
         async with (
             drivers_from(options | {"image_provider": "none"}) as drivers,
-            file_or_customer(reports, customer, "the reports with --reports") as source,
+            file_or_customer(reports, customer, advertiser, account, "the reports with --reports") as source,
         ):
             result = await optimize(source, drivers, config, events, account=account, advertiser=advertiser)
         return _summary(result)

@@ -50,7 +50,10 @@ def command(
     async def work(events: "EventSink") -> "Summary":
         advertiser = load_input(business) if business else None
         config = config_from(options, RunConfig)
-        async with file_or_customer(export, customer) as source, web_client(not config.skip_url_check) as web:
+        async with (
+            file_or_customer(export, customer, advertiser, into) as source,
+            web_client(not config.skip_url_check) as web,
+        ):
             return summary_of(
                 await pull(
                     source, advertiser, web, config, events, into=into, confirmed=yes, keep_live=keep_live

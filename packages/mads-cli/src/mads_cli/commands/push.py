@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
 @click.command("push")
 @click.argument("run")
-@customer_option("The Google Ads account.  [default: the one that this folder was pushed to]")
+@customer_option(
+    "The Google Ads account.  [default: google_ads.customer_id, or where this folder was pushed]"
+)
 @click.option("--dry-run", is_flag=True, help="Have Google validate the plan, and change nothing.")
 @click.option("--yes", is_flag=True, help="Send the plan without asking.")
 @click.option(

@@ -39,7 +39,7 @@ from mads_core.google.pins import with_lines
 from mads_core.google.snippets import snippet_header
 from mads_core.google.walk import of_type, rebuilt
 from mads_core.input import Input
-from mads_core.input.model import Budget
+from mads_core.input.model import CAMPAIGN_TAG, Budget
 from mads_core.support.text import normalize
 
 ResolveGroup = Callable[[PlannedCampaign, PlannedGroup, GroupDraft, BrandKit | None], AdGroup]
@@ -229,6 +229,10 @@ def _set_up(campaign: Campaign, planned: PlannedCampaign, advertiser: Input) -> 
     takes_calls = traits.buys_keywords or traits.has_asset_groups
     call = (replace(business.phone, id="call-asset"),) if business.phone and takes_calls else ()
     unwanted = own_negatives(advertiser) if traits.answers_searches else ()
+    suffix, template = (
+        "" if traits.promotes_app else each.replace(CAMPAIGN_TAG, planned.id)
+        for each in (export.url_suffix, advertiser.google_ads.tracking_template)
+    )
     return replace(
         campaign,
         bidding=_bidding(planned, advertiser.budget),
@@ -236,7 +240,9 @@ def _set_up(campaign: Campaign, planned: PlannedCampaign, advertiser: Input) -> 
         locations=business.locations,
         excluded_locations=business.excluded_locations,
         schedule=() if traits.promotes_app else advertiser.schedule,
-        url_suffix="" if traits.promotes_app else export.url_suffix.replace("{mads_campaign}", planned.id),
+        url_suffix=suffix,
+        tracking_template=template,
+        labels=advertiser.google_ads.labels,
         eu_political_ads=export.eu_political_ads,
         app=advertiser.app if traits.promotes_app else None,
         negatives=tuple(dict.fromkeys((*campaign.negatives, *unwanted))),

@@ -260,6 +260,8 @@ class Campaign(Editable):
     schedule: tuple[Hours, ...] = ()
     reach: Reach = field(default_factory=Reach)
     url_suffix: str = ""
+    tracking_template: str = ""
+    labels: tuple[str, ...] = ()
     eu_political_ads: bool = False
     app: App | None = None
     ad_groups: tuple[AdGroup, ...] = ()

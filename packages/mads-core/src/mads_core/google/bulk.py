@@ -95,10 +95,16 @@ def _campaigns(campaigns: Sequence[Campaign], decimal_comma: bool) -> _Table:
             "EU political ads": "Yes" if campaign.eu_political_ads else "No",
             "Target CPA": _money(getattr(campaign.bidding, "target_cpa", None), decimal_comma),
             "Exclusion": _LIST_SEPARATOR.join(map(_place_name, campaign.excluded_locations)),
+            "Tracking template": campaign.tracking_template,
+            "Label": _LIST_SEPARATOR.join(campaign.labels),
         }
         for campaign in campaigns
     ]
-    unused = {name for name in ("Target CPA", "Exclusion") if not any(row[name] for row in rows)}
+    unused = {
+        name
+        for name in ("Target CPA", "Exclusion", "Tracking template", "Label")
+        if not any(row[name] for row in rows)
+    }
     header = [name for row in rows[:1] for name in row if name not in unused]
     yield header
     for row in rows:

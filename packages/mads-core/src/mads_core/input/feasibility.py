@@ -8,6 +8,7 @@ from mads_core.google.keywords import Negatives
 from mads_core.google.kinds import IMAGE_KINDS, Kind
 from mads_core.google.pins import always_shows, position_of
 from mads_core.input.model import Input
+from mads_core.input.tracking import doubled_tags
 from mads_core.support.money import format_cents
 
 Conflict = tuple[str, str]
@@ -51,6 +52,11 @@ def cautions(advertiser: Input) -> Iterator[str]:
     for term in business.brand_terms:
         if negative := next(negatives.blocking(term), None):
             yield f'Your negative "{negative.text}" blocks searches for your brand term "{term}".'
+    if doubled := doubled_tags(advertiser):
+        yield (
+            f"Both export.url_suffix and google_ads.tracking_template set {', '.join(doubled)}, so a page "
+            "gets each twice. Take them out of one."
+        )
     for line in (each for each in advertiser.pinned if not always_shows(each)):
         yield (
             f'Google does not always show {position_of(line)}. If "{line.text}" must be seen, pin it to '

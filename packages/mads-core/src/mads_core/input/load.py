@@ -17,6 +17,7 @@ from mads_core.input.business import read_business, read_focus
 from mads_core.input.catalog import read_catalog
 from mads_core.input.feasibility import cautions, conflicts
 from mads_core.input.feeds.products import Shop
+from mads_core.input.google_ads import read_google_ads
 from mads_core.input.logo import logo_problem
 from mads_core.input.markets import Markets
 from mads_core.input.model import Business, CatalogItem, Input
@@ -65,10 +66,12 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
     catalog = catalog_of(root, business) or ()
     stats, planner_notes = files.read("keywords.file", read_planner, budget.currency, language) or ((), ())
     promotions = Promotions(root, business, budget.currency, today or local_date())
+    google_ads, unused = read_google_ads(root.section("google_ads"))
     advertiser = Input(
         business=business,
         budget=budget,
-        export=read_export(root.section("export"), language),
+        export=read_export(root.section("export"), language, google_ads.tracking_template),
+        google_ads=google_ads,
         catalog=catalog,
         research=files.read("research.file", _read_markdown, limits.RESEARCH, language) or "",
         design=files.read("design.file", _read_markdown, limits.DESIGN, language) or "",
@@ -90,7 +93,7 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
         for key, message in conflicts(each, root.is_set):
             root.refuse(f"markets[{index}].daily" if each.market and key == "budget.daily" else key, message)
     root.finish()
-    notes = (*dict.fromkeys(catalog_notes), *planner_notes, *promotions.notes, *cautions(advertiser))
+    notes = (*dict.fromkeys(catalog_notes), *planner_notes, *unused, *promotions.notes, *cautions(advertiser))
     return replace(without_doubled_tags(advertiser), notes=notes)
 
 

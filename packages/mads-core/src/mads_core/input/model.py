@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from mads_core.input.planner import KeywordIndex
 
 MAIN_CATEGORIES = 20
+CAMPAIGN_TAG = "{mads_campaign}"
 DEFAULT_URL_SUFFIX = (
     "utm_source=google&utm_medium=cpc&utm_campaign={mads_campaign}&utm_content={adgroupid}&utm_term={keyword}"
 )
@@ -77,6 +78,15 @@ class ExportSettings:
     url_suffix: str = DEFAULT_URL_SUFFIX
     eu_political_ads: bool = False
     decimal_comma: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class GoogleAdsSettings:
+    """`customer_id` is ten digits. The others go on each campaign that mads plans."""
+
+    customer_id: str = ""
+    tracking_template: str = ""
+    labels: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,6 +168,7 @@ class Input:
     business: Business
     budget: Budget
     export: ExportSettings = field(default_factory=ExportSettings)
+    google_ads: GoogleAdsSettings = field(default_factory=GoogleAdsSettings)
     catalog: tuple[CatalogItem, ...] = ()
     research: str = ""
     design: str = ""

@@ -9,9 +9,10 @@ from mads_core.google.bidding import Strategy
 from mads_core.google.entity import Status
 from mads_core.google.kinds import Kind
 from mads_core.input import values
-from mads_core.input.model import DEFAULT_URL_SUFFIX, Budget, ExportSettings
+from mads_core.input.model import Budget, ExportSettings
 from mads_core.input.schedule import crowded_days, merge_hours, parse_hours
 from mads_core.input.section import Section
+from mads_core.input.tracking import default_suffix
 from mads_core.support.text import base_language, clean, quoted
 
 _DECIMAL_COMMA_LANGUAGES = ("pt", "es", "fr", "de", "it")
@@ -41,14 +42,14 @@ def read_budget(section: Section) -> Budget:
     )
 
 
-def read_export(section: Section, language: str) -> ExportSettings:
+def read_export(section: Section, language: str, tracking_template: str) -> ExportSettings:
     url_suffix = section.optional("url_suffix", _url_suffix)
     decimal_comma = section.optional("decimal_comma", values.flag)
     if decimal_comma is None:
         decimal_comma = base_language(language) in _DECIMAL_COMMA_LANGUAGES
     return ExportSettings(
         status=section.optional("status", values.one_of((Status.PAUSED, Status.ENABLED))) or Status.PAUSED,
-        url_suffix=DEFAULT_URL_SUFFIX if url_suffix is None else url_suffix,
+        url_suffix=default_suffix(tracking_template) if url_suffix is None else url_suffix,
         eu_political_ads=section.optional("eu_political_ads", values.flag) or False,
         decimal_comma=decimal_comma,
     )

@@ -1,22 +1,32 @@
-"""Pages whose addresses already carry the tracking parameters that the URL suffix adds."""
+"""Pages whose addresses already carry the tracking parameters that the URL suffix or the template adds."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeVar
 
 from mads_core.google.assets import Promotion
-from mads_core.input.model import Business, CatalogItem, Input, Page
+from mads_core.google.tagging import page_parameters
+from mads_core.input.model import DEFAULT_URL_SUFFIX, Business, CatalogItem, Input, Page
 
 _Linked = TypeVar("_Linked", Business, CatalogItem, Page, Promotion)
 
 _ADDRESS = re.compile(r"([^?#]*)\??([^#]*)(.*)")
 
 
+def default_suffix(template: str) -> str:
+    """The usual tags, but for those that the tracking template gives the page."""
+    given = _utm_tags(page_parameters(template))
+    return "&".join(each for each in DEFAULT_URL_SUFFIX.split("&") if _name(each) not in given)
+
+
+def doubled_tags(advertiser: Input) -> list[str]:
+    return sorted(set.intersection(*_tags_added(advertiser)))
+
+
 def without_doubled_tags(advertiser: Input) -> Input:
     """A feed's links often credit the feed. Beside the suffix, a click would have two sources."""
-    names = {_name(each) for each in advertiser.export.url_suffix.split("&")}
-    # Any other parameter may be part of what finds the page.
-    added = {name for name in names if name.startswith("utm_")}
+    added = set[str]().union(*_tags_added(advertiser))
 
     def untagged(url: str) -> str:
         if "?" not in url:
@@ -38,6 +48,17 @@ def without_doubled_tags(advertiser: Input) -> Input:
         markets=tuple(map(without_doubled_tags, advertiser.markets)),
         focus=focus and replace(focus, urls=tuple(map(untagged, focus.urls))),
     )
+
+
+def _tags_added(advertiser: Input) -> tuple[set[str], set[str]]:
+    """By the suffix, and by the template."""
+    template = page_parameters(advertiser.google_ads.tracking_template)
+    return _utm_tags(advertiser.export.url_suffix.split("&")), _utm_tags(template)
+
+
+def _utm_tags(parameters: Iterable[str]) -> set[str]:
+    """Any other parameter may be part of what finds the page."""
+    return {name for name in map(_name, parameters) if name.startswith("utm_")}
 
 
 def _name(parameter: str) -> str:

@@ -179,6 +179,8 @@ def _settings(campaign: Campaign, figures: Figures) -> list[tuple[str, str]]:
         ("Locations", "; ".join(place.label for place in campaign.locations)),
         ("Excluded", "; ".join(place.label for place in campaign.excluded_locations)),
         ("Schedule", schedule_in_words(campaign.schedule)),
+        ("Tracking template", campaign.tracking_template),
+        ("Labels", "; ".join(campaign.labels)),
         ("Status", status_in_words(campaign)),
     )
     return [(label, value) for label, value in settings if value]

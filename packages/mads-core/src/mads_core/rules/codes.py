@@ -42,6 +42,7 @@ RULES: dict[str, str] = {
     "E50": "A campaign has no location, so it serves worldwide, or excludes a radius",
     "E51": "An ad or sitelink has no valid final URL, or the ads of one group lead to different sites",
     "E52": "A call asset's number is invalid or premium-rate",
+    "E53": "A tracking template is malformed or lacks `{lpurl}`, or a label is too long",
     "E60": "A Search ad lacks a `[[pinned]]` line, or another text shares its position",
     "E61": "An ad's pins leave no text for one of its positions",
     "W01": "Text names a competitor, or ads name `third_party` items; either may be a trademark",

@@ -8,8 +8,9 @@ from mads_core.google.bidding import MaximizeClicks, Strategy
 from mads_core.google.entity import Origin, Status
 from mads_core.google.languages import google_language
 from mads_core.google.limits import Span
+from mads_core.google.tagging import template_fault
 from mads_core.google.walk import enabled, of_type
-from mads_core.input.model import Input
+from mads_core.input.model import CAMPAIGN_TAG, Input
 from mads_core.issues import Issue, error, warning
 from mads_core.rules.findings import count_issues, size_issues
 from mads_core.rules.search import thin_budget_issues
@@ -36,6 +37,7 @@ def campaign_issues(
         ]
         yield from thin_budget_issues(campaign.daily_budget, bids)
     yield from _mistyped_issues(campaign, advertiser.budget.currency if advertiser else "")
+    yield from _tag_issues(campaign)
     yield from _waste_issues(campaign)
 
 
@@ -55,6 +57,19 @@ def _mistyped_issues(campaign: Campaign, currency: str) -> Iterator[Issue]:
         if code.lower() != written.lower():
             message = f'Google does not know the language code {quoted(written)}: write "{code}"'
             yield error("E12", "languages", message, written)
+
+
+def _tag_issues(campaign: Campaign) -> Iterator[Issue]:
+    template = campaign.tracking_template
+    if template and (fault := template_fault(template)):
+        yield error("E53", "tracking_template", f"the tracking template {fault}", template)
+    elif CAMPAIGN_TAG in template:
+        message = f"Google does not know {CAMPAIGN_TAG}, which only business.toml takes: write the name"
+        yield error("E53", "tracking_template", message, template)
+    yield from count_issues("labels", len(campaign.labels), limits.LABELS, "label")
+    for label in (each for each in campaign.labels if len(each) > limits.LABEL):
+        message = f"the label {quoted(label)} has over {limits.LABEL} characters: shorten it"
+        yield error("E53", "labels", message, label)
 
 
 def _small_budget_issues(campaign: Campaign, currency: str) -> Iterator[Issue]:

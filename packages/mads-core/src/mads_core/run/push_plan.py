@@ -8,7 +8,7 @@ from pathlib import Path
 from mads_core.errors import InputError
 from mads_core.events import EventLog, EventSink
 from mads_core.google.account import Account, Campaign, Place, unverified
-from mads_core.google.api.client import Customer, dashed
+from mads_core.google.api.client import Customer
 from mads_core.google.api.export import with_verdicts
 from mads_core.google.api.gallery import logo_file
 from mads_core.google.api.places import Candidate
@@ -16,6 +16,7 @@ from mads_core.google.api.requests import cut, entries_of
 from mads_core.google.api.resources import can_create
 from mads_core.google.api.steps import Names, Step, Translator, enabling, freeing_a_name, names_of
 from mads_core.google.changes import Change, Update, apply, diff, is_visible
+from mads_core.google.customer_id import dashed
 from mads_core.google.entity import Hold, Origin, Status
 from mads_core.google.impact import Impact, impact
 from mads_core.google.kinds import IMAGE_KINDS
@@ -34,6 +35,7 @@ from mads_core.support.text import few, normalize, quoted
 from mads_core.web import Web
 from mads_core.workspace.folder import find_run, folder_of, later_runs
 from mads_core.workspace.ledger import Ledger, customers_in
+from mads_core.workspace.stored import read_run
 
 
 @dataclass(frozen=True)
@@ -95,9 +97,21 @@ async def plan_push(
         return await _plan(Successor(finished_run(run), "pull"), customer, web, enable, choose, log)
 
 
-def usual_customer(run: str | Path) -> str:
-    """The ID of the one account that this run's folder has been pushed to or pulled from."""
-    known = customers_in(folder_of(find_run(run)))
+def named_customer(run: str | Path) -> str:
+    """The `google_ads.customer_id` of the run's input, if it has one."""
+    return read_run(find_run(run)).workspace.input.google_ads.customer_id
+
+
+def usual_customer(run: str | Path, named: str = "") -> str:
+    """The account that is `named`, here or in the run's input, or else the only one that it has gone to."""
+    known, named = customers_in(folder_of(find_run(run))), named or named_customer(run)
+    if named and known and named not in known:
+        raise InputError(
+            f"google_ads.customer_id: is {dashed(named)}, but these runs went to "
+            f"{few(list(map(dashed, known)))}; name the one that you mean with --customer"
+        )
+    if named:
+        return named
     if len(known) != 1:
         listed = f", one of {few(list(map(dashed, known)))}" if known else "; `mads login` lists them"
         raise InputError(f"--customer: name the Google Ads account{listed}")
@@ -284,6 +298,8 @@ def _notes(successor: Successor, reading: Reading, customer: Customer) -> Iterat
         yield f"Not made by mads, so left alone: {few([each.name for each in reading.others])}."
     if (known := customers_in(folder)) and customer.number not in known:
         yield f"Until now {folder} was pushed to another account: {few(list(map(dashed, known)))}."
+    if (named := successor.workspace.input.google_ads.customer_id) not in ("", customer.number):
+        yield f"This is not the account that google_ads.customer_id names, {dashed(named)}."
     for later in later_runs(folder, run_dir.resolve().name)[-1:]:
         yield (
             f"This is an earlier run. {folder} still stands for {later.run_id}, which "

@@ -13,8 +13,8 @@ from mads_core.workspace.outcome import Outcome
 from mads_core.workspace.source import source_of
 from mads_core.workspace.state import Workspace
 
-# What only the input can repair: the budget, tracking, the logo, the formats, the app, places, the phone.
-_INPUT_CODES = {"E06", "E10", "E18", "E21", "E24", "E50", "E52"}
+# What only the input can repair: budget, tracking, logo, formats, app, places, phone and tags.
+_INPUT_CODES = {"E06", "E10", "E18", "E21", "E24", "E50", "E52", "E53"}
 # Twice a tiny budget would still not fit a request, so one rises by at least this much.
 _MORE_TOKENS, _MORE_DOLLARS = 100_000, 1.0
 _WITHOUT_AUDITOR = (

@@ -8,8 +8,8 @@ import httpx2
 from pydantic_core import from_json
 
 from mads_core.errors import GoogleAdsError, InputError
-from mads_core.google.api.client import customer_number
 from mads_core.google.api.port import Json, Reply
+from mads_core.google.customer_id import customer_number
 from mads_providers.connection import http_client
 from mads_providers.google_ads.credentials import Tokens
 from mads_providers.google_ads.settings import Settings, has_identity, safe_address, settings_file

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 from collections.abc import Awaitable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
@@ -10,7 +9,7 @@ from typing import TypeVar
 from mads_core.errors import GoogleAdsError, InputError
 from mads_core.google.api.port import VERSION, GoogleAds, Json
 from mads_core.google.api.refusal import RefusedError, failure_of
-from mads_core.support.text import quoted
+from mads_core.google.customer_id import customer_number, dashed
 
 logger = logging.getLogger(__name__)
 
@@ -19,18 +18,6 @@ Result = TypeVar("Result")
 WAITS = (1.0, 4.0, 15.0)
 _LONGEST_WAIT = 120
 _OF_A_CUSTOMER = ("id", "descriptive_name", "currency_code", "time_zone", "manager")
-
-
-def customer_number(text: str) -> str:
-    """Ten digits, from an ID as Google Ads shows it."""
-    number = re.sub(r"[-\s]", "", text)
-    if not re.fullmatch("[0-9]{10}", number):
-        raise InputError(f"{quoted(text)} is not a Google Ads customer ID; write it like 123-456-7890")
-    return number
-
-
-def dashed(number: str) -> str:
-    return f"{number[:3]}-{number[3:6]}-{number[6:]}"
 
 
 async def call(

@@ -54,6 +54,7 @@ CAMPAIGN = Table(
     name="name",
     status=("status", STATUS),
     url_suffix="final_url_suffix",
+    tracking_template="tracking_url_template",
     eu_political_ads=(
         "contains_eu_political_advertising",
         choice(

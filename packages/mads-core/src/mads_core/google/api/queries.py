@@ -86,6 +86,7 @@ _IN_CAMPAIGNS = (
         ),
     ),
     Query("campaign_asset", "campaign", _LINK, (*_ASSET_FIELDS, *_ASSET_REVIEW), _present("campaign_asset")),
+    Query("campaign_label", "campaign", ("label",)),
     Query("campaign_shared_set", "campaign", ("shared_set",), (), _present("campaign_shared_set")),
     Query("ad_group", "campaign", ("type",), tuple(mapping.AD_GROUP.selected("ad_group"))),
     Query(
@@ -124,6 +125,7 @@ _IN_THE_ACCOUNT = (
         (*_present("shared_set"), _of_types("shared_criterion.type", "KEYWORD")),
     ),
     Query("asset", "", ("name", "image_asset.file_size"), (), (_of_types("asset.type", "IMAGE"),)),
+    Query("label", "", ("name", "status"), (), _present("label")),
     Query("language_constant", "", ("code",)),
 )
 

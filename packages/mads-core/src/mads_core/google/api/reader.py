@@ -26,6 +26,7 @@ from mads_core.google.bidding import Bidding, OtherBidding
 from mads_core.google.editor.words import ACCOUNT_LEVEL
 from mads_core.google.entity import Origin, Status
 from mads_core.google.kinds import Kind
+from mads_core.google.tagging import label_set
 from mads_core.support.money import Cents
 
 # What a resource is to the entity that it is part of, such as ("HEADLINE", "Fresh Tea"). Its own has none.
@@ -55,6 +56,8 @@ class Snapshot:
     settings: dict[str, Json] = field(default_factory=dict, repr=False)
     images: dict[str, Image] = field(default_factory=dict, repr=False)
     languages: dict[str, str] = field(default_factory=dict, repr=False)
+    # By the name, in lower case.
+    labels: dict[str, str] = field(default_factory=dict, repr=False)
     # The campaigns whose contents were not asked for.
     unread: frozenset[str] = frozenset()
     # By campaign, each daily budget that it shares: that budget and its amount.
@@ -118,10 +121,12 @@ class _Reader:
     def __init__(self, rows: Rows) -> None:
         self._rows, self._found = rows, Snapshot()
         self._codes = {each["resourceName"]: each["code"] for each in rows.bodies("language_constant")}
+        self._labels = {each["resourceName"]: each["name"] for each in rows.bodies("label")}
 
     def snapshot(self) -> Snapshot:
         rows, found = self._rows, self._found
         found.languages = {code: name for name, code in self._codes.items()}
+        found.labels = {label.casefold(): name for name, label in self._labels.items()}
         for each in rows.bodies("asset"):
             found.images[each["resourceName"]] = Image(
                 each.get("name", ""), int(at(each, "image_asset.file_size", 0))
@@ -143,6 +148,9 @@ class _Reader:
         clocks = {mapping.CLOCK.read(each): each["resourceName"] for each in criteria["AD_SCHEDULE"]}
         parts |= {("hours", clock.hours): resource for clock, resource in clocks.items()}
         assets, groups = self._assets("campaign_asset", name), self._rows.bodies("ad_group", name)
+        links = (each for each in self._rows.bodies("campaign_label", name) if each["label"] in self._labels)
+        labels = {self._labels[each["label"]]: each["resourceName"] for each in links}
+        parts |= {("label", label.casefold()): link for label, link in labels.items()}
         app = mapping.APP.read(body) if kind.traits.promotes_app else None
         asset_groups = [self._asset_group(each, name) for each in self._rows.bodies("asset_group", name)]
         if channel.ad:
@@ -158,6 +166,7 @@ class _Reader:
                 body, **(_automations(body, channel) if kind.traits.answers_searches else {})
             ),
             app=app,
+            labels=label_set(labels),
             schedule=tuple(clock.hours for clock in sorted(clocks)),
             languages=tuple(targets.languages),
             locations=tuple(targets.locations),

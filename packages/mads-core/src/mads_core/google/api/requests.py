@@ -21,7 +21,9 @@ _BYTES_AS_ONE_OPERATION = 32 * 1024
 _TYPES = (
     "campaign_budget",
     "asset",
+    "label",
     "campaign",
+    "campaign_label",
     "campaign_criterion",
     "campaign_asset",
     "customer_asset",

@@ -156,12 +156,21 @@ def _campaign(campaign: Campaign, context: Context) -> Iterator[Resource]:
     if traits.targets_by_group:
         initial[mapping.TARGETS_BY_GROUP] = context.targets_by_group
     yield Resource("campaign", context.key, values, initial=initial)
+    yield from (_label_link(each, context) for each in campaign.labels)
     for hours in campaign.schedule:
         yield _target(Key(owner, ("hours", hours)), mapping.CLOCK.write(mapping.Clock.of(hours)))
     for each in context.live_groups if context.targets_by_group else [owner]:
         yield from _languages(each, context)
     if traits.has_asset_groups and context.is_branded and context.brand_names:
         yield from _brand("campaign", context.key, context.brand_names[0], context)
+
+
+def _label_link(name: str, context: Context) -> Resource:
+    """A label is the account's, and is made only if it has none of that name."""
+    role = ("label", name.casefold())
+    label = context.snapshot.labels.get(role[1]) or Resource("label", Key((), role), initial={"name": name})
+    fixed = {"campaign": context.key, "label": label}
+    return Resource("campaign_label", Key(context.key.owner, role), fixed=fixed)
 
 
 def _bidding(campaign: Campaign, channel: mapping.Channel) -> Values:

@@ -27,6 +27,7 @@ from mads_core.google.editor import words
 from mads_core.google.editor.line import Line
 from mads_core.google.entity import Origin
 from mads_core.google.kinds import Kind
+from mads_core.google.tagging import label_set
 from mads_core.support.text import normalize
 
 _CRITERION = re.compile(r"(?:campaign ?)?(negative)? ?(phrase|exact|broad)?(?: match)?")
@@ -148,6 +149,8 @@ def read_campaign(line: Line, known: Campaign) -> Campaign:
         schedule=tuple(_hours(line, item) for item in line.items("Ad Schedule")),
         reach=_reach(line, kind),
         url_suffix=line.text("Final URL suffix"),
+        tracking_template=line.text("Tracking template"),
+        labels=label_set(line.items("Labels")),
         eu_political_ads=line.says("EU political ads", words.POLITICAL),
         app=App(store, line.text("App campaign package name")) if store else None,
         row=line.number,

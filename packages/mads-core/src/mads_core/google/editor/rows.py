@@ -73,6 +73,8 @@ def _settings(campaign: Campaign) -> Cells:
         for strategy, columns in words.BIDDING_COLUMNS.items()
         for name, column in columns.items()
     }
+    # Few accounts have these, so only those get the columns.
+    tags = {"Tracking template": campaign.tracking_template, "Labels": ";".join(campaign.labels)}
     return {
         "Campaign Type": words.CAMPAIGN_TYPES.get(campaign.kind, campaign.other_kind),
         "Campaign Status": campaign.status.value,
@@ -87,6 +89,7 @@ def _settings(campaign: Campaign) -> Cells:
         "Ad Schedule": ";".join(map(_hours, campaign.schedule)),
         "EU political ads": words.POLITICAL if campaign.eu_political_ads else words.NOT_POLITICAL,
         "Final URL suffix": campaign.url_suffix,
+        **{column: cell for column, cell in tags.items() if cell},
     }
 
 
