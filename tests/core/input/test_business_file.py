@@ -69,7 +69,7 @@ def test_values_are_taken_as_people_type_them(tmp_path):
     assert (advertiser.business.avoid, advertiser.business.negatives) == (("barato",), ("grátis", "d'água"))
     assert advertiser.budget == Budget(4990, "BRL", max_cpc=29)
     assert advertiser.export == ExportSettings(Status.ENABLED, "utm_source=google", decimal_comma=True)
-    assert (advertiser.search_bidding, advertiser.app) == (
+    assert (advertiser.search_bidding, *advertiser.apps) == (
         Strategy.MAXIMIZE_CLICKS,
         App("app_store", "123456"),
     )

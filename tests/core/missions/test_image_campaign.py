@@ -18,7 +18,7 @@ from tests.support.drafting import PROMPT, found, planned_campaign, planned_grou
 SHOP = make_input(
     catalog=(make_item("Sencha"), make_item("Assam", image=f"{SITE}/assam.png")),
     design="Warm light, and #AD1457.",
-    app=App("google_play", "example.tea"),
+    apps=(App("google_play", "example.tea"),),
 )
 TEXTS = {
     "name": "sencha",

@@ -55,7 +55,7 @@ BUSINESSES = {
         "adverts.",
         pages=["Pricing", "Features", "Expense Tracker", "Blog"],
         offers=("budgeting app",),
-        more={"app": App("google_play", "example.pennywren")},
+        more={"apps": (App("google_play", "example.pennywren"),)},
     ),
     "bikes": advertiser(
         "Fernhill Cycles",

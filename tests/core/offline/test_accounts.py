@@ -166,7 +166,7 @@ async def test_every_format_that_is_asked_for_is_built(model, tmp_path):
         business=make_business(conversion_tracking=True),
         formats=formats,
         logo=picture(),
-        app=App("app_store", "123"),
+        apps=(App("app_store", "123"),),
     )
     photographed = replace(advertiser.catalog[1], image=f"{SITE}/sencha.png")
     advertiser = replace(advertiser, catalog=(advertiser.catalog[0], photographed))

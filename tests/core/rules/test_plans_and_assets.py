@@ -106,8 +106,8 @@ def test_an_app_campaign_needs_an_app_and_only_google_play_counts_installs_itsel
     play = App("google_play", "example.tea")
     campaign = planned_campaign(kind=Kind.APP_INSTALLS, bidding=CONVERSIONS, **one_group(final_url=play.url))
     assert check_plan(campaign) == ["E24 campaigns[0].kind"]
-    assert check_plan(campaign, app=App("app_store", "1")) == ["E10 campaigns[0].bid_strategy"]
-    assert check_plan(campaign, app=play) == []
+    assert check_plan(campaign.promoting(App("app_store", "1"))) == ["E10 campaigns[0].bid_strategy"]
+    assert check_plan(campaign.promoting(play)) == []
 
 
 def test_a_required_format_needs_a_campaign():

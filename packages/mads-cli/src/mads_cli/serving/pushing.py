@@ -12,7 +12,7 @@ from mads_cli.pushing import totals_of
 from mads_cli.render.wording import issue_lines
 from mads_core.errors import InputError, MadsError
 from mads_core.events import EventSink
-from mads_core.google.api.client import dashed
+from mads_core.google.customer_id import dashed
 from mads_core.issues import errors_in
 from mads_core.report.revision import change_rows, changes_table
 from mads_core.report.wording import Table

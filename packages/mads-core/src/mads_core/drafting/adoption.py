@@ -49,7 +49,16 @@ def _following(share: Share, adoptable: Container[Origin]) -> tuple[PlannedCampa
 def _adopted(campaign: Campaign) -> PlannedCampaign:
     strategy = campaign.bidding.strategy
     return PlannedCampaign(
-        campaign.name, campaign.kind, Intent.GENERIC, 0, strategy, "", (), campaign.id, campaign.origin
+        campaign.name,
+        campaign.kind,
+        Intent.GENERIC,
+        0,
+        strategy,
+        "",
+        (),
+        campaign.id,
+        campaign.origin,
+        app=campaign.app,
     )
 
 

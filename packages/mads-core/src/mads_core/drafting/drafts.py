@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
-from mads_core.google.account import AssetGroup, Keyword
+from mads_core.google.account import App, AssetGroup, Keyword
 from mads_core.google.assets import Asset
 from mads_core.google.bidding import Strategy
 from mads_core.google.entity import Origin
@@ -109,6 +109,7 @@ class PlannedCampaign:
     id: str = ""
     origin: Origin = Origin.AGENT
     continues: str = ""
+    app: App | None = None
     # Set only where the plans of several markets stand together.
     market: str = ""
 
@@ -123,6 +124,12 @@ class PlannedCampaign:
     @cached_property
     def _by_name(self) -> dict[str, PlannedGroup]:
         return {normalize(group.name): group for group in self.groups}
+
+    def promoting(self, app: App | None) -> "PlannedCampaign":
+        """With each group leading to that app's store."""
+        if app is None:
+            return self
+        return replace(self, app=app, groups=tuple(replace(each, final_url=app.url) for each in self.groups))
 
     def group(self, name: str) -> PlannedGroup | None:
         return self._by_name.get(normalize(name))

@@ -244,7 +244,7 @@ def _set_up(campaign: Campaign, planned: PlannedCampaign, advertiser: Input) -> 
         tracking_template=template,
         labels=advertiser.google_ads.labels,
         eu_political_ads=export.eu_political_ads,
-        app=advertiser.app if traits.promotes_app else None,
+        app=planned.app,
         negatives=tuple(dict.fromkeys((*campaign.negatives, *unwanted))),
         assets=(*campaign.assets, *call),
         status=export.status,
@@ -256,5 +256,5 @@ def _bidding(planned: PlannedCampaign, budget: Budget) -> Bidding:
         case Strategy.MAXIMIZE_CLICKS:
             return MaximizeClicks(budget.max_cpc if planned.kind.traits.buys_keywords else None)
         case Strategy.MAXIMIZE_CONVERSIONS:
-            return MaximizeConversions(budget.target_cpa)
+            return MaximizeConversions((budget.target_cpi if planned.app else None) or budget.target_cpa)
     return ManualCpc()

@@ -15,6 +15,8 @@ from mads_core.support.text import normalize
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
+Store = Literal["google_play", "app_store"]
+
 
 class Match(StrEnum):
     PHRASE = "phrase"
@@ -222,8 +224,12 @@ class Hours:
 
 @dataclass(frozen=True, slots=True)
 class App:
-    store: Literal["google_play", "app_store"]
+    store: Store
     id: str
+
+    @property
+    def system(self) -> str:
+        return "Android" if self.store == "google_play" else "iOS"
 
     @property
     def url(self) -> str:

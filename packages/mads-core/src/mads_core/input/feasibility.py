@@ -34,7 +34,7 @@ def conflicts(advertiser: Input, is_set: Callable[[str], bool]) -> Iterator[Conf
         and not advertiser.business.conversion_tracking
     ):
         yield "campaigns.search_bidding", f"maximize_conversions needs {_TRACKING}, or use manual_cpc"
-    kinds = advertiser.formats or (Kind.SEARCH,)
+    kinds = advertiser.required_kinds or (Kind.SEARCH,)
     least = sum(kind.least_budget(advertiser.budget.currency) for kind in kinds)
     if 0 < advertiser.budget.daily < least:
         yield (
@@ -52,6 +52,10 @@ def cautions(advertiser: Input) -> Iterator[str]:
     for term in business.brand_terms:
         if negative := next(negatives.blocking(term), None):
             yield f'Your negative "{negative.text}" blocks searches for your brand term "{term}".'
+    if advertiser.budget.target_cpi and not advertiser.apps:
+        yield "budget.target_cpi is not used: there is no [[app]]."
+    if advertiser.promotable_apps not in ((), advertiser.apps):
+        yield f"The App Store app gets no campaign: that needs {_TRACKING}."
     if doubled := doubled_tags(advertiser):
         yield (
             f"Both export.url_suffix and google_ads.tracking_template set {', '.join(doubled)}, so a page "
@@ -68,9 +72,9 @@ def _unmet_needs(kind: Kind, advertiser: Input, is_set: Callable[[str], bool]) -
     if kind in IMAGE_KINDS and IMAGE_KINDS[kind].needs_logo and not is_set("brand.logo"):
         yield "a logo; set brand.logo"
     if kind.traits.promotes_app:
-        if advertiser.app is None:
+        if not advertiser.apps:
             yield "an app; add [app] with its store and id"
-        if advertiser.app is None or advertiser.app.store == "google_play":  # Play counts installs itself
+        if advertiser.promotable_apps or not advertiser.apps:
             return
     if (
         kind.traits.strategies == (Strategy.MAXIMIZE_CONVERSIONS,)

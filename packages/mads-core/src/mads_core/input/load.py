@@ -25,7 +25,7 @@ from mads_core.input.pinned import read_pinned
 from mads_core.input.planner import read_planner
 from mads_core.input.promotions import Promotions, local_date
 from mads_core.input.section import Section
-from mads_core.input.settings import read_app, read_budget, read_campaigns, read_export
+from mads_core.input.settings import read_apps, read_budget, read_campaigns, read_export
 from mads_core.input.tracking import without_doubled_tags
 from mads_core.support.reading import MEGABYTE, decode, read_bytes
 
@@ -52,7 +52,7 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
     markets = Markets(root, table := root.section("business"), budget.currency)
     business = read_business(table, budget.currency, markets.locations)
     campaigns = read_campaigns(root.section("campaigns"))
-    app, focus = root.section("app"), root.section("focus")
+    focus = root.section("focus")
     language = business.language
     files, catalog_notes = _NamedFiles(root, path), list[str]()
 
@@ -76,7 +76,7 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
         research=files.read("research.file", _read_markdown, limits.RESEARCH, language) or "",
         design=files.read("design.file", _read_markdown, limits.DESIGN, language) or "",
         logo=files.read("brand.logo", _read_logo),
-        app=None if app.is_empty else read_app(app),
+        apps=read_apps(root),
         focus=None if focus.is_empty else read_focus(focus),
         formats=campaigns.formats,
         search_bidding=campaigns.search_bidding,

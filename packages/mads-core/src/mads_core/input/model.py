@@ -70,6 +70,7 @@ class Budget:
     currency: str
     max_cpc: Cents | None = None
     target_cpa: Cents | None = None
+    target_cpi: Cents | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,7 +174,7 @@ class Input:
     research: str = ""
     design: str = ""
     logo: bytes | None = field(default=None, repr=False)
-    app: App | None = None
+    apps: tuple[App, ...] = ()
     focus: Focus | None = None
     formats: tuple[Kind, ...] = ()
     search_bidding: Strategy = Strategy.MANUAL_CPC
@@ -198,6 +199,20 @@ class Input:
 
     def in_market(self, name: str) -> "Input":
         return next((each for each in self.markets if each.market_name == name), self)
+
+    def counts_installs(self, app: App) -> bool:
+        """Google Play reports them by itself."""
+        return app.store == "google_play" or self.business.conversion_tracking
+
+    @property
+    def promotable_apps(self) -> tuple[App, ...]:
+        return tuple(filter(self.counts_installs, self.apps))
+
+    @property
+    def required_kinds(self) -> tuple[Kind, ...]:
+        """That of each campaign that `formats` calls for: an App campaign promotes one store's app."""
+        apps = len(self.promotable_apps) or 1
+        return tuple(kind for kind in self.formats for _ in range(apps if kind.traits.promotes_app else 1))
 
     @cached_property
     def items(self) -> dict[str, CatalogItem]:

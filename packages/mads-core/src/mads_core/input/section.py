@@ -83,6 +83,10 @@ class Section:
         return Section(self.optional(key, _table) or {}, self._path_to(key), self)
 
     def sections(self, key: str, count: Span) -> Iterator["Section"]:
+        """A lone table counts as a list of one."""
+        if isinstance(self._table.get(key), Mapping):
+            yield self.section(key)
+            return
         for path, entry in self.entries(key, count):
             if (table := self.check(path, entry, _table)) is not None:
                 yield Section(table, self._path_to(path), self)

@@ -1,4 +1,4 @@
-"""The `[budget]`, `[export]`, `[app]` and `[campaigns]` tables."""
+"""The `[budget]`, `[export]`, `[[app]]` and `[campaigns]` tables."""
 
 import re
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from mads_core.google.account import App, Hours
 from mads_core.google.bidding import Strategy
 from mads_core.google.entity import Status
 from mads_core.google.kinds import Kind
+from mads_core.google.limits import Span
 from mads_core.input import values
 from mads_core.input.model import Budget, ExportSettings
 from mads_core.input.schedule import crowded_days, merge_hours, parse_hours
@@ -39,6 +40,7 @@ def read_budget(section: Section) -> Budget:
         currency=currency,
         max_cpc=section.optional("max_cpc", amount),
         target_cpa=section.optional("target_cpa", amount),
+        target_cpi=section.optional("target_cpi", amount),
     )
 
 
@@ -55,7 +57,15 @@ def read_export(section: Section, language: str, tracking_template: str) -> Expo
     )
 
 
-def read_app(section: Section) -> App:
+def read_apps(root: Section) -> tuple[App, ...]:
+    apps: dict[str, App] = {}
+    for section in (each for each in root.sections("app", Span(0, len(_APP_IDS))) if not each.is_empty):
+        if (app := _read_app(section)) and apps.setdefault(app.store, app) is not app:
+            section.refuse("store", f"{app.store} has an app already; give each app its own business.toml")
+    return tuple(apps.values())
+
+
+def _read_app(section: Section) -> App | None:
     store = section.required("store", values.one_of(_APP_IDS))
 
     def app_id(value: object) -> str:
@@ -67,7 +77,8 @@ def read_app(section: Section) -> App:
             raise ValueError(f"{quoted(value)} is no {store} id; write {form}")
         return found[1]
 
-    return App("app_store" if store == "app_store" else "google_play", section.required("id", app_id) or "")
+    found = section.required("id", app_id) or ""
+    return App("app_store" if store == "app_store" else "google_play", found) if store else None
 
 
 def read_campaigns(section: Section) -> CampaignSettings:

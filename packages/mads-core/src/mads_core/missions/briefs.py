@@ -37,7 +37,7 @@ def amount(cents: Cents | None) -> float | None:
 
 
 def business_brief(advertiser: Input) -> Brief:
-    business = advertiser.business
+    business, apps = advertiser.business, list(map(asdict, advertiser.promotable_apps or advertiser.apps))
     return without_empty(
         {
             "name": business.name,
@@ -60,7 +60,8 @@ def business_brief(advertiser: Input) -> Brief:
             "has_call_asset": business.phone is not None,
             "ads_run": [f"{DAYS[each.day][:3]} {each.times}" for each in advertiser.schedule],
             "pages": [asdict(page) for page in business.pages],
-            "app": advertiser.app and asdict(advertiser.app),
+            "app": apps[0] if apps else None,
+            "apps": apps if apps[1:] else None,
         }
     ) | {"conversion_tracking": business.conversion_tracking}
 
@@ -68,7 +69,11 @@ def business_brief(advertiser: Input) -> Brief:
 def budget_brief(advertiser: Input) -> Brief:
     budget = advertiser.budget
     return {"currency": budget.currency, "max_cpc": amount(budget.max_cpc)} | without_empty(
-        {"target_cpa": amount(budget.target_cpa), "whole_units_only": smallest_unit(budget.currency) > 1}
+        {
+            "target_cpa": amount(budget.target_cpa),
+            "target_cpi": amount(budget.target_cpi),
+            "whole_units_only": smallest_unit(budget.currency) > 1,
+        }
     )
 
 
@@ -166,7 +171,7 @@ def campaign_brief(campaign: PlannedCampaign) -> Brief:
         "daily_budget": amount(campaign.daily_budget),
         "bid_strategy": {"type": campaign.bidding},
         "rationale": campaign.rationale,
-    }
+    } | ({"store": campaign.app.store} if campaign.app else {})
 
 
 def keyword_data(stats: Iterable[KeywordStat]) -> list[Brief]:

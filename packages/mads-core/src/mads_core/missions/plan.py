@@ -21,7 +21,7 @@ from mads_core.missions.arguments import trimmed
 from mads_core.missions.briefs import Brief
 from mads_core.missions.contexts import RunContext
 from mads_core.missions.plan_layout import PlanArguments, lay_out
-from mads_core.rules.plan import groups_that_count, plan_issues, size_of_plan_issues
+from mads_core.rules.plan import groups_that_count, plan_issues, size_of_plan_issues, unpromoted_issues
 from mads_core.support.money import Cents, format_cents
 from mads_core.support.text import counted, distinct, normalize, quoted, shorten
 from mads_core.workspace.journal import SetBrandKit, SetPlan, Tell
@@ -39,7 +39,7 @@ def business_brief(context: RunContext) -> Brief:
     advertiser = context.input
     lacking = why_unavailable(Kind.PERFORMANCE_MAX, advertiser, context.image_model)
     images: Brief = {"available": False, "reason": lacking} if lacking else {"available": True}
-    if advertiser.app and not why_unavailable(Kind.APP_INSTALLS, advertiser, context.image_model):
+    if advertiser.apps and not why_unavailable(Kind.APP_INSTALLS, advertiser, context.image_model):
         images["app_installs_available"] = True
     if context.image_model:
         images["max_images"] = context.max_images
@@ -162,7 +162,7 @@ def total_budget(context: RunContext) -> Cents:
 
 def save_plan(context: RunContext, plan: tuple[PlannedCampaign, ...], found: Sequence[Issue] = ()) -> Reply:
     plan = with_ids(
-        plan,
+        [each.promoting(each.app) for each in plan],
         (*context.original.plan, *(context.drafts.plan if context.instruction else ())),
         context.store.standing,
     )
@@ -174,6 +174,7 @@ def save_plan(context: RunContext, plan: tuple[PlannedCampaign, ...], found: Seq
             *size_of_plan_issues(plan, (total_budget(context), context.input.budget.daily), most_groups),
             *_fixed_budget_issues(context, plan),
             *_image_issues(context, plan),
+            *(() if context.instruction else unpromoted_issues(context.input, plan)),
         ]
     )
     context.store.commit(SetPlan(plan))

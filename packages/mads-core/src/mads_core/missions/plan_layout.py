@@ -15,6 +15,7 @@ from mads_core.drafting.markets import in_market
 from mads_core.drafting.overflow import even_share, split
 from mads_core.drafting.resolve import own_negatives
 from mads_core.google import limits
+from mads_core.google.account import App, Store
 from mads_core.google.bidding import Strategy
 from mads_core.google.keywords import Negatives, as_keyword
 from mads_core.google.kinds import Kind
@@ -54,6 +55,7 @@ class BidStrategyArguments(Arguments):
 class CampaignArguments(Arguments):
     name: str
     kind: Annotated[str, one_of(each for each in Kind if each.traits.strategies)] = "search"
+    store: Store | None = Field(None, description="Only with business.apps: whose app it promotes")
     intent: Literal["brand", "catalog", "generic", "competitor"]
     daily_budget: float = Field(description="In currency units. All campaigns sum exactly to budget.daily")
     bid_strategy: BidStrategyArguments | None = Field(None, description="Leave it out for a search campaign")
@@ -71,24 +73,24 @@ class PlanArguments(Arguments):
     left_out: list[str] = Field([], description="For the report: what is on sale and gets no group, and why")
 
 
-def planned_group(args: PlannedGroupArguments, kind: Kind, advertiser: Input) -> PlannedGroup:
+def planned_group(args: PlannedGroupArguments, advertiser: Input) -> PlannedGroup:
     ids = tuple(dict.fromkeys(each.strip() for each in args.entity_ids))
     item = advertiser.items.get(ids[0]) if len(ids) == 1 else None
     url = args.final_url.strip() or (item.url if item else advertiser.home_url)
     theme = tidy(args.theme) or (item and item.category) or tidy(args.name)
     offers = (each for each in advertiser.business.offers if normalize(each) == normalize(args.name))
     return PlannedGroup(
-        tidy(args.name), theme, _landing_page(url, kind, advertiser), ids, offer=next(offers, "")
+        tidy(args.name), theme, advertiser.own_spelling(url) or url, ids, offer=next(offers, "")
     )
 
 
 def with_groups(
-    present: Sequence[PlannedGroup], given: Sequence[PlannedGroupArguments], kind: Kind, advertiser: Input
+    present: Sequence[PlannedGroup], given: Sequence[PlannedGroupArguments], advertiser: Input
 ) -> tuple[PlannedGroup, ...]:
     """The present groups, changed only in the fields given for them, and then the new ones."""
     groups, places = list(present), {normalize(group.name): index for index, group in enumerate(present)}
     for args in given:
-        new = planned_group(args, kind, advertiser)
+        new = planned_group(args, advertiser)
         if (index := places.get(normalize(args.name))) is None:
             groups.append(new)
         else:
@@ -97,10 +99,17 @@ def with_groups(
     return tuple(groups)
 
 
-def _landing_page(url: str, kind: Kind, advertiser: Input) -> str:
-    if kind.traits.promotes_app and advertiser.app:
-        return advertiser.app.url
-    return advertiser.own_spelling(url) or url
+def _app(
+    args: CampaignArguments, known: PlannedCampaign | None, plan: Sequence[PlannedCampaign], advertiser: Input
+) -> App | None:
+    """A campaign keeps its app. With no store named, a new one takes the first that has no campaign."""
+    if not Kind(args.kind).traits.promotes_app:
+        return None
+    if known and known.app:
+        return known.app
+    named = [each for each in advertiser.apps if each.store == args.store]
+    apps = named if args.store else advertiser.promotable_apps or advertiser.apps
+    return min(apps, key=[each.app for each in plan].count, default=None)
 
 
 def lay_out(
@@ -108,7 +117,7 @@ def lay_out(
 ) -> tuple[tuple[PlannedCampaign, ...], list[Issue]]:
     """The plan, and what is wrong with its arguments. A campaign keeps its `present` groups."""
     issues: list[Issue] = []
-    plan = []
+    plan: list[PlannedCampaign] = []
     kept = {normalize(campaign.name): campaign for campaign in present}
     for index, args in enumerate(campaigns):
         path = f"campaigns[{index}].daily_budget"
@@ -121,12 +130,10 @@ def lay_out(
         )
         known = kept.get(normalize(name))
         if known and known.is_adopted:
-            groups = with_groups(known.groups, args.ad_groups, known.kind, advertiser)
+            groups = with_groups(known.groups, args.ad_groups, advertiser)
             plan.append(replace(known, daily_budget=budget, groups=groups))
             continue
-        groups = with_groups(
-            known.groups if known and known.kind is kind else (), args.ad_groups, kind, advertiser
-        )
+        groups = with_groups(known.groups if known and known.kind is kind else (), args.ad_groups, advertiser)
         plan.append(
             PlannedCampaign(
                 name,
@@ -137,6 +144,7 @@ def lay_out(
                 tidy(args.rationale),
                 groups,
                 continues=known.continues if known else "",
+                app=_app(args, known, plan, advertiser),
             )
         )
 
@@ -223,7 +231,7 @@ def groups_of(
             name = f"{base} ({uses[stem]})"
             slug = slugify(name)
         uses[slug] += 1
-        url = _landing_page(item.url, campaign.kind, advertiser)
+        url = advertiser.own_spelling(item.url) or item.url
         yield PlannedGroup(
             name, item.category or name, url, (item.id,), normalize(item.category) if is_search else None
         )

@@ -107,7 +107,7 @@ def edit_ad_groups(context: RunContext, args: EditArguments) -> Reply:
     campaign = _campaign(context, args.campaign)
     dropped = set(_groups(context, campaign, args.drop, "drop"))
     remaining = [group for group in campaign.groups if group not in dropped]
-    groups = with_groups(remaining, args.add, campaign.kind, context.input)
+    groups = with_groups(remaining, args.add, context.input)
     return _save(context, replace(campaign, groups=groups))
 
 

@@ -39,7 +39,7 @@ def _input(brief: Brief, items: Iterable[Brief]) -> Input:
         ),
         budget=Budget(to_cents(budget.get("daily", 0)), budget["currency"], _cents(budget.get("max_cpc"))),
         catalog=tuple(map(_item, items)),
-        app=App(**business["app"]) if business.get("app") else None,
+        apps=tuple(App(**each) for each in business.get("apps") or [business.get("app")] if each),
         focus=Focus(focus["name"], tuple(focus["urls"]), tuple(map(tuple, focus["terms"])))
         if focus
         else None,

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 
 from mads_core.drafting.drafts import Intent
 from mads_core.google import limits
+from mads_core.google.account import App
 from mads_core.google.kinds import IMAGE_KINDS, Kind
 from mads_core.input.model import MAIN_CATEGORIES, CatalogItem
 from mads_core.missions.plan import LARGEST_PAGE, NO_IMAGE_PREFIX
@@ -30,6 +31,7 @@ class _Campaign:
     groups: list[Arguments] = field(default_factory=list)
     catalog_groups: list[Arguments] = field(default_factory=list)
     need: Cents = 0
+    app: App | None = None
 
 
 def plan_steps(conversation: Conversation) -> list[Step]:
@@ -114,8 +116,9 @@ def _wanted(profile: Profile, brief: Brief) -> list[_Campaign]:
     photos = [item for item in (shown if advertiser.focus else spread) if item.image][:MOST_ITEMS]
     theme = topics[0].name if topics else name
     images = [
-        _Campaign(Intent.GENERIC, kind, [_group(name, theme, advertiser.home_url, photos)])
+        _Campaign(Intent.GENERIC, kind, [_group(name, theme, advertiser.home_url, photos)], app=app)
         for kind in formats
+        for app in (advertiser.apps if kind.traits.promotes_app else [None])
         if kind in IMAGE_KINDS
     ]
     return [*images, *search]
@@ -136,7 +139,7 @@ def _affordable(profile: Profile, brief: Brief, wanted: Sequence[_Campaign]) -> 
         parts = -(-items // campaign.kind.traits.most_groups) if campaign.intent is Intent.CATALOG else 1
         campaign.need = max(click * WORTHWHILE_CLICKS, campaign.kind.least_budget(budget.currency)) * parts
         is_required = not kept or (
-            campaign.kind in formats and all(k.kind is not campaign.kind for k in kept)
+            campaign.kind in formats and all((k.kind, k.app) != (campaign.kind, campaign.app) for k in kept)
         )
         if is_required or (
             len(kept) < room and sum(each.need for each in kept) + campaign.need <= budget.daily
@@ -198,6 +201,8 @@ def _as_arguments(
     ):
         is_search = campaign.kind.traits.buys_keywords
         label = reasons[f"{campaign.intent}_name"] if is_search else campaign.kind.traits.title
+        if campaign.app and profile.input.apps[1:]:
+            label += f" {campaign.app.system}"
         planned.append(
             {
                 "name": f"{profile.brand} - {label}"
@@ -211,6 +216,7 @@ def _as_arguments(
                 "ad_groups": campaign.groups,
                 "catalog_groups": campaign.catalog_groups,
             }
+            | ({"store": campaign.app.store} if campaign.app else {})
         )
     if is_short:
         planned[0]["rationale"] += f" {reasons['short_of_money']}"

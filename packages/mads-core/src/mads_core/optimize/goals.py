@@ -49,6 +49,7 @@ class Goals:
         self, account: LiveAccount, cpa: Cents | None, roas: float | None, brand_ids: Collection[str] = ()
     ) -> None:
         self._account, self._cpa, self.roas = account, cpa, roas
+        self._cpi = account.advertiser and account.advertiser.budget.target_cpi
         terms = account.advertiser.business.brand_terms if account.advertiser else ()
         names = "|".join(re.escape(normalize(term)) for term in terms)
         self._brand_terms = re.compile(rf"(?<!\w)(?:{names})(?!\w)") if terms else None
@@ -126,6 +127,8 @@ class Goals:
 
     def _stated(self, campaign: CampaignResults) -> Target | None:
         own = campaign.reported.target_cpa or getattr(campaign.entity.bidding, "target_cpa", None)
+        if self._cpi and campaign.entity.kind.traits.promotes_app:
+            return Target("advertiser", self._cpi)
         if not self.purposes[campaign].is_for_value:
             return (
                 Target("advertiser" if self._cpa else "campaign", cpa) if (cpa := self._cpa or own) else None

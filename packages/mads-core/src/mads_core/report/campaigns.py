@@ -176,6 +176,7 @@ def _demand(text: str, stat: KeywordStat, figures: Figures) -> Demand:
 def _settings(campaign: Campaign, figures: Figures) -> list[tuple[str, str]]:
     settings = (
         ("Bidding", bidding_in_words(campaign.bidding, figures)),
+        ("App", f"{campaign.app.id} for {campaign.app.system}" if campaign.app else ""),
         ("Locations", "; ".join(place.label for place in campaign.locations)),
         ("Excluded", "; ".join(place.label for place in campaign.excluded_locations)),
         ("Schedule", schedule_in_words(campaign.schedule)),

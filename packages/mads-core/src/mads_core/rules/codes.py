@@ -31,10 +31,10 @@ RULES: dict[str, str] = {
     "E18": "A Performance Max or Demand Gen campaign has no logo",
     "E19": "A brief's `reference` is not a catalog item with a photo",
     "E20": "A brief has no picture at export",
-    "E21": "A format in `campaigns.formats` has no campaign",
+    "E21": "A format in `campaigns.formats` has no campaign, or `app_installs` none for one of the stores",
     "E22": "A landing page is outside `focus.urls`",
     "E23": "A keyword or search theme lacks a term from each group of `focus.terms`",
-    "E24": "An App campaign has no `[app]`",
+    "E24": "An App campaign has no `[[app]]` in its store",
     "E40": "Text breaks Google's editorial policy: emoji or symbols, control characters, repeated "
     "punctuation, garbled characters, a phone number, markup, a bad `{...}` tag, `!` in an asset, a leading "
     "`=` or `@`, or a snippet value that is a list or a promotion",

@@ -40,6 +40,13 @@ def plan_issues(advertiser: Input, plan: Sequence[PlannedCampaign]) -> list[Issu
     ]
 
 
+def unpromoted_issues(advertiser: Input, plan: Sequence[PlannedCampaign]) -> Iterator[Issue]:
+    """Where App campaigns are required, each store needs its own."""
+    promoted = {each.app for each in plan if each.app and each.kind in advertiser.formats}
+    for app in (each for each in advertiser.promotable_apps if promoted and each not in promoted):
+        yield error("E21", "campaigns", f"the {app.store} app has no campaign: add one with that store")
+
+
 def size_of_plan_issues(
     plan: Sequence[PlannedCampaign], totals: Sequence[Cents], max_ad_groups: int
 ) -> Iterator[Issue]:
@@ -118,12 +125,11 @@ def _name_issues(path: str, name: str, most: int) -> Iterator[Issue]:
 
 
 def _bidding_issues(path: str, campaign: PlannedCampaign, advertiser: Input) -> Iterator[Issue]:
-    kind, bidding, app = campaign.kind, campaign.bidding, advertiser.app
+    kind, bidding, app = campaign.kind, campaign.bidding, campaign.app
     here = f"{path}.bid_strategy"
     if kind.traits.promotes_app and app is None:
-        yield error("E24", f"{path}.kind", "the advertiser has no [app]: plan another kind of campaign")
-    # Google Play reports installs by itself.
-    counts_installs = kind.traits.promotes_app and (app is None or app.store == "google_play")
+        yield error("E24", f"{path}.kind", "the advertiser has no such [app]: plan another campaign")
+    counts_installs = kind.traits.promotes_app and (app is None or advertiser.counts_installs(app))
     if bidding is Strategy.MAXIMIZE_CONVERSIONS and not (
         advertiser.business.conversion_tracking or counts_installs
     ):

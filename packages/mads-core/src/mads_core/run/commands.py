@@ -206,11 +206,11 @@ def _lacks_pictures(run: StoredRun, max_images: int) -> bool:
 
 def _require_feasible(advertiser: Input, drivers: Drivers, config: RunConfig) -> None:
     """Refuse a run for which no plan could be accepted."""
-    kinds = [kind for kind in advertiser.formats if kind in IMAGE_KINDS]
+    kinds = [kind for kind in advertiser.required_kinds if kind in IMAGE_KINDS]
     lacks = {kind: why_unavailable(kind, advertiser, drivers.image_model) for kind in kinds}
     problems = [f"campaigns.formats: {kind} cannot be built: {lack}" for kind, lack in lacks.items() if lack]
-    if len(advertiser.formats) > config.max_ad_groups:
-        problems.append(f"--max-ad-groups: campaigns.formats needs at least {len(advertiser.formats)}")
+    if (groups := len(advertiser.required_kinds)) > config.max_ad_groups:
+        problems.append(f"--max-ad-groups: campaigns.formats needs at least {groups}")
     if (pictures := sum(len(IMAGE_KINDS[kind].needs) for kind in kinds)) > config.max_images:
         problems.append(f"--max-images: campaigns.formats needs at least {pictures}")
     if problems:

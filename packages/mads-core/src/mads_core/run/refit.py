@@ -15,7 +15,7 @@ from mads_core.drafting.drafts import (
 )
 from mads_core.drafting.resolve import own_negatives
 from mads_core.errors import InputError
-from mads_core.google.account import Account
+from mads_core.google.account import Account, App
 from mads_core.google.assets import Asset
 from mads_core.google.walk import texts_of
 from mads_core.input import Input
@@ -76,24 +76,47 @@ class Refit:
         self._moved_pages[old.business.url] = new.business.url
 
     def drafts(self, drafts: Drafts) -> Drafts:
-        budgets = self._budgets(drafts.plan)
-        refitted = drafts.with_plan(tuple(map(self._campaign, drafts.plan, budgets)))
+        plan = [each.promoting(self._app(each)) for each in drafts.plan]
+        refitted = drafts.with_plan(tuple(map(self._campaign, plan, self._budgets(plan))))
         refitted.names = self._names
         refitted.brand_kit = drafts.brand_kit and self.renames.texts(drafts.brand_kit)
         for campaign in refitted.plan:
             self._refit_draft(refitted, campaign, refitted.campaigns[campaign.id])
         return refitted
 
-    def notes(self, drafts: Drafts) -> tuple[str, ...]:
+    def notes(self, drafts: Drafts) -> Iterator[str]:
+        promoted = [each.app for each in drafts.plan if each.app]
+        for app in (each for each in self._new.promotable_apps if each not in self._old.promotable_apps):
+            if app in promoted and not {*self._old.apps} <= {*self._new.apps}:
+                yield (
+                    f"An App campaign now promotes {app.id}. Google cannot change the app of one that it "
+                    "has already: in that case, generate a new account."
+                )
+            elif promoted and app not in promoted:
+                yield f"No campaign promotes the {app.store} app: ask `mads revise`, or generate again."
         old, new = (
-            (each.business.locations, each.business.excluded_locations, each.schedule, each.search_bidding)
+            (
+                each.business.locations,
+                each.business.excluded_locations,
+                each.schedule,
+                each.search_bidding,
+                replace(each.google_ads, customer_id=""),
+            )
             for each in (self._old, self._new)
         )
-        if old == new or not (adopted := [each.name for each in drafts.plan if each.is_adopted]):
-            return ()
-        return (
-            "Campaigns that mads did not plan keep their own locations, schedule and bidding: "
-            f"{few(adopted)}. Change those in account.csv.",
+        if old != new and (adopted := [each.name for each in drafts.plan if each.is_adopted]):
+            yield (
+                "Campaigns that mads did not plan keep their own locations, schedule, bidding, tracking "
+                f"template and labels: {few(adopted)}. Change those in account.csv."
+            )
+
+    def _app(self, campaign: PlannedCampaign) -> App | None:
+        """The one that the input now has in the place of the campaign's."""
+        if campaign.is_adopted or not campaign.app:
+            return None
+        is_the_only = len(self._old.apps) == len(self._new.apps) == 1 and campaign.app in self._old.apps
+        return next(
+            (each for each in self._new.apps if is_the_only or each.store == campaign.app.store), None
         )
 
     def _budgets(self, plan: Sequence[PlannedCampaign]) -> list[Cents]:
@@ -125,7 +148,7 @@ class Refit:
             if group.is_adopted:
                 is_on_sale = not is_sold_out
             elif campaign.kind.traits.promotes_app:
-                is_on_sale, url = True, self._new.app.url if self._new.app else url
+                is_on_sale = campaign.app in self._new.apps
             else:
                 # A brand or generic group may only borrow an item's facts.
                 is_on_sale = bool(self._new.own_spelling(url)) and not (

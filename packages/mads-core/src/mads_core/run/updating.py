@@ -161,7 +161,7 @@ def _follow(
     names = workspace.drafts.names
     refit = Refit(old, new, rules, successor.account, names, following_titles(names, old, new))
     drafts = refit.drafts(with_items_tied(workspace.drafts, successor.account, new))
-    workspace.notes += refit.notes(drafts)
+    workspace.notes += tuple(refit.notes(drafts))
     successor.inheritance = replace(successor.inheritance, edited=refit.renames.account(successor.account))
     texts = OutdatedTexts(old, new, rules, everywhere=successor.old.version is None, has_auditor=has_auditor)
     outdated = texts.find(drafts, successor.account)

@@ -66,6 +66,7 @@ def _replay(old: Json, line: Json) -> None:
 
 def workspace_of(old: Json) -> Workspace:
     origin, revision, settings = old.get("origin"), old.get("revision"), old["settings"]
+    app = old["input"]["app"]
     # Both plans of a revision under way must give a group the same id.
     ids = _group_ids([*(origin["drafts"]["plan"] if origin else ()), *old["account"]["plan"]])
 
@@ -82,13 +83,14 @@ def workspace_of(old: Json) -> Workspace:
         }
 
     new = {
-        **{key: old[key] for key in ("input", "missions", "undone", "written")},
+        "input": old["input"] | {"apps": [app] if app else []},
+        **{key: old[key] for key in ("missions", "undone", "written")},
         "settings": settings | {"is_rule_based": settings["provider"] == "offline"},
         "parent": revision
         and revision
         | {"before": None, "by_hand": None, "cause": "instruction" if revision["instruction"] else "input"},
-        "drafts": _drafts(old["account"], old["patterns"], ids),
-        "original": origin and _drafts(origin["drafts"], origin["patterns"], ids),
+        "drafts": _drafts(old["account"], old["patterns"], ids, app),
+        "original": origin and _drafts(origin["drafts"], origin["patterns"], ids, app),
         "requested": work(old["marks"]),
         "work": None if old["work"] is None else work(old["work"]),
     }
@@ -112,7 +114,7 @@ def _group_ids(plan: Iterable[Json]) -> dict[str, dict[str, str]]:
     return ids
 
 
-def _drafts(old: Json, patterns: Json, ids: dict[str, dict[str, str]]) -> Json:
+def _drafts(old: Json, patterns: Json, ids: dict[str, dict[str, str]], app: Json | None) -> Json:
     plan, campaigns = [], {}
     for campaign in old["plan"]:
         slug = _slug(campaign)
@@ -123,6 +125,7 @@ def _drafts(old: Json, patterns: Json, ids: dict[str, dict[str, str]]) -> Json:
         plan.append(
             campaign
             | {"id": slug, "groups": [each | {"id": named[each["name"]]} for each in campaign["groups"]]}
+            | {"app": app if campaign["kind"] == "app_installs" else None}
         )
         own = "groups" if campaign["kind"] == "search" else "asset_groups"
         campaigns[slug] = {

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from mads_core.google.account import Match
+from mads_core.google.account import Match, Store
 from mads_core.google.assets import Asset, Call, Callout, Sitelink, Snippet
 from mads_core.google.bidding import Bidding, ManualCpc, MaximizeClicks, MaximizeConversions
 from mads_core.google.entity import Entity
@@ -49,7 +49,7 @@ PINNED: dict[Literal["headlines", "descriptions"], str] = {
     "descriptions": "Description",
 }
 MATCH_TYPES = {Match.PHRASE: "Phrase", Match.EXACT: "Exact", Match.BROAD: "Broad"}
-APP_STORES: dict[Literal["google_play", "app_store"], str] = {
+APP_STORES: dict[Store, str] = {
     "google_play": "Google Play",
     "app_store": "iTunes",
 }
