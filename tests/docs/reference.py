@@ -5,7 +5,7 @@ from dataclasses import fields
 from mads_cli.main import COMMANDS, main
 from mads_core import events
 from mads_core.init import tools as init_tools
-from mads_core.missions import auditor, campaign, image_campaign, patterns, plan, revision, rewrite
+from mads_core.missions import auditor, campaign, image_campaign, patterns, plan, revision, rewrite, shopping
 from mads_core.optimize import tools as optimize_tools
 from mads_core.rules import RULES
 from tests.support.builders import ROOT
@@ -17,6 +17,7 @@ TOOLSETS = {
     "Plan": plan.TOOLS,
     "Search campaign": campaign.TOOLS,
     "Patterns": patterns.TOOLS,
+    "Shopping campaign": shopping.TOOLS,
     "Image campaign": image_campaign.TOOLS,
     "Plan of a revision": revision.TOOLS,
     "Search campaign of a revision": campaign.REVISION_TOOLS,

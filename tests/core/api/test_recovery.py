@@ -18,6 +18,7 @@ from tests.support.google_ads.views import contents
 from tests.support.live import Live, drawing, generated, write_every_kind
 from tests.support.pictures import encoded, tin
 from tests.support.scripts import offline
+from tests.support.shop import BOTH, Shop
 
 FAULTS = ["lose request", "lose reply", 500, "kill"]
 
@@ -206,3 +207,13 @@ async def test_money_that_a_refused_campaign_would_free_is_not_spent(running, li
     edit_file(running.runs[-1], move)
     await live.push(expect="invalid")
     assert contents(live.account) == before
+
+
+async def test_trees_that_are_reshaped_are_finished_whatever_reply_is_lost(tmp_path):
+    shop = Shop(tmp_path)
+    shop.set(campaigns={"formats": BOTH}, budget={"daily": 12})
+    first = (await shop.generate(max_images=10)).run_dir
+    shop.add("Baking Tools > Tins", "Loaf Tin", "Cake Tin", "Pie Tin")
+    shop.stock("Cookware", "out_of_stock")
+    await shop.update(max_images=12)
+    assert await each_interruption(tmp_path, "lose reply", first) > 1

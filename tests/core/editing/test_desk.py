@@ -24,6 +24,8 @@ from tests.support.editor import CHANGES_FILE, edit_file, row_of, rows_in
 from tests.support.mugs import SITE, Shop
 from tests.support.results import optimize, reports_of
 from tests.support.scripts import offline
+from tests.support.shop import BOTH, campaign_of
+from tests.support.shop import Shop as FeedShop
 
 CATALOG = "kiln-yard-catalog"
 HARBOR = (CATALOG, "ad_groups", "harbor-mug")
@@ -270,3 +272,17 @@ async def test_a_run_of_the_first_format_is_shown_and_edited_without_being_chang
         for page in ("account", "history"):
             assert b"Renamed" in View(desk, Position(page), Helpers()).whole()
     assert folder_copy(old, "") == before
+
+
+async def test_a_shops_bid_and_negatives_are_edited_beside_its_listing_groups(tmp_path):
+    shop = FeedShop(tmp_path)
+    shop.set(campaigns={"formats": BOTH}, budget={"daily": 12})
+    campaign = campaign_of(await shop.generate(max_images=8), "shopping")
+    (group,) = campaign.ad_groups
+    with closing(await Desk.open(shop.out)) as desk:
+        desk.add(SetValue((campaign.id, "ad_groups", group.id), "max_cpc", str(group.max_cpc / 100), "0.45"))
+        desk.add(Add((campaign.id, "negatives"), "keyword", {"text": "rental"}))
+        assert b"Sponsored products" in View(desk, Position("account"), Helpers()).whole()
+        saved = campaign_of(await save(desk), "shopping")
+    assert (saved.ad_groups[0].max_cpc, saved.ad_groups[0].listings) == (45, group.listings)
+    assert saved.negatives[-1].text == "rental"

@@ -94,6 +94,7 @@ def test_a_woocommerce_export_folds_variations_into_their_parent(tmp_path, heade
             notes="Clay. Glazed",
             image=f"{SITE}/a.jpg",
             price="19.90 USD",
+            product_type="Gear > Pots",
         ),
         CatalogItem("tray", "Tray", f"{SITE}/?p=40", price="8.00 USD"),
     )

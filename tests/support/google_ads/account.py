@@ -9,7 +9,7 @@ from itertools import count
 
 from PIL import Image
 
-from tests.support.google_ads import rules
+from tests.support.google_ads import listings, rules
 from tests.support.google_ads.schema import (
     RefusalError,
     check_creation,
@@ -38,6 +38,7 @@ PARENTS = {
     "adGroupAsset": "adGroup",
     "assetGroupAsset": "assetGroup",
     "assetGroupSignal": "assetGroup",
+    "assetGroupListingGroupFilter": "assetGroup",
 }
 _DEFAULTS = {
     "campaignBudget": {"explicitlyShared": True, "period": "DAILY"},
@@ -55,6 +56,7 @@ _NO_STATUS = (
     "sharedCriterion",
     "assetGroupSignal",
     "customerNegativeCriterion",
+    "assetGroupListingGroupFilter",
 )
 
 
@@ -146,6 +148,7 @@ class Account:
             raise RefusalError("mutateError.RESOURCE_NOT_FOUND", name)
         row = copy.deepcopy(row)
         if "remove" in change:
+            listings.check_removal(self, kind, row)
             row["status"] = "REMOVED"
         else:
             _masked(kind, row["ad"] if kind == "ad" else row, request.resolved(change["update"]), change)
@@ -203,7 +206,10 @@ class Account:
             self._by_content[row["ad"]["resourceName"]] = (
                 f"customers/{self.number}/adGroupAds/{parent[0]}~{number}"
             )
-        if kind in ("adGroupAd", "campaignSharedSet"):
+        if (
+            kind in ("adGroupAd", "campaignSharedSet", "assetGroupListingGroupFilter")
+            or "listingGroup" in row
+        ):
             return f"{parent[0]}~{number}"
         row["id"] = number
         return number
@@ -247,7 +253,9 @@ def _with_outputs(kind, row):
     elif kind == "asset":
         row["type"] = capitals(next(each for each in row if each.endswith("Asset")).removesuffix("Asset"))
     elif kind.endswith("Criterion"):
-        row["type"] = capitals(next(each for each in (*_CRITERIA, "negativeKeywordList") if each in row))
+        row["type"] = capitals(
+            next(each for each in (*_CRITERIA, "negativeKeywordList", "listingGroup") if each in row)
+        )
     elif "fieldType" in row:
         row.setdefault("source", "ADVERTISER")
     return row

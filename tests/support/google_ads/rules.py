@@ -5,11 +5,20 @@ import re
 from collections import Counter
 from itertools import groupby
 
+from tests.support.google_ads import listings
 from tests.support.google_ads.schema import RefusalError
 
 MOST_OPERATIONS = 10_000
-STRATEGIES = ("manualCpc", "targetSpend", "maximizeConversions", "maximizeConversionValue", "targetCpa")
+STRATEGIES = (
+    "manualCpc",
+    "targetSpend",
+    "maximizeConversions",
+    "maximizeConversionValue",
+    "targetCpa",
+    "targetRoas",
+)
 _BIDDING = {
+    "SHOPPING": ("manualCpc", "targetSpend", "targetRoas"),
     "SEARCH": STRATEGIES,
     "PERFORMANCE_MAX": ("maximizeConversions", "maximizeConversionValue"),
     "DEMAND_GEN": ("targetSpend", "maximizeConversions", "maximizeConversionValue", "targetCpa"),
@@ -21,6 +30,7 @@ _APP_GOALS = {
 }
 # For each channel, its ad and that ad's lists: the least, the most, and a text's length or a picture's ratio.
 _ADS = {
+    "SHOPPING": ("shoppingProductAd", {}),
     "SEARCH": ("responsiveSearchAd", {"headlines": (3, 15, 30), "descriptions": (2, 4, 90)}),
     "MULTI_CHANNEL": (
         "appAd",
@@ -67,7 +77,7 @@ class Request:
         )
         self._account, self._operations = account, operations
         self._temporary, self._failed, self._touched, self._wholes = {}, set(), set(), {}
-        self._is_sound = True
+        self._is_sound, self._trees = True, set()
 
     def resolved(self, value):
         """With the real name for each temporary one, all of which must exist."""
@@ -86,10 +96,13 @@ class Request:
 
     def define(self, own, name, kind):
         if own:
-            number = own.rpartition("/")[2]
+            group, _, number = own.rpartition("/")[2].rpartition("~")
+            real = next((now for was, now in self._temporary.items() if was.endswith(f"/{group}")), group)
+            is_within = real.rpartition("/")[2] == name.rpartition("/")[2].rpartition("~")[0]
+            require(is_within, "requestError.BAD_RESOURCE_ID", own)
             require(re.fullmatch(r"-\d+", number), "requestError.BAD_RESOURCE_ID", own)
             require(own.rpartition("/")[0] == name.rpartition("/")[0], "requestError.RESOURCE_NAME_MALFORMED")
-            is_new = all(not each.endswith(f"/{number}") for each in self._temporary)
+            is_new = all(not each.endswith((f"/{number}", f"~{number}")) for each in self._temporary)
             require(is_new, "newResourceCreationError.DUPLICATE_TEMP_IDS")
         if kind == "asset":
             require(name not in self._temporary.values(), "assetError.DUPLICATE_ASSET")
@@ -119,6 +132,12 @@ class Request:
                 _check_links(account, account.get(row["assetGroup"]))
         for each in self._wholes if self._is_sound and not following else ():
             _check_links(account, account.get(each))
+        if listings.is_node(row):
+            self._trees.add(row.get("adGroup") or row["assetGroup"])
+        is_few = sum("/adGroups/" in each for each in self._trees) <= 2
+        require(is_few, "adGroupCriterionError.OPERATIONS_FOR_TOO_MANY_SHOPPING_ADGROUPS")
+        for each in self._trees if self._is_sound and not following else ():
+            listings.check_tree(account, account.get(each))
 
 
 def _check_links(account, owner):
@@ -218,7 +237,10 @@ def _campaign(account, row, *_):
         require(row.get("advertisingChannelSubType") == "APP_CAMPAIGN", "fieldError.REQUIRED")
         require({"appId", "appStore"} <= app.keys(), "fieldError.REQUIRED", field="app_campaign_setting")
         require(_APP_GOALS.get(app.get("biddingStrategyGoalType")) in row, "fieldError.INVALID_VALUE")
-    require(channel == "SEARCH" or "networkSettings" not in row, "fieldError.INVALID_VALUE")
+    if channel == "SHOPPING":
+        is_set = {"merchantId", "campaignPriority"} <= row.get("shoppingSetting", {}).keys()
+        require(is_set, "fieldError.REQUIRED", field="shopping_setting")
+    require(channel in ("SEARCH", "SHOPPING") or "networkSettings" not in row, "fieldError.INVALID_VALUE")
 
 
 def _criterion(account, row, parent, campaign):
@@ -226,7 +248,10 @@ def _criterion(account, row, parent, campaign):
     context = "contextError.OPERATION_NOT_PERMITTED_FOR_CONTEXT"
     if "keyword" in row:
         text = row["keyword"]["text"]
-        require(channel == "SEARCH" or (channel == "PERFORMANCE_MAX" and row.get("negative")), context)
+        require(
+            channel == "SEARCH" or (channel in ("PERFORMANCE_MAX", "SHOPPING") and row.get("negative")),
+            context,
+        )
         require(is_on_group or row.get("negative"), context)
         require(len(text) <= 80 and len(text.split()) <= 10, "criterionError.KEYWORD_TEXT_TOO_LONG")
         require(not re.search(r"[,!@%^*()={};~`<>?\\|]", text), "criterionError.KEYWORD_HAS_INVALID_CHARS")
@@ -235,7 +260,7 @@ def _criterion(account, row, parent, campaign):
     if "language" in row or "location" in row or "proximity" in row:
         is_upgraded = campaign.get("demandGenCampaignSettings", {}).get("upgradedTargeting", False)
         require(is_on_group == is_upgraded, context)
-        require(not ("language" in row and channel == "SEARCH"), context)
+        require(not ("language" in row and channel in ("SEARCH", "SHOPPING")), context)
         require("location" in row or not row.get("negative"), "criterionError.CANNOT_EXCLUDE_CRITERIA_TYPE")
     if hours := row.get("adSchedule"):
         for other in (
@@ -275,7 +300,9 @@ def _ad(account, row, group, campaign):
     enabled = Counter(each["status"] for each in (*others, row))["ENABLED"]
     require(enabled <= 3, "resourceCountLimitExceededError.RESOURCE_LIMIT")
     require(
-        ("finalUrls" in ad) != (channel == "MULTI_CHANNEL"), "fieldError.INVALID_VALUE", field="final_urls"
+        ("finalUrls" in ad) != (channel in ("MULTI_CHANNEL", "SHOPPING")),
+        "fieldError.INVALID_VALUE",
+        field="final_urls",
     )
     if channel == "MULTI_CHANNEL":
         require(not others and enabled, "adGroupAdError.AD_TYPE_CANNOT_BE_PAUSED")

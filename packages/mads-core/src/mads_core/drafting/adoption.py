@@ -134,7 +134,9 @@ def onto_group(
     """A draft replaces a bid and the texts of one ad. It adds keywords and negatives to those that stand."""
     standing = replace(standing, name=planned.name, items=planned.entity_ids)
     if isinstance(standing, AssetGroup):
-        kept: dict[str, Any] = {name: getattr(standing, name) for name in ("status", "holds", "ad_name")}
+        kept: dict[str, Any] = {
+            name: getattr(standing, name) for name in ("status", "holds", "ad_name", "listings")
+        }
         return replace(drafted, **kept) if drafted else standing
     ads = standing.ads
     if planned.entity_ids:

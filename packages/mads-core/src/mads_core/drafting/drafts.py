@@ -10,6 +10,7 @@ from mads_core.google.assets import Asset
 from mads_core.google.bidding import Strategy
 from mads_core.google.entity import Origin
 from mads_core.google.kinds import Kind
+from mads_core.google.listings import Branch
 from mads_core.support.money import Cents
 from mads_core.support.text import normalize
 
@@ -82,6 +83,8 @@ class PlannedGroup:
     is_on_sale: bool = True
     # The entry of `business.offers` that it advertises.
     offer: str = ""
+    # On a feed, the categories or brands that it advertises. Without any, it takes everything else.
+    shelves: tuple[Branch, ...] = ()
 
     @property
     def is_adopted(self) -> bool:
@@ -112,6 +115,10 @@ class PlannedCampaign:
     app: App | None = None
     # Set only where the plans of several markets stand together.
     market: str = ""
+    # It advertises the products of the advertiser's Merchant Center account.
+    is_on_feed: bool = False
+    # The new categories or brands that are worth a group, and have none yet.
+    awaited: tuple[Branch, ...] = ()
 
     @property
     def is_adopted(self) -> bool:

@@ -13,7 +13,20 @@ Value = TypeVar("Value")
 
 # These tell things apart, and no searcher reads them.
 _NOT_WORDS = frozenset(
-    {"id", "url", "final_url", "entity_ids", "items", "pattern", "reference", "names", "market", "file"}
+    {
+        "id",
+        "url",
+        "final_url",
+        "entity_ids",
+        "items",
+        "pattern",
+        "reference",
+        "names",
+        "market",
+        "file",
+        "shelves",
+        "awaited",
+    }
 )
 
 

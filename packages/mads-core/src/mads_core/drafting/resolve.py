@@ -15,6 +15,7 @@ from mads_core.drafting.drafts import (
     PlannedCampaign,
     PlannedGroup,
 )
+from mads_core.drafting.feed import with_listings
 from mads_core.drafting.lending import with_lent_parts
 from mads_core.drafting.markets import Share, shares, together
 from mads_core.google import limits
@@ -31,7 +32,14 @@ from mads_core.google.account import (
     unverified,
 )
 from mads_core.google.assets import Asset, Snippet
-from mads_core.google.bidding import Bidding, ManualCpc, MaximizeClicks, MaximizeConversions, Strategy
+from mads_core.google.bidding import (
+    Bidding,
+    ManualCpc,
+    MaximizeClicks,
+    MaximizeConversions,
+    MaximizeConversionValue,
+    Strategy,
+)
 from mads_core.google.entity import GENERATED, Entity, Hold, Origin
 from mads_core.google.keywords import is_one_word
 from mads_core.google.languages import google_language
@@ -99,7 +107,7 @@ def resolve_group(
         draft.default_cpc,
         tuple(each for each in keywords if each.text not in draft.dropped) if draft.dropped else keywords,
         tuple(dict.fromkeys(draft.negatives)),
-        (ad,) if draft.headlines or not planned.is_adopted else (),
+        (ad,) if campaign.kind.traits.buys_keywords and (draft.headlines or not planned.is_adopted) else (),
         items=planned.entity_ids,
         id=planned.id,
         origin=origin,
@@ -141,6 +149,8 @@ def _resolved(share: Share, resolve: ResolveGroup) -> Account:
         groups = _groups(
             planned, draft, drafts.brand_kit, before, resolve if advertiser.pin_subject else _unpinned
         )
+        if planned.is_on_feed:
+            groups = list(with_listings(groups, planned, drafts.plan, advertiser))
         campaign = Campaign(
             planned.name,
             planned.kind,
@@ -228,7 +238,7 @@ def _set_up(campaign: Campaign, planned: PlannedCampaign, advertiser: Input) -> 
     is_doubtful = bool(unverified_places(advertiser))
     takes_calls = traits.buys_keywords or traits.has_asset_groups
     call = (replace(business.phone, id="call-asset"),) if business.phone and takes_calls else ()
-    unwanted = own_negatives(advertiser) if traits.answers_searches else ()
+    unwanted = own_negatives(advertiser) if traits.takes_negatives else ()
     suffix, template = (
         "" if traits.promotes_app else each.replace(CAMPAIGN_TAG, planned.id)
         for each in (export.url_suffix, advertiser.google_ads.tracking_template)
@@ -245,6 +255,7 @@ def _set_up(campaign: Campaign, planned: PlannedCampaign, advertiser: Input) -> 
         labels=advertiser.google_ads.labels,
         eu_political_ads=export.eu_political_ads,
         app=planned.app,
+        merchant=advertiser.merchant if planned.is_on_feed else None,
         negatives=tuple(dict.fromkeys((*campaign.negatives, *unwanted))),
         assets=(*campaign.assets, *call),
         status=export.status,
@@ -254,7 +265,9 @@ def _set_up(campaign: Campaign, planned: PlannedCampaign, advertiser: Input) -> 
 def _bidding(planned: PlannedCampaign, budget: Budget) -> Bidding:
     match planned.bidding:
         case Strategy.MAXIMIZE_CLICKS:
-            return MaximizeClicks(budget.max_cpc if planned.kind.traits.buys_keywords else None)
+            return MaximizeClicks(budget.max_cpc if planned.kind.traits.buys_clicks else None)
         case Strategy.MAXIMIZE_CONVERSIONS:
             return MaximizeConversions((budget.target_cpi if planned.app else None) or budget.target_cpa)
+        case Strategy.MAXIMIZE_CONVERSION_VALUE:
+            return MaximizeConversionValue(budget.target_roas)
     return ManualCpc()

@@ -9,6 +9,7 @@ from mads_core.google.bidding import Bidding, ManualCpc
 from mads_core.google.entity import Editable, Entity, Hold, Status
 from mads_core.google.geography import KILOMETRES, Point, nearest_town
 from mads_core.google.kinds import Kind, Ratio
+from mads_core.google.listings import Merchant, Tree
 from mads_core.google.places import country_with_id, country_with_name
 from mads_core.support.money import Cents
 from mads_core.support.text import normalize
@@ -84,6 +85,7 @@ class AdGroup(Editable):
     """`items` are the ids of the catalog items that it sells.
 
     `other_ads` counts enabled ads of types that mads does not model. A dynamic group takes no keywords.
+    With `listings`, it has Google's one ad for all those products.
     """
 
     noun = "ad group"
@@ -98,6 +100,7 @@ class AdGroup(Editable):
     items: tuple[str, ...] = ()
     other_ads: int = 0
     is_dynamic: bool = False
+    listings: Tree = ()
 
     @property
     def label(self) -> str:
@@ -134,6 +137,7 @@ class AssetGroup(Editable):
     items: tuple[str, ...] = ()
     # Google never renames an ad. Empty while that is the group's name.
     ad_name: str = ""
+    listings: Tree = ()
 
     @property
     def label(self) -> str:
@@ -277,6 +281,7 @@ class Campaign(Editable):
     negative_lists: tuple[NegativeList, ...] = ()
     # Google's name for a kind that mads does not model.
     other_kind: str = ""
+    merchant: Merchant | None = None
     status: Status = field(default=Status.PAUSED, kw_only=True)
 
     @property

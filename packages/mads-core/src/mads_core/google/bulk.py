@@ -47,6 +47,8 @@ def cannot_carry(campaigns: Iterable[Campaign]) -> list[str]:
         ]
         if campaign.schedule:
             lost.append("an ad schedule")
+        if getattr(campaign.bidding, "target_roas", None):
+            lost.append("a target return")
         for group in campaign.ad_groups:
             if group.assets or any(each.max_cpc or each.final_url for each in group.keywords):
                 lost.append("a keyword's own bid or page, or a group's own asset")

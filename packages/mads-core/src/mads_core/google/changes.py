@@ -14,6 +14,8 @@ _TITLES = {
     "max_cpc": "Max CPC",
     "final_url": "Landing page",
     "url": "Page",
+    "listings": "Listing groups",
+    "merchant": "Merchant Center",
     "url_suffix": "URL suffix",
     "path1": "First path",
     "path2": "Second path",

@@ -65,6 +65,9 @@ def _as_known(found: Part, known: Part) -> Part:
     # No file that mads writes holds its language, and Google ignores one that an export does.
     if isinstance(known, Campaign) and not known.kind.traits.takes_languages:
         kept["languages"] = known.languages
+    # Only the API shows how products are divided.
+    if isinstance(known, AdGroup | AssetGroup) and not found.resource:
+        kept["listings"] = known.listings
     # Each theme is a row, and rows may be sorted.
     if isinstance(known, AssetGroup) and {*getattr(found, "search_themes", ())} == {*known.search_themes}:
         kept["search_themes"] = known.search_themes
@@ -158,7 +161,9 @@ def _contents(entity: Entity) -> set[str]:
         case Campaign():
             return {each for group in entity.groups for each in _contents(group)}
         case AdGroup():
-            return {keyword.key for keyword in entity.keywords}
+            # A group of products has nothing else that a file shows.
+            bid = set() if entity.ads or not entity.max_cpc else {str(entity.max_cpc)}
+            return {keyword.key for keyword in entity.keywords} or bid
         case AssetGroup() | SearchAd():
             return set(texts_of(entity))
     return set()

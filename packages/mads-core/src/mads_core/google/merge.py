@@ -13,6 +13,7 @@ from mads_core.google.assets import Asset
 from mads_core.google.changes import Update, diff, own_fields
 from mads_core.google.entity import EVERY_FIELD, REMOVALS, Entity, Hold, Origin, Status, TextKey
 from mads_core.google.kinds import Kind
+from mads_core.google.listings import merged_trees
 from mads_core.google.tagging import merged_labels
 from mads_core.google.text_merge import LISTS, merged_lists, removed_texts, without_texts
 from mads_core.google.walk import Holder, Part, rebuilt, walk
@@ -20,7 +21,7 @@ from mads_core.google.walk import Holder, Part, rebuilt, walk
 _DRAFTS_HOLDS = frozenset(
     {Hold.NOT_STARTED, Hold.UNVERIFIED_PLACE, Hold.NOT_ON_SALE, Hold.BLOCKED, Hold.DROPPED}
 )
-_NOT_PLAIN_VALUES = frozenset({"status", "holds", "by_hand", "edited_texts", "labels", *LISTS})
+_NOT_PLAIN_VALUES = frozenset({"status", "holds", "by_hand", "edited_texts", "labels", "listings", *LISTS})
 
 
 def merge(base: Account, ours: Account, theirs: Account, by: Origin = Origin.AGENT) -> Account:
@@ -95,6 +96,9 @@ class _Merge:
             values["by_hand"] = tuple(sorted({*ours.by_hand, *values}))
         if isinstance(ours, Campaign):
             values["labels"] = merged_labels(base.labels, ours.labels, theirs.labels)  # type: ignore[attr-defined]
+        was, mine, other = (getattr(each, "listings", ()) for each in (base, ours, theirs))
+        if other != was:
+            values["listings"] = merged_trees(was, *((other, mine) if self.is_by_hand else (mine, other)))
         holds = self._holds(base, ours, theirs)
         # No draft gives what mads dropped, so whoever brings it back owns it.
         if self.by is not Origin.AGENT and Hold.DROPPED in ours.reasons - holds:

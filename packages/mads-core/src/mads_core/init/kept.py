@@ -16,7 +16,7 @@ from mads_core.support.text import shorten
 from mads_core.support.urls import normalize_url
 
 # In an order in which none needs a later one: `search_bidding` needs `max_cpc`, `formats` needs a logo.
-_UNLESS_DRAFTED = ("brand", "app")
+_UNLESS_DRAFTED = ("merchant", "brand", "app")
 _BUSINESS_KEYS = (
     *("locations", "excluded_locations", "phone", "conversion_tracking"),
     *("competitors", "avoid", "negatives", "restricted", "offers", "highlights"),
@@ -102,6 +102,8 @@ def _settings(old: Mapping[str, Any], drafted: Tables, focus_url: str | None) ->
     before = str(budget.get("currency", now)).strip().upper()
     obstacle = "" if before == now else f"it is in {shorten(before)}, and the budget is now in {now}"
     yield from (_Setting("budget", {key: budget[key]}, obstacle) for key in _AMOUNTS if key in budget)
+    if "target_roas" in budget:
+        yield _Setting("budget", {"target_roas": budget["target_roas"]})
     for name in _WHOLE_TABLES:
         yield from (_Setting(name, {key: value}) for key, value in table(name).items())
 

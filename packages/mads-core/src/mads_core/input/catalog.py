@@ -25,7 +25,18 @@ from mads_core.support.tables import (
 from mads_core.support.text import clean, counted, quoted
 from mads_core.support.urls import normalize_url
 
-COLUMNS = ("name", "url", "category", "aliases", "third_party", "notes", "image", "price", "short_name")
+COLUMNS = (
+    "name",
+    "url",
+    "category",
+    "aliases",
+    "third_party",
+    "notes",
+    "image",
+    "price",
+    "short_name",
+    "brand",
+)
 
 _FEEDS = (wix, shopify, woocommerce, merchant)
 
@@ -126,12 +137,12 @@ def _own_columns(header: Sequence[str], file: str) -> dict[str, int]:
         raise InputError(
             *(f"{file}: more than one column is called {column}; keep one" for column in repeated)
         )
-    return find_columns(header, {column: (column,) for column in (*COLUMNS, "id")})
+    return find_columns(header, {column: (column,) for column in (*COLUMNS, "id", "product_type")})
 
 
 def _read_item(cells: dict[str, str], ids: ItemIds, currency: str) -> tuple[CatalogItem, list[str]]:
     cleaned = (clean(cells.get(it, "")) for it in COLUMNS)
-    name, url, category, aliases, flag, notes, image, amount, short_name = cleaned
+    name, url, category, aliases, flag, notes, image, amount, short_name, brand = cleaned
     problems = item_problems(name, url, notes=notes, image=image, category=category, aliases=aliases)
     third_party = values.parse_flag(flag) if flag else False
     if third_party is None:
@@ -139,9 +150,22 @@ def _read_item(cells: dict[str, str], ids: ItemIds, currency: str) -> tuple[Cata
     spellings = tuple(dict.fromkeys(filter(None, map(str.strip, aliases.split("|")))))
     item_id = ids.new(name[: limits.ITEM_NAME])
     feed_id = clean(cells.get("id", ""))
+    product_type = clean(cells.get("product_type", "")) or None
     stated = price(amount, currency)[0] if amount else ""
     return CatalogItem(
-        item_id, name, url, category, spellings, bool(third_party), notes, image, stated, feed_id, short_name
+        item_id,
+        name,
+        url,
+        category,
+        spellings,
+        bool(third_party),
+        notes,
+        image,
+        stated,
+        feed_id,
+        short_name,
+        brand,
+        product_type,
     ), problems
 
 

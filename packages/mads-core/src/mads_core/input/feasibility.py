@@ -8,6 +8,7 @@ from mads_core.google.keywords import Negatives
 from mads_core.google.kinds import IMAGE_KINDS, Kind
 from mads_core.google.pins import always_shows, position_of
 from mads_core.input.model import Input
+from mads_core.input.shelves import Division
 from mads_core.input.tracking import doubled_tags
 from mads_core.support.money import format_cents
 
@@ -21,7 +22,7 @@ def conflicts(advertiser: Input, is_set: Callable[[str], bool]) -> Iterator[Conf
     for kind in advertiser.formats:
         for need in _unmet_needs(kind, advertiser, is_set):
             yield "campaigns.formats", f"{kind} needs {need}, or remove the format"
-        if advertiser.pinned and kind in IMAGE_KINDS:
+        if advertiser.pinned and not kind.traits.buys_keywords:
             yield (
                 "campaigns.formats",
                 f"{kind} cannot pin, so its ads would lack the [[pinned]] lines; remove the format, or "
@@ -29,11 +30,12 @@ def conflicts(advertiser: Input, is_set: Callable[[str], bool]) -> Iterator[Conf
             )
     if advertiser.search_bidding is Strategy.MAXIMIZE_CLICKS and not is_set("budget.max_cpc"):
         yield "campaigns.search_bidding", "maximize_clicks needs a cap on each click; set budget.max_cpc"
-    if (
-        advertiser.search_bidding is Strategy.MAXIMIZE_CONVERSIONS
-        and not advertiser.business.conversion_tracking
-    ):
-        yield "campaigns.search_bidding", f"maximize_conversions needs {_TRACKING}, or use manual_cpc"
+    if not advertiser.business.conversion_tracking:
+        if (bidding := advertiser.search_bidding).needs_tracking:
+            yield "campaigns.search_bidding", f"{bidding} needs {_TRACKING}, or use manual_cpc"
+        if advertiser.budget.target_roas:
+            yield "budget.target_roas", f"needs {_TRACKING}, or remove the target"
+    yield from _undivided(advertiser, is_set)
     kinds = advertiser.required_kinds or (Kind.SEARCH,)
     least = sum(kind.least_budget(advertiser.budget.currency) for kind in kinds)
     if 0 < advertiser.budget.daily < least:
@@ -71,16 +73,28 @@ def cautions(advertiser: Input) -> Iterator[str]:
 def _unmet_needs(kind: Kind, advertiser: Input, is_set: Callable[[str], bool]) -> Iterator[str]:
     if kind in IMAGE_KINDS and IMAGE_KINDS[kind].needs_logo and not is_set("brand.logo"):
         yield "a logo; set brand.logo"
+    if kind.traits.needs_feed and advertiser.merchant is None:
+        yield "a Merchant Center account; add [merchant] with its id"
+    if kind.traits.needs_feed and advertiser.focus:
+        yield "the whole shop, since it advertises every product; remove [focus]"
     if kind.traits.promotes_app:
         if not advertiser.apps:
             yield "an app; add [app] with its store and id"
         if advertiser.promotable_apps or not advertiser.apps:
             return
     if (
-        kind.traits.strategies == (Strategy.MAXIMIZE_CONVERSIONS,)
+        all(each.needs_tracking for each in kind.traits.strategies)
         and not advertiser.business.conversion_tracking
     ):
         yield _TRACKING
+
+
+def _undivided(advertiser: Input, is_set: Callable[[str], bool]) -> Iterator[Conflict]:
+    """A shop that has sold out has an empty catalog, and no fault."""
+    division = advertiser.division
+    if division and not advertiser.shelves and (advertiser.catalog or not is_set("catalog.file")):
+        column = "brand" if division is Division.BRAND else "product_type"
+        yield "merchant.listing_groups", f"no catalog item has a {column}; add that column, or remove the key"
 
 
 def _blocked_focus(advertiser: Input) -> Iterator[Conflict]:

@@ -25,7 +25,8 @@ from mads_core.input.pinned import read_pinned
 from mads_core.input.planner import read_planner
 from mads_core.input.promotions import Promotions, local_date
 from mads_core.input.section import Section
-from mads_core.input.settings import read_apps, read_budget, read_campaigns, read_export
+from mads_core.input.settings import read_apps, read_budget, read_campaigns, read_export, read_merchant
+from mads_core.input.shelves import Division
 from mads_core.input.tracking import without_doubled_tags
 from mads_core.support.reading import MEGABYTE, decode, read_bytes
 
@@ -52,7 +53,7 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
     markets = Markets(root, table := root.section("business"), budget.currency)
     business = read_business(table, budget.currency, markets.locations)
     campaigns = read_campaigns(root.section("campaigns"))
-    focus = root.section("focus")
+    focus, merchant = root.section("focus"), root.section("merchant")
     language = business.language
     files, catalog_notes = _NamedFiles(root, path), list[str]()
 
@@ -86,6 +87,8 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
         sales=promotions.sales,
         price_assets=campaigns.price_assets,
         keyword_stats=stats,
+        merchant=None if merchant.is_empty else read_merchant(merchant),
+        division=merchant.optional("listing_groups", values.one_of(Division)),
         files=files.sources,
     )
     advertiser = markets.of(advertiser, catalog_of, promotions)

@@ -14,7 +14,7 @@ from mads_core.input.model import Business, CatalogItem, Input, Market, PlaceNam
 from mads_core.input.pinned import read_pinned
 from mads_core.input.promotions import Promotions
 from mads_core.input.section import Section
-from mads_core.input.settings import read_schedule
+from mads_core.input.settings import read_feed_label, read_schedule
 from mads_core.input.towns import is_near, town_names
 from mads_core.support.money import format_cents
 from mads_core.support.sentences import sentences
@@ -99,12 +99,16 @@ def _market(
         key for key, has in (worded | {"catalog": whole.catalog}).items() if has and key not in section
     )
     is_foreign = base_language(business.language) != base_language(base.language)
-    pinned = read_pinned(section, business)
+    pinned, feed_label = read_pinned(section, business), read_feed_label(section)
+    if feed_label and not whole.merchant:
+        section.refuse("feed_label", "needs a Merchant Center account; add [merchant] with its id")
     return replace(
         whole,
         pinned=pinned if "pinned" in section else whole.pinned,
         business=business if "phone" in section else replace(business, phone=base.phone),
         budget=replace(whole.budget, daily=daily),
+        merchant=whole.merchant
+        and replace(whole.merchant, feed_label=feed_label or whole.merchant.feed_label),
         schedule=schedule if "schedule" in section else whole.schedule,
         catalog=whole.catalog if catalog is None else catalog,
         market=Market(name, _places(business, name), untranslated=tuple(inherited) if is_foreign else ()),

@@ -14,6 +14,8 @@ from mads_core.google.bidding import Strategy
 from mads_core.google.entity import Status
 from mads_core.google.kinds import Kind
 from mads_core.google.languages import google_language
+from mads_core.google.listings import Merchant
+from mads_core.input.shelves import Division, Shelves
 from mads_core.support.money import Cents
 from mads_core.support.text import normalize
 from mads_core.support.urls import normalize_url
@@ -71,6 +73,7 @@ class Budget:
     max_cpc: Cents | None = None
     target_cpa: Cents | None = None
     target_cpi: Cents | None = None
+    target_roas: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +111,13 @@ class CatalogItem:
     price: str = ""
     feed_id: str = ""
     short_name: str = ""
+    brand: str = ""
+    # Its whole path in Merchant Center, where that is not just its category.
+    product_type: str | None = None
+
+    @property
+    def listed_type(self) -> str:
+        return self.category if self.product_type is None else self.product_type
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,6 +199,8 @@ class Input:
     has_google_stats: bool = False
     market: Market | None = None
     markets: tuple["Input", ...] = ()
+    merchant: Merchant | None = None
+    division: Division | None = None
     gone: tuple[CatalogItem, ...] = ()
     notes: tuple[str, ...] = ()
     files: dict[str, Path] = field(default_factory=dict, compare=False)
@@ -232,6 +244,15 @@ class Input:
         """The names of the largest few."""
         named = (items for name, items in self.categories.items() if name)
         return tuple(items[0].category for items in nlargest(MAIN_CATEGORIES, named, key=len))
+
+    @property
+    def has_feed(self) -> bool:
+        """A feed advertises every product, which a focus rules out, and in ads that hold no pinned line."""
+        return self.merchant is not None and not (self.focus or self.pinned)
+
+    @cached_property
+    def shelves(self) -> Shelves:
+        return Shelves(self.catalog, self.division)
 
     @cached_property
     def allowed_urls(self) -> dict[str, str]:

@@ -1,14 +1,15 @@
-"""The `[budget]`, `[export]`, `[[app]]` and `[campaigns]` tables."""
+"""The `[budget]`, `[export]`, `[merchant]`, `[[app]]` and `[campaigns]` tables."""
 
 import re
 from dataclasses import dataclass
 
 from mads_core.google import limits
 from mads_core.google.account import App, Hours
-from mads_core.google.bidding import Strategy
+from mads_core.google.bidding import Strategy, parse_return
 from mads_core.google.entity import Status
 from mads_core.google.kinds import Kind
 from mads_core.google.limits import Span
+from mads_core.google.listings import Merchant
 from mads_core.input import values
 from mads_core.input.model import Budget, ExportSettings
 from mads_core.input.schedule import crowded_days, merge_hours, parse_hours
@@ -41,6 +42,7 @@ def read_budget(section: Section) -> Budget:
         max_cpc=section.optional("max_cpc", amount),
         target_cpa=section.optional("target_cpa", amount),
         target_cpi=section.optional("target_cpi", amount),
+        target_roas=section.optional("target_roas", lambda value: parse_return(clean(str(value)))),
     )
 
 
@@ -79,6 +81,30 @@ def _read_app(section: Section) -> App | None:
 
     found = section.required("id", app_id) or ""
     return App("app_store" if store == "app_store" else "google_play", found) if store else None
+
+
+def read_merchant(section: Section) -> Merchant:
+    return Merchant(section.required("id", _merchant_id) or 0, read_feed_label(section))
+
+
+def read_feed_label(section: Section) -> str:
+    return section.optional("feed_label", _feed_label) or ""
+
+
+def _merchant_id(value: object) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,17}", digits := clean(str(value))):
+        raise ValueError(f"{quoted(value)} is no Merchant Center ID; write its digits, as in 123456789")
+    return int(digits)
+
+
+def _feed_label(value: object) -> str:
+    label = clean(values.string(value)).upper()
+    if len(label) > limits.FEED_LABEL or re.search("[^A-Z0-9_-]", label):
+        raise ValueError(
+            f"{quoted(value)} is no feed label; copy it from Merchant Center: up to {limits.FEED_LABEL} "
+            "letters, digits, hyphens and underscores"
+        )
+    return label
 
 
 def read_campaigns(section: Section) -> CampaignSettings:

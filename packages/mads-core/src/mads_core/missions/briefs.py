@@ -7,11 +7,12 @@ from typing import Any
 from mads_core.drafting.drafts import Intent, PlannedCampaign, PlannedGroup, ShortName
 from mads_core.google import limits
 from mads_core.google.account import DAYS
-from mads_core.google.bidding import Strategy
 from mads_core.google.kinds import IMAGE_KINDS, Kind
+from mads_core.google.listings import branch_name
 from mads_core.google.pins import position_of
 from mads_core.google.snippets import SNIPPET_HEADERS, snippet_header
 from mads_core.input import Input
+from mads_core.input.bidding import strategies_for
 from mads_core.input.model import CatalogItem, KeywordStat
 from mads_core.missions.contexts import CampaignContext, RunContext
 from mads_core.rules.rulebook import own_texts
@@ -72,6 +73,7 @@ def budget_brief(advertiser: Input) -> Brief:
         {
             "target_cpa": amount(budget.target_cpa),
             "target_cpi": amount(budget.target_cpi),
+            "target_roas": budget.target_roas,
             "whole_units_only": smallest_unit(budget.currency) > 1,
         }
     )
@@ -79,6 +81,18 @@ def budget_brief(advertiser: Input) -> Brief:
 
 def focus_brief(advertiser: Input) -> Brief | None:
     return asdict(advertiser.focus) if advertiser.focus else None
+
+
+def merchant_brief(advertiser: Input) -> Brief | None:
+    if not advertiser.has_feed:
+        return None
+    shelves = advertiser.shelves
+    worthy = {each.branch for each in shelves.worth_a_group()}
+    products = [
+        without_empty({"name": each.path, "count": len(each.items), "worth_a_group": each.branch in worthy})
+        for each in list(shelves.values())[: limits.LISTED_SHELVES]
+    ]
+    return {"divided_by": shelves.division, "products": products}
 
 
 def text_rules(advertiser: Input, kit_fills_ads: bool = True) -> Brief:
@@ -103,15 +117,11 @@ def text_rules(advertiser: Input, kit_fills_ads: bool = True) -> Brief:
 
 
 def plan_rules(context: RunContext) -> Brief:
-    tracked = context.input.business.conversion_tracking
-    image_bidding = {
-        kind: [bid for bid in kind.traits.strategies if tracked or bid is not Strategy.MAXIMIZE_CONVERSIONS]
-        or kind.traits.strategies
-        for kind in IMAGE_KINDS
-    }
+    has_feed = context.input.has_feed
+    kinds = (kind for kind in Kind if kind.traits.content and (has_feed or not kind.traits.needs_feed))
     return text_rules(context.input) | {
         "intents": list(Intent),
-        "campaign_kinds": {Kind.SEARCH: [context.input.search_bidding], **image_bidding},
+        "campaign_kinds": {kind: list(strategies_for(kind, context.input)) for kind in kinds},
         "least_daily_budgets": {
             kind: amount(kind.least_budget(context.input.budget.currency))
             for kind in IMAGE_KINDS
@@ -158,6 +168,7 @@ def group_brief(group: PlannedGroup) -> Brief:
             "theme": group.theme,
             "entity_ids": group.entity_ids,
             "final_url": group.final_url,
+            "products": list(map(branch_name, group.shelves)),
         }
     )
 

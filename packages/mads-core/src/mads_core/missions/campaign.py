@@ -271,6 +271,10 @@ class NegativesArguments(Arguments):
 
 @tool("Replaces the campaign's negatives. None may block one of its keywords.", writes=True)
 def set_campaign_negatives(context: CampaignContext, args: NegativesArguments) -> Reply:
+    return save_negatives(context, args)
+
+
+def save_negatives(context: CampaignContext, args: NegativesArguments) -> Reply:
     _require_setter(context)
     negatives = keywords_from(args.negatives)
     warnings = refuse_errors(

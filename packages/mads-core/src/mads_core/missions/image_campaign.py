@@ -25,6 +25,8 @@ from mads_core.support.text import counted, normalize, tidy, trim
 from mads_core.workspace.journal import PutAssetGroup
 
 MOST_OTHER_PHOTOS = 10
+# A campaign on a feed leaves pictures for so many more groups.
+_CATEGORIES_TO_COME = 3
 
 _TEXT_LISTS = ("headlines", "long_headlines", "descriptions", "search_themes")
 
@@ -76,12 +78,14 @@ def _image_rules(context: CampaignContext) -> Brief:
 
 def _pictures_per_group(context: CampaignContext) -> int:
     """An equal share of the run's pictures, but never fewer than Google requires."""
-    groups = sum(
-        len(each.groups)
-        for each in context.run.drafts.plan
-        if each.kind in IMAGE_KINDS and not each.is_adopted
-    )
-    share = min(context.run.max_images // max(groups, 1), limits.PICTURES.most)
+    run = context.run
+    campaigns = (each for each in run.drafts.plan if each.kind in IMAGE_KINDS and not each.is_adopted)
+    groups = [run.standing_group(each, group) for each in campaigns for group in each.groups]
+    spare = _CATEGORIES_TO_COME if context.campaign.is_on_feed else 0
+    share = min(run.max_images // max(len(groups) + spare, 1), limits.PICTURES.most)
+    if spare and None in groups:
+        drawn = sum(len(group.pictures) for group in groups if isinstance(group, AssetGroup))
+        share = min(share, (run.max_images - drawn) // groups.count(None))
     return max(share, len(IMAGE_KINDS[context.campaign.kind].needs))
 
 

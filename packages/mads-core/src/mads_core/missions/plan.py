@@ -56,6 +56,7 @@ def business_brief(context: RunContext) -> Brief:
     } | briefs.without_empty(
         {
             "required_formats": advertiser.formats,
+            "merchant": briefs.merchant_brief(advertiser),
             "catalog": _catalog_overview(advertiser),
             "keyword_data": briefs.keyword_data(stats),
             "research": advertiser.research,
@@ -239,6 +240,7 @@ TOOLS = (get_business, query_catalog, set_brand_kit, set_account_plan, finish)
 
 def assignment(context: RunContext, max_calls: int) -> Assignment:
     names = ["plan", "ad-text", *(["plan-images"] if context.image_model else [])]
+    names += ["plan-shop"] if context.input.has_feed else []
     return Assignment(
         prompt(*names), opening_message(business_brief(context)), MissionTools(TOOLS, context, max_calls)
     )

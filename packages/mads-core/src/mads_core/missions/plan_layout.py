@@ -11,6 +11,7 @@ from pydantic import Field
 
 from mads_core.agent.tools import Arguments, one_of
 from mads_core.drafting.drafts import Intent, PlannedCampaign, PlannedGroup
+from mads_core.drafting.feed import page_of, shown_items, with_everything_else
 from mads_core.drafting.markets import in_market
 from mads_core.drafting.overflow import even_share, split
 from mads_core.drafting.resolve import own_negatives
@@ -20,6 +21,7 @@ from mads_core.google.bidding import Strategy
 from mads_core.google.keywords import Negatives, as_keyword
 from mads_core.google.kinds import Kind
 from mads_core.input import Input
+from mads_core.input.bidding import strategies_for
 from mads_core.input.model import CatalogItem
 from mads_core.issues import Issue, error
 from mads_core.missions.arguments import money_from
@@ -39,6 +41,7 @@ class PlannedGroupArguments(Arguments):
     final_url: str = Field(
         "", description="A URL from the brief. Default: its one item's page, else the home page"
     )
+    products: list[str] = Field([], description="Only on a feed: its names from merchant.products")
 
 
 class CatalogGroupsArguments(Arguments):
@@ -77,10 +80,18 @@ def planned_group(args: PlannedGroupArguments, advertiser: Input) -> PlannedGrou
     ids = tuple(dict.fromkeys(each.strip() for each in args.entity_ids))
     item = advertiser.items.get(ids[0]) if len(ids) == 1 else None
     url = args.final_url.strip() or (item.url if item else advertiser.home_url)
+    branches = tuple(dict.fromkeys(filter(None, (advertiser.shelves.named(each) for each in args.products))))
+    if shelves := [advertiser.shelves[each] for each in branches if each in advertiser.shelves]:
+        ids, url = ids or shown_items(shelves), args.final_url.strip() or page_of(shelves, advertiser)
     theme = tidy(args.theme) or (item and item.category) or tidy(args.name)
     offers = (each for each in advertiser.business.offers if normalize(each) == normalize(args.name))
     return PlannedGroup(
-        tidy(args.name), theme, advertiser.own_spelling(url) or url, ids, offer=next(offers, "")
+        tidy(args.name),
+        theme,
+        advertiser.own_spelling(url) or url,
+        ids,
+        offer=next(offers, ""),
+        shelves=branches,
     )
 
 
@@ -95,6 +106,7 @@ def with_groups(
             groups.append(new)
         else:
             changed = [name for name in ("theme", "entity_ids", "final_url") if getattr(args, name)]
+            changed += ["shelves"] if args.products else []
             groups[index] = replace(groups[index], **{name: getattr(new, name) for name in changed})
     return tuple(groups)
 
@@ -112,6 +124,14 @@ def _app(
     return min(apps, key=[each.app for each in plan].count, default=None)
 
 
+def unknown_products(given: Sequence[PlannedGroupArguments], advertiser: Input, path: str) -> Iterator[Issue]:
+    for index, args in enumerate(given):
+        for number, name in enumerate(args.products if advertiser.has_feed else ()):
+            if advertiser.shelves.named(name) not in advertiser.shelves:
+                message = f"the feed has no {shorten(name)!r}: copy a name from merchant.products"
+                yield error("E12", f"{path}[{index}].products[{number}]", message)
+
+
 def lay_out(
     campaigns: Sequence[CampaignArguments], advertiser: Input, present: Sequence[PlannedCampaign] = ()
 ) -> tuple[tuple[PlannedCampaign, ...], list[Issue]]:
@@ -122,13 +142,16 @@ def lay_out(
     for index, args in enumerate(campaigns):
         path = f"campaigns[{index}].daily_budget"
         budget, bad_money = money_from(args.daily_budget, advertiser.budget.currency, "E06", path)
-        issues += bad_money
+        issues += [*bad_money, *unknown_products(args.ad_groups, advertiser, f"campaigns[{index}].ad_groups")]
         name, kind = tidy(args.name), Kind(args.kind)
         name = name if normalize(name) in kept else in_market(name, advertiser.market_name)
         bidding = (
-            Strategy(args.bid_strategy.type) if args.bid_strategy else _default_bidding(kind, advertiser)
+            Strategy(args.bid_strategy.type) if args.bid_strategy else strategies_for(kind, advertiser)[0]
         )
         known = kept.get(normalize(name))
+        if kind.traits.needs_feed and not (advertiser.has_feed or (known and known.kind is kind)):
+            message = "the brief has no merchant, so there is no feed: plan another kind of campaign"
+            issues.append(error("E80", f"campaigns[{index}].kind", message))
         if known and known.is_adopted:
             groups = with_groups(known.groups, args.ad_groups, advertiser)
             plan.append(replace(known, daily_budget=budget, groups=groups))
@@ -145,6 +168,7 @@ def lay_out(
                 groups,
                 continues=known.continues if known else "",
                 app=_app(args, known, plan, advertiser),
+                is_on_feed=_is_on_feed(kind, known, advertiser),
             )
         )
 
@@ -165,13 +189,17 @@ def lay_out(
             plan[index], *more = split(campaign, stay, names, advertiser.budget.currency)
             plan += more
 
+    plan = with_everything_else(plan, advertiser)
     if sum(len(campaign.groups) for campaign in plan) <= MOST_GROUPS_WITHOUT_PATTERNS:
         plan = [replace(each, groups=tuple(replace(g, pattern=None) for g in each.groups)) for each in plan]
     return tuple(plan), issues
 
 
-def _default_bidding(kind: Kind, advertiser: Input) -> Strategy:
-    return advertiser.search_bidding if kind.traits.buys_keywords else kind.traits.strategies[0]
+def _is_on_feed(kind: Kind, known: PlannedCampaign | None, advertiser: Input) -> bool:
+    """A campaign that exists stays as it is, since its groups were made for that."""
+    if known and known.kind is kind:
+        return known.is_on_feed
+    return kind.traits.needs_feed or (kind.traits.takes_feed and advertiser.has_feed)
 
 
 def _catalog_problems(

@@ -14,7 +14,7 @@ from mads_core.issues import error, errors_in
 from mads_core.missions import briefs, plan, standing
 from mads_core.missions.briefs import Brief
 from mads_core.missions.contexts import RunContext, is_open_to_agents
-from mads_core.missions.plan_layout import PlannedGroupArguments, with_groups
+from mads_core.missions.plan_layout import PlannedGroupArguments, unknown_products, with_groups
 from mads_core.support.text import counted, normalize, shorten, tidy
 from mads_core.workspace.journal import SetRequest, SetUndone
 from mads_core.workspace.state import Work
@@ -108,6 +108,7 @@ def edit_ad_groups(context: RunContext, args: EditArguments) -> Reply:
     dropped = set(_groups(context, campaign, args.drop, "drop"))
     remaining = [group for group in campaign.groups if group not in dropped]
     groups = with_groups(remaining, args.add, context.input)
+    refuse_errors(unknown_products(args.add, context.input, "add"))
     return _save(context, replace(campaign, groups=groups))
 
 
@@ -154,7 +155,7 @@ def mark_for_rewrite(context: RunContext, args: MarkArguments) -> Reply:
     campaign = _campaign(context, args.campaign)
     named = tuple(group.id for group in _groups(context, campaign, args.ad_groups, "ad_groups"))
     work = whole_campaign(campaign, context.standing(campaign)) if args.all_ad_groups else Work(named)
-    assets = args.negatives_and_assets and campaign.kind.traits.buys_keywords
+    assets = args.negatives_and_assets and campaign.kind.traits.buys_clicks
     context.store.commit(SetRequest(campaign.id, replace(work, assets=assets, note=tidy(args.note))))
     groups = len(work.groups) + len(work.patterned)
     return Reply({"ad_groups": groups}, f"{campaign.name}: {counted(groups, 'group')} to rewrite")
@@ -206,7 +207,7 @@ TOOLS = (
 
 def assignment(context: RunContext, max_calls: int) -> Assignment:
     return Assignment(
-        prompt("revise-plan", "ad-text"),
+        prompt("revise-plan", "ad-text", *(["plan-shop"] if context.input.has_feed else [])),
         opening_message(revision_brief(context)),
         MissionTools(TOOLS, context, max_calls),
     )

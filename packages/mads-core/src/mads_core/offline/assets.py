@@ -27,8 +27,13 @@ def asset_steps(profile: Profile, keywords: str, headers: Collection[str]) -> li
         "callouts": profile.quotes.shared.callouts,
         "snippets": _snippets(profile, headers),
     }
-    negatives = keywords_as_arguments(Searches(profile).negatives(keywords))
-    return [("set_campaign_negatives", {"negatives": negatives}), ("set_assets", assets)]
+    return [negative_step(profile, keywords), ("set_assets", assets)]
+
+
+def negative_step(profile: Profile, keywords: str) -> Step:
+    return "set_campaign_negatives", {
+        "negatives": keywords_as_arguments(Searches(profile).negatives(keywords))
+    }
 
 
 def _sitelinks(profile: Profile) -> list[Arguments]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from mads_core.drafting.drafts import BrandKit, Intent
 from mads_core.google import limits
 from mads_core.google.kinds import IMAGE_KINDS, Creative, Kind, Ratio
 from mads_core.offline.brief import Arguments, Brief, profile_from
 from mads_core.offline.conversation import Step
+from mads_core.offline.groups import GroupWriter
 from mads_core.offline.kit import brand_kit
 from mads_core.offline.profile import Profile
 from mads_core.offline.repair import in_one_turn
@@ -27,9 +29,11 @@ _LONGEST_SUBJECT = 200
 def image_steps(brief: Brief) -> list[Step]:
     kind, rules = Kind(brief["campaign"]["kind"]), brief["image_rules"]
     profile = profile_from(brief, brief["entities"], is_for_app=kind.traits.promotes_app)
-    texts, items = _texts(profile, IMAGE_KINDS[kind]), profile.input.items
+    groups, items = brief["campaign"]["planned_asset_groups"], profile.input.items
+    shelves = [group["name"] for group in groups if group.get("products")]
     steps: list[Step] = []
-    for group in brief["campaign"]["planned_asset_groups"]:
+    for group in groups:
+        texts = _texts(profile, IMAGE_KINDS[kind], group["name"] if group.get("products") else "", shelves)
         photos = [each for each in group.get("entity_ids", ()) if each in items and items[each].image]
         photos = photos or [item["id"] for item in brief.get("other_photos", ())]
         pictures = _pictures(IMAGE_KINDS[kind], group.get("theme") or group["name"], photos, rules)
@@ -38,10 +42,16 @@ def image_steps(brief: Brief) -> list[Step]:
     return steps
 
 
-def _texts(profile: Profile, kind: Creative) -> Arguments:
+def _texts(profile: Profile, kind: Creative, shelf: str, shelves: Sequence[str]) -> Arguments:
+    """About one `shelf` of a feed or, without one, about all but the `shelves` that have a group."""
     kit, topics = brand_kit(profile), [subject_of(profile, topic.name) for topic in find_topics(profile)]
+    topics = [shelf] if shelf else distinct(topics, shelves)
+    if shelf:
+        own = GroupWriter(profile, kit, Intent.CATALOG, 0, ()).for_topic(shelf)
+        kit = BrandKit((*own.headlines, *kit.headlines), (*own.descriptions, *kit.descriptions))
     # An App ad leads to a store, so it speaks of neither the website nor what is sold there.
-    named = [] if profile.is_for_app else profile.fitting(topics, limits.HEADLINE)
+    # Nor does a feed's group for everything else, whose categories come and go.
+    named = [] if profile.is_for_app or shelves else profile.fitting(topics, limits.HEADLINE)
     action, spare = profile.texts("kit", limits.HEADLINE)[:1], profile.texts("spare", limits.HEADLINE)
     lines = [
         *kit.descriptions,

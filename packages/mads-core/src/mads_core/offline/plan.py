@@ -16,12 +16,15 @@ from mads_core.offline.kit import brand_kit
 from mads_core.offline.profile import Profile
 from mads_core.offline.repair import FINISH, repairs
 from mads_core.offline.searches import Searches
-from mads_core.offline.topics import MOST_ITEMS, across_categories, find_topics
+from mads_core.offline.topics import MOST_ITEMS, across_categories, category_name, find_topics
 from mads_core.support.money import Cents, to_units
 from mads_core.support.text import counted, few, quoted, slugify
 
 _WEIGHTS = {Intent.BRAND: 10, Intent.CATALOG: 45, Intent.GENERIC: 45}
 _IMAGE_WEIGHT = 30
+_FEED_WEIGHT = 100
+# More asset groups than this would each learn too slowly.
+_MOST_SHELF_GROUPS = 8
 
 
 @dataclass
@@ -32,6 +35,7 @@ class _Campaign:
     catalog_groups: list[Arguments] = field(default_factory=list)
     need: Cents = 0
     app: App | None = None
+    is_on_feed: bool = False
 
 
 def plan_steps(conversation: Conversation) -> list[Step]:
@@ -72,7 +76,7 @@ def _plan(brief: Brief, rows: Sequence[Brief]) -> list[Step]:
 
 def _left_out(profile: Profile, campaigns: Sequence[_Campaign]) -> Iterator[str]:
     business, groups = profile.input.business, [group for each in campaigns for group in each.groups]
-    names, urls = {group["name"].lower() for group in groups}, {group["final_url"] for group in groups}
+    names, urls = {group["name"].lower() for group in groups}, {group.get("final_url") for group in groups}
     names |= {item.name.lower() for item in profile.input.catalog}
     topics = [topic.name for topic in find_topics(profile)]
     if unplanned := [name for name in topics if name.lower() not in names]:
@@ -119,9 +123,37 @@ def _wanted(profile: Profile, brief: Brief) -> list[_Campaign]:
         _Campaign(Intent.GENERIC, kind, [_group(name, theme, advertiser.home_url, photos)], app=app)
         for kind in formats
         for app in (advertiser.apps if kind.traits.promotes_app else [None])
-        if kind in IMAGE_KINDS
+        if kind in IMAGE_KINDS and not ("merchant" in brief and kind.traits.takes_feed)
     ]
-    return [*images, *search]
+    # Naming a Merchant Center account is asking for product ads.
+    on_feed = [kind for kind in formats or [Kind.SHOPPING] if "merchant" in brief and kind.traits.takes_feed]
+    rest = _group(profile.phrasebook.reasons["products_name"], name, advertiser.home_url, photos)
+    feeds = [
+        _Campaign(Intent.CATALOG, kind, [*_shelf_groups(profile, brief, kind), rest], is_on_feed=True)
+        for kind in on_feed
+    ]
+    return [*feeds, *images, *search]
+
+
+def _shelf_groups(profile: Profile, brief: Brief, kind: Kind) -> list[Arguments]:
+    """Only texts and pictures call for a group of their own, and only a name that ads can show."""
+    if kind not in IMAGE_KINDS:
+        return []
+    formats = brief["required_formats"]
+    pictures = brief["image_campaigns"]["max_images"] - sum(
+        len(IMAGE_KINDS[it].needs) for it in formats if it in IMAGE_KINDS
+    )
+    room = min(
+        _MOST_SHELF_GROUPS,
+        pictures // len(IMAGE_KINDS[kind].needs),
+        (brief["rules"]["max_ad_groups"] - len(formats)) // 2,
+    )
+    groups: dict[str, Arguments] = {slugify(profile.phrasebook.reasons["products_name"]): {}, "": {}}
+    for shelf in (each["name"] for each in brief["merchant"]["products"] if each.get("worth_a_group")):
+        name = profile.language.headline(category_name(profile, shelf))
+        if name[:1].isalnum() and len(name) <= limits.HEADLINE and profile.rules.text_is_fit(name):
+            groups.setdefault(slugify(name), {"name": name, "theme": name, "products": [shelf]})
+    return list(filter(None, groups.values()))[:room]
 
 
 def _affordable(profile: Profile, brief: Brief, wanted: Sequence[_Campaign]) -> list[_Campaign]:
@@ -136,7 +168,11 @@ def _affordable(profile: Profile, brief: Brief, wanted: Sequence[_Campaign]) -> 
         else:
             click = usual_click(budget.currency)
         items = min(brief["catalog_size"], brief["rules"]["max_ad_groups"])
-        parts = -(-items // campaign.kind.traits.most_groups) if campaign.intent is Intent.CATALOG else 1
+        parts = (
+            -(-items // campaign.kind.traits.most_groups)
+            if campaign.intent is Intent.CATALOG and not campaign.is_on_feed
+            else 1
+        )
         campaign.need = max(click * WORTHWHILE_CLICKS, campaign.kind.least_budget(budget.currency)) * parts
         is_required = not kept or (
             campaign.kind in formats and all((k.kind, k.app) != (campaign.kind, campaign.app) for k in kept)
@@ -154,7 +190,9 @@ def _share_groups(profile: Profile, brief: Brief, campaigns: Sequence[_Campaign]
         next((each for each in campaigns if (each.kind, each.intent) == (Kind.SEARCH, intent)), None)
         for intent in (Intent.GENERIC, Intent.CATALOG)
     )
-    room = brief["rules"]["max_ad_groups"] - sum(each not in (generic, catalog) for each in campaigns)
+    room = brief["rules"]["max_ad_groups"] - sum(
+        len(each.groups) for each in campaigns if each not in (generic, catalog)
+    )
     if generic:
         del generic.groups[max(room - brief["catalog_size"], room // 5, 1) if catalog else room :]
         room -= len(generic.groups)
@@ -190,11 +228,16 @@ def _as_arguments(
 ) -> list[Arguments]:
     budget, reasons = profile.input.budget, profile.phrasebook.reasons
     weights = [
-        _WEIGHTS[each.intent] if each.kind.traits.buys_keywords else _IMAGE_WEIGHT for each in campaigns
+        _WEIGHTS[each.intent]
+        if each.kind.traits.buys_keywords
+        else _FEED_WEIGHT
+        if each.is_on_feed
+        else _IMAGE_WEIGHT
+        for each in campaigns
     ]
     least = [each.kind.least_budget(budget.currency) for each in campaigns]
     shares = share_budget(budget.daily, [each.need for each in campaigns], least, weights, budget.currency)
-    order = [(Kind.SEARCH, intent) for intent in Intent] + [(kind, Intent.GENERIC) for kind in IMAGE_KINDS]
+    order = [(kind, intent) for kind in Kind for intent in Intent]
     planned: list[Arguments] = []
     for campaign, share in sorted(
         zip(campaigns, shares, strict=True), key=lambda pair: order.index((pair[0].kind, pair[0].intent))
@@ -212,7 +255,9 @@ def _as_arguments(
                 "intent": campaign.intent.value,
                 "daily_budget": to_units(share),
                 "bid_strategy": {"type": brief["rules"]["campaign_kinds"][campaign.kind][-1]},
-                "rationale": reasons[campaign.intent if is_search else "format"],
+                "rationale": reasons[
+                    campaign.intent if is_search else "feed" if campaign.is_on_feed else "format"
+                ],
                 "ad_groups": campaign.groups,
                 "catalog_groups": campaign.catalog_groups,
             }

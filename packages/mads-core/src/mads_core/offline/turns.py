@@ -15,6 +15,7 @@ _MISSIONS = {
     "campaign": ("campaign", "campaign_steps"),
     "patterns": ("campaign", "pattern_steps"),
     "image_campaign": ("image_campaign", "image_steps"),
+    "shopping": ("shopping", "shopping_steps"),
     "rewrite": ("rewrite", "rewrite_steps"),
     "init": ("init.steps", "init_steps"),
     "optimize": ("optimize", "optimize_steps"),

@@ -133,7 +133,8 @@ class Goals:
             return (
                 Target("advertiser" if self._cpa else "campaign", cpa) if (cpa := self._cpa or own) else None
             )
-        if roas := self.roas or campaign.reported.target_roas:
+        own_roas = campaign.reported.target_roas or getattr(campaign.entity.bidding, "target_roas", None)
+        if roas := self.roas or own_roas:
             return Target("advertiser" if self.roas else "campaign", roas=roas)
         # A target for the usual order is one for the return, which a few large orders meet as well.
         order = (self._of_its_like(campaign) if self._cpa else campaign.metrics).order

@@ -67,9 +67,10 @@ def of_addition(situation: Situation, node: Node, parent: Node) -> str:
 def of_negative(situation: Situation, campaign: CampaignResults, text: str, match: Match) -> str:
     if not campaign.name:
         return "The search terms report has no Campaign column."
-    if not campaign.entity.kind.traits.buys_keywords:
-        return "It is not a Search campaign: add the negative in Google Ads."
-    if not campaign.knows_keywords:
+    traits = campaign.entity.kind.traits
+    if not traits.buys_clicks:
+        return "It is not a Shopping or Search campaign: add the negative in Google Ads."
+    if traits.buys_keywords and not campaign.knows_keywords:
         return "Not all its live keywords are known: add an unfiltered keywords report, or an Editor export."
     if not situation.live.statistics.shows(Level.SEARCHES, "conversions"):
         return "The search terms report has no Conversions column."

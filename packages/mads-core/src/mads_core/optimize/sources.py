@@ -107,7 +107,8 @@ def read_situation(
     live = LiveAccount(memory.with_negatives(account), statistics, known, currency, advertiser)
     plan = successor.workspace.all_drafts.plan if successor else ()
     brand_ids = {each.id for each in plan if each.intent is Intent.BRAND}
-    goals = Goals(live, _target_cpa(config, advertiser, currency), config.roas, brand_ids)
+    roas = config.roas or (advertiser.budget.target_roas if advertiser else None)
+    goals = Goals(live, _target_cpa(config, advertiser, currency), roas, brand_ids)
     return Situation(live, goals, memory, successor, out, config.fresh_from, config.today, landmarks)
 
 

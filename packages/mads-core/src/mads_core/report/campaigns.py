@@ -11,14 +11,22 @@ from mads_core.google.account import (
     AdGroup,
     AssetGroup,
     Campaign,
+    Group,
     Hours,
     Picture,
 )
-from mads_core.google.bidding import Bidding, ManualCpc, MaximizeClicks, MaximizeConversions
+from mads_core.google.bidding import (
+    Bidding,
+    ManualCpc,
+    MaximizeClicks,
+    MaximizeConversions,
+    MaximizeConversionValue,
+)
 from mads_core.google.entity import Origin
 from mads_core.input.model import KeywordStat
 from mads_core.report.figures import Figures
 from mads_core.report.flags import Flags, IssueIndex
+from mads_core.report.products import Products, summarize_products
 from mads_core.report.wording import plainly, status_in_words
 from mads_core.workspace.import_files import IMPORT_FOLDER, picture_file
 from mads_core.workspace.outcome import Outcome
@@ -126,6 +134,11 @@ class CampaignSummary:
             ),
         )
 
+    def products(self, group: Group) -> Products | None:
+        whole, market = self.outcome.input, self.planned and self.planned.market
+        advertiser = next((each for each in whole.markets if each.market_name == market), whole)
+        return summarize_products(self.campaign, group, advertiser, self.figures) if group.listings else None
+
     def image_group(self, group: AssetGroup) -> ImageGroup:
         def file(picture: Picture) -> str:
             is_exported = picture.file and self.outcome.status == "success"
@@ -177,6 +190,7 @@ def _settings(campaign: Campaign, figures: Figures) -> list[tuple[str, str]]:
     settings = (
         ("Bidding", bidding_in_words(campaign.bidding, figures)),
         ("App", f"{campaign.app.id} for {campaign.app.system}" if campaign.app else ""),
+        ("Merchant Center", campaign.merchant.name if campaign.merchant else ""),
         ("Locations", "; ".join(place.label for place in campaign.locations)),
         ("Excluded", "; ".join(place.label for place in campaign.excluded_locations)),
         ("Schedule", schedule_in_words(campaign.schedule)),
@@ -193,6 +207,8 @@ def bidding_in_words(bidding: Bidding, figures: Figures) -> str:
             return f"{bidding.title}, at most {figures.money(cap)} a click"
         case MaximizeConversions(target_cpa=int(target)):
             return f"{bidding.title}, aiming at {figures.money(target)} a conversion"
+        case MaximizeConversionValue(target_roas=float(target)):
+            return f"{bidding.title}, aiming at a return of {figures.percent(target, 2)}"
     return bidding.title
 
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from mads_core.drafting.resolve import unverified_places
 from mads_core.google.account import Account, Campaign
 from mads_core.google.assets import Snippet
-from mads_core.google.bidding import MaximizeConversions
 from mads_core.google.changes import Create, Update
 from mads_core.google.editor.by_hand import asset_steps
-from mads_core.google.entity import Status
+from mads_core.google.editor.change_file import listing_step
+from mads_core.google.entity import Origin, Status
 from mads_core.google.snippets import snippet_header
-from mads_core.google.walk import of_type
+from mads_core.google.walk import enabled, of_type
 from mads_core.issues import errors_in, warnings_in
-from mads_core.report.campaigns import CampaignSummary
+from mads_core.report.campaigns import CampaignSummary, bidding_in_words
 from mads_core.report.claims import sent_back_notice
 from mads_core.report.figures import Figures
 from mads_core.report.wording import Conclusion, Link, Point
@@ -250,10 +250,10 @@ def notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
 
 def _budget_notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
     budget, campaigns = outcome.input.budget, outcome.account.campaigns
-    uncapped = [campaign.name for campaign in campaigns if isinstance(campaign.bidding, MaximizeConversions)]
+    uncapped = [campaign.name for campaign in campaigns if campaign.bidding.strategy.needs_tracking]
     if budget.max_cpc and uncapped:
         yield Point(
-            "Google ignores your highest bid under Maximize conversions",
+            "Google ignores your highest bid where it bids on conversions",
             f"A click may cost more than your {figures.money(budget.max_cpc)} in: {', '.join(uncapped)}.",
         )
     spare = budget.daily - daily_total(outcome.account)
@@ -305,13 +305,41 @@ def checklist(outcome: Outcome, campaigns: Sequence[CampaignSummary]) -> Iterato
             items=assets,
         )
     yield from _picture_steps(outcome, campaigns)
-    if any(isinstance(campaign.bidding, MaximizeConversions) for campaign in outcome.account.campaigns):
-        yield Point("Check conversion tracking", "Maximize conversions bids on what the account records.")
+    yield from _feed_steps(outcome.account)
+    if any(campaign.bidding.strategy.needs_tracking for campaign in outcome.account.campaigns):
+        yield Point("Check conversion tracking", "Google bids on the conversions and values that it records.")
+    if targets := [each for each in campaigns if getattr(each.campaign.bidding, "target_roas", None)]:
+        yield Point(
+            "Check the target return",
+            "No export shows how Editor writes one, so see that it was read.",
+            items=tuple(
+                f"{each.campaign.name}: {bidding_in_words(each.campaign.bidding, each.figures)}"
+                for each in targets
+            ),
+        )
     if _starts_enabled(outcome):
         yield Point("Review, then post", "The campaigns are enabled, and spend once Google approves the ads.")
     else:
         yield Point(
             "Post, then enable", "Review the changes and post them. Enable campaigns when you are ready."
+        )
+
+
+def _feed_steps(account: Account) -> Iterator[Point]:
+    campaigns = [each for each in account.campaigns if each.merchant and each.origin is Origin.AGENT]
+    for merchant in dict.fromkeys(each.merchant.id for each in campaigns if each.merchant):
+        yield Point(
+            "Link Merchant Center",
+            f"Account {merchant} must be linked to Google Ads, and its products approved.",
+        )
+    steps = (
+        listing_step(f"{each.name} > {it.name}", it) for each in campaigns for it in enabled(each.groups)
+    )
+    if items := tuple(filter(None, steps)):
+        yield Point(
+            "Set the listing groups",
+            "The Editor file cannot divide products, and `mads push` can. After an import, do it by hand.",
+            items=items,
         )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from mads_core.google.account import Account, Campaign, Picture, Pin, Reach
 from mads_core.google.changes import Change, Create, Remove, Update, field_title
+from mads_core.google.listings import Listing
 from mads_core.google.walk import enabled
 from mads_core.report.campaigns import bidding_in_words, schedule_in_words
 from mads_core.report.figures import Figures
@@ -158,6 +159,10 @@ def _in_words(name: str, value: Any, figures: Figures) -> str:
             return schedule_in_words(value)
         case _, Pin():
             return f"{value.text} at {value.position}"
+        case _, Listing(is_excluded=True):
+            return f"not {value.name}"
+        case _, Listing(max_cpc=int(bid)):
+            return f"{value.name} at {figures.money(bid)}"
         case _, Picture():
             return f"{value.id}: {value.prompt}"
         case _, tuple():

@@ -61,8 +61,10 @@ def _campaigns(run: RunSummary) -> Iterator[str]:
         yield md.heading(3, summary.campaign.name)
         yield md.labelled(f"{summary.kind}, {summary.budget}.", summary.rationale)
         yield md.bullets([f"{label}: {value}" for label, value in summary.settings], run.figures)
-        yield from _search_groups(summary, run.figures)
+        if not summary.campaign.kind.traits.needs_feed:
+            yield from _search_groups(summary, run.figures)
         yield _image_groups(summary, run.figures)
+        yield _listings(summary, run.figures)
         unwritten = [(each.name, each.theme, each.final_url) for each in summary.unwritten]
         header = ("Planned group", "For searches about", "Landing page")
         yield md.table(Table.of(header, unwritten), run.figures)
@@ -89,6 +91,16 @@ def _search_groups(summary: CampaignSummary, figures: Figures) -> Iterator[str]:
     )
     header_of_demand = ("Ad group", "Keyword", "Searches a month", "Top of page bid")
     yield md.table(Table(header_of_demand, demand, (2, 3)), figures)
+
+
+def _listings(summary: CampaignSummary, figures: Figures) -> str:
+    rows = tuple(
+        (group.name, *row)
+        for group in summary.campaign.groups
+        if (products := summary.products(group))
+        for row in products.rows
+    )
+    return md.table(Table(("Group", "Products", "In the catalog", "Advertised"), rows, (2, 3)), figures)
 
 
 def _image_groups(summary: CampaignSummary, figures: Figures) -> str:

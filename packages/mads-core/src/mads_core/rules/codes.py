@@ -19,7 +19,7 @@ RULES: dict[str, str] = {
     "E07": "A URL is not one of the advertiser's pages",
     "E08": f"A keyword or negative has over {limits.KEYWORD_WORDS} words, or a character that Google refuses",
     "E09": "A negative blocks a keyword or search theme in its own campaign or group",
-    "E10": "A campaign bids on conversions without conversion tracking",
+    "E10": "A campaign bids on conversions or their value without conversion tracking",
     "E11": "A bid is not above 0, cannot be billed, or is over `budget.max_cpc`",
     "E12": "A part is missing, unknown or named twice: a group, its keywords or ad, the brand kit, the "
     "assets, a catalog id",
@@ -45,6 +45,8 @@ RULES: dict[str, str] = {
     "E53": "A tracking template is malformed or lacks `{lpurl}`, or a label is too long",
     "E60": "A Search ad lacks a `[[pinned]]` line, or another text shares its position",
     "E61": "An ad's pins leave no text for one of its positions",
+    "E80": "A campaign on a feed has no Merchant Center account, or another than `merchant.id`",
+    "E81": 'Two groups of one kind of campaign take the same products, or none takes "everything else"',
     "W01": "Text names a competitor, or ads name `third_party` items; either may be a trademark",
     "W02": "A word of 4 or more letters is in capitals, and your own files do not spell it so",
     "W03": "Two groups of a campaign, or two campaigns whose places and languages overlap, share a keyword "
@@ -73,4 +75,5 @@ RULES: dict[str, str] = {
     "W41": "The auditor finds no fact behind a text that mads may not rewrite, such as a person's",
     "W60": "A campaign of a kind that cannot pin runs without the `[[pinned]]` lines",
     "W61": "A promotion has ended since the run was made, and its ads still mention it",
+    "W80": 'A group excludes every product, or no running group takes "everything else"',
 }

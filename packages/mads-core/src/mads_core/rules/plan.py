@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from mads_core.drafting.drafts import PlannedCampaign, PlannedGroup
 from mads_core.google import limits
-from mads_core.google.bidding import Strategy
 from mads_core.google.editorial import hidden_characters, reserved_cells
 from mads_core.google.limits import Span
+from mads_core.input.bidding import strategies_for
 from mads_core.input.model import Input
 from mads_core.issues import Issue, error
+from mads_core.rules.feed import planned_feed_issues
 from mads_core.rules.findings import count_issues, placed, repeats, size_issues
 from mads_core.support.money import Cents, format_cents, smallest_unit
 from mads_core.support.text import quoted, slugify
@@ -32,6 +33,7 @@ def plan_issues(advertiser: Input, plan: Sequence[PlannedCampaign]) -> list[Issu
                 f"{quoted(plan[index].name)} is too like {quoted(plan[first].name)}: give it another name"
             )
             issues.append(error("E12", f"campaigns[{index}].name", message))
+    issues += planned_feed_issues(plan)
     kinds = {campaign.kind for campaign in plan}
     return issues + [
         error("E21", "campaigns", f"the advertiser requires a {kind} campaign: add one")
@@ -130,20 +132,23 @@ def _bidding_issues(path: str, campaign: PlannedCampaign, advertiser: Input) -> 
     if kind.traits.promotes_app and app is None:
         yield error("E24", f"{path}.kind", "the advertiser has no such [app]: plan another campaign")
     counts_installs = kind.traits.promotes_app and (app is None or advertiser.counts_installs(app))
-    if bidding is Strategy.MAXIMIZE_CONVERSIONS and not (
-        advertiser.business.conversion_tracking or counts_installs
-    ):
+    if bidding.needs_tracking and not (advertiser.business.conversion_tracking or counts_installs):
         message = (
             f"{bidding} needs conversion tracking, which the advertiser lacks: use another strategy or kind"
         )
         yield error("E10", here, message)
+    allowed = strategies_for(kind, advertiser)
     if kind.traits.buys_keywords:
         if bidding is not advertiser.search_bidding:
             message = f"the advertiser chose {advertiser.search_bidding} for Search: use that, not {bidding}"
             yield error("UNSUPPORTED", here, message)
     elif not kind.traits.strategies:
         yield error("E17", f"{path}.kind", f"mads builds no campaign of the kind {kind}")
-    elif bidding not in (allowed := kind.traits.strategies):
+    elif bidding not in (
+        allowed
+        if advertiser.business.conversion_tracking or kind.traits.buys_clicks
+        else kind.traits.strategies
+    ):
         yield error("E17", here, f"{kind} cannot bid {bidding}: use {' or '.join(allowed)}")
 
 

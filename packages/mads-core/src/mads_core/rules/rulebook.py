@@ -24,7 +24,7 @@ from mads_core.google.assets import Asset
 from mads_core.google.editor.reader import EditorExport
 from mads_core.google.entity import GENERATED, Origin
 from mads_core.google.keywords import Negatives, words_of
-from mads_core.google.kinds import IMAGE_KINDS
+from mads_core.google.kinds import IMAGE_KINDS, Content
 from mads_core.google.limits import Slot, Span, Texts
 from mads_core.google.walk import enabled, present, serving, texts_of
 from mads_core.input.model import Input
@@ -43,6 +43,11 @@ from mads_core.rules.search import bid_issues, spec_issues, traced_to_spec
 from mads_core.rules.walker import RuleWalker
 from mads_core.support.text import quoted
 
+_WRITTEN_WITH: dict[Content | None, str] = {
+    Content.KEYWORDS: "upsert_ad_group",
+    Content.PICTURES: "upsert_asset_group",
+    Content.PRODUCTS: "upsert_product_group",
+}
 _ANY_TEXT = Slot("text", limits.NAME, is_headline=True, takes_tags=True)
 
 
@@ -347,7 +352,7 @@ def _missing(
     drafts: Drafts, campaign: PlannedCampaign, only: Collection[PlannedGroup] | None
 ) -> Iterator[Issue]:
     draft, buys_keywords = drafts.campaigns[campaign.id], campaign.kind.traits.buys_keywords
-    tool = "upsert_ad_group" if buys_keywords else "upsert_asset_group"
+    tool = _WRITTEN_WITH.get(campaign.kind.traits.content)
     for group in campaign.groups if only is None else only:
         if not (draft.has(group) or group.is_adopted):
             issue = error("E12", "ad_groups", f"{quoted(group.name)} is not built: call {tool}")

@@ -90,6 +90,8 @@ def _waste_issues(campaign: Campaign) -> Iterator[Issue]:
             "ads also show to people elsewhere who are interested in the locations: target presence only"
         )
         yield warning("W32", "targeting_method", message)
+    if campaign.kind.traits.buys_clicks and campaign.bidding == MaximizeClicks(cap=None):
+        yield warning("W35", "bid_strategy", "Maximize clicks may pay any price for a click: set a bid limit")
     if not campaign.kind.traits.buys_keywords:
         return
     if reach.search_partners:
@@ -107,8 +109,6 @@ def _waste_issues(campaign: Campaign) -> Iterator[Issue]:
     ):
         if is_on:
             yield warning("W34", path, f"{effect}: turn it off unless you review what it does")
-    if campaign.bidding == MaximizeClicks(cap=None):
-        yield warning("W35", "bid_strategy", "Maximize clicks may pay any price for a click: set a bid limit")
 
 
 def _broad_match_issues(campaign: Campaign) -> Iterator[Issue]:

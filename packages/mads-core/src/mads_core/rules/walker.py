@@ -25,6 +25,7 @@ from mads_core.input.model import Input
 from mads_core.issues import Issue, error, warning
 from mads_core.rules.assets import assets_issues, few_assets_issues
 from mads_core.rules.claims.facts import EVERYTHING, Facts, Scope
+from mads_core.rules.feed import feed_issues, unlisted_issues
 from mads_core.rules.findings import at, count_issues, placed, size_issues, url_issues
 from mads_core.rules.images import asset_group_issues
 from mads_core.rules.keywords import blocked_issues, focus_issues, shared_keyword_issues, spelling_issues
@@ -82,6 +83,7 @@ class RuleWalker:
         lists: dict[str, Negatives] = {}
         for campaign in export.account.campaigns:
             issues += at(campaign, placed(self._campaign(campaign, export, kit, lists), campaign))
+        issues += unlisted_issues(export.account.campaigns)
         issues += _spellings(export.unused_negatives)
         issues += trademark_issues(export.account, self._owner) if self._owner else ()
         issues += ended_issues(self._advertiser) if self._advertiser else ()
@@ -95,6 +97,7 @@ class RuleWalker:
         shows_locations = export.shows_locations and export.defines(campaign)
         yield from campaign_issues(campaign, self._owner, shows_locations=shows_locations)
         yield from line_issues(campaign, self._lines)
+        yield from feed_issues(campaign, self._owner, is_whole=shows_locations)
         ads = (ad for group in enabled(campaign.ad_groups) for ad in enabled(group.ads))
         yield from self.assets(campaign.assets, ads, campaign.languages or self._languages)
         if export.is_whole and export.defines(campaign):
@@ -217,7 +220,7 @@ class RuleWalker:
         owner_of: dict[str, str],
     ) -> Iterator[Issue]:
         """`owner_of` gathers the keywords of the groups before this one."""
-        if not campaign.kind.traits.buys_keywords:
+        if not campaign.kind.traits.buys_clicks:
             return
         keywords, words = enabled(group.keywords), words_of(group.keywords)
         if any(negatives.may_block(words) for _, negatives in covering):
@@ -227,7 +230,7 @@ class RuleWalker:
             bidders: list[AdGroup | Keyword] = [group, *keywords]
             for bidder in (each for each in bidders if each.max_cpc):
                 yield from at(bidder, bid_issues("max_cpc", bidder.max_cpc or 0, self._owner.budget))
-        if export.defines(campaign, group):
+        if campaign.kind.traits.buys_keywords and export.defines(campaign, group):
             yield from _lacking(campaign, group, export)
         for keyword in keywords if group.status is Status.ENABLED else ():
             if owner_of.setdefault(keyword.key, group.name) != group.name:

@@ -84,6 +84,7 @@ def _read(run: StoredRun, path: Path, content: bytes, last_read: Path | None) ->
         *_ambiguities(old, new, before, after),
         *_misnamed_places(old.account, new.account),
         *_twins(new.account),
+        *_split_bids(new.account),
         *_garbled(before, after),
     ]:
         raise InputError(*(f"{path}: {each}" for each in problems[:_MOST_PROBLEMS]))
@@ -139,6 +140,16 @@ def _twins(account: Account) -> Iterator[str]:
                     f"row {keyword.row}: the keyword {quoted(keyword.label)} is in row {twin.row} too; keep "
                     "one"
                 )
+
+
+def _split_bids(account: Account) -> Iterator[str]:
+    """Google goes by a product group's bid, and mads by its ad group's."""
+    for group in (group for campaign in account.campaigns for group in campaign.ad_groups):
+        if any(leaf.max_cpc for leaf in group.listings):
+            yield (
+                f"row {group.row}: {quoted(group.name)} and its product group differ in Max CPC; change both "
+                "cells"
+            )
 
 
 def _garbled(before: Account, after: Account) -> Iterator[str]:

@@ -19,6 +19,7 @@ from mads_core.google.account import Account, App
 from mads_core.google.assets import Asset
 from mads_core.google.walk import texts_of
 from mads_core.input import Input
+from mads_core.input.bidding import strategies_for
 from mads_core.input.item_ids import with_known_ids
 from mads_core.issues import errors_in
 from mads_core.rules import Rulebook
@@ -34,6 +35,11 @@ def remembering(new: Input, old: Input, drafts: Drafts) -> Input:
         problems.append(f"budget.currency: this run's bids are in {old.budget.currency}")
     if base_language(new.business.language) != base_language(old.business.language):
         problems.append(f"business.language: this run's ads are in {old.business.language}")
+    if old.merchant and any(each.is_on_feed for each in drafts.plan):
+        if not new.merchant or new.merchant.id != old.merchant.id:
+            problems.append(f"merchant.id: this run advertises the products of {old.merchant.id}")
+        if new.focus:
+            problems.append("focus: this run advertises every product of a feed")
     if problems:
         raise InputError(*(f"{problem}; generate a new account" for problem in problems))
     catalog = with_known_ids(new.catalog, old.items.values())
@@ -132,11 +138,11 @@ class Refit:
         return self._moved_items.get(url) or self._new.own_spelling(url) or self._moved_pages.get(url, url)
 
     def _campaign(self, campaign: PlannedCampaign, budget: Cents) -> PlannedCampaign:
-        follows_input = campaign.kind.traits.buys_keywords and not campaign.is_adopted
+        allowed = strategies_for(campaign.kind, self._new)
         return replace(
             campaign,
             daily_budget=budget,
-            bidding=self._new.search_bidding if follows_input else campaign.bidding,
+            bidding=campaign.bidding if campaign.is_adopted or campaign.bidding in allowed else allowed[0],
             groups=tuple(self._groups(campaign)),
         )
 
@@ -147,6 +153,10 @@ class Refit:
             name, url = group.name, self._page(group.final_url)
             if group.is_adopted:
                 is_on_sale = not is_sold_out
+            elif campaign.is_on_feed:
+                # Its products have pages of their own, so it outlasts the page that it was given.
+                url = self._new.own_spelling(url) or self._new.home_url
+                is_on_sale = not group.shelves or not self._new.shelves.keys().isdisjoint(group.shelves)
             elif campaign.kind.traits.promotes_app:
                 is_on_sale = campaign.app in self._new.apps
             else:
@@ -167,7 +177,7 @@ class Refit:
             yield group if is_same else replace(group, name=name, final_url=url, is_on_sale=is_on_sale)
 
     def _refit_draft(self, drafts: Drafts, campaign: PlannedCampaign, draft: CampaignDraft) -> None:
-        if campaign.is_adopted and campaign.kind.traits.answers_searches:
+        if campaign.is_adopted and campaign.kind.traits.takes_negatives:
             # It keeps the negatives that it came with, and follows the changes to the advertiser's.
             old, new = own_negatives(self._old), own_negatives(self._new)
             kept = (each for each in draft.negatives if each in new or each not in old)

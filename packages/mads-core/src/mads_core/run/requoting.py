@@ -29,7 +29,9 @@ def requoted(drafts: Drafts, old: Input, new: Input, rules: Rulebook, standing: 
         draft = drafts.campaigns[campaign.id]
         if is_everywhere and draft.assets is not None:
             _callouts(draft, before.shared, after.shared, standing.campaign(campaign.id) or Campaign(""))
-        for planned in campaign.groups if campaign.intent is not Intent.BRAND else ():
+        for planned in (
+            campaign.groups if campaign.intent is not Intent.BRAND and not campaign.is_on_feed else ()
+        ):
             written = draft.groups.get(planned.id)
             is_changed = is_everywhere or any(
                 old.items.get(it) != new.items.get(it) for it in planned.entity_ids

@@ -3,15 +3,15 @@
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from importlib import import_module
 from itertools import chain
 
 from mads_core.agent.runner import Assignment, MissionRunner
 from mads_core.drafting.drafts import Drafts, Intent, PlannedCampaign, PlannedGroup
 from mads_core.drafting.short_names import ShortNames
-from mads_core.google.kinds import Kind
+from mads_core.google.kinds import Content, Kind
 from mads_core.input.model import CatalogItem
 from mads_core.issues import errors_in
-from mads_core.missions import campaign as search_campaign
 from mads_core.missions import patterns, plan, revision, rewrite, short_names
 from mads_core.missions.contexts import CampaignContext, RunContext
 from mads_core.missions.drivers import Drivers
@@ -49,6 +49,9 @@ ONLY_THE_BRAND = (
 UNSEARCHED = (
     "No group, since nobody would search for these by name: {}. A short_name in the catalog gives one."
 )
+
+# The module of each writer's mission, which loads only when it is needed.
+_WRITERS = {Content.KEYWORDS: "campaign", Content.PICTURES: "image_campaign", Content.PRODUCTS: "shopping"}
 
 Assign = Callable[[CampaignContext, int], Assignment]
 Job = asyncio.Task[bool]
@@ -252,7 +255,7 @@ class Missions:
         misfits = [g for g in patterned if g.id not in built or not built[g.id].from_pattern]
         if not await _all_succeed(writing + start_batches(misfits, first=len(writing) + 1)):
             return False
-        needs_assets = work.assets and campaign.kind.traits.buys_keywords
+        needs_assets = work.assets and campaign.kind.traits.buys_clicks
         return not needs_assets or await _all_succeed([start(mission, assign, (), sets_assets=True)])
 
     async def _run(self, mission: str, assign: Assign, share: CampaignContext) -> bool:
@@ -272,11 +275,9 @@ def _settled(drafts: Drafts, ids: Iterable[str]) -> PutNames:
 
 
 def _assignment_for(kind: Kind) -> Assign:
-    if kind.traits.buys_keywords:
-        return search_campaign.assignment
-    from mads_core.missions import image_campaign
-
-    return image_campaign.assignment
+    writer = _WRITERS[kind.traits.content or Content.KEYWORDS]
+    assignment: Assign = import_module(f"mads_core.missions.{writer}").assignment
+    return assignment
 
 
 def _groups(campaign: PlannedCampaign, ids: Sequence[str]) -> list[PlannedGroup]:

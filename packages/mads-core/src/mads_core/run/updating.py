@@ -23,6 +23,7 @@ from mads_core.run.lookup import Lookup
 from mads_core.run.markets import regroup
 from mads_core.run.naming import following_titles
 from mads_core.run.new_items import add_groups, no_group_note, split_notes, with_new_offers, without_unwritten
+from mads_core.run.new_shelves import with_new_shelves
 from mads_core.run.outdated import OutdatedTexts, refilled
 from mads_core.run.refit import Refit, remembering
 from mads_core.run.requoting import requoted
@@ -182,7 +183,10 @@ def _follow(
         else []
     )
     drafts, unplaced = with_new_offers(drafts, old, new, successor.account, config.max_ad_groups)
-    workspace.notes += unplaced
+    drafts, unshelved = with_new_shelves(
+        drafts, old, new, successor.account, config, drivers.image_model if drivers else None
+    )
+    workspace.notes += (*unplaced, *unshelved)
     items += [each for each in new.catalog if each.short_name != old.items.get(each.id, each).short_name]
     added = add_groups(
         drafts,

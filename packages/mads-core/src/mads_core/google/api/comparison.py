@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from mads_core.google.account import Account, Campaign
+from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign
 from mads_core.google.api.alignment import aligned
 from mads_core.google.api.gallery import Gallery
 from mads_core.google.api.reader import Snapshot
@@ -16,6 +16,8 @@ from mads_core.google.landing import landed, with_missing, with_resources
 from mads_core.google.unconfirmed import Unconfirmed, last_imported
 from mads_core.google.walk import Address, texts_of, walk
 from mads_core.support.text import normalize
+
+_Group = TypeVar("_Group", AdGroup, AssetGroup)
 
 
 class Sides(NamedTuple):
@@ -133,14 +135,20 @@ def _as_it_arrived(campaign: Campaign, now: Campaign, removed: set[str]) -> Camp
     """
     held, linked = ({each.id for each in some} for some in (now.groups, now.assets))
     empty = {each.id: each for each in now.asset_groups if not each.headlines}
+    undivided = {each.id: each.listings for each in now.groups if not each.listings[1:]}
+
+    def arrived(group: _Group) -> _Group:
+        """No file divides a group's products."""
+        return replace(group, listings=undivided.get(group.id, group.listings)) if group.listings else group
+
     return replace(
         campaign,
         assets=tuple(each for each in campaign.assets if has_row(each) or each.id in linked),
         ad_groups=tuple(
-            each for each in campaign.ad_groups if each.id in held or _was_removed(each, removed)
+            arrived(each) for each in campaign.ad_groups if each.id in held or _was_removed(each, removed)
         ),
         asset_groups=tuple(
-            empty.get(each.id, each)
+            empty.get(each.id) or arrived(each)
             for each in campaign.asset_groups
             if each.id in held or _was_removed(each, removed)
         ),

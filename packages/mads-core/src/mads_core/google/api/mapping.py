@@ -41,9 +41,17 @@ from mads_core.google.assets import (
     Sitelink,
     Snippet,
 )
-from mads_core.google.bidding import Bidding, ManualCpc, MaximizeClicks, MaximizeConversions
+from mads_core.google.bidding import (
+    RETURN_DECIMALS,
+    Bidding,
+    ManualCpc,
+    MaximizeClicks,
+    MaximizeConversions,
+    MaximizeConversionValue,
+)
 from mads_core.google.entity import Status
 from mads_core.google.kinds import Kind, Ratio
+from mads_core.google.listings import Merchant
 
 STATUS = choice({status: status.name for status in Status}, Status.PAUSED)
 _DEGREES = Codec(lambda degrees: round(degrees * 1e6), lambda millionths: (millionths or 0) / 1e6)
@@ -89,6 +97,8 @@ APP = Table(
         choice({"google_play": "GOOGLE_APP_STORE", "app_store": "APPLE_APP_STORE"}),
     ),
 )
+MERCHANT_ID, FEED_LABEL = "shopping_setting.merchant_id", "shopping_setting.feed_label"
+MERCHANT = Table(Merchant, id=(MERCHANT_ID, Codec(str, int)), feed_label=FEED_LABEL)
 
 
 class Scheme(NamedTuple):
@@ -102,7 +112,8 @@ class Scheme(NamedTuple):
 
 
 _TARGET = Table(MaximizeConversions, target_cpa=("maximize_conversions.target_cpa_micros", MONEY))
-SCHEMES = (
+_RETURN = Codec(lambda ratio: ratio, lambda ratio: round(ratio, RETURN_DECIMALS) if ratio else None)
+_CLICK_SCHEMES = (
     Scheme("MANUAL_CPC", ManualCpc, Table(ManualCpc), {"manual_cpc.enhanced_cpc_enabled": False}),
     Scheme(
         "TARGET_SPEND",
@@ -110,7 +121,23 @@ SCHEMES = (
         Table(MaximizeClicks, cap=("target_spend.cpc_bid_ceiling_micros", MONEY)),
         {},
     ),
+)
+SCHEMES = (
+    *_CLICK_SCHEMES,
     Scheme("MAXIMIZE_CONVERSIONS", MaximizeConversions, _TARGET, {}),
+    Scheme(
+        "MAXIMIZE_CONVERSION_VALUE",
+        MaximizeConversionValue,
+        Table(MaximizeConversionValue, target_roas=("maximize_conversion_value.target_roas", _RETURN)),
+        {},
+    ),
+)
+_TARGET_ROAS = Scheme(
+    "TARGET_ROAS",
+    MaximizeConversionValue,
+    Table(MaximizeConversionValue, target_roas=("target_roas.target_roas", _RETURN)),
+    {},
+    needs_amount=True,
 )
 _GOAL = "app_campaign_setting.bidding_strategy_goal_type"
 _APP_SCHEMES = (
@@ -165,6 +192,12 @@ CHANNELS = {
         {"network_settings.target_google_search": True},
         {"type": "SEARCH_STANDARD"},
         SEARCH_REACH,
+    ),
+    Kind.SHOPPING: Channel(
+        {"advertising_channel_type": "SHOPPING"},
+        {"shopping_setting.campaign_priority": 0, "network_settings.target_google_search": True},
+        {"type": "SHOPPING_PRODUCT_ADS"},
+        schemes=(*_CLICK_SCHEMES, _TARGET_ROAS),
     ),
     Kind.PERFORMANCE_MAX: Channel(
         {"advertising_channel_type": "PERFORMANCE_MAX"},

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from mads_core.google.api import mapping
 from mads_core.google.api.client import Customer, together
+from mads_core.google.api.listings import IN_AD_GROUP, IN_ASSET_GROUP
 from mads_core.google.api.port import Json
 from mads_core.google.api.tables import at, camel
 
@@ -68,7 +69,7 @@ _CAMPAIGNS = Query(
     "campaign",
     "",
     ("campaign_budget", "asset_automation_settings", mapping.BRANDED, mapping.TARGETS_BY_GROUP),
-    (*CAMPAIGN_FIELDS, *mapping.APP.selected("campaign")),
+    (*CAMPAIGN_FIELDS, *mapping.APP.selected("campaign"), *mapping.MERCHANT.selected("campaign")),
 )
 _IN_CAMPAIGNS = (
     Query(
@@ -93,8 +94,12 @@ _IN_CAMPAIGNS = (
         "ad_group_criterion",
         "ad_group",
         (*_CRITERION, "approval_status", "disapproval_reasons"),
-        (*mapping.KEYWORD.selected("ad_group_criterion"), *mapping.PLACE.selected("ad_group_criterion")),
-        (*_present("ad_group_criterion"), _of_types("ad_group_criterion.type", *_TARGETS)),
+        (
+            *mapping.KEYWORD.selected("ad_group_criterion"),
+            *mapping.PLACE.selected("ad_group_criterion"),
+            *IN_AD_GROUP.selected(),
+        ),
+        (*_present("ad_group_criterion"), _of_types("ad_group_criterion.type", *_TARGETS, "LISTING_GROUP")),
     ),
     Query(
         "ad_group_ad",
@@ -113,6 +118,7 @@ _IN_CAMPAIGNS = (
         _present("asset_group_asset"),
     ),
     Query("asset_group_signal", "asset_group", (mapping.THEME,)),
+    Query(IN_ASSET_GROUP.resource, "asset_group", (), tuple(IN_ASSET_GROUP.selected())),
 )
 _IN_THE_ACCOUNT = (
     Query("customer_asset", "", _LINK, (*_ASSET_FIELDS, *_ASSET_REVIEW), _present("customer_asset")),

@@ -18,6 +18,7 @@ from mads_core.google.account import (
 )
 from mads_core.google.api import mapping
 from mads_core.google.api.client import Customer
+from mads_core.google.api.listings import IN_AD_GROUP, IN_ASSET_GROUP, Nodes
 from mads_core.google.api.port import Json
 from mads_core.google.api.queries import Rows, read_rows
 from mads_core.google.api.tables import MONEY, at, camel
@@ -26,6 +27,7 @@ from mads_core.google.bidding import Bidding, OtherBidding
 from mads_core.google.editor.words import ACCOUNT_LEVEL
 from mads_core.google.entity import Origin, Status
 from mads_core.google.kinds import Kind
+from mads_core.google.listings import Tree
 from mads_core.google.tagging import label_set
 from mads_core.support.money import Cents
 
@@ -33,6 +35,7 @@ from mads_core.support.money import Cents
 Role = tuple[Any, ...]
 BUDGET: Role = ("budget",)
 AD: Role = ("ad",)
+LISTING = "listing"
 
 _ASSET_TABLES = dict(mapping.ASSETS.values())
 _ACRONYMS = {"cpa", "cpc", "cpm", "cpv", "roas"}
@@ -167,6 +170,7 @@ class _Reader:
             ),
             app=app,
             labels=label_set(labels),
+            merchant=mapping.MERCHANT.read(body) if at(body, mapping.MERCHANT_ID) else None,
             schedule=tuple(clock.hours for clock in sorted(clocks)),
             languages=tuple(targets.languages),
             locations=tuple(targets.locations),
@@ -243,19 +247,30 @@ class _Reader:
 
     def _ad_group(self, body: Json) -> AdGroup:
         name = body["resourceName"]
-        criteria = self._criteria("ad_group_criterion", name, _Targets())["KEYWORD"]
+        by_type = self._criteria("ad_group_criterion", name, _Targets())
+        criteria, bid = by_type["KEYWORD"], MONEY.read(at(body, "cpc_bid_micros"))
         ads = self._rows.bodies("ad_group_ad", name)
         search_ads = [each for each in ads if each["ad"].get("type") == "RESPONSIVE_SEARCH_AD"]
+        if product_ads := [each for each in ads if each["ad"].get("type") == "SHOPPING_PRODUCT_AD"]:
+            self._found.parts[name][AD] = product_ads[0]["resourceName"]
         return mapping.AD_GROUP.read(
             body,
             keywords=tuple([self._keyword(each) for each in criteria if not each.get("negative")]),
             negatives=_negatives([each for each in criteria if each.get("negative")]),
             ads=tuple(map(self._search_ad, search_ads)),
-            other_ads=_enabled(ads) - _enabled(search_ads),
+            other_ads=_enabled(ads) - _enabled(search_ads) - _enabled(product_ads),
+            listings=self._listings(name, IN_AD_GROUP, by_type["LISTING_GROUP"], bid),
             assets=self._assets("ad_group_asset", name),
             is_dynamic=body.get("type") == "SEARCH_DYNAMIC_ADS",
             **_common(body),
         )
+
+    def _listings(self, owner: str, nodes: Nodes, bodies: list[Json], bid: Cents | None = None) -> Tree:
+        if not bodies:
+            return ()
+        tree, names = nodes.read(bodies, bid)
+        self._found.parts[owner] |= {(LISTING, branch): name for branch, name in names.items()}
+        return tree
 
     def _keyword(self, body: Json) -> Keyword:
         self._review(body["resourceName"], body)
@@ -288,6 +303,7 @@ class _Reader:
             body,
             business_name=brands[0],
             search_themes=texts(name, "theme"),
+            listings=self._listings(name, IN_ASSET_GROUP, self._rows.bodies(IN_ASSET_GROUP.resource, name)),
             **{part: texts(name, field_type) for part, field_type in mapping.LINKED_TEXTS.items()},
             **_common(body),
         )

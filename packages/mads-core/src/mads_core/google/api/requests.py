@@ -6,7 +6,9 @@ from collections.abc import Callable, Collection, Container, Hashable, Iterable,
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from mads_core.google.api.listings import IN_AD_GROUP
 from mads_core.google.api.port import Json
+from mads_core.google.api.reader import LISTING
 from mads_core.google.api.refusal import Fault
 from mads_core.google.api.resources import Key, Resource
 from mads_core.google.api.steps import Names, Operation, Step, group_of
@@ -16,6 +18,8 @@ from mads_core.google.api.tables import camel, nested
 MOST_OPERATIONS = 900
 # So a request holds about 30 MB of pictures at most.
 _BYTES_AS_ONE_OPERATION = 32 * 1024
+# Google lets one request change the listing groups of so many ad groups.
+_MOST_TREES = 2
 
 # Google wants operations grouped by type, and each resource created before it is named.
 _TYPES = (
@@ -35,6 +39,7 @@ _TYPES = (
     "asset_group",
     "asset_group_asset",
     "asset_group_signal",
+    "asset_group_listing_group_filter",
 )
 _VERBS = ("remove", "update", "create")
 _DIVISIBLE = frozenset({"keywords", "negatives", "ads", "assets"})
@@ -77,15 +82,21 @@ def _weight(steps: Iterable[Step]) -> int:
 def cut(steps: Sequence[Step]) -> Iterator[list[Step]]:
     """One campaign's steps, in as few requests as they fit."""
     request: list[Step] = []
-    used = 0
+    used = trees = 0
     for piece, weight in _pieces(steps, _SEAMS):
-        if request and used + weight > MOST_OPERATIONS:
+        reshaped = sum(map(_reshapes_an_ad_group, piece))
+        if request and (used + weight > MOST_OPERATIONS or trees + reshaped > _MOST_TREES):
             yield request
-            request, used = [], 0
+            request, used, trees = [], 0, 0
         request += piece
-        used += weight
+        used, trees = used + weight, trees + reshaped
     if request:
         yield request
+
+
+def _reshapes_an_ad_group(step: Step) -> bool:
+    resources = (each.resource for each in step.operations)
+    return any(each.type == IN_AD_GROUP.resource and each.key.role[:1] == (LISTING,) for each in resources)
 
 
 def _pieces(
@@ -138,11 +149,14 @@ def _rank(entry: Entry) -> tuple[int, int]:
 def spelled(entries: Sequence[Entry], names: Names, customer: str) -> list[Json]:
     """The operations as the API takes them. What one creates for another has a temporary, negative ID."""
     needed = {getattr(need, "key", need) for each in entries for need in _needs(each.operation)}
-    temporary = {
-        resource.key: f"customers/{customer}/{camel(resource.type)}s/{-number}"
-        for number, ((verb, resource), _) in enumerate(entries, 1)
-        if verb == "create" and resource.key in needed
-    }
+    temporary: dict[Key, str] = {}
+    for number, ((verb, resource), _) in enumerate(entries, 1):
+        if verb == "create" and resource.key in needed:
+            collection = f"{camel(resource.type)}s".replace("Criterions", "Criteria")
+            # A part of a group is named within it.
+            group = Key(resource.key.owner) if resource.key.role[:1] == (LISTING,) else None
+            within = f"{(temporary.get(group) or names[group]).rpartition('/')[2]}~" if group else ""
+            temporary[resource.key] = f"customers/{customer}/{collection}/{within}{-number}"
 
     def plain(value: Any) -> Any:
         match value:

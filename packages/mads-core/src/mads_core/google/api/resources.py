@@ -8,12 +8,15 @@ from typing import Any, NamedTuple
 from mads_core.google.account import AdGroup, AssetGroup, Campaign, Keyword, Location, Place, Radius, SearchAd
 from mads_core.google.api import mapping
 from mads_core.google.api.gallery import Gallery
+from mads_core.google.api.listings import IN_AD_GROUP, IN_ASSET_GROUP, Nodes
 from mads_core.google.api.port import Json
-from mads_core.google.api.reader import AD, BUDGET, Role, Snapshot, automations_of
+from mads_core.google.api.reader import AD, BUDGET, LISTING, Role, Snapshot, automations_of
 from mads_core.google.api.tables import MONEY, Values, at
 from mads_core.google.bidding import OtherBidding
 from mads_core.google.entity import Hold
+from mads_core.google.listings import Branch, Tree, subdivisions
 from mads_core.google.walk import Address, Node
+from mads_core.support.money import Cents
 
 
 class Key(NamedTuple):
@@ -107,7 +110,7 @@ def resources_of(node: Node, context: Context | None) -> list[Resource]:
         case Campaign():
             return list(_campaign(entity, context))
         case AdGroup():
-            return [_ad_group(key, mapping.AD_GROUP.write(entity), context)]
+            return [_ad_group(key, mapping.AD_GROUP.write(entity), context), *_products(entity, key)]
         case AssetGroup():
             return list((_image_group if context.channel.ad else _asset_group)(entity, key, context))
         case Keyword():
@@ -151,6 +154,9 @@ def _campaign(campaign: Campaign, context: Context) -> Iterator[Resource]:
         chosen |= {each: getattr(campaign.reach, name) for name, each in mapping.AUTOMATIONS.items()}
         values["asset_automation_settings"] = _automations(chosen)
     initial = channel.selects | channel.initial | (mapping.APP.write(campaign.app) if campaign.app else {})
+    if campaign.merchant:
+        initial |= mapping.MERCHANT.write(campaign.merchant)
+        values[mapping.FEED_LABEL] = initial[mapping.FEED_LABEL]
     if traits.has_asset_groups:
         initial[mapping.BRANDED] = context.is_branded
     if traits.targets_by_group:
@@ -211,6 +217,30 @@ def _languages(owner: Address, context: Context) -> Iterator[Resource]:
 
 def _ad_group(key: Key, values: Values, context: Context) -> Resource:
     return Resource("ad_group", key, values, {"campaign": context.key}, context.channel.group_initial)
+
+
+def _products(group: AdGroup, key: Key) -> Iterator[Resource]:
+    if group.listings:
+        yield from _listings(group.listings, key, IN_AD_GROUP, group.max_cpc)
+        yield Resource(
+            "ad_group_ad", Key(key.owner, AD), {}, {"ad_group": key}, {"ad.shopping_product_ad": {}}
+        )
+
+
+def _listings(tree: Tree, owner: Key, nodes: Nodes, bid: Cents | None = None) -> Iterator[Resource]:
+    """Parents first."""
+
+    def node(branch: Branch, sort: Values, values: Values) -> Resource:
+        fixed = {nodes.holder: owner, **sort}
+        if branch:
+            fixed |= {nodes.parent: Key(owner.owner, (LISTING, branch[:-1])), **nodes.write_case(branch[-1])}
+        return Resource(nodes.resource, Key(owner.owner, (LISTING, branch)), values, fixed)
+
+    yield from (node(each, nodes.subdivision, {}) for each in subdivisions(leaf.branch for leaf in tree))
+    for leaf in tree:
+        yield node(
+            leaf.branch, nodes.excluded if leaf.is_excluded else nodes.included, nodes.write_bid(leaf, bid)
+        )
 
 
 def _keyword(keyword: Keyword, node: Node) -> Resource:
@@ -291,6 +321,7 @@ def _asset_group(group: AssetGroup, key: Key, context: Context) -> Iterator[Reso
     for theme in group.search_themes:
         signal = {"asset_group": key, mapping.THEME: theme}
         yield Resource("asset_group_signal", Key(key.owner, ("theme", theme)), fixed=signal)
+    yield from _listings(group.listings, key, IN_ASSET_GROUP)
 
 
 def _image_group(group: AssetGroup, key: Key, context: Context) -> Iterator[Resource]:

@@ -112,7 +112,8 @@ class Translator:
         """Only what differs between the two is touched, and only if Google does not have it so already."""
         were, are = {each.key: each for each in old}, {each.key: each for each in new}
         replaced = {key for key, was in were.items() if key in are and was.fixed != are[key].fixed}
-        for key, was in were.items():
+        # Backwards, so that a tree loses its leaves first.
+        for key, was in reversed(were.items()):
             if (key in replaced or key not in are) and key in self.names and was.type not in _NEVER_REMOVED:
                 yield Operation("remove", was)
         for key, now in are.items():

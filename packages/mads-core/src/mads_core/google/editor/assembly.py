@@ -20,9 +20,11 @@ from mads_core.google.editor import entities, words
 from mads_core.google.editor.line import Line
 from mads_core.google.entity import Origin, Status
 from mads_core.google.kinds import IMAGE_KINDS, Kind
+from mads_core.google.listings import Listing
 from mads_core.support.text import tidy
 
 _CAMPAIGN_SETTINGS = ("Campaign Type", "Budget", "Bid Strategy Type", "Networks")
+_NAMES_AND_STATUS = ("Campaign", "Ad Group", "Status")
 # What a row is about, by the first of these that it fills.
 _SUBJECTS = (
     *("Keyword", "Search theme", "Headline 1", "Business name"),
@@ -57,6 +59,7 @@ class _Group:
     other_ads: int = 0
     assets: list[Asset] = field(default_factory=list)
     search_themes: list[str] = field(default_factory=list)
+    listings: list[Listing] = field(default_factory=list)
     has_row: bool = False
     is_defined: bool = False
 
@@ -248,6 +251,8 @@ def _add_to_group(campaign: _Campaign, name: str, line: Line) -> bool:
         )
     elif line.has("Asset Group"):
         return _add_to_asset_group(campaign, group, line)
+    elif line.has("Product Group"):
+        return _add_products(group, line)
     elif line.has("Ad type", "Headline 1"):
         return _add_ad(campaign, group, line)
     elif asset := entities.read_asset(line):
@@ -266,8 +271,17 @@ def _add_to_group(campaign: _Campaign, name: str, line: Line) -> bool:
         group.is_defined |= line.has("Ad Group Type")
         campaign.group_languages |= dict.fromkeys(entities.read_languages(line))
     else:
-        return False
+        # The ad of a Shopping group has no cell of its own but an empty one.
+        return line.header.has("Shopping ad") and len(line.cells) == len(_NAMES_AND_STATUS)
     return True
+
+
+def _add_products(group: _Group, line: Line) -> bool:
+    """Only a group that takes all products as one is read."""
+    if line.says("Product Group", words.ALL_PRODUCTS) and line.says("Product Group Type", words.BIDDABLE):
+        group.listings = [Listing(max_cpc=line.money("Max CPC"))]
+        return True
+    return False
 
 
 def _add_to_asset_group(campaign: _Campaign, group: _Group, line: Line) -> bool:
@@ -335,6 +349,7 @@ def _ad_group(group: _Group) -> AdGroup:
         ads=tuple(group.ads),
         other_ads=group.other_ads,
         assets=tuple(group.assets),
+        listings=tuple(Listing() if each.max_cpc == group.own.max_cpc else each for each in group.listings),
     )
 
 

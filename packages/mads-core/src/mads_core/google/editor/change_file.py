@@ -7,15 +7,17 @@ that the thing is edited and keeps its history. An import never deletes: what ca
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from mads_core.google.account import Account
-from mads_core.google.changes import Change, Update, diff
+from mads_core.google.account import Account, AdGroup, AssetGroup, Group
+from mads_core.google.changes import Change, Create, Update, diff, one_by_one
 from mads_core.google.editor import words
 from mads_core.google.editor.by_hand import asset_steps
 from mads_core.google.editor.rows import Cells, EditorRow, account_rows
 from mads_core.google.editor.writer import write_rows
 from mads_core.google.entity import Editable, Hold, Status
 from mads_core.google.impact import must_pause_again
+from mads_core.google.listings import Tree
 from mads_core.google.walk import PAUSABLE, as_imported
+from mads_core.support.money import format_cents
 from mads_core.support.text import normalize
 
 _NAME_COLUMNS = {
@@ -41,6 +43,12 @@ def change_file(before: Account, after: Account, currency: str = "") -> ChangeFi
     before, after = as_imported(before), as_imported(after)
     changes = diff(before, after)
     old, new = (_rows(_touched(each, changes), currency) for each in (before, after))
+    # "All products" would undo how a group's products have been divided since, so only a new group gets it.
+    known = {(each.id, group.id) for each in before.campaigns for group in each.ad_groups}
+    old, new = (
+        {key: row for key, row in rows.items() if row.part != "listings" or key[:2] not in known}
+        for rows in (old, new)
+    )
     rivals = _rivals(before, after)
     edits = [(row, _pause(row, new)) for key, row in old.items() if key not in new]
     edits += [
@@ -60,6 +68,7 @@ def change_file(before: Account, after: Account, currency: str = "") -> ChangeFi
         ),
         *asset_steps(before, after),
         *_picture_steps(changes),
+        *_listing_steps(changes),
     ]
     return ChangeFile(write_rows([cells for _, cells in edits]) if edits else None, tuple(steps))
 
@@ -188,3 +197,34 @@ def _picture_steps(changes: Sequence[Change]) -> Iterator[str]:
             yield from (
                 f'Attach the new picture "{each.id}" to "{place}".' for each in new if each not in old
             )
+
+
+def listing_step(place: str, group: Group) -> str:
+    """What a person must add to a new group's rows before it advertises the right products, if anything."""
+    if not group.listings or (isinstance(group, AdGroup) and not _leaves(group.listings, excluded=True)):
+        return ""
+    return _set_listings(place, group.listings)
+
+
+def _leaves(tree: Tree, *, excluded: bool) -> str:
+    return "; ".join(leaf.name for leaf in tree if leaf.is_excluded is excluded)
+
+
+def _set_listings(place: str, tree: Tree) -> str:
+    excluded = _leaves(tree, excluded=True)
+    step = f'Set the listing groups of "{place}". Include: {_leaves(tree, excluded=False)}.'
+    return f"{step} Exclude: {excluded}." if excluded else step
+
+
+def _listing_steps(changes: Sequence[Change]) -> Iterator[str]:
+    on_feed = (each for each in changes if any(getattr(it, "merchant", None) for it in each.node.owners[:1]))
+    for change in one_by_one(on_feed):
+        was, now, place = change.entity, getattr(change, "after", change.entity), change.node.place
+        if not (isinstance(was, AdGroup | AssetGroup) and isinstance(now, AdGroup | AssetGroup)):
+            continue
+        if isinstance(change, Create) and now.may_spend:
+            yield from filter(None, [listing_step(place, now)])
+        elif _leaves(was.listings, excluded=True) != _leaves(now.listings, excluded=True):
+            yield _set_listings(place, now.listings)
+        if now.listings and isinstance(change, Update) and "max_cpc" in change.fields:
+            yield f'Bid {format_cents(getattr(now, "max_cpc", 0) or 0)} on the product groups of "{place}".'

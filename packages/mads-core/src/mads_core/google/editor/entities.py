@@ -22,12 +22,20 @@ from mads_core.google.account import (
     SearchAd,
 )
 from mads_core.google.assets import Asset
-from mads_core.google.bidding import Bidding, OtherBidding
+from mads_core.google.bidding import (
+    DOUBTFUL_RETURN,
+    Bidding,
+    MaximizeConversionValue,
+    OtherBidding,
+    parse_return,
+)
 from mads_core.google.editor import words
 from mads_core.google.editor.line import Line
 from mads_core.google.entity import Origin
 from mads_core.google.kinds import Kind
+from mads_core.google.listings import Merchant
 from mads_core.google.tagging import label_set
+from mads_core.support.tables import parse_number
 from mads_core.support.text import normalize
 
 _CRITERION = re.compile(r"(?:campaign ?)?(negative)? ?(phrase|exact|broad)?(?: match)?")
@@ -37,7 +45,7 @@ _RADIUS = re.compile(rf"\({_NUMBER}(mi|km):{_NUMBER}:{_NUMBER}\)")
 _HOURS = re.compile(
     rf"\(({'|'.join(DAYS)})[^\[]*\[(\d\d?):(\d\d)-(\d\d?):(\d\d)\]\)", re.IGNORECASE | re.ASCII
 )
-_PLACE_ID = re.compile(r"(\d{1,18})(?:[.,]0+)?")
+_ID = re.compile(r"(\d{1,18})(?:[.,]0+)?")
 _POSITION = re.compile(r"([0-9])(?:[.,]0+)?")
 
 
@@ -112,7 +120,7 @@ def read_location(line: Line) -> Location:
         )
     if not line.has("ID"):
         return Place(name or line.text("Location groups"), origin=Origin.LIVE)
-    if found := _PLACE_ID.fullmatch(line.text("ID")):
+    if found := _ID.fullmatch(line.text("ID")):
         return Place(name, int(found[1]), origin=Origin.LIVE)
     raise line.refusal("ID", "write Google's number for the place, like 2840")
 
@@ -144,7 +152,8 @@ def read_campaign(line: Line, known: Campaign) -> Campaign:
         kind=kind,
         daily_budget=line.amount("Budget") if is_daily else None,
         other_kind=line.text("Campaign Type") if kind is Kind.OTHER else "",
-        bidding=_bidding(line),
+        bidding=_bidding(line, kind),
+        merchant=_merchant(line),
         languages=read_languages(line),
         schedule=tuple(_hours(line, item) for item in line.items("Ad Schedule")),
         reach=_reach(line, kind),
@@ -157,7 +166,28 @@ def read_campaign(line: Line, known: Campaign) -> Campaign:
     )
 
 
-def _bidding(line: Line) -> Bidding:
+def _merchant(line: Line) -> Merchant | None:
+    if not line.text("Merchant Identifier").strip("-0"):
+        return None
+    if found := _ID.fullmatch(line.text("Merchant Identifier")):
+        return Merchant(int(found[1]), line.text("Feed label"))
+    raise line.refusal("Merchant Identifier", "write the Merchant Center account's number")
+
+
+def _target_roas(line: Line) -> float | None:
+    text = line.text(words.TARGET_ROAS)
+    if not text.strip("-0.,% "):
+        return None
+    try:
+        return parse_return(f"{text}%" if (parse_number(text) or 0) >= DOUBTFUL_RETURN else text)
+    except ValueError:
+        raise line.refusal(words.TARGET_ROAS, f"write {limits.RETURN_PERCENT}%, like 400%") from None
+
+
+def _bidding(line: Line, kind: Kind) -> Bidding:
+    titles = filter(None, (MaximizeConversionValue.title, kind.traits.targeted_value))
+    if any(line.says("Bid Strategy Type", title) for title in titles):
+        return MaximizeConversionValue(_target_roas(line))
     for strategy, columns in words.BIDDING_COLUMNS.items():
         if line.says("Bid Strategy Type", strategy().title):
             amounts: dict[str, Any] = {name: line.money(column) for name, column in columns.items()}

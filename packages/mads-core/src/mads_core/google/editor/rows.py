@@ -21,6 +21,7 @@ from mads_core.google.account import (
     SearchAd,
 )
 from mads_core.google.assets import Asset
+from mads_core.google.bidding import MaximizeConversionValue
 from mads_core.google.cells import numbered, spread
 from mads_core.google.editor import words
 from mads_core.google.entity import Entity, Origin, Status
@@ -82,6 +83,7 @@ def _settings(campaign: Campaign) -> Cells:
         "Budget type": "" if campaign.daily_budget is None else "Daily",
         "Bid Strategy Type": bidding.title,
         **amounts,
+        **_value_bidding(campaign),
         **({"Languages": languages} if traits.takes_languages else {}),
         "Targeting method": words.PRESENCE_OR_INTEREST
         if campaign.reach.location_interest
@@ -90,6 +92,16 @@ def _settings(campaign: Campaign) -> Cells:
         "EU political ads": words.POLITICAL if campaign.eu_political_ads else words.NOT_POLITICAL,
         "Final URL suffix": campaign.url_suffix,
         **{column: cell for column, cell in tags.items() if cell},
+    }
+
+
+def _value_bidding(campaign: Campaign) -> Cells:
+    if not isinstance(bidding := campaign.bidding, MaximizeConversionValue):
+        return {}
+    return {
+        "Bid Strategy Type": campaign.kind.traits.targeted_value or bidding.title,
+        # With its sign, so that 400% cannot be taken for 400 times.
+        words.TARGET_ROAS: f"{bidding.target_roas:.2%}" if bidding.target_roas else "",
     }
 
 
@@ -112,6 +124,11 @@ def _kind_settings(campaign: Campaign) -> Cells:
         # Google lets nobody change this setting once the campaign exists.
         cells["Brand guidelines"] = "" if campaign.origin is Origin.LIVE else _enabled(bool(brand))
         cells["Brand business name"] = brand
+    if campaign.merchant:
+        cells["Merchant Identifier"] = str(campaign.merchant.id)
+        cells["Feed label"] = campaign.merchant.feed_label
+    if traits.needs_feed and campaign.origin is not Origin.LIVE:
+        cells["Campaign Priority"] = "Low"
     if campaign.app:
         cells["App campaign store"] = words.APP_STORES[campaign.app.store]
         cells["App campaign package name"] = campaign.app.id
@@ -181,6 +198,22 @@ def _ad_group_rows(campaign: Campaign, group: AdGroup, currency: str) -> Iterato
     for ad in group.ads:
         yield EditorRow(inside, "ads", ad, names | _search_ad(ad))
     yield from _asset_rows(group.assets, inside, names)
+    if group.listings:
+        yield from _product_rows(campaign, group, names)
+
+
+def _product_rows(campaign: Campaign, group: AdGroup, names: Cells) -> Iterator[EditorRow]:
+    """Editor's words for a category or a brand are unknown, so only "all products" can be written."""
+    rows = {"ad": {"Shopping ad": words.ERASED}}
+    if not any(leaf.is_excluded for leaf in group.listings):
+        rows["root"] = {
+            "Product Group": words.ALL_PRODUCTS,
+            "Product Group Type": words.BIDDABLE,
+            "Max CPC": _money(group.max_cpc),
+        }
+    for detail, own in rows.items():
+        cells = names | own | {"Status": Status.ENABLED.value}
+        yield EditorRow((campaign, group), "listings", group, cells, detail)
 
 
 def _search_ad(ad: SearchAd) -> Cells:

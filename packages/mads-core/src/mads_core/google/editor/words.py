@@ -16,6 +16,7 @@ ORIGINAL = "#Original"
 
 CAMPAIGN_TYPES = {
     Kind.SEARCH: "Search",
+    Kind.SHOPPING: "Shopping",
     Kind.PERFORMANCE_MAX: "Performance Max",
     Kind.DEMAND_GEN: "Demand Gen",
     Kind.APP_INSTALLS: "App - Installs",
@@ -31,6 +32,7 @@ BIDDING_COLUMNS: dict[type[Bidding], dict[str, str]] = {
     MaximizeClicks: {"cap": "Maximum CPC bid limit"},
     MaximizeConversions: {"target_cpa": "Target CPA"},
 }
+TARGET_ROAS = "Target ROAS"
 ASSET_COLUMNS: dict[type[Asset], dict[str, str]] = {
     Sitelink: {
         "text": "Link Text",
@@ -62,6 +64,8 @@ PRESENCE = "Location of presence"
 PRESENCE_OR_INTEREST = "Location of presence or Area of interest"
 POLITICAL = "Has EU political ads"
 NOT_POLITICAL = "Doesn't have EU political ads"
+ALL_PRODUCTS = "* /"
+BIDDABLE = "Biddable"
 NEGATIVE = "Negative"
 CAMPAIGN_NEGATIVE = "Campaign Negative"
 

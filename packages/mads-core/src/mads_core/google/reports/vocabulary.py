@@ -213,6 +213,7 @@ MATCHES = {
 }
 KINDS = {
     Kind.SEARCH: re.compile("search|pesquisa|^such|busqueda|buscar|recherche"),
+    Kind.SHOPPING: re.compile("shopping"),
     Kind.PERFORMANCE_MAX: re.compile("performance.max|maximo (?:rendimiento|desempenho)"),
 }
 MANUAL_BIDDING = re.compile(r"cpc.*manu[ae]l|manu[ae]l.*cpc|cpc \(enhanced|enhanced cpc")

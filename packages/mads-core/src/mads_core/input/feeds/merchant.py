@@ -42,6 +42,7 @@ _ATTRIBUTES = {
     "sale_dates": ("sale_price_effective_date",),
     "product_type": ("product_type", "produkttyp", "tipo de produto"),
     "google_category": ("google_product_category",),
+    "brand": ("brand", "marke", "marca", "marque"),
     "pause": ("pause",),
     # Not Google's, but shops serve one feed to other catalogs too.
     "status": ("status",),
@@ -141,6 +142,8 @@ def _offer(row: int, cells: Mapping[str, str], products: _Products) -> FeedRow:
         name=title,
         url=url,
         category=leaf_category(cells["product_type"]) or leaf_category(cells["google_category"]),
+        product_type=cells["product_type"],
+        brand=cells["brand"],
         description=cells["description"] or _content(cells["structured_description"]),
         image=cells["image"],
         price=cells["sale_price" if on_sale else "price"],

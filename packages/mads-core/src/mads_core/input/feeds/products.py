@@ -50,6 +50,9 @@ class FeedRow:
     unsold: LeftOut | None = None
     sells: bool = True
     misaligned: bool = False
+    brand: str = ""
+    # As Merchant Center has it, if the file tells.
+    product_type: str | None = None
 
 
 @dataclass(slots=True)
@@ -151,15 +154,19 @@ def collect_products(
             left_out[LeftOut.VARIANT if page else LeftOut.NO_URL] += product.rows
             continue
         left_out[LeftOut.VARIANT] += (row for row in product.rows if row != face.row)
+        category = details.text(face.row, face.category)
+        product_type = face.product_type and plain_text(face.product_type)
         items[page] = CatalogItem(
             id=ids.new(name),
             name=name,
             url=url,
-            category=details.text(face.row, face.category),
+            category=category,
             notes=details.text(face.row, face.description),
             image=web_address(face.image or product.image),
             price=details.price(product.on_sale or face),
             feed_id=face.feed_id,
+            brand=plain_text(face.brand),
+            product_type=None if product_type == category else product_type,
         )
     reasons = "; ".join(_reasons(left_out))
     # A shop that has sold out has groups to pause.

@@ -95,14 +95,17 @@ def offers(header: list[str], rows: Iterator[Row], shop: Shop) -> Iterator[FeedR
 
 def _as_product(offer: FeedRow, cells: Mapping[str, str], home: str) -> FeedRow:
     post_id = _post_id(cells["id"])
-    paths = _LIST_COMMA.split(cells["categories"])
+    deepest = max(_LIST_COMMA.split(cells["categories"]), key=lambda path: path.count(">")).replace(
+        "\\,", ","
+    )
     description = "<p>".join(filter(None, (cells["summary"], cells["description"])))
     return replace(
         offer,
         product=post_id,
         name=cells["name"],
         url=f"{home}?p={post_id}",
-        category=leaf_category(max(paths, key=lambda path: path.count(">"))).replace("\\,", ","),
+        category=leaf_category(deepest),
+        product_type=deepest if leaf_category(deepest) else "",
         description=_SHORTCODE.sub(" ", description).replace("\\n", "<br>"),
         image=re.split(r",\s*(?=https?:)", cells["images"], maxsplit=1)[0],
         sells="variable" not in cells["type"].lower(),
