@@ -133,6 +133,13 @@
     for (const field of now) field.setAttribute("data-active", "");
   };
 
+  // To work out an ad's combinations takes a moment, so only those in view get theirs.
+  const cardsInView = new IntersectionObserver((entries) => {
+    for (const { target } of entries.filter((each) => each.isIntersecting)) {
+      if (!target.contains(document.activeElement.closest(".ad .field"))) previews.show(target);
+    }
+  });
+
   document.addEventListener("pointerdown", activate);
   document.addEventListener("focusin", (event) => {
     activate(event);
@@ -140,7 +147,9 @@
   });
   document.addEventListener("rendered", () => {
     for (const span of all(".result span")) delete span.saved;
-    for (const card of all(".group:has(.result)")) previews.show(card);
+    // To be observed anew is to be told at once which are in view.
+    cardsInView.disconnect();
+    for (const result of all(".result")) cardsInView.observe(result.closest(".group"));
     if (document.activeElement.matches(BOXES)) preview(document.activeElement);
   });
 
