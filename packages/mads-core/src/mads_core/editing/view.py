@@ -25,8 +25,8 @@ from mads_core.report.revision import RevisionSummary
 from mads_core.report.wording import Cell, Conclusion
 
 _ROWS, _KEYWORDS, _CAMPAIGNS, _RUNS = 50, 100, 10, 10
-# The first screen has about this many cards, however many campaigns share them.
-_CARDS = 30
+# A campaign shows all its cards, if it has no more than its share of these. Otherwise only a few.
+_CARDS, _FEW_CARDS = 36, 4
 _MOST_FAULTS = 20
 _OF_THE_RUN = ("verdict", "budget", "size", "shared", "account_wide", "claims", "issues")
 _OF_A_CAMPAIGN = ("head", "wide", "planned_groups")
@@ -166,7 +166,8 @@ class View:
     def window(self, name: str, items: Sequence[Any], context: str = "") -> Window:
         size = _RUNS if self.page == "history" else _ROWS
         if items and isinstance(items[0], Entity):
-            size = _CARDS // max(3, min(_CAMPAIGNS, len(self.desk.stage.run.campaigns)))
+            share = _CARDS // min(_CAMPAIGNS, len(self.desk.stage.run.campaigns))
+            size = max(share, _FEW_CARDS) if len(items) <= share else _FEW_CARDS
         return self._windows.window(name, self._windows.matching(items, context), size)
 
     def keywords(self, ids: Address, part: str, items: Sequence[Entity]) -> Window:
