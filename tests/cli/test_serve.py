@@ -106,6 +106,7 @@ def texts_in(row, stem):
 def test_a_review_by_mouse_reaches_the_editor_file_and_outlasts_an_update(shop, visit):
     page = visit()
     card = card_of(page, "Harbor Mug")
+    card.scroll_into_view_if_needed()
     card.locator(".headline span").first.click()
     headline = field(card, "Headline 1")
     headline.fill("A Mug for Mornings on the Old Quay")
