@@ -72,3 +72,24 @@ WORDS = "for with & - | ( ) [NEW] NEW! Men's MEN'S 2 XL 12 oz SKU #123 Tent tent
 def test_any_name_fits_a_headline(language, titles):
     names = names_of(*titles, language=language, category="Tents")
     assert all(length(form) <= limits.HEADLINE for name in names for form in name.forms)
+
+
+@pytest.mark.parametrize(
+    ("title", "word", "language"),
+    [
+        ("Aural WH-100X5 - Open Box", "Open Box", "en"),
+        ("Pixa Phone 13 128GB (REFURBISHED)", "Refurbished", "en"),
+        ("Lab-Grown Diamond Solitaire Engagement Ring", "Lab-Grown", "en"),
+        ("Vin rosé pétillant de la vallée du Rhône sans alcool", "sans alcool", "fr"),
+    ],
+)
+def test_no_form_of_a_name_promises_another_thing(title, word, language):
+    (name,) = names_of(title, language=language)
+    assert [each for each in (*name.forms, name.typed) if word not in each] == []
+
+
+def test_a_year_stays_where_it_tells_two_items_apart():
+    assert [each.text for each in names_of("Barolo Riserva 2020", "Barolo Riserva 2021")] == [
+        "Barolo Riserva 2020",
+        "Barolo Riserva 2021",
+    ]

@@ -33,6 +33,11 @@ class Cues:
     def within(self, text: str) -> bool:
         return bool(self._pattern.search(_plain(text)))
 
+    def first_in(self, text: str) -> str:
+        """As the text spells it; empty if it has none."""
+        found = re.search(self._pattern.pattern, text, re.IGNORECASE)
+        return found[0] if found else ""
+
     def opens(self, text: str) -> bool:
         return bool(self._pattern.match(_plain(text)))
 
@@ -60,6 +65,7 @@ class Language:
     cuts: Cues = Cues()  # a name is whole before one: `with`
     audiences: Cues = Cues()  # whom a product is for
     notices: Cues = Cues()  # what shops put beside a name: `clearance`
+    qualifiers: Cues = Cues()  # without one, a name would promise another thing: `refurbished`
     units: Cues = Cues()
     perks: Cues = Cues()  # a sentence with one gives a reason to buy
     doubts: Cues = Cues()  # one with these may be a refusal, a cost, news, a vacancy or an aside

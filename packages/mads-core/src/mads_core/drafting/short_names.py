@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -35,6 +35,7 @@ _AMOUNT = re.compile(
 _SIZE = re.compile(
     r"(?<!\w)(?:size|sz|tamanho|tam|talla|taille|größe|gr|taglia)\b\.? ?(?:[\d.,/]+|x*[sml]\b)", re.IGNORECASE
 )
+_YEAR = re.compile(r"(?<=\w )20[23]\d$")
 _EXCLAIMED = re.compile(r"\W*(\w[\w ]*)[!:]")
 _ASIDE = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 _BREAK = re.compile(r"\s[-–—/·•~]+\s|\s*[|;]\s*|[,:]\s|\*+|\s(?=w/)")
@@ -86,23 +87,25 @@ class ShortNames:
         """The name that someone has given the item, with the shorter forms that code can add."""
         first, _, rest = text.partition(" ")
         bare = rest if first in self._language.audiences else ""
-        forms = [*filter(None, [shorter, bare]), *self._cuts(item, bare or text)]
+        kept = self._qualified(text)
+        forms = [*map(kept, (*filter(None, [shorter, bare]), *self._cuts(item, bare or text)))]
         if length(text) > limits.HEADLINE:
             text, search = _first_within(limits.HEADLINE, forms), search or text
         others = _shorter(text, forms) or ((shorter,) if " " in shorter else ())
         return ShortName(text, others, "" if normalize(search) == normalize(text) else search)
 
     def _name(self, item: CatalogItem, title: _Title, depth: int) -> ShortName:
-        bare = title.bare(depth)
+        kept = self._qualified("" if item.short_name else item.name)
+        bare = kept(title.bare(depth))
         whole = title.with_audience(bare)
         is_unsearched = not item.short_name and self._language.unsearched.opens(whole)
         role = Role.UNSEARCHED if is_unsearched else Role.PRODUCT
         if length(whole) <= _SHORTER[-1]:
             return ShortName(whole, role=role)
-        cut = distinct([bare, title.main, *self._cuts(item, title.main)])
+        cut = distinct(map(kept, [bare, title.main, *self._cuts(item, title.main)]))
         # Whom it is for is worth one cut, and no more. A model's last word or number is worth more.
         worded = [title.with_audience(it) for it in cut[:2] if it == bare or not _is_code(bare.split()[-1])]
-        forms = [*worded, *cut, *item.aliases, *_first_words(bare.split(), self._language, 1)]
+        forms = [*worded, *cut, *map(kept, (*item.aliases, *_first_words(bare.split(), self._language, 1)))]
         text = _first_within(limits.HEADLINE, forms)
         # What tells it from its neighbours is never cut from the search.
         longest = limits.KEYWORD_WORDS - 1 if depth else LONGEST_SEARCH
@@ -112,6 +115,18 @@ class ShortNames:
         typed = [text] if is_two_things else cut
         search = next((it for it in map(title.with_audience, typed) if it.count(" ") < longest), text)
         return ShortName(text, _shorter(text, cut), "" if search == text else search, role)
+
+    def _qualified(self, name: str) -> Callable[[str], str]:
+        """Gives a form of this name the word that says what it really is, such as `Refurbished`."""
+        language = self._language
+        word = language.title(language.qualifiers.first_in(name).lower())
+
+        def kept(form: str) -> str:
+            if not word or language.qualifiers.within(form):
+                return form
+            return f"{word} {form}" if language.title_case else f"{form} {word}"
+
+        return kept
 
     def _cuts(self, item: CatalogItem, name: str) -> Iterator[str]:
         is_model = item.third_party or any(map(_is_code, name.split()[1:]))
@@ -139,6 +154,7 @@ class ShortNames:
             can_move = words[1:] and language.title_case and is_loose and not is_bound
             main, audience = (_without(audience, main), audience) if can_move else (main, "")
         details += (found[0] for found in _AMOUNT.finditer(item.name) if found[1] in language.units)
+        details += _YEAR.findall(item.name)
         return _Title(language.headline(main), audience, tuple(details), language.head_first)
 
     def _parts(self, title: str) -> list[str]:
