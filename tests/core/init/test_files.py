@@ -17,6 +17,7 @@ from mads_core.init import InitConfig
 from mads_core.init.business_file import render_business_file
 from mads_core.input import load_input
 from mads_core.support.text import clean
+from tests.support.inputs import write_business
 from tests.support.sites import redirect
 
 FINISH = ("finish", {})
@@ -291,3 +292,19 @@ def test_importing_the_package_loads_no_library():
         "import sys, mads_core.init; print({'pydantic', 'PIL', 'selectolax', 'asyncio'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "set()"
+
+
+async def test_force_keeps_the_account_the_apps_and_the_strategy(shop, play, ending, tmp_path):
+    kept = {
+        "google_ads": {"customer_id": "123-456-7890", "labels": ["agency"]},
+        "app": [{"store": "google_play", "id": "example.tea"}, {"store": "app_store", "id": "12"}],
+        "strategy": {
+            "name": "Gifts",
+            "intent": "purchase",
+            "products": ["https://a.example/"],
+            "min_share": 9,
+        },
+    }
+    write_business(tmp_path, **kept)
+    await play(*ending, force=True)
+    assert kept.items() <= tomllib.loads(visible(tmp_path)["business.toml"].decode()).items()

@@ -1,7 +1,7 @@
 import pytest
 
 from mads_core.google.kinds import Kind
-from mads_core.input.model import Focus
+from mads_core.input.model import Focus, ProductStrategy
 from tests.support.builders import SITE, make_business, make_input, make_item
 from tests.support.scripts import campaign
 
@@ -115,3 +115,20 @@ async def test_a_plan_may_not_need_more_pictures_than_the_run_allows(open_office
     office = open_office(make_input(logo=b"logo"), image_model=object())
     crowded = campaign(kind="demand_gen", bid_strategy=None, groups=[f"Theme {n}" for n in range(41)])
     assert problems(await office.plan(crowded)) == [("E13", "campaigns")]
+
+
+async def test_a_plan_must_give_the_strategy_its_share(open_office):
+    strategy = ProductStrategy("Greens", "discovery", (f"{SITE}/sencha",), 70, "Speak of spring.")
+    office = open_office(make_input(strategy=strategy))
+    brief = (await office.planner.call("get_business", {})).result["strategy"]
+    assert (brief["products"][0]["id"], brief["min_share"], brief["notes"]) == (
+        "sencha",
+        70,
+        "Speak of spring.",
+    )
+    own, brand = {"name": "Sencha", "entity_ids": ["sencha"]}, campaign("Ours", 10, intent="brand")
+    mixed = await office.plan(brand, campaign("Greens", 40, [own, "Green Tea"]))
+    short = await office.plan(brand, campaign("Greens", 27.99, [own]), campaign(budget=12.01))
+    assert problems(mixed) == problems(short) == [("E33", "campaigns")]
+    assert short.errors[0].message.endswith("move 0.01 a day to them")
+    assert not (await office.plan(brand, campaign("Greens", 28, [own]), campaign(budget=12))).errors

@@ -12,13 +12,17 @@ from mads_core.agent.tools import MissionTools
 from mads_core.google.changes import apply
 from mads_core.google.editor import change_file
 from mads_core.input import load_input
+from mads_core.optimize import OptimizeConfig
 from mads_core.optimize.digest import digest
 from mads_core.optimize.evidence import weigh
+from mads_core.optimize.guards import why_budget_is_fixed
 from mads_core.optimize.proposal import Proposal
+from mads_core.optimize.sources import read_situation
 from mads_core.optimize.tools import TOOLS, OptimizeContext
 from tests.support.builders import ROOT, make_input
 from tests.support.market import SHAPES, Market
-from tests.support.reports import campaign, keyword, save, search, situation_of, tea_shop
+from tests.support.mugs import SITE, Shop
+from tests.support.reports import campaign, keyword, save, save_all, search, situation_of, tea_shop
 
 LISTS = {
     "add_negatives": "negatives",
@@ -317,3 +321,20 @@ def test_no_sequence_of_calls_gets_past_the_guards(tea_account, calls):
     assert 50 <= budgets["Tea"] <= 60
     assert 80 <= budgets["Mugs"] <= 100
     assert sum(budgets.values()) <= 150
+
+
+@pytest.mark.parametrize(("share", "is_fixed"), [(70, True), (20, False)])
+async def test_no_budget_is_taken_that_the_strategy_needs(tmp_path, share, is_fixed):
+    shop = Shop(tmp_path)
+    products = f'products = ["{SITE}/harbor-mug"]'
+    shop.settings["more"] = (
+        f'[strategy]\nname = "Gifts"\nintent = "purchase"\n{products}\nmin_share = {share}'
+    )
+    outcome = await shop.generate()
+    rows = [
+        campaign(it.name, 500, 5, budget=f"{it.daily_budget / 100:.2f}") for it in outcome.account.campaigns
+    ]
+    config = OptimizeConfig(allow_old_reports=True)
+    situation = read_situation(save_all(tmp_path, {"c.csv": rows}), outcome.run_dir, None, config)
+    gifts = next(each for each in situation.live.campaigns.values() if each.name.endswith("Gifts"))
+    assert ("strategy.min_share" in why_budget_is_fixed(situation, gifts, rising=False)) is is_fixed

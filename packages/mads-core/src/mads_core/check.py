@@ -19,6 +19,7 @@ from mads_core.issues import Issue, errors_in, warnings_in
 from mads_core.remedies import Resume
 from mads_core.rules.claims.facts import Facts
 from mads_core.rules.pages import UrlCheck, UrlChecker, page_issues, urls_of
+from mads_core.rules.strategy import account_share_issues
 from mads_core.rules.verdicts import as_reviewed, disapproval_issues
 from mads_core.rules.walker import RuleWalker
 from mads_core.support.files import write_file
@@ -115,6 +116,10 @@ async def check(
                 export, walker, url_checks or (), opinion.warnings[number] if opinion else ()
             )
         ]
+        if all(each.is_whole for each in exports):
+            issues += account_share_issues(
+                advertiser or subject.owner, whole, "error" if advertiser else "warning"
+            )
         if isinstance(path, Customer):
             issues = [replace(issue, row=None) for issue in issues]
         errors, warnings = tuple(errors_in(issues)), tuple(warnings_in(issues))

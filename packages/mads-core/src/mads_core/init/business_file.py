@@ -10,7 +10,8 @@ import tomlkit
 
 from mads_core.support.text import clean
 
-Tables = dict[str, dict[str, Any]]
+# Each is a table, or a list of them.
+Tables = dict[str, Any]
 
 _WIDTH = 100
 _ORDER = ("business", "budget", "campaigns", "focus", "catalog", "research", "design", "brand", "app")
@@ -76,6 +77,8 @@ def render_business_file(tables: Tables, checks: Iterable[str]) -> bytes:
         if name == "business":
             lines += ["", *checks_at[name], "[business]", *_keys(name, business, checks_at)]
             lines += _pages(pages, checks_at["pages"])
+        elif isinstance(tables.get(name), list):
+            lines += ["", *checks_at[name], tomlkit.dumps({name: tables[name]}).strip()]
         elif tables.get(name):
             lines += ["", *checks_at[name], f"[{name}]", *_keys(name, tables[name], {})]
     return "\n".join([*lines, ""]).encode("utf-8", "replace")

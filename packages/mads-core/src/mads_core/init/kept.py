@@ -7,6 +7,7 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AoT
 
 from mads_core.errors import InputError
 from mads_core.init.business_file import Tables, assignment
@@ -21,8 +22,8 @@ _BUSINESS_KEYS = (
     *("locations", "excluded_locations", "phone", "conversion_tracking"),
     *("competitors", "avoid", "negatives", "restricted", "offers", "highlights"),
 )
-_AMOUNTS = ("max_cpc", "target_cpa")
-_WHOLE_TABLES = ("export", "campaigns", "keywords")
+_AMOUNTS = ("max_cpc", "target_cpa", "target_cpi")
+_WHOLE_TABLES = ("export", "google_ads", "campaigns", "keywords")
 _LISTS = ("competitors", "avoid", "restricted", "negatives", "offers")
 
 
@@ -31,14 +32,18 @@ class _Setting:
     """`obstacle` is a reason not to keep it that loading would not find."""
 
     table: str
-    values: Mapping[str, Any]
+    values: Mapping[str, Any] | list[Any]
     obstacle: str = ""
 
     def __str__(self) -> str:
+        if isinstance(self.values, list):
+            return f"[[{self.table}]]"
         written = ", ".join(assignment(key, value) for key, value in self.values.items())
         return f"[{self.table}] {shorten(written, 200)}"
 
     def added_to(self, tables: Tables) -> Tables:
+        if isinstance(self.values, list):
+            return tables | {self.table: self.values}
         # The keys of a focus describe one offer, so those of two are never mixed.
         table = {} if self.table == "focus" else dict(tables.get(self.table, {}))
         for key, value in self.values.items():
@@ -91,6 +96,8 @@ def _settings(old: Mapping[str, Any], drafted: Tables, focus_url: str | None) ->
     yield from (
         _Setting(name, table(name)) for name in _UNLESS_DRAFTED if table(name) and name not in drafted
     )
+    # A site gives no list of tables, such as [[app]].
+    yield from (_Setting(name, each.unwrap()) for name, each in old.items() if isinstance(each, AoT))
     business, budget = table("business"), table("budget")
     yield from (_Setting("business", {key: business[key]}) for key in _BUSINESS_KEYS if business.get(key))
     if focus := table("focus"):
@@ -106,6 +113,8 @@ def _settings(old: Mapping[str, Any], drafted: Tables, focus_url: str | None) ->
         yield _Setting("budget", {"target_roas": budget["target_roas"]})
     for name in _WHOLE_TABLES:
         yield from (_Setting(name, {key: value}) for key, value in table(name).items())
+    if strategy := table("strategy"):
+        yield _Setting("strategy", strategy)
 
 
 def _listed(value: Any) -> list[Any]:

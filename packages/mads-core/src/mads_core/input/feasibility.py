@@ -9,6 +9,7 @@ from mads_core.google.kinds import IMAGE_KINDS, Kind
 from mads_core.google.pins import always_shows, position_of
 from mads_core.input.model import Input
 from mads_core.input.shelves import Division
+from mads_core.input.strategy import missing_products, strategy_conflicts
 from mads_core.input.tracking import doubled_tags
 from mads_core.support.money import format_cents
 
@@ -45,6 +46,7 @@ def conflicts(advertiser: Input, is_set: Callable[[str], bool]) -> Iterator[Conf
             f"raise it to {format_cents(least)} or more",
         )
     yield from _blocked_focus(advertiser)
+    yield from strategy_conflicts(advertiser)
 
 
 def cautions(advertiser: Input) -> Iterator[str]:
@@ -58,6 +60,7 @@ def cautions(advertiser: Input) -> Iterator[str]:
         yield "budget.target_cpi is not used: there is no [[app]]."
     if advertiser.promotable_apps not in ((), advertiser.apps):
         yield f"The App Store app gets no campaign: that needs {_TRACKING}."
+    yield from (f"{each}." for each in missing_products(advertiser))
     if doubled := doubled_tags(advertiser):
         yield (
             f"Both export.url_suffix and google_ads.tracking_template set {', '.join(doubled)}, so a page "

@@ -27,6 +27,7 @@ from mads_core.input.promotions import Promotions, local_date
 from mads_core.input.section import Section
 from mads_core.input.settings import read_apps, read_budget, read_campaigns, read_export, read_merchant
 from mads_core.input.shelves import Division
+from mads_core.input.strategy import read_strategy
 from mads_core.input.tracking import without_doubled_tags
 from mads_core.support.reading import MEGABYTE, decode, read_bytes
 
@@ -68,6 +69,8 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
     stats, planner_notes = files.read("keywords.file", read_planner, budget.currency, language) or ((), ())
     promotions = Promotions(root, business, budget.currency, today or local_date())
     google_ads, unused = read_google_ads(root.section("google_ads"))
+    strategy = root.section("strategy")
+    brief = files.read("strategy.file", _read_markdown, limits.STRATEGY_NOTES, language) or ""
     advertiser = Input(
         business=business,
         budget=budget,
@@ -79,6 +82,7 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
         logo=files.read("brand.logo", _read_logo),
         apps=read_apps(root),
         focus=None if focus.is_empty else read_focus(focus),
+        strategy=None if strategy.is_empty else read_strategy(strategy, brief),
         formats=campaigns.formats,
         search_bidding=campaigns.search_bidding,
         schedule=campaigns.schedule,
@@ -91,13 +95,13 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
         division=merchant.optional("listing_groups", values.one_of(Division)),
         files=files.sources,
     )
-    advertiser = markets.of(advertiser, catalog_of, promotions)
+    advertiser = without_doubled_tags(markets.of(advertiser, catalog_of, promotions))
     for index, each in enumerate(advertiser.markets or [advertiser]):
         for key, message in conflicts(each, root.is_set):
             root.refuse(f"markets[{index}].daily" if each.market and key == "budget.daily" else key, message)
     root.finish()
     notes = (*dict.fromkeys(catalog_notes), *planner_notes, *unused, *promotions.notes, *cautions(advertiser))
-    return replace(without_doubled_tags(advertiser), notes=notes)
+    return replace(advertiser, notes=notes)
 
 
 class _NamedFiles:

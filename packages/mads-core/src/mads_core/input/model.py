@@ -130,6 +130,17 @@ class Focus:
 
 
 @dataclass(frozen=True, slots=True)
+class ProductStrategy:
+    """The pages of the `products` to put first, by priority. `min_share` is a percentage of the budget."""
+
+    name: str
+    intent: str
+    products: tuple[str, ...]
+    min_share: int
+    notes: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class KeywordStat:
     """A Keyword Planner row. Its bids are None when absent or in another currency than the budget."""
 
@@ -186,6 +197,7 @@ class Input:
     logo: bytes | None = field(default=None, repr=False)
     apps: tuple[App, ...] = ()
     focus: Focus | None = None
+    strategy: ProductStrategy | None = None
     formats: tuple[Kind, ...] = ()
     search_bidding: Strategy = Strategy.MANUAL_CPC
     schedule: tuple[Hours, ...] = ()
@@ -264,6 +276,23 @@ class Input:
             *(item.url for item in self.catalog),
         )
         return {normalize_url(url) or url: url for url in reversed(spellings)}
+
+    @cached_property
+    def strategy_pages(self) -> dict[str | None, str]:
+        """By priority, from the normalized form of each to the advertiser's own spelling."""
+        return {normalize_url(url): url for url in (self.strategy.products if self.strategy else ())}
+
+    @cached_property
+    def featured(self) -> tuple[CatalogItem, ...]:
+        """The strategy's products that are on sale, by priority."""
+        ranks = {page: rank for rank, page in enumerate(self.strategy_pages)}
+        items = [item for item in self.catalog if normalize_url(item.url) in ranks] if ranks else []
+        return tuple(sorted(items, key=lambda item: ranks[normalize_url(item.url)]))
+
+    @property
+    def min_share(self) -> int:
+        """Nothing is owed to products that are not on sale."""
+        return self.strategy.min_share if self.strategy and self.featured else 0
 
     @cached_property
     def keyword_index(self) -> "KeywordIndex":

@@ -21,6 +21,7 @@ class Section:
         self._table = table
         self._path = path
         self._known: list[str] = []
+        self._inner: dict[str, Section] = {}
         # By key, the path of the table that an inherited value is written in.
         self._homes: dict[str, str] = {}
         self._problems: list[str] = [] if parent is None else parent._problems
@@ -80,7 +81,10 @@ class Section:
         return self._entries(key, self._take(key), count)
 
     def section(self, key: str) -> "Section":
-        return Section(self.optional(key, _table) or {}, self._path_to(key), self)
+        """Always the same one, which so knows every key that is asked of it."""
+        if key not in self._inner:
+            self._inner[key] = Section(self.optional(key, _table) or {}, self._path_to(key), self)
+        return self._inner[key]
 
     def sections(self, key: str, count: Span) -> Iterator["Section"]:
         """A lone table counts as a list of one."""

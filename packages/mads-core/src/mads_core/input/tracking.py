@@ -39,13 +39,14 @@ def without_doubled_tags(advertiser: Input) -> Input:
     def relinked(linked: _Linked) -> _Linked:
         return linked if (url := untagged(linked.url)) == linked.url else replace(linked, url=url)
 
-    business, focus = advertiser.business, advertiser.focus
+    business, focus, strategy = advertiser.business, advertiser.focus, advertiser.strategy
     return replace(
         advertiser,
         business=replace(relinked(business), pages=tuple(map(relinked, business.pages))),
         catalog=tuple(map(relinked, advertiser.catalog)),
         sales=tuple(replace(each, promotion=relinked(each.promotion)) for each in advertiser.sales),
         markets=tuple(map(without_doubled_tags, advertiser.markets)),
+        strategy=strategy and replace(strategy, products=tuple(map(untagged, strategy.products))),
         focus=focus and replace(focus, urls=tuple(map(untagged, focus.urls))),
     )
 

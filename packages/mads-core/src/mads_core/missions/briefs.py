@@ -14,6 +14,7 @@ from mads_core.google.snippets import SNIPPET_HEADERS, snippet_header
 from mads_core.input import Input
 from mads_core.input.bidding import strategies_for
 from mads_core.input.model import CatalogItem, KeywordStat
+from mads_core.input.strategy import advertisable
 from mads_core.missions.contexts import CampaignContext, RunContext
 from mads_core.rules.rulebook import own_texts
 from mads_core.support.money import Cents, smallest_unit, to_units
@@ -93,6 +94,25 @@ def merchant_brief(advertiser: Input) -> Brief | None:
         for each in list(shelves.values())[: limits.LISTED_SHELVES]
     ]
     return {"divided_by": shelves.division, "products": products}
+
+
+def strategy_brief(advertiser: Input, *, for_planner: bool = False) -> Brief | None:
+    if not (strategy := advertiser.strategy):
+        return None
+    products = advertisable(advertiser)
+    return without_empty(
+        {
+            "name": strategy.name,
+            "intent": strategy.intent,
+            "products": [item_brief(each) if for_planner else each.id for each in products],
+            "min_share": advertiser.min_share if for_planner else None,
+            "notes": strategy.notes,
+        }
+    )
+
+
+def strategy_prompt(advertiser: Input) -> list[str]:
+    return ["strategy"] if advertiser.strategy else []
 
 
 def text_rules(advertiser: Input, kit_fills_ads: bool = True) -> Brief:
@@ -220,7 +240,9 @@ def shared_brief(context: RunContext) -> Brief:
         "focus": focus_brief(context.input),
         "brand_kit": asdict(kit) if kit else None,
         "rules": text_rules(context.input, kit is not None),
-    } | without_empty({"catalog_categories": context.input.main_categories})
+    } | without_empty(
+        {"catalog_categories": context.input.main_categories, "strategy": strategy_brief(context.input)}
+    )
 
 
 def revision_brief(context: CampaignContext) -> Brief:
@@ -232,4 +254,5 @@ def revision_brief(context: CampaignContext) -> Brief:
 
 def prompt_names(context: RunContext, *names: str) -> tuple[str, ...]:
     """A writer's prompts, followed in a revision by the one on changing what exists."""
+    names = (*names, *strategy_prompt(context.input))
     return (*names, "revise-campaign") if context.instruction else names

@@ -22,6 +22,7 @@ from mads_core.missions.briefs import Brief
 from mads_core.missions.contexts import RunContext
 from mads_core.missions.plan_layout import PlanArguments, lay_out
 from mads_core.rules.plan import groups_that_count, plan_issues, size_of_plan_issues, unpromoted_issues
+from mads_core.rules.strategy import planned_share_issues
 from mads_core.support.money import Cents, format_cents
 from mads_core.support.text import counted, distinct, normalize, quoted, shorten
 from mads_core.workspace.journal import SetBrandKit, SetPlan, Tell
@@ -55,6 +56,7 @@ def business_brief(context: RunContext) -> Brief:
         "rules": briefs.plan_rules(context),
     } | briefs.without_empty(
         {
+            "strategy": briefs.strategy_brief(advertiser, for_planner=True),
             "required_formats": advertiser.formats,
             "merchant": briefs.merchant_brief(advertiser),
             "catalog": _catalog_overview(advertiser),
@@ -175,6 +177,7 @@ def save_plan(context: RunContext, plan: tuple[PlannedCampaign, ...], found: Seq
             *size_of_plan_issues(plan, (total_budget(context), context.input.budget.daily), most_groups),
             *_fixed_budget_issues(context, plan),
             *_image_issues(context, plan),
+            *planned_share_issues(context.input, plan, context.original.plan),
             *(() if context.instruction else unpromoted_issues(context.input, plan)),
         ]
     )
@@ -241,6 +244,7 @@ TOOLS = (get_business, query_catalog, set_brand_kit, set_account_plan, finish)
 def assignment(context: RunContext, max_calls: int) -> Assignment:
     names = ["plan", "ad-text", *(["plan-images"] if context.image_model else [])]
     names += ["plan-shop"] if context.input.has_feed else []
+    names += briefs.strategy_prompt(context.input)
     return Assignment(
         prompt(*names), opening_message(business_brief(context)), MissionTools(TOOLS, context, max_calls)
     )

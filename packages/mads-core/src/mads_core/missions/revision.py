@@ -207,7 +207,12 @@ TOOLS = (
 
 def assignment(context: RunContext, max_calls: int) -> Assignment:
     return Assignment(
-        prompt("revise-plan", "ad-text", *(["plan-shop"] if context.input.has_feed else [])),
+        prompt(
+            "revise-plan",
+            "ad-text",
+            *(["plan-shop"] if context.input.has_feed else []),
+            *briefs.strategy_prompt(context.input),
+        ),
         opening_message(revision_brief(context)),
         MissionTools(TOOLS, context, max_calls),
     )

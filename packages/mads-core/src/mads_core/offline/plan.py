@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 
 from mads_core.drafting.drafts import Intent
+from mads_core.drafting.strategy import Side, Split, Stake, shifted
 from mads_core.google import limits
 from mads_core.google.account import App
 from mads_core.google.kinds import IMAGE_KINDS, Kind
@@ -36,6 +37,13 @@ class _Campaign:
     need: Cents = 0
     app: App | None = None
     is_on_feed: bool = False
+    is_featured: bool = False
+
+    @property
+    def side(self) -> Side:
+        if self.intent is Intent.BRAND or self.kind.traits.promotes_app:
+            return Side.APART
+        return Side.FEATURED if self.is_featured else Side.OTHER
 
 
 def plan_steps(conversation: Conversation) -> list[Step]:
@@ -63,7 +71,7 @@ def _plan(brief: Brief, rows: Sequence[Brief]) -> list[Step]:
     shelves = [each["category"] for each in brief.get("catalog", ()) if each["category"]][:MAIN_CATEGORIES]
     items = (listed | {row["id"]: row for row in rows}).values()
     profile = profile_from({**brief, "catalog_categories": shelves}, items)
-    wanted = _wanted(profile, brief)
+    wanted = _with_strategy(profile, brief, _wanted(profile, brief))
     campaigns = _affordable(profile, brief, wanted)
     _share_groups(profile, brief, campaigns)
     campaigns = [each for each in campaigns if each.groups or each.catalog_groups]
@@ -156,11 +164,45 @@ def _shelf_groups(profile: Profile, brief: Brief, kind: Kind) -> list[Arguments]
     return list(filter(None, groups.values()))[:room]
 
 
+def _with_strategy(profile: Profile, brief: Brief, wanted: list[_Campaign]) -> list[_Campaign]:
+    """Its products get the first campaign. A required one that the rest cannot pay for joins them."""
+    products = brief.get("strategy", {}).get("products", ())
+    named = {slugify(each["name"]) or each["id"]: each for each in reversed(products)}
+    groups = [
+        _group(each["name"], each.get("category") or each["name"], each["url"]) | {"entity_ids": [each["id"]]}
+        for each in products
+        if each is named[slugify(each["name"]) or each["id"]]
+    ]
+    if not groups:
+        return wanted
+    currency = profile.input.budget.currency
+    kinds = [each for each in brief.get("required_formats", ()) if not Kind(each).traits.buys_keywords]
+    required = [each for each in wanted if each.side is Side.OTHER and each.kind in kinds]
+    if sum(each.kind.least_budget(currency) for each in required) > _left_for_others(profile, brief, wanted):
+        for each in (each for each in required if not each.is_on_feed):
+            each.groups, each.is_featured = groups[:1], True
+    rest = [each for each in wanted if len(products) < brief["catalog_size"] or not _is_catalog(each)]
+    return [_Campaign(Intent.CATALOG, groups=groups, is_featured=True), *rest]
+
+
+def _is_catalog(campaign: _Campaign) -> bool:
+    return (campaign.kind, campaign.intent, campaign.is_featured) == (Kind.SEARCH, Intent.CATALOG, False)
+
+
+def _left_for_others(profile: Profile, brief: Brief, campaigns: Sequence[_Campaign]) -> Cents:
+    """At most, beside the strategy's share."""
+    budget, percent = profile.input.budget, brief.get("strategy", {}).get("min_share", 0)
+    apart = sum(each.kind.least_budget(budget.currency) for each in campaigns if each.side is Side.APART)
+    pool = Split(0, budget.daily - apart if percent else budget.daily)
+    return pool.other - pool.lacking(percent, budget.currency)
+
+
 def _affordable(profile: Profile, brief: Brief, wanted: Sequence[_Campaign]) -> list[_Campaign]:
     budget, formats = profile.input.budget, brief.get("required_formats", ())
     room = min(limits.CAMPAIGNS.most, brief["rules"]["max_ad_groups"])
     searches, stats = Searches(profile), keyword_stats(brief)
     kept: list[_Campaign] = []
+    left = _left_for_others(profile, brief, wanted)
     for campaign in wanted:
         if campaign.kind.traits.buys_keywords:
             measured = searches.measured([group["theme"] for group in campaign.groups], stats)
@@ -177,22 +219,23 @@ def _affordable(profile: Profile, brief: Brief, wanted: Sequence[_Campaign]) -> 
         is_required = not kept or (
             campaign.kind in formats and all((k.kind, k.app) != (campaign.kind, campaign.app) for k in kept)
         )
-        if is_required or (
-            len(kept) < room and sum(each.need for each in kept) + campaign.need <= budget.daily
-        ):
+        others = sum(each.need for each in (*kept, campaign) if each.side is Side.OTHER)
+        is_paid_for = sum(each.need for each in (*kept, campaign)) <= budget.daily and (
+            campaign.side is not Side.OTHER or others <= left
+        )
+        if is_required or (len(kept) < room and is_paid_for):
             kept.append(campaign)
     return kept
 
 
 def _share_groups(profile: Profile, brief: Brief, campaigns: Sequence[_Campaign]) -> None:
     """Keep to the limit on groups. Where items want more than there is, they leave a fifth to topics."""
-    generic, catalog = (
-        next((each for each in campaigns if (each.kind, each.intent) == (Kind.SEARCH, intent)), None)
-        for intent in (Intent.GENERIC, Intent.CATALOG)
-    )
-    room = brief["rules"]["max_ad_groups"] - sum(
-        len(each.groups) for each in campaigns if each not in (generic, catalog)
-    )
+    generic = next((it for it in campaigns if (it.kind, it.intent) == (Kind.SEARCH, Intent.GENERIC)), None)
+    catalog, most = next(filter(_is_catalog, campaigns), None), brief["rules"]["max_ad_groups"]
+    if campaigns[0].is_featured:
+        taken = sum(1 if it in (generic, catalog) else len(it.groups) for it in campaigns[1:])
+        del campaigns[0].groups[max(most - taken, 1) :]
+    room = most - sum(len(each.groups) for each in campaigns if each not in (generic, catalog))
     if generic:
         del generic.groups[max(room - brief["catalog_size"], room // 5, 1) if catalog else room :]
         room -= len(generic.groups)
@@ -206,6 +249,8 @@ def _add_items(profile: Profile, brief: Brief, campaign: _Campaign, room: int) -
     searches, size = Searches(profile), brief["catalog_size"]
     wanted = [item for item in profile.input.catalog if not searches.is_blocked(item.name)]
     if len(wanted) < len(profile.input.catalog) == size:
+        featured = {each["id"] for each in brief.get("strategy", {}).get("products", ())}
+        wanted = [item for item in wanted if item.id not in featured]
         named = {slugify(item.name): item for item in reversed(wanted) if slugify(item.name)}
         items = list(named.values())[::-1][:room]
         campaign.groups = [_group(item.name, item.category or item.name, "", [item]) for item in items]
@@ -223,6 +268,30 @@ def _add_items(profile: Profile, brief: Brief, campaign: _Campaign, room: int) -
         campaign.catalog_groups.append({"category": "", "limit": room})
 
 
+def _with_min_share(
+    campaigns: Sequence[_Campaign],
+    shares: Sequence[Cents],
+    least: Sequence[Cents],
+    percent: int,
+    currency: str,
+) -> list[Cents]:
+    """Brand and App campaigns give up money only where the others have too little to spare."""
+    stakes = [Stake(*each) for each in zip((it.side for it in campaigns), shares, least, strict=True)]
+    budgets = shifted(stakes, percent, currency)
+    if (
+        Split.of(each._replace(budget=now) for each, now in zip(stakes, budgets, strict=True)).percent
+        >= percent
+    ):
+        return budgets
+    return [sum(shares) - sum(least[1:]), *least[1:]]
+
+
+def _strategy_label(profile: Profile, brief: Brief) -> str:
+    name, reasons = brief["strategy"]["name"], profile.phrasebook.reasons
+    taken = {"", *map(slugify, (*reasons.values(), *(kind.traits.title for kind in Kind)))}
+    return f"{name} 1" if slugify(name) in taken else name
+
+
 def _as_arguments(
     profile: Profile, brief: Brief, campaigns: Sequence[_Campaign], is_short: bool
 ) -> list[Arguments]:
@@ -237,6 +306,8 @@ def _as_arguments(
     ]
     least = [each.kind.least_budget(budget.currency) for each in campaigns]
     shares = share_budget(budget.daily, [each.need for each in campaigns], least, weights, budget.currency)
+    if percent := brief.get("strategy", {}).get("min_share"):
+        shares = _with_min_share(campaigns, shares, least, percent, budget.currency)
     order = [(kind, intent) for kind in Kind for intent in Intent]
     planned: list[Arguments] = []
     for campaign, share in sorted(
@@ -244,6 +315,9 @@ def _as_arguments(
     ):
         is_search = campaign.kind.traits.buys_keywords
         label = reasons[f"{campaign.intent}_name"] if is_search else campaign.kind.traits.title
+        reason = reasons[campaign.intent if is_search else "feed" if campaign.is_on_feed else "format"]
+        if campaign.is_featured and is_search:
+            label, reason = _strategy_label(profile, brief), reasons["strategy"]
         if campaign.app and profile.input.apps[1:]:
             label += f" {campaign.app.system}"
         planned.append(
@@ -255,9 +329,7 @@ def _as_arguments(
                 "intent": campaign.intent.value,
                 "daily_budget": to_units(share),
                 "bid_strategy": {"type": brief["rules"]["campaign_kinds"][campaign.kind][-1]},
-                "rationale": reasons[
-                    campaign.intent if is_search else "feed" if campaign.is_on_feed else "format"
-                ],
+                "rationale": reason,
                 "ad_groups": campaign.groups,
                 "catalog_groups": campaign.catalog_groups,
             }

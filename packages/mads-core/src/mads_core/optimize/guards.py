@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from mads_core.drafting.markets import market_of
+from mads_core.drafting.drafts import Drafts
+from mads_core.drafting.markets import market_of, shares
+from mads_core.drafting.strategy import Side, Split, stake_of
 from mads_core.google.account import Keyword, Match
 from mads_core.google.bidding import ManualCpc
 from mads_core.google.entity import Origin
@@ -152,10 +154,25 @@ def why_budget_is_fixed(situation: Situation, campaign: CampaignResults, *, risi
         return "Google has disapproved its ads"
     if not budget_step(live, campaign, rising=rising):
         return "its budget is too small to move"
+    if not rising and _holds_the_strategys_share(live, campaign):
+        return "with less, the strategy's products could fall under strategy.min_share"
     # Money that leaves one budget must reach the other, so neither may be left as advice alone.
     if holds.by_a_person(situation, campaign.node, "daily_budget"):
         return "a person has set its budget, or Google Ads differs from the run here"
     return why_it_rests(situation, campaign.node, Action.CHANGE_BUDGET)
+
+
+def _holds_the_strategys_share(live: LiveAccount, campaign: CampaignResults) -> bool:
+    """Unless the share would last if every campaign that counts toward it gave up a full step."""
+    if not (live.advertiser and live.advertiser.strategy):
+        return False
+    for market, _, part in shares(live.advertiser, Drafts(), live.account):
+        stakes = {each.id: stake_of(each, market) for each in part.campaigns}
+        if (own := stakes.get(campaign.entity.id)) and own.side is Side.FEATURED:
+            featured, other = Split.of(stakes.values())
+            given = sum(step(it.budget, live.currency) for it in stakes.values() if it.side is Side.FEATURED)
+            return Split(featured - given, other + given).percent < market.min_share
+    return False
 
 
 def _may_share_its_budget(live: LiveAccount, campaign: CampaignResults) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mads_core.drafting.resolve import unverified_places
+from mads_core.drafting.strategy import Side, planned_split, side_of
 from mads_core.google.account import Account, Campaign
 from mads_core.google.assets import Snippet
 from mads_core.google.changes import Create, Update
@@ -236,6 +237,7 @@ def notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
     if outcome.audited.sent_back:
         yield sent_back_notice(outcome.audited)
     yield from _budget_notices(outcome, figures)
+    yield from _strategy_notices(outcome)
     if headers := _headers_without_wording(outcome):
         yield Point(
             "Structured snippets were left out",
@@ -268,6 +270,18 @@ def _budget_notices(outcome: Outcome, figures: Figures) -> Iterator[Point]:
             "Part of the budget is unused",
             f"{figures.money(spare)} of your {figures.money(budget.daily)} a day goes to no running "
             "campaign.",
+        )
+
+
+def _strategy_notices(outcome: Outcome) -> Iterator[Point]:
+    advertiser, plan = outcome.input, outcome.drafts.plan
+    if (strategy := advertiser.strategy) and plan:
+        names = [each.name for each in plan if side_of(each, advertiser) is Side.FEATURED]
+        yield Point(
+            f"Strategy: {strategy.name}",
+            f"Campaigns that hold only its products get {planned_split(plan, advertiser).percent}% of "
+            f"the budget outside brand and App campaigns. You asked for at least {strategy.min_share}%.",
+            items=tuple(names),
         )
 
 

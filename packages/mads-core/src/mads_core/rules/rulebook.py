@@ -40,6 +40,7 @@ from mads_core.rules.plan import plan_issues
 from mads_core.rules.proofreader import DESCRIPTION, HEADLINE
 from mads_core.rules.rivals import overlap_issues
 from mads_core.rules.search import bid_issues, spec_issues, traced_to_spec
+from mads_core.rules.strategy import planned_share_issues
 from mads_core.rules.walker import RuleWalker
 from mads_core.support.text import quoted
 
@@ -284,6 +285,7 @@ class Rulebook:
         idle = _idle(drafts, account) if drafted else set()
         return [
             *(issue for issue in drafted if idle.isdisjoint((issue.address[:1], issue.address))),
+            *planned_share_issues(self._advertiser, drafts.plan, drafts.plan),
             *with_weak_ads_counted(self._walker.account(EditorExport(account), _texts_of(drafts.brand_kit))),
             *(issue for campaign in account.campaigns for issue in self._picture_issues(campaign)),
         ]

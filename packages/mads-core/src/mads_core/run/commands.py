@@ -16,6 +16,7 @@ from mads_core.google.kinds import IMAGE_KINDS
 from mads_core.google.walk import present, walk
 from mads_core.images.port import why_unavailable
 from mads_core.input import Input
+from mads_core.input.strategy import missing_products
 from mads_core.missions.drivers import Drivers
 from mads_core.remedies import command_line
 from mads_core.rules import Rulebook
@@ -213,6 +214,7 @@ def _require_feasible(advertiser: Input, drivers: Drivers, config: RunConfig) ->
         problems.append(f"--max-ad-groups: campaigns.formats needs at least {groups}")
     if (pictures := sum(len(IMAGE_KINDS[kind].needs) for kind in kinds)) > config.max_images:
         problems.append(f"--max-images: campaigns.formats needs at least {pictures}")
+    problems += missing_products(advertiser)
     if problems:
         raise InputError(*problems)
     drivers.require_languages(advertiser)

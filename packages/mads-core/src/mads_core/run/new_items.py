@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from mads_core.drafting.drafts import Drafts, Intent, PlannedCampaign, PlannedGroup, Role
 from mads_core.drafting.ids import with_ids
 from mads_core.drafting.overflow import split
+from mads_core.drafting.strategy import Side, side_of
 from mads_core.google.account import Account
 from mads_core.google.entity import GENERATED, Hold
 from mads_core.google.keywords import as_keyword
@@ -48,8 +49,10 @@ def add_groups(
     ]
     if not wanted:
         return Additions(drafts)
-    takers = [each for each in searched if _takes_items(each, standing)]
-    hosts, currency = _hosts(takers, advertiser), advertiser.budget.currency
+    takers = [each for each in searched if takes_items(each, standing)]
+    reserved = _reserved(takers, advertiser)
+    hosts = _hosts((each for each in takers if each.id not in reserved), advertiser)
+    currency, featured = advertiser.budget.currency, set(advertiser.featured if reserved else ())
     deleted = sum(
         Hold.REMOVED_BY_HAND in group.holds
         and Hold.NOT_ON_SALE not in group.holds
@@ -63,6 +66,7 @@ def add_groups(
     left: defaultdict[str, list[CatalogItem]] = defaultdict(list)
     for item in wanted:
         best = hosts.get(normalize(item.category)) or hosts.get(None)
+        best = next(iter(reserved.values())) if item in featured else best
         host = best and space.beside(best)
         if best and not host:
             why = (
@@ -97,7 +101,14 @@ def with_new_offers(
     if not offers:
         return drafts, ()
     generic = (it for it in drafts.plan if it.kind.traits.buys_keywords and it.intent is Intent.GENERIC)
-    host = next((each for each in generic if not each.is_adopted and _takes_items(each, standing)), None)
+    host = next(
+        (
+            each
+            for each in generic
+            if not (each.is_adopted or _reserved([each], new)) and takes_items(each, standing)
+        ),
+        None,
+    )
     room = max(most - groups_that_count(drafts.plan), 0) if host else 0
     pages = {normalize(page.name): page.url for page in new.business.pages}
     groups = (PlannedGroup(it, it, pages.get(normalize(it), new.home_url), offer=it) for it in offers[:room])
@@ -148,12 +159,13 @@ def _split_where_full(
     return added
 
 
-def split_notes(before: Drafts, after: Drafts) -> tuple[str, ...]:
+def split_notes(before: Drafts, after: Drafts, added: Drafts) -> tuple[str, ...]:
+    """On each campaign that came with the `added` groups, and is still there."""
     return tuple(
         f"{quoted(each.continues)} has all the groups that Google takes, so it goes on in the new campaign "
         f"{quoted(each.name)}, with a share of its budget."
         for each in after.plan
-        if each.id not in before.campaigns
+        if each.id not in before.campaigns and each.id in added.campaigns
     )
 
 
@@ -161,10 +173,17 @@ def no_group_note(names: Sequence[str], why: str) -> str:
     return f"{counted(len(names), 'new item')} got no group ({few(names)}): {why}."
 
 
-def _takes_items(campaign: PlannedCampaign, standing: Account) -> bool:
+def takes_items(campaign: PlannedCampaign, standing: Account) -> bool:
     """Not if it is for the brand, or a person has stopped it."""
     is_stopped = (live := standing.campaign(campaign.id)) and live.is_stopped_by_hand
     return not is_stopped and campaign.intent in (Intent.CATALOG, Intent.GENERIC)
+
+
+def _reserved(campaigns: Iterable[PlannedCampaign], advertiser: Input) -> dict[str, PlannedCampaign]:
+    """By id, those that count toward the strategy's share, which any other group would end."""
+    if not (advertiser.strategy and advertiser.strategy.min_share):
+        return {}
+    return {each.id: each for each in campaigns if side_of(each, advertiser) is Side.FEATURED}
 
 
 def _hosts(campaigns: Iterable[PlannedCampaign], advertiser: Input) -> dict[str | None, PlannedCampaign]:

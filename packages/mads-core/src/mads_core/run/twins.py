@@ -11,6 +11,7 @@ from mads_core.drafting.drafts import CampaignDraft, Drafts, PlannedCampaign
 from mads_core.drafting.ids import with_ids
 from mads_core.drafting.markets import moved_to
 from mads_core.drafting.places import PlaceSwap, differ_only_in_place
+from mads_core.drafting.strategy import with_min_share
 from mads_core.drafting.texts import Outdated, TextPlace
 from mads_core.google.account import Account
 from mads_core.issues import errors_in
@@ -19,6 +20,7 @@ from mads_core.rules.claims.facts import Facts
 from mads_core.rules.claims.opinions import Opinions
 from mads_core.rules.claims.questions import Questions
 from mads_core.rules.claims.texts import drafted_texts
+from mads_core.rules.strategy import planned_share_issues
 from mads_core.run.refit import Refit
 from mads_core.support.money import apportion_above
 from mads_core.support.text import length
@@ -86,8 +88,10 @@ class Twin:
             )
             for each, own, share in zip(named, theirs.plan, money, strict=True)
         ]
-        drafts = Drafts(theirs.brand_kit).with_plan(with_ids(plan, (), self._store.standing))
-        if errors_in(self._rules.planning(drafts)):
+        drafts = Drafts(theirs.brand_kit).with_plan(
+            with_ids(with_min_share(plan, advertiser), (), self._store.standing)
+        )
+        if errors_in([*self._rules.planning(drafts), *planned_share_issues(advertiser, drafts.plan, ())]):
             return False
         self._store.commit(SetTwin())
         self._store.commit(SetDrafts(drafts))

@@ -11,6 +11,7 @@ from mads_core.events import EventLog, EventSink, Step
 from mads_core.google.entity import Hold
 from mads_core.google.walk import walk
 from mads_core.input import Input, load_input
+from mads_core.input.strategy import missing_products
 from mads_core.missions.drivers import Drivers
 from mads_core.remedies import Repeat
 from mads_core.rules import Rulebook
@@ -28,8 +29,10 @@ from mads_core.run.outdated import OutdatedTexts, refilled
 from mads_core.run.refit import Refit, remembering
 from mads_core.run.requoting import requoted
 from mads_core.run.sold_out import naming_what_is_gone
+from mads_core.run.strategy import with_strategy
 from mads_core.run.successor import Successor
 from mads_core.support.text import few, length, quoted
+from mads_core.support.urls import normalize_url
 from mads_core.web import Web
 from mads_core.workspace.copies import input_copies
 from mads_core.workspace.folder import find_run
@@ -128,6 +131,8 @@ def bring_up_to_date(
     workspace = successor.workspace
     workspace.source = source_paths(advertiser, successor.out(config)) or workspace.source
     successor.files = input_copies(advertiser)
+    if unknown := list(missing_products(advertiser, workspace.input.strategy_pages)):
+        raise InputError(*unknown)
     olds = []
     for part, new in regroup(workspace, advertiser.knowing(workspace.input), has_writer=drivers is not None):
         olds.append((part, old := part.input))
@@ -188,6 +193,8 @@ def _follow(
     )
     workspace.notes += (*unplaced, *unshelved)
     items += [each for each in new.catalog if each.short_name != old.items.get(each.id, each).short_name]
+    # The strategy's products come first to what room there is.
+    items = [*(each for each in new.featured if normalize_url(each.url) not in old.strategy_pages), *items]
     added = add_groups(
         drafts,
         [] if new.markets else list(dict.fromkeys(items)),
@@ -202,6 +209,8 @@ def _follow(
         Rewriting(outdated),
     )
     workspace.notes += added.notes
+    workspace.drafts, moved = with_strategy(workspace.drafts, old, new, successor.account)
+    workspace.notes += moved
 
     has_new_names = not all(name.is_settled for name in workspace.drafts.names.values())
     if outdated or without_unwritten(workspace.drafts)[1] or (has_writer and has_new_names):
@@ -209,7 +218,7 @@ def _follow(
             workspace.work, workspace.written = None, False
         else:
             _do_without_a_writer(workspace, rules)
-    workspace.notes += split_notes(drafts, workspace.drafts)
+    workspace.notes += split_notes(drafts, workspace.drafts, added.drafts)
 
 
 def _do_without_a_writer(workspace: Workspace, rules: Rulebook) -> None:
