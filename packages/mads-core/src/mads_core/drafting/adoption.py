@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from mads_core.drafting.drafts import Drafts, Intent, PlannedCampaign, PlannedGroup
+from mads_core.drafting.drafts import SECOND_AD, Drafts, Intent, PlannedCampaign, PlannedGroup
 from mads_core.drafting.markets import Share, shares
 from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign, Group, SearchAd
 from mads_core.google.entity import EVERY_FIELD, GENERATED, Origin, Status, new_id
@@ -138,18 +138,19 @@ def onto_group(
             name: getattr(standing, name) for name in ("status", "holds", "ad_name", "listings")
         }
         return replace(drafted, **kept) if drafted else standing
-    ads = standing.ads
+    ads = tuple(ad for ad in standing.ads if ad.id != SECOND_AD)
     if planned.entity_ids:
         ads = tuple(_moved(ad, planned.final_url) for ad in ads)
     if not isinstance(drafted, AdGroup):
         return replace(standing, ads=ads)
+    first = next((ad for ad in drafted.ads if ad.id != SECOND_AD), None)
     keywords = (keyword for keyword in standing.keywords if normalize(keyword.text) not in dropped)
     return replace(
         standing,
         max_cpc=drafted.max_cpc or standing.max_cpc,
         keywords=_added(keywords, drafted.keywords),
         negatives=_added(standing.negatives, drafted.negatives),
-        ads=_rewritten(ads, drafted.ads[0]) if drafted.ads else ads,
+        ads=(*(_rewritten(ads, first) if first else ads), *(ad for ad in drafted.ads if ad is not first)),
     )
 
 
@@ -169,6 +170,7 @@ def _added(standing: Iterable[Part], drafted: Iterable[Part]) -> tuple[Part, ...
 
 def ad_to_rewrite(ads: Sequence[SearchAd]) -> SearchAd | None:
     """The one that mads added, or else the first that serves and that was adopted."""
+    ads = [ad for ad in ads if ad.id != SECOND_AD]
     adopted = (ad for ad in enabled(ads) if EVERY_FIELD not in ad.by_hand)
     return next((ad for ad in ads if ad.origin in GENERATED), None) or next(adopted, None)
 
@@ -177,5 +179,5 @@ def _rewritten(ads: tuple[SearchAd, ...], drafted: SearchAd) -> tuple[SearchAd, 
     old = ad_to_rewrite(ads)
     if old is None:
         return (*ads, replace(drafted, id=new_id("ad", {ad.id for ad in ads})))
-    texts = {name: getattr(drafted, name) for name in drafted.TEXTS}
+    texts = {name: getattr(drafted, name) for name in (*drafted.TEXTS, *(["pins"] if drafted.pins else ()))}
     return tuple(replace(ad, **texts) if ad is old else ad for ad in ads)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
-from mads_core.google.account import App, AssetGroup, Keyword
+from mads_core.google.account import App, AssetGroup, Keyword, Pin
 from mads_core.google.assets import Asset
 from mads_core.google.bidding import Strategy
 from mads_core.google.entity import Origin
@@ -16,6 +16,8 @@ from mads_core.support.text import normalize
 
 # The key of the pattern that a campaign's accessories share, whatever their categories.
 ACCESSORIES = "accessories and parts"
+# The id of a group's second drafted ad.
+SECOND_AD = "second-ad"
 
 
 class Intent(StrEnum):
@@ -144,10 +146,13 @@ class PlannedCampaign:
 
 @dataclass(frozen=True, slots=True)
 class KeywordSpec:
+    """`modifiers` follow each variant and `prefixes` precede it. An `extra` keyword may have its own bid."""
+
     variants: tuple[str, ...] = ()
     modifiers: tuple[str, ...] = ()
     exact_heads: bool = True
     extra: tuple[Keyword, ...] = ()
+    prefixes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,7 +160,8 @@ class GroupDraft:
     """A Search ad group with only its own texts or, with placeholders in them, a pattern for many.
 
     In an adopted group any part may be empty, and then stays as it stands. `dropped` are keywords to stop.
-    The `pinned` headlines name its subject.
+    The `pinned` headlines name its subject, and `pins` are the writer's own.
+    With `second_headlines`, the group has a second ad, which shares the subject, the paths and the pins.
     """
 
     default_cpc: Cents | None = None
@@ -169,6 +175,9 @@ class GroupDraft:
     from_pattern: bool = False
     dropped: tuple[str, ...] = ()
     pinned: tuple[str, ...] = ()
+    pins: tuple[Pin, ...] = ()
+    second_headlines: tuple[str, ...] = ()
+    second_descriptions: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)

@@ -126,6 +126,7 @@ def pattern_problems(pattern: GroupDraft) -> list[Issue]:
     lists: tuple[tuple[str, Sequence[str], limits.Texts, tuple[str, ...]], ...] = (
         ("keywords.variants", spec.variants, limits.Texts(limits.VARIANTS, limits.KEYWORD), (NAME,)),
         ("keywords.modifiers", spec.modifiers, limits.Texts(limits.MODIFIERS, limits.KEYWORD), ()),
+        ("keywords.prefixes", spec.prefixes, limits.Texts(limits.PREFIXES, limits.KEYWORD), ()),
         ("keywords.extra", _texts(spec.extra), limits.Texts(limits.EXTRA_KEYWORDS, limits.KEYWORD), (NAME,)),
         ("negatives", _texts(pattern.negatives), limits.Texts(limits.NEGATIVES, limits.KEYWORD), (NAME,)),
         ("rsa.headlines", pattern.headlines, limits.GROUP_HEADLINES, IN_TEXTS),

@@ -152,16 +152,18 @@ def fill_keywords(spec: KeywordSpec, names: Sequence[str]) -> KeywordSpec | None
     if not any(name in variant for variant, name in filled.items()):
         return None
     extra = fill_matches(spec.extra, typed[0])
-    room = (limits.GROUP_KEYWORDS.most - len(extra)) // (len(spec.modifiers) + 2)
+    room = (limits.GROUP_KEYWORDS.most - len(extra)) // (len(spec.modifiers) + len(spec.prefixes) + 2)
     variants = tuple(filled)[: min(room, limits.VARIANTS.most)]
-    modifiers = tuple(
-        modifier
-        for modifier in spec.modifiers
-        if all(keyword_fits(f"{each} {modifier}") and f" {modifier} " not in f" {each} " for each in variants)
-    )
-    return KeywordSpec(variants, modifiers, spec.exact_heads, extra)
+
+    def fits(word: str) -> bool:
+        return all(keyword_fits(f"{each} {word}") and f" {word} " not in f" {each} " for each in variants)
+
+    modifiers, prefixes = (tuple(filter(fits, words)) for words in (spec.modifiers, spec.prefixes))
+    return KeywordSpec(variants, modifiers, spec.exact_heads, extra, prefixes)
 
 
 def fill_matches(keywords: Iterable[Keyword], name: str) -> tuple[Keyword, ...]:
-    filled = (Keyword(fill_keyword(keyword.text, name), keyword.match) for keyword in keywords)
+    filled = (
+        Keyword(fill_keyword(keyword.text, name), keyword.match, keyword.max_cpc) for keyword in keywords
+    )
     return tuple(dict.fromkeys(keyword for keyword in filled if keyword.text))

@@ -55,7 +55,7 @@ class Outdated:
 def texts_in(written: Written) -> Iterator[tuple[str, str]]:
     """Each text after the name of its field."""
     names = (
-        ("headlines", "descriptions", "path1", "path2")
+        (*SearchAd.TEXTS, "second_headlines", "second_descriptions")
         if isinstance(written, BrandKit | GroupDraft)
         else written.TEXTS
     )
@@ -114,6 +114,9 @@ def with_text(written: _Written, field: str, old: str, new: str) -> _Written:
         if isinstance(written, GroupDraft) and field == "headlines" and old in written.pinned:
             pinned = (new if text == old else text for text in written.pinned)
             changes["pinned"] = tuple(text for text in dict.fromkeys(pinned) if text in changes[field])
+        if isinstance(written, GroupDraft) and old in value:
+            pins = (pin._replace(text=new) if pin.text == old else pin for pin in written.pins)
+            changes["pins"] = tuple(pin for pin in pins if pin.text)
     elif isinstance(written, GroupDraft | SearchAd):
         # The second path moves up when the first goes.
         paths = [

@@ -140,6 +140,8 @@ def _tags(text: str, slot: Slot) -> Iterator[Fault]:
         yield Fault("holds a {...} tag, which only Search ads take", "write the words themselves")
     elif _EMPTY_TAG.search(text) or not {"{", "}"}.isdisjoint(as_shown(text)):
         yield Fault("holds a malformed {...} tag", "write {KeyWord:default text}, or plain words")
+    elif "}{" in text:
+        yield Fault("holds two {...} tags that touch", "keep one")
 
 
 def _punctuation(text: str, slot: Slot) -> Iterator[Fault]:

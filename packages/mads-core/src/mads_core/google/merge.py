@@ -139,8 +139,8 @@ class _Merge:
     def _without_base(self, ours: Part, theirs: Part) -> Part:
         """Both sides have what the base lacks: it returns, or they thought of the same thing."""
         if self.by is Origin.AGENT and isinstance(ours, Keyword) and isinstance(theirs, Keyword):
-            # No draft says anything of a keyword's own bid.
-            theirs = replace(theirs, max_cpc=ours.max_cpc)
+            # A draft that gives a keyword no bid leaves it the one that it has.
+            theirs = replace(theirs, max_cpc=theirs.max_cpc or ours.max_cpc)
         if ours.status is not Status.REMOVED:
             is_anothers = not self.is_by_hand and ours.origin is not theirs.origin
             return ours if is_anothers else self._entity(ours, ours, theirs)

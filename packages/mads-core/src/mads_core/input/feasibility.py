@@ -45,6 +45,13 @@ def conflicts(advertiser: Input, is_set: Callable[[str], bool]) -> Iterator[Conf
             f"is too little for {' and '.join(kind.traits.title for kind in kinds)}; "
             f"raise it to {format_cents(least)} or more",
         )
+    if advertiser.broad_match and not advertiser.search_bidding.needs_tracking:
+        yield (
+            "campaigns.broad_match",
+            'needs bids that follow conversions; set search_bidding = "maximize_conversions", or remove it',
+        )
+    if advertiser.broad_match and advertiser.focus and advertiser.focus.terms:
+        yield "campaigns.broad_match", "would buy searches without the focus.terms; remove one of the two"
     yield from _blocked_focus(advertiser)
     yield from strategy_conflicts(advertiser)
 

@@ -90,6 +90,7 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
         pinned=read_pinned(root, business),
         sales=promotions.sales,
         price_assets=campaigns.price_assets,
+        broad_match=campaigns.broad_match,
         keyword_stats=stats,
         merchant=None if merchant.is_empty else read_merchant(merchant),
         division=merchant.optional("listing_groups", values.one_of(Division)),

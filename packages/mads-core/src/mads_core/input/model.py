@@ -205,6 +205,7 @@ class Input:
     pinned: tuple[Pin, ...] = ()
     sales: tuple[Sale, ...] = ()
     price_assets: bool = False
+    broad_match: bool = False
     keyword_stats: tuple[KeywordStat, ...] = ()
     # What came from Google Ads: the places by the names that they were given, and perhaps the statistics.
     verified: dict[str, Place] = field(default_factory=dict)

@@ -31,6 +31,7 @@ class CampaignSettings:
     schedule: tuple[Hours, ...]
     pin_subject: bool
     price_assets: bool
+    broad_match: bool
 
 
 def read_budget(section: Section) -> Budget:
@@ -115,7 +116,14 @@ def read_campaigns(section: Section) -> CampaignSettings:
     schedule = read_schedule(section)
     pin_subject = section.optional("pin_subject", values.flag) is not False
     price_assets = section.optional("price_assets", values.flag) is not False
-    return CampaignSettings(formats, bidding or Strategy.MANUAL_CPC, schedule, pin_subject, price_assets)
+    return CampaignSettings(
+        formats,
+        bidding or Strategy.MANUAL_CPC,
+        schedule,
+        pin_subject,
+        price_assets,
+        section.optional("broad_match", values.flag) or False,
+    )
 
 
 def read_schedule(section: Section) -> tuple[Hours, ...]:

@@ -131,7 +131,7 @@ def text_rules(advertiser: Input, kit_fills_ads: bool = True) -> Brief:
     return {
         "text_limits": {"headline": limits.HEADLINE, "description": limits.DESCRIPTION, "path": limits.PATH},
         "counts": {name: [span.least, span.most] for name, span in counts.items()},
-        "match_types": ["phrase", "exact"],
+        "match_types": ["phrase", "exact", *(["broad"] if advertiser.broad_match else ())],
         "snippet_headers": [key for key in SNIPPET_HEADERS if snippet_header(key, language)],
     }
 

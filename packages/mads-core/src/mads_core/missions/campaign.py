@@ -33,14 +33,17 @@ from mads_core.input.model import CatalogItem
 from mads_core.issues import error, errors_in, warnings_in
 from mads_core.missions import briefs, standing
 from mads_core.missions.arguments import (
-    AdArguments,
+    SECOND_AD,
     GroupArguments,
     KeywordArguments,
     KeywordSpecArguments,
+    PinnedAdArguments,
+    SecondAdArguments,
     group_as_arguments,
     group_fields,
     keywords_as_arguments,
     keywords_from,
+    option_fields,
     trimmed,
 )
 from mads_core.missions.briefs import Brief
@@ -177,10 +180,13 @@ class _Named(Arguments):
 class UpsertArguments(GroupArguments, _Named):
     """The bases are in this order so that the schema, and so the model, starts with the name."""
 
+    rsa: PinnedAdArguments
+    second_rsa: SecondAdArguments | None = Field(None, description=SECOND_AD)
+
 
 @tool(
-    "Writes or replaces one planned ad group. Each variant gives a phrase keyword, one more per modifier, "
-    "and an exact one: variants x (modifiers + 2), plus extra, must be at most "
+    "Writes or replaces one planned ad group. Each variant gives a phrase keyword, one more per modifier or "
+    "prefix, and an exact one: variants x (modifiers + prefixes + 2), plus extra, must be at most "
     f"{limits.GROUP_KEYWORDS.most}. Outside a brand campaign a one-word variant gets no bare phrase. "
     "The ad is your texts followed by the brand kit's.",
     writes=True,
@@ -198,9 +204,10 @@ class ChangeArguments(_Named):
     )
     drop_keywords: list[str] = Field([], description="The texts of keywords to stop")
     negatives: list[KeywordArguments] | None = Field(None, description="For this group only")
-    rsa: AdArguments | None = Field(
+    rsa: PinnedAdArguments | None = Field(
         None, description="All of the group's own texts. rules.counts overrides these counts"
     )
+    second_rsa: SecondAdArguments | None = Field(None, description=f"{SECOND_AD}. Empty lists remove it")
 
 
 @tool(
@@ -226,7 +233,10 @@ def _save_group(
     campaign, kit, rules = context.campaign, context.run.drafts.brand_kit, context.run.rules
     planned = context.planned(args.name)
     fields, bad_money = group_fields(args, context.run.input.budget.currency)
-    draft, item = replace(present, **fields), _only_item(context, planned)
+    draft, item = (
+        replace(present, **fields, **option_fields(args.rsa, args.second_rsa)),
+        _only_item(context, planned),
+    )
     is_fit = partial(rules.text_is_fit, entity_ids=planned.entity_ids)
     if item and args.keywords and args.keywords.variants is None and not planned.is_adopted:
         draft = with_keywords_of(context, item, draft, is_fit)
@@ -249,7 +259,7 @@ def _save_group(
 
     keywords, negatives = len(group.keywords), len(group.negatives)
     headlines, descriptions = (
-        sum(len(getattr(ad, name)) for ad in group.ads) for name in ("headlines", "descriptions")
+        sum(len(getattr(ad, name)) for ad in group.ads[:1]) for name in ("headlines", "descriptions")
     )
     result = {"ad_group": group.name, "keywords": keywords, "negatives": negatives}
     return Reply(

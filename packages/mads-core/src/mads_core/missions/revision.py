@@ -9,6 +9,7 @@ from mads_core.agent import opening_message
 from mads_core.agent.runner import Assignment, prompt
 from mads_core.agent.tools import Arguments, MissionTools, RefusalError, Reply, refuse_errors, tool
 from mads_core.drafting.drafts import PlannedCampaign, PlannedGroup
+from mads_core.drafting.texts import texts_in
 from mads_core.google.account import Campaign
 from mads_core.issues import error, errors_in
 from mads_core.missions import briefs, plan, standing
@@ -57,7 +58,7 @@ def _group_state(context: RunContext, campaign: PlannedCampaign, planned: Planne
     if built := draft.groups.get(planned.id):
         state |= {"default_cpc": briefs.amount(built.default_cpc), "variants": built.keywords.variants}
     if written := built or draft.asset_groups.get(planned.id):
-        state["texts"] = [*written.headlines, *written.descriptions]
+        state["texts"] = [text for field, text in texts_in(written) if not field.startswith("path")]
     return briefs.without_empty(state) | standing.group_brief(live, planned, KEYWORDS_IN_BRIEF)
 
 

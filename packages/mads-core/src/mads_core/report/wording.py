@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from mads_core.google.account import Keyword, Match
 from mads_core.google.entity import Entity, Hold, Status
+from mads_core.support.money import format_cents
 
 Tone = Literal["good", "caution", "bad"]
 
@@ -127,4 +128,9 @@ def as_typed(keyword: Keyword) -> str:
 
 
 def with_matches(keywords: Iterable[Keyword]) -> list[str]:
-    return [as_typed(each) + ("" if each.status is Status.ENABLED else " (paused)") for each in keywords]
+    return [
+        as_typed(each)
+        + (f" (bid {format_cents(each.max_cpc)})" if each.max_cpc else "")
+        + ("" if each.status is Status.ENABLED else " (paused)")
+        for each in keywords
+    ]

@@ -47,6 +47,9 @@ RULES: dict[str, str] = {
     "E53": "A tracking template is malformed or lacks `{lpurl}`, or a label is too long",
     "E60": "A Search ad lacks a `[[pinned]]` line, or another text shares its position",
     "E61": "An ad's pins leave no text for one of its positions",
+    "E62": "Keyword insertion would show a competitor's name or an `avoid` term",
+    "E63": "A keyword is broad in a campaign that does not bid on conversions, or an agent writes one "
+    "without `campaigns.broad_match`",
     "E80": "A campaign on a feed has no Merchant Center account, or another than `merchant.id`",
     "E81": 'Two groups of one kind of campaign take the same products, or none takes "everything else"',
     "W01": "Text names a competitor, or ads name `third_party` items; either may be a trademark",

@@ -4,8 +4,10 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from mads_core.google import limits
+from mads_core.google.account import Keyword, SearchAd
 from mads_core.google.editorial import EXCLAMATION, EditorialPolicy, Fault, phone_fault, plain_digits
 from mads_core.google.limits import Slot, Texts
 from mads_core.google.phones import numbers_in
@@ -67,6 +69,18 @@ class Proofreader:
             )
             issues.append(error("E41", path, message, text))
         return issues
+
+    def insertion_issues(self, ad: SearchAd, keywords: Sequence[Keyword]) -> Iterator[Issue]:
+        """A tag puts the group's keywords in the ad, so they are held to the advertiser's rules on texts."""
+        for among in limits.AD_TEXTS if self._wording and self._facts else ():
+            for index, text in enumerate(getattr(ad, among)):
+                if self._wording and "{" in text and "{keyword:" in text.lower():
+                    found = ((each.text, self._wording.objection_to(each.text)) for each in keywords)
+                    for keyword, why in islice((each for each in found if each[1]), 1):
+                        message = (
+                            f"{quoted(text)} would show {quoted(keyword)}, which {why}: write plain words"
+                        )
+                        yield Issue("E62", self._tolerated, f"rsa.{among}[{index}]", message, text=text)
 
     def scope_of_page(self, url: str) -> Scope:
         """Only an agent is kept to the facts of the item that its link leads to."""

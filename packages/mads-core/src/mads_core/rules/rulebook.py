@@ -16,7 +16,7 @@ from mads_core.drafting.drafts import (
 )
 from mads_core.drafting.markets import shares
 from mads_core.drafting.patterns import fill_pattern
-from mads_core.drafting.resolve import leads_somewhere, resolve_group
+from mads_core.drafting.resolve import buys_broad, leads_somewhere, resolve_group
 from mads_core.drafting.subjects import item_subject, with_subject
 from mads_core.google import limits
 from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign, Keyword, Picture
@@ -36,6 +36,7 @@ from mads_core.rules.findings import count_issues, placed
 from mads_core.rules.images import brief_issues
 from mads_core.rules.keywords import blocked_issues, negative_issues, spelling_issues
 from mads_core.rules.once import with_weak_ads_counted
+from mads_core.rules.options import at_second_ad, extra_issues, pin_issues, second_ad_issues
 from mads_core.rules.plan import plan_issues
 from mads_core.rules.proofreader import DESCRIPTION, HEADLINE
 from mads_core.rules.rivals import overlap_issues
@@ -157,7 +158,11 @@ class Rulebook:
             *(traced_to_spec(draft.keywords, group.keywords, keyword_rule) if is_traced else ()),
             *negative_issues(draft.negatives, (group, *others)),
             # A whole ad that is too short or too long is so because of the draft's own counts.
-            *(each for each in found if each.path != "keywords" and (each.code != "E13" or draft.pinned)),
+            *(
+                at_second_ad(each, draft)
+                for each in found
+                if each.path != "keywords" and (each.code != "E13" or draft.pinned)
+            ),
         ]
 
     def _group_issues(
@@ -187,10 +192,16 @@ class Rulebook:
             yield from spec_issues(
                 draft.keywords, group.keywords, is_brand=is_brand, is_addition=not is_whole
             )
+        if draft.keywords.extra:
+            is_broad = buys_broad(self._advertiser, campaign, self._standing.get(campaign.id))
+            yield from extra_issues(draft.keywords, self._advertiser.budget, may_be_broad=is_broad)
         yield from count_issues("negatives", len(draft.negatives), limits.NEGATIVES, "negative")
+        yield from pin_issues(draft.pins, group, self._advertiser.pinned) if draft.pins else ()
+        own, standing = own_texts(kit is not None and is_whole), self._standing_group(campaign, planned)
+        yield from second_ad_issues(draft, own, standing, is_adopted=not is_whole)
         # Once code has added to a group's texts, only the whole ad's counts hold.
         if (is_whole or draft.headlines or draft.descriptions) and not draft.pinned:
-            headlines, descriptions = own_texts(kit is not None and is_whole)
+            headlines, descriptions = own
             yield from count_issues("rsa.headlines", len(draft.headlines), headlines.count, "headline")
             yield from count_issues(
                 "rsa.descriptions", len(draft.descriptions), descriptions.count, "description"

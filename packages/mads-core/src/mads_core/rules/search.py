@@ -85,6 +85,7 @@ def spec_issues(
     variants = Span(0, limits.VARIANTS.most) if is_addition else limits.VARIANTS
     yield from count_issues("keywords.variants", len(spec.variants), variants, "variant")
     yield from count_issues("keywords.modifiers", len(spec.modifiers), limits.MODIFIERS, "modifier")
+    yield from count_issues("keywords.prefixes", len(spec.prefixes), limits.PREFIXES, "prefix")
     yield from count_issues("keywords.extra", len(spec.extra), limits.EXTRA_KEYWORDS, "extra keyword")
     if not keywords:
         message = "this yields no keyword: give a variant, and for one of a single word set exact_heads"
@@ -112,20 +113,28 @@ def traced_to_spec(
     variants = {normalize(text): f"keywords.variants[{index}]" for index, text in enumerate(spec.variants)}
     modifiers = {normalize(text): f"keywords.modifiers[{index}]" for index, text in enumerate(spec.modifiers)}
     extras = {normalize(extra.text): f"keywords.extra[{index}]" for index, extra in enumerate(spec.extra)}
-    pairs = {f"{variant} {modifier}": (variant, modifier) for variant in variants for modifier in modifiers}
+    prefixes = {normalize(text): f"keywords.prefixes[{index}]" for index, text in enumerate(spec.prefixes)}
+    pairs = {
+        f"{variant} {word}": (variant, word, path) for variant in variants for word, path in modifiers.items()
+    }
+    pairs |= {
+        f"{word} {variant}": (variant, word, path) for variant in variants for word, path in prefixes.items()
+    }
 
     def culprits(text: str, code: str) -> list[str]:
         paths = [
             source[text] for source in (variants, extras) if text in source and (text or source is extras)
         ]
         if text in pairs:
-            variant, modifier = pairs[text]
-            in_variant, in_modifier = (any(each.code == code for each in rule(part)) for part in pairs[text])
+            variant, word, path = pairs[text]
+            in_variant, in_modifier = (
+                any(each.code == code for each in rule(part)) for part in (variant, word)
+            )
             if in_variant or not in_modifier:
                 paths.append(variants[variant])
             # No modifier is expected to hold the focus terms by itself.
             if in_modifier and not (in_variant and code == "E23"):
-                paths.append(modifiers[modifier])
+                paths.append(path)
         return paths
 
     issues: dict[tuple[str, str], Issue] = {}

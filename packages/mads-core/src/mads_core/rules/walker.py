@@ -11,11 +11,11 @@ from mads_core.drafting.drafts import Drafts
 from mads_core.drafting.markets import shares
 from mads_core.drafting.resolve import own_negatives
 from mads_core.google import limits
-from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign, Group, Keyword, SearchAd
+from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign, Group, Keyword, Match, SearchAd
 from mads_core.google.assets import Asset, Sitelink
-from mads_core.google.bidding import ManualCpc
+from mads_core.google.bidding import ManualCpc, Strategy
 from mads_core.google.editor.reader import EditorExport
-from mads_core.google.entity import GENERATED, Entity, Hold, Status
+from mads_core.google.entity import GENERATED, Entity, Hold, Origin, Status
 from mads_core.google.keywords import Negatives, words_of
 from mads_core.google.kinds import Kind
 from mads_core.google.languages import google_language
@@ -178,6 +178,7 @@ class RuleWalker:
             ),
             *path_issues(reader, ad, scope),
             *(url_issues("rsa.final_url", ad.final_url) if ad.final_url and not ad.is_generated else ()),
+            *reader.insertion_issues(ad, keywords),
             *unfilled_issues(ad),
             *strength_issues(ad, keywords),
         ]
@@ -230,6 +231,12 @@ class RuleWalker:
             bidders: list[AdGroup | Keyword] = [group, *keywords]
             for bidder in (each for each in bidders if each.max_cpc):
                 yield from at(bidder, bid_issues("max_cpc", bidder.max_cpc or 0, self._owner.budget))
+        if not campaign.bidding.strategy.needs_tracking and campaign.bidding.strategy is not Strategy.OTHER:
+            for keyword in (it for it in keywords if it.match is Match.BROAD and it.origin is Origin.PERSON):
+                message = (
+                    f"{quoted(keyword.text)} is broad, and no bid follows conversions: use phrase or exact"
+                )
+                yield from at(keyword, [error("E63", "keywords", message, keyword.text)])
         if campaign.kind.traits.buys_keywords and export.defines(campaign, group):
             yield from _lacking(campaign, group, export)
         for keyword in keywords if group.status is Status.ENABLED else ():

@@ -59,6 +59,16 @@ class Wording:
             message = f'{quoted(text)} leans on "{found[0]}": headlines show in any order, so make it whole'
             yield warning("W24", "", message)
 
+    def objection_to(self, keyword: str) -> str:
+        """Why no ad may show this keyword, as keyword insertion would. Empty if it may."""
+        if self._rivals and self._rivals.within(folded_words(keyword)):
+            return "names a competitor"
+        return (
+            "has a word that the advertiser avoids"
+            if self._avoided and self._any_avoided.search(fold(keyword))
+            else ""
+        )
+
     def spells_in_capitals(self, word: str) -> bool:
         return fold(word) in self._brand_words or word in self._catalog_capitals
 

@@ -29,7 +29,6 @@ from mads_core.workspace.stored import StoredRun
 
 # A text that is still unsupported after so many new wordings is taken out.
 MOST_ROUNDS = 2
-_SEARCH_LISTS = {"headlines": limits.AD_HEADLINES, "descriptions": limits.AD_DESCRIPTIONS}
 
 
 class Auditing:
@@ -141,7 +140,7 @@ class Auditing:
 def _to_spare(text: DraftedText, kind: Kind) -> float:
     """How many texts of its list can go before the ad has too few."""
     holder, field = text.holder, text.place.field
-    rule = getattr(IMAGE_KINDS[kind], field) if isinstance(holder, AssetGroup) else _SEARCH_LISTS.get(field)
+    rule = getattr(IMAGE_KINDS[kind], field) if isinstance(holder, AssetGroup) else limits.AD_TEXTS.get(field)
     if isinstance(holder, Asset) or not isinstance(rule, limits.Texts):
         return float("inf")
     return len(getattr(holder, field)) - rule.count.least

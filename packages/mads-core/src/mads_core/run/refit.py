@@ -15,8 +15,9 @@ from mads_core.drafting.drafts import (
 )
 from mads_core.drafting.resolve import own_negatives
 from mads_core.errors import InputError
-from mads_core.google.account import Account, App
+from mads_core.google.account import Account, App, Match
 from mads_core.google.assets import Asset
+from mads_core.google.pins import position_of
 from mads_core.google.walk import texts_of
 from mads_core.input import Input
 from mads_core.input.bidding import strategies_for
@@ -183,9 +184,9 @@ class Refit:
             kept = (each for each in draft.negatives if each in new or each not in old)
             draft.negatives = tuple(dict.fromkeys((*kept, *(each for each in new if each not in old))))
         draft.patterns = {
-            category: self.renames.texts(self._capped(each)) for category, each in draft.patterns.items()
+            category: self.renames.texts(self._permitted(each)) for category, each in draft.patterns.items()
         }
-        draft.groups = {key: self._capped(each) for key, each in draft.groups.items()}
+        draft.groups = {key: self._permitted(each) for key, each in draft.groups.items()}
         draft.assets = draft.assets and tuple(map(self._asset, draft.assets))
         for planned in campaign.groups:
             if self._changed.keys().isdisjoint(planned.entity_ids) and not self.renames.has_business:
@@ -206,7 +207,7 @@ class Refit:
             return draft
         # A name that makes no keyword leaves the old ones, which people will search for a while yet.
         issues = errors_in(self._rules.ad_group(campaign, planned, renamed, None, ()))
-        return draft if any(not issue.path.startswith("rsa") for issue in issues) else renamed
+        return draft if any(not issue.path.startswith(("rsa", "second_rsa")) for issue in issues) else renamed
 
     def _asset(self, asset: Asset) -> Asset:
         pages: dict[str, Any] = {name: self._page(getattr(asset, name)) for name in asset.URLS}
@@ -218,8 +219,18 @@ class Refit:
         ]
         return self.renames.texts(replace(asset, **pages), ids)
 
-    def _capped(self, group: GroupDraft) -> GroupDraft:
+    def _permitted(self, group: GroupDraft) -> GroupDraft:
+        """With only the bids, match types and pins that the new input allows."""
         cap = self._new.budget.max_cpc
+        if group.keywords.extra or group.pins:
+            extra = tuple(
+                replace(each, max_cpc=cap) if cap and (each.max_cpc or 0) > cap else each
+                for each in group.keywords.extra
+                if self._new.broad_match or each.match is not Match.BROAD
+            )
+            taken = set(map(position_of, self._new.pinned))
+            pins = tuple(pin for pin in group.pins if position_of(pin) not in taken)
+            group = replace(group, keywords=replace(group.keywords, extra=extra), pins=pins)
         if cap is None or (group.default_cpc or 0) <= cap:
             return group
         return replace(group, default_cpc=cap, cpc_rationale="Lowered to budget.max_cpc.")

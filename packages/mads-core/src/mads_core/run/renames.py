@@ -17,7 +17,7 @@ from mads_core.input.model import CatalogItem
 from mads_core.support.text import distinct, length, normalize
 
 _Written = TypeVar("_Written", bound=Written)
-_LENGTHS = {"headlines": limits.HEADLINE, "text": limits.SITELINK}
+_LENGTHS = {"headlines": limits.HEADLINE, "second_headlines": limits.HEADLINE, "text": limits.SITELINK}
 
 
 class _Rename(NamedTuple):
@@ -125,7 +125,7 @@ class Renames:
         renames = [each for each in self._of(group.items) if each.searches]
         known = {each.key for each in group.keywords} if renames else set()
         for keyword in group.keywords if renames else ():
-            # No draft gives a keyword a bid of its own.
+            # Its own bid is optimize's, or else its draft's, which the successor has too.
             is_optimized = keyword.max_cpc or Hold.RESULTS in keyword.holds
             if keyword.origin in GENERATED and (
                 keyword.is_edited or keyword.is_stopped_by_hand or is_optimized

@@ -19,7 +19,14 @@ from mads_core.rules.proofreader import DESCRIPTION, HEADLINE, PATH
 from mads_core.rules.walker import scope_of
 from mads_core.support.text import normalize
 
-SEARCH_SLOTS = {"headlines": HEADLINE, "descriptions": DESCRIPTION, "path1": PATH, "path2": PATH}
+SEARCH_SLOTS = {
+    "headlines": HEADLINE,
+    "descriptions": DESCRIPTION,
+    "path1": PATH,
+    "path2": PATH,
+    "second_headlines": HEADLINE,
+    "second_descriptions": DESCRIPTION,
+}
 
 
 class DraftedText(NamedTuple):
