@@ -7,7 +7,7 @@ import pytest
 from mads_core.agent import ChatError, LoopDriver
 from mads_core.check import check
 from mads_core.editing import saving
-from mads_core.editing.desk import Desk
+from mads_core.editing.edited_run import EditedRun
 from mads_core.editing.edits import Add, Drop
 from mads_core.errors import InputError
 from mads_core.events import EventLog
@@ -306,11 +306,13 @@ async def test_an_adopted_campaign_joins_the_market_that_it_is_named_for(chain, 
 
 
 async def edited_in_the_browser(chain, *edits):
-    with closing(await Desk.open(chain.out)) as desk:
+    with closing(await EditedRun.open(chain.out)) as edited_run:
         for each in edits:
-            desk.add(each)
-        assert desk.faults == []
-        return await saving.save(desk.opened, desk.stage, None, RunConfig(), EventLog(None), replaces=False)
+            edited_run.add(each)
+        assert edited_run.faults == []
+        return await saving.save(
+            edited_run.opened, edited_run.stage, None, RunConfig(), EventLog(None), replaces=False
+        )
 
 
 async def test_a_group_that_is_added_in_the_browser_has_its_own_markets_lines_and_page(tmp_path):

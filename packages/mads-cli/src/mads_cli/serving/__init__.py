@@ -9,7 +9,7 @@ from mads_cli.agents import Options
 from mads_cli.render import Summary
 from mads_cli.serving.actions import Actions
 from mads_cli.serving.server import listening
-from mads_core.editing.desk import Desk
+from mads_core.editing.edited_run import EditedRun
 from mads_core.editing.windows import Position
 from mads_core.events import EventLog, EventSink, Step
 from mads_core.support.text import counted
@@ -19,12 +19,12 @@ async def serve(
     run: str, port: int, options: Options, events: EventSink, *, opens_a_browser: bool
 ) -> Summary:
     """Until it is interrupted, which is how it is meant to end."""
-    with closing(await Desk.open(run)) as desk:
-        actions, log = Actions(desk, options), EventLog(events)
+    with closing(await EditedRun.open(run)) as edited_run:
+        actions, log = Actions(edited_run, options), EventLog(events)
         # The templates compile at their first use, for which no browser should wait.
         actions.view(Position()).whole()
         async with listening(actions, port) as address:
-            log.emit(Step("serve", f"{desk.run_dir} is open until Ctrl-C, at"))
+            log.emit(Step("serve", f"{edited_run.run_dir} is open until Ctrl-C, at"))
             log.emit(Step("serve", address))
             if opens_a_browser:
                 # Some browsers return only when they are closed.
@@ -33,8 +33,8 @@ async def serve(
                 await asyncio.Future()
             await actions.jobs.stop()
         waiting = (
-            f" The next `mads serve` has your {counted(len(desk.steps), 'unsaved edit')}."
-            if desk.steps
+            f" The next `mads serve` has your {counted(len(edited_run.steps), 'unsaved edit')}."
+            if edited_run.steps
             else ""
         )
-        return Summary(0, f"Stopped at {desk.run_dir}.{waiting}")
+        return Summary(0, f"Stopped at {edited_run.run_dir}.{waiting}")

@@ -12,7 +12,7 @@ from mads_cli.serving.jobs import Jobs
 from mads_cli.serving.pushing import PushPage
 from mads_core.defaults import NO_PROVIDER
 from mads_core.editing import saving
-from mads_core.editing.desk import Desk
+from mads_core.editing.edited_run import EditedRun
 from mads_core.editing.edits import Add, Confirm, Drop, Edit
 from mads_core.editing.history import history
 from mads_core.editing.view import Helpers, View
@@ -50,8 +50,8 @@ class Request(Position):
 
 
 class Actions:
-    def __init__(self, desk: Desk, options: Options) -> None:
-        self.desk, self.jobs, self._options = desk, Jobs(), options
+    def __init__(self, edited_run: EditedRun, options: Options) -> None:
+        self.edited_run, self.jobs, self._options = edited_run, Jobs(), options
         self._changes: dict[str, Callable[[Request], Reply | None]] = {
             "edit": self._edit,
             "undo": self._undo,
@@ -64,19 +64,21 @@ class Actions:
             "plan-push": self._plan_push,
             "push": self._push,
         }
-        self._last_push = PushPage(desk.run_dir, checks_pages=not options["skip_url_check"])
+        self._last_push = PushPage(edited_run.run_dir, checks_pages=not options["skip_url_check"])
 
     @property
     def _push_page(self) -> PushPage:
-        if self._last_push.run_dir != self.desk.run_dir:
-            self._last_push = PushPage(self.desk.run_dir, checks_pages=not self._options["skip_url_check"])
+        if self._last_push.run_dir != self.edited_run.run_dir:
+            self._last_push = PushPage(
+                self.edited_run.run_dir, checks_pages=not self._options["skip_url_check"]
+            )
         return self._last_push
 
     def view(self, position: Position) -> View:
-        provider = self._options.get("provider") or self.desk.opened.saved.outcome.provider
+        provider = self._options.get("provider") or self.edited_run.opened.saved.outcome.provider
         writer = "" if provider in NO_PROVIDER else provider
         push = self._push_page if may_have_identity() else None
-        return View(self.desk, position, Helpers(writer, writer not in ("", _RULE_BASED), push))
+        return View(self.edited_run, position, Helpers(writer, writer not in ("", _RULE_BASED), push))
 
     async def answer(self, action: str, asked: Request) -> Reply:
         reply: Reply = {}
@@ -87,16 +89,16 @@ class Actions:
                 case "check":
                     reply = self._check(asked)
                 case "status":
-                    self.desk.look_for_a_newer_run()
+                    self.edited_run.look_for_a_newer_run()
                     reply = {"job": self.jobs.state}
                 case "stop":
                     await self.jobs.stop()
                 case _:
-                    reply = {"was_behind": asked.stamp != self.desk.stamp}
+                    reply = {"was_behind": asked.stamp != self.edited_run.stamp}
                     reply |= self._change(action, asked)
         except MadsError as error:
             reply["refusal"] = str(error)
-        return {"stamp": self.desk.stamp, **reply}
+        return {"stamp": self.edited_run.stamp, **reply}
 
     def _render(self, asked: Request) -> Reply:
         view = self.view(asked)
@@ -106,7 +108,7 @@ class Actions:
 
     def _check(self, asked: Request) -> Reply:
         try:
-            found = self.desk.check(asked.edit, asked.typed) if asked.edit else []
+            found = self.edited_run.check(asked.edit, asked.typed) if asked.edit else []
             issues = [
                 {"code": each.code, "severity": each.severity, "message": plainly(each.message)}
                 for each in found
@@ -121,14 +123,14 @@ class Actions:
         if self.jobs.is_running:
             raise InputError("Other work is under way. Wait for it to end.")
         # An edit names what it replaces. The rest would act on edits that this page's reader has not seen.
-        if asked.stamp != self.desk.stamp and action not in ("edit", "undo", "follow"):
+        if asked.stamp != self.edited_run.stamp and action not in ("edit", "undo", "follow"):
             raise InputError("This page was behind another tab, or a newer run. Look it over, and try again.")
         return self._changes[action](asked) or {}
 
     def _edit(self, asked: Request) -> Reply:
         if (edit := asked.edit) is None:
             raise InputError("The request holds no edit.")
-        step = self.desk.add(edit)
+        step = self.edited_run.add(edit)
         is_new_group = isinstance(edit, Add) and edit.kind == "group"
         is_gone = isinstance(edit, Drop) and edit.at[-2] in ("campaigns", "ad_groups", "asset_groups")
         return {
@@ -137,41 +139,43 @@ class Actions:
         }
 
     def _undo(self, asked: Request) -> Reply:
-        aside = len(self.desk.steps) - len(self.desk.pending)
-        self.desk.undo(asked.value)
-        has_more = len(self.desk.steps) - len(self.desk.pending) > aside
+        aside = len(self.edited_run.steps) - len(self.edited_run.pending)
+        self.edited_run.undo(asked.value)
+        has_more = len(self.edited_run.steps) - len(self.edited_run.pending) > aside
         return {"is_reshaped": True, "remark": "Later edits built on that one, and are set aside." * has_more}
 
     def _confirm_all(self, asked: Request) -> None:
-        self.desk.add(Confirm(tuple({each.key for each in self.desk.stage.run.find_claims()})))
+        self.edited_run.add(Confirm(tuple({each.key for each in self.edited_run.stage.run.find_claims()})))
 
     def _follow(self, asked: Request) -> Reply:
         async def work(events: EventSink) -> str:
-            await self.desk.move_to(self.desk.newer_run or self.desk.run_dir)
-            return f"Run {self.desk.run_id} is open."
+            await self.edited_run.move_to(self.edited_run.newer_run or self.edited_run.run_dir)
+            return f"Run {self.edited_run.run_id} is open."
 
         return self.jobs.start("Opening the newest run", work)
 
     def _save(self, asked: Request) -> Reply:
-        desk = self.desk
-        if not (desk.pending or desk.opened.has_file_edits):
+        edited_run = self.edited_run
+        if not (edited_run.pending or edited_run.opened.has_file_edits):
             raise InputError("There is nothing to save.")
-        if desk.faults:
+        if edited_run.faults:
             raise InputError("Mend the errors first: Google would refuse these.")
         replaces = self.view(asked).may_replace and not asked.is_imported
-        work = partial(saving.save, desk.opened, desk.stage, replaces=replaces)
+        work = partial(saving.save, edited_run.opened, edited_run.stage, replaces=replaces)
         return self._make_a_run("Saving", partial(self._without_a_model, work), saves=True)
 
     def _restore(self, asked: Request) -> Reply:
-        chosen = [each.listed.run_dir for each in history(self.desk.run_dir) if each.run_id == asked.value]
+        chosen = [
+            each.listed.run_dir for each in history(self.edited_run.run_dir) if each.run_id == asked.value
+        ]
         if not chosen:
             raise InputError("There is no such run.")
-        work = partial(saving.restore, self.desk.run_dir, chosen[0])
+        work = partial(saving.restore, self.edited_run.run_dir, chosen[0])
         return self._make_a_run("Restoring", partial(self._without_a_model, work))
 
     def _revise(self, asked: Request) -> Reply:
         async def work(events: EventSink) -> Outcome:
-            async with equipment(self._options, run_dir := self.desk.run_dir) as tools:
+            async with equipment(self._options, run_dir := self.edited_run.run_dir) as tools:
                 return await revise(
                     run_dir, asked.instruction, *tools, events, campaign=asked.campaign, group=asked.group
                 )
@@ -180,7 +184,9 @@ class Actions:
 
     def _write(self, asked: Request) -> Reply:
         async def work(events: EventSink) -> Outcome:
-            async with equipment({**self._options, "resume": self.desk.run_dir}, self.desk.run_dir) as tools:
+            async with equipment(
+                {**self._options, "resume": self.edited_run.run_dir}, self.edited_run.run_dir
+            ) as tools:
                 return await generate(None, *tools, events)
 
         return self._make_a_run("Writing the ads", work)
@@ -202,13 +208,13 @@ class Actions:
         async def work(events: EventSink) -> str:
             result = await self._push_page.send(asked.value, events)
             if result.run_dir:
-                await self.desk.move_to(result.run_dir)
+                await self.edited_run.move_to(result.run_dir)
             return f"Sent {counted(result.operations, 'operation')} to Google Ads."
 
         return self.jobs.start("Sending to Google Ads", work)
 
     async def _without_a_model(self, work: Callable[..., Awaitable[Outcome]], events: EventSink) -> Outcome:
-        config = run_config(self._options, self.desk.opened.settings)
+        config = run_config(self._options, self.edited_run.opened.settings)
         async with web_client(not config.skip_url_check) as web:
             return await work(web, config, EventLog(events))
 
@@ -221,18 +227,18 @@ class Actions:
             outcome = await make(events)
             if outcome.exit_code:
                 raise MadsError(_why_it_failed(outcome))
-            await self.desk.move_to(outcome.run_dir, is_saved=saves)
+            await self.edited_run.move_to(outcome.run_dir, is_saved=saves)
             if outcome.status == "planned":
                 return "The plan is saved."
-            return f"Saved as run {self.desk.run_id}. Its files are at the top of the account's page."
+            return f"Saved as run {self.edited_run.run_id}. Its files are at the top of the account's page."
 
         return self.jobs.start(title, work)
 
     def _require_the_newest(self, *, allows_edits: bool) -> None:
-        self.desk.look_for_a_newer_run()
-        if self.desk.newer_run:
+        self.edited_run.look_for_a_newer_run()
+        if self.edited_run.newer_run:
             raise InputError("There is a newer run. Go to it first, and your edits go with you.")
-        if self.desk.pending and not allows_edits:
+        if self.edited_run.pending and not allows_edits:
             raise InputError("Save or undo your edits first.")
 
 

@@ -74,7 +74,7 @@ class _Routes:
         self._actions = actions
 
     async def page(self, request: web.Request) -> web.Response:
-        self._actions.desk.look_for_a_newer_run()
+        self._actions.edited_run.look_for_a_newer_run()
         view = self._actions.view(Request(page=request.match_info["page"]))
         if view.page not in view.pages:
             raise web.HTTPFound(next(iter(view.pages)))
@@ -84,7 +84,9 @@ class _Routes:
             raise web.HTTPInternalServerError(text=str(error)) from error
 
     async def file(self, request: web.Request) -> web.Response:
-        found = download(self._actions.desk.run_dir, request.match_info["run"], request.match_info["path"])
+        found = download(
+            self._actions.edited_run.run_dir, request.match_info["run"], request.match_info["path"]
+        )
         if found is None:
             raise web.HTTPNotFound(text="The run has no such file.")
         name, content = found

@@ -108,7 +108,16 @@ class AccountEdits:
         new = value_of(field, edit.new, self.run.figures.currency)
         if field.is_list:
             _require_fit(getattr(node.entity, field.name), edit.old, new)
-            having = (each for each in others if edit.old in ("", *getattr(each.entity, field.name)))
+            # A line that is added everywhere may be in one market's language.
+            having = (
+                each
+                for each in others
+                if (
+                    edit.old in getattr(each.entity, field.name)
+                    if edit.old
+                    else self._market(each) == self._market(node)
+                )
+            )
             return [_with_line(each, field, edit.old, new) for each in (node, *having)]
         siblings = (
             each for each in _siblings(self.run.account, node.parents, node.part) if each is not node.entity
@@ -121,6 +130,10 @@ class AccountEdits:
         elif new is None:
             raise InputError("It needs an amount.")
         return [Update(*each, replace(each.entity, **{field.name: new})) for each in (node, *others)]
+
+    def _market(self, node: Node) -> str:
+        planned = (each for each in self.run.outcome.drafts.plan if each.id == node.address[0])
+        return next((each.market for each in planned), "")
 
     def _add(self, edit: Add) -> Iterable[Change]:
         parents, part = _parents(self.run.account, edit.at[:-1]), "".join(edit.at[-1:])

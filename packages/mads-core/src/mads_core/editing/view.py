@@ -1,4 +1,4 @@
-"""A desk as one tab shows it. The templates know a `View` as `editor`."""
+"""A edited_run as one tab shows it. The templates know a `View` as `editor`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from mads_core.editing.account_edits import peers
-from mads_core.editing.desk import Desk, Step
+from mads_core.editing.edited_run import EditedRun, Step
 from mads_core.editing.edits import Address, Decide
 from mads_core.editing.history import PastRun, changes_in, history
 from mads_core.editing.typed import as_text
@@ -43,7 +43,7 @@ class Helpers:
 
 @dataclass(frozen=True)
 class View:
-    desk: Desk
+    edited_run: EditedRun
     position: Position
     helpers: Helpers
 
@@ -51,7 +51,7 @@ class View:
     ad_fields = fields_of(SearchAd)
 
     def whole(self) -> bytes:
-        figures, opened = self.desk.stage.run.figures, self.desk.opened
+        figures, opened = self.edited_run.stage.run.figures, self.edited_run.opened
         if self.page == "history":
             return render_page("history", figures, self, runs=history(opened.run_dir))
         if self.page == "push":
@@ -62,7 +62,7 @@ class View:
 
     def part(self, name: str) -> str:
         """By its `data-part`. Empty for one that is gone."""
-        run = self.desk.stage.run
+        run = self.edited_run.stage.run
         macro, _, at = name.partition(" ")
         campaign_id, group_id, *_ = *map(unquote, at.split("/")[1:]), "", ""
         if macro == "bar":
@@ -78,17 +78,17 @@ class View:
 
     @property
     def _context(self) -> dict[str, Any]:
-        opened = self.desk.opened
+        opened = self.edited_run.opened
         return {
             "editor": self,
-            "run": self.desk.stage.run,
+            "run": self.edited_run.stage.run,
             "saved": opened.saved,
             "thumbnails": opened.thumbnails,
         }
 
     @cached_property
     def _sections(self) -> Any:
-        return macros_of("sections", self.desk.stage.run.figures, **self._context)
+        return macros_of("sections", self.edited_run.stage.run.figures, **self._context)
 
     # The frame.
 
@@ -96,7 +96,7 @@ class View:
     def pages(self) -> dict[str, str]:
         """The first is the one to open."""
         pages = {
-            "optimization": self.desk.opened.optimization and "Optimization",
+            "optimization": self.edited_run.opened.optimization and "Optimization",
             "account": "Plan" if self.is_plan else "Account",
             "history": "History",
             "push": self.helpers.push and not self.is_plan and "Google Ads",
@@ -109,41 +109,45 @@ class View:
 
     @property
     def title(self) -> str:
-        return self.desk.opened.saved.business.name
+        return self.edited_run.opened.saved.business.name
 
     @property
     def is_plan(self) -> bool:
-        return self.desk.opened.is_plan
+        return self.edited_run.opened.is_plan
 
     @property
     def steps(self) -> list[Step]:
-        return self.desk.pending
+        return self.edited_run.pending
 
     @property
     def set_aside(self) -> list[Step]:
-        return [each for each in self.desk.steps if each.misfit]
+        return [each for each in self.edited_run.steps if each.misfit]
 
     @property
     def first_faults(self) -> list[tuple[Cell, Issue]]:
-        return [(self.desk.stage.run.where(each), each) for each in self.desk.faults[:_MOST_FAULTS]]
+        return [
+            (self.edited_run.stage.run.where(each), each) for each in self.edited_run.faults[:_MOST_FAULTS]
+        ]
 
     @property
     def totals(self) -> str:
         """The daily total before and after, if the edits change it."""
-        run = self.desk.stage.run
-        old, new = (run.figures.money(daily_total(each.account)) for each in (self.desk.opened.saved, run))
+        run = self.edited_run.stage.run
+        old, new = (
+            run.figures.money(daily_total(each.account)) for each in (self.edited_run.opened.saved, run)
+        )
         return f"{old} → {new}" if old != new else ""
 
     @property
     def may_replace(self) -> bool:
         """Whether saving must know if an optimization's change file has gone to Google Ads."""
-        result = self.desk.opened.optimization
+        result = self.edited_run.opened.optimization
         return bool(result and result.imports and self.steps)
 
     def verdict(self, saved: Conclusion) -> Conclusion:
         if not self.steps:
             return saved
-        figures, faults = self.desk.stage.run.figures, len(self.desk.faults)
+        figures, faults = self.edited_run.stage.run.figures, len(self.edited_run.faults)
         result = "keep the plan" if self.is_plan else "make a new run, with its files"
         return replace(
             Conclusion(
@@ -155,18 +159,18 @@ class View:
         )
 
     def download(self, path: str, run_id: str = "") -> str:
-        return quote(f"files/{run_id or self.desk.run_id}/{path}")
+        return quote(f"files/{run_id or self.edited_run.run_id}/{path}")
 
     # Lists.
 
     @cached_property
     def _windows(self) -> Windows:
-        return Windows(self.position, self.desk.opened.texts)
+        return Windows(self.position, self.edited_run.opened.texts)
 
     def window(self, name: str, items: Sequence[Any], context: str = "") -> Window:
         size = _RUNS if self.page == "history" else _ROWS
         if items and isinstance(items[0], Entity):
-            share = _CARDS // min(_CAMPAIGNS, len(self.desk.stage.run.campaigns))
+            share = _CARDS // min(_CAMPAIGNS, len(self.edited_run.stage.run.campaigns))
             size = max(share, _FEW_CARDS) if len(items) <= share else _FEW_CARDS
         return self._windows.window(name, self._windows.matching(items, context), size)
 
@@ -188,16 +192,16 @@ class View:
 
     def changes_of(self, run: PastRun) -> RevisionSummary | None:
         is_wanted = run.has_changes and (run.is_small or run.run_id in self.position.shown)
-        return changes_in(run.listed.run_dir, self.desk.opened.saved.figures) if is_wanted else None
+        return changes_in(run.listed.run_dir, self.edited_run.opened.saved.figures) if is_wanted else None
 
     # Fields and buttons.
 
     def is_edited(self, at: Address, name: str, value: object) -> bool:
-        return (at, name, value) in self.desk.stage.marks
+        return (at, name, value) in self.edited_run.stage.marks
 
     def sharers(self, entity: Entity, name: str, text: str) -> str:
         """`28 ads`, if others have this too."""
-        run = self.desk.stage.run
+        run = self.edited_run.stage.run
         if isinstance(entity, SearchAd):
             count, noun = run.shared.lines.get(name, {}).get(text, 0), "ad"
         else:
@@ -208,7 +212,7 @@ class View:
         return run.figures.counted(count, noun) if count > 1 else ""
 
     def an_ad_with(self, among: str, text: str) -> Address:
-        ads = peers(self.desk.stage.run.account, SearchAd((), (), ""))
+        ads = peers(self.edited_run.stage.run.account, SearchAd((), (), ""))
         return next(each.address for each in ads if text in getattr(each.entity, among))
 
     def takes_extras(self, campaign: Campaign) -> bool:
@@ -223,7 +227,7 @@ class View:
 
     @property
     def can_decide(self) -> bool:
-        return not self.desk.newer_run
+        return not self.edited_run.newer_run
 
     def decision(self, do: str, keys: Sequence[str]) -> tuple[dict[str, object], Step | None]:
         """The edit that a row of an optimization offers, and the step that has made it, if one has."""
@@ -233,4 +237,4 @@ class View:
             (each for each in made if (each.edit.do, getattr(each.edit, "numbers", ())) == (do, numbers)),
             None,
         )
-        return {"do": do, "run_id": self.desk.run_id, "numbers": numbers}, step
+        return {"do": do, "run_id": self.edited_run.run_id, "numbers": numbers}, step

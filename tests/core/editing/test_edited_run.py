@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from mads_core.editing import saving
-from mads_core.editing.desk import Desk
 from mads_core.editing.downloads import download
+from mads_core.editing.edited_run import EditedRun
 from mads_core.editing.edits import Add, Confirm, Decide, Drop, Pause, SetPin, SetValue
 from mads_core.editing.history import history
 from mads_core.editing.view import Helpers, View
@@ -41,24 +41,26 @@ async def shop(tmp_path):
 
 
 @pytest.fixture
-async def desk(shop):
-    with closing(await Desk.open(shop.out)) as desk:
-        yield desk
+async def edited_run(shop):
+    with closing(await EditedRun.open(shop.out)) as edited_run:
+        yield edited_run
 
 
-async def save(desk, replaces=False):
-    outcome = await saving.save(desk.opened, desk.stage, None, RunConfig(), EventLog(None), replaces=replaces)
+async def save(edited_run, replaces=False):
+    outcome = await saving.save(
+        edited_run.opened, edited_run.stage, None, RunConfig(), EventLog(None), replaces=replaces
+    )
     assert outcome.exit_code == 0, outcome.issues
-    await desk.move_to(outcome.run_dir, is_saved=True)
+    await edited_run.move_to(outcome.run_dir, is_saved=True)
     return outcome
 
 
-def bid(desk, new, old=None):
-    now = desk.stage.run.account.campaign(CATALOG).ad_groups[0].max_cpc
-    return desk.add(SetValue(HARBOR, "max_cpc", old or str(now / 100), new))
+def bid(edited_run, new, old=None):
+    now = edited_run.stage.run.account.campaign(CATALOG).ad_groups[0].max_cpc
+    return edited_run.add(SetValue(HARBOR, "max_cpc", old or str(now / 100), new))
 
 
-async def test_every_kind_of_edit_reaches_google_and_outlasts_an_update(shop, desk):
+async def test_every_kind_of_edit_reaches_google_and_outlasts_an_update(shop, edited_run):
     group = shop.group("Harbor Mug")
     first, keyword = group.ads[0].headlines[0], group.keywords[0]
     for edit in (
@@ -73,10 +75,10 @@ async def test_every_kind_of_edit_reaches_google_and_outlasts_an_update(shop, de
         Drop((CATALOG, "ad_groups", "ember-cup")),
         Add((CATALOG, "ad_groups"), "group", {"name": "Espresso Sets"}),
     ):
-        assert desk.add(edit)
-    bid(desk, "1,25")
-    assert desk.faults == []
-    shop.followed(await save(desk))
+        assert edited_run.add(edit)
+    bid(edited_run, "1,25")
+    assert edited_run.faults == []
+    shop.followed(await save(edited_run))
     shop.items["harbor-mug"]["price"] = "21.00 USD"
     assert (await shop.update()).status == "success"
     quay = shop.group("Quay")
@@ -104,16 +106,16 @@ async def test_every_kind_of_edit_reaches_google_and_outlasts_an_update(shop, de
         (Decide("another", (0,), "decline"), "earlier run"),
     ],
 )
-async def test_an_edit_that_does_not_fit_is_refused_with_its_reason(desk, edit, why):
+async def test_an_edit_that_does_not_fit_is_refused_with_its_reason(edited_run, edit, why):
     with pytest.raises(InputError, match=why):
-        desk.add(edit)
-    assert desk.steps == []
+        edited_run.add(edit)
+    assert edited_run.steps == []
 
 
 @pytest.mark.parametrize("typed", ["", "0", "-1", "lots", "1.005", "1e99"])
-async def test_a_bid_must_be_an_amount(desk, typed):
+async def test_a_bid_must_be_an_amount(edited_run, typed):
     with pytest.raises(InputError):
-        bid(desk, typed)
+        bid(edited_run, typed)
 
 
 async def test_checks_of_an_excerpt_agree_with_those_of_the_whole(tmp_path):
@@ -123,7 +125,7 @@ async def test_checks_of_an_excerpt_agree_with_those_of_the_whole(tmp_path):
     )
     await shop.generate()
     last = shop.campaign("catalog").ad_groups[-1]
-    with closing(await Desk.open(shop.out)) as desk:
+    with closing(await EditedRun.open(shop.out)) as edited_run:
         for edit, faults in (
             (Add((CATALOG, "negatives"), "keyword", {"text": last.keywords[0].text}), True),
             (Add((CATALOG, "bay-mug", "keywords"), "keyword", {"text": last.keywords[0].text}), True),
@@ -131,63 +133,63 @@ async def test_checks_of_an_excerpt_agree_with_those_of_the_whole(tmp_path):
             (SetValue((CATALOG, last.id, "ads", "ad"), "path1", last.ads[0].path1, "x" * 16), True),
             (Drop((CATALOG, "ad_groups", last.id)), False),
         ):
-            desk.add(edit)
-            outcome = desk.stage.run.outcome
+            edited_run.add(edit)
+            outcome = edited_run.stage.run.outcome
             whole = Rulebook(outcome.input).account(outcome.drafts, outcome.account)
             assert [each for each in {*outcome.issues} ^ {*whole} if each.address] == []
-            assert bool(desk.faults) == faults
+            assert bool(edited_run.faults) == faults
 
 
-async def test_an_edit_that_built_on_an_undone_one_is_set_aside_and_kept(shop, desk):
+async def test_an_edit_that_built_on_an_undone_one_is_set_aside_and_kept(shop, edited_run):
     first = shop.group("Harbor Mug").ads[0].headlines[0]
-    step = desk.add(SetValue(AD, "headlines", first, "One"))
-    desk.add(SetValue(AD, "headlines", "One", "Two"))
-    bid(desk, "2")
-    desk.undo(step.id)
-    await save(desk)
-    assert [(each.in_words, each.misfit) for each in desk.steps] == [
+    step = edited_run.add(SetValue(AD, "headlines", first, "One"))
+    edited_run.add(SetValue(AD, "headlines", "One", "Two"))
+    bid(edited_run, "2")
+    edited_run.undo(step.id)
+    await save(edited_run)
+    assert [(each.in_words, each.misfit) for each in edited_run.steps] == [
         ('Change "One" to “Two”', '"One" is no longer there.')
     ]
 
 
 async def test_unsaved_edits_wait_on_disk_and_go_on_to_a_newer_run(shop):
-    with closing(await Desk.open(shop.out)) as desk:
-        bid(desk, "2.22")
+    with closing(await EditedRun.open(shop.out)) as edited_run:
+        bid(edited_run, "2.22")
         with pytest.raises(InputError, match="open in another"):
-            await Desk.open(shop.out)
+            await EditedRun.open(shop.out)
     shop.add("Quay Mug")
     newer = await shop.update()
-    with closing(await Desk.open(shop.out)) as desk:
-        assert (desk.run_dir, len(desk.pending)) == (newer.run_dir, 1)
-        shop.followed(await save(desk))
+    with closing(await EditedRun.open(shop.out)) as edited_run:
+        assert (edited_run.run_dir, len(edited_run.pending)) == (newer.run_dir, 1)
+        shop.followed(await save(edited_run))
     assert (shop.group("Harbor Mug").max_cpc, shop.group("Quay Mug").status) == (222, Status.ENABLED)
-    with closing(await Desk.open(shop.out)) as desk:
-        assert desk.steps == []
+    with closing(await EditedRun.open(shop.out)) as edited_run:
+        assert edited_run.steps == []
 
 
-async def test_a_file_that_is_edited_meanwhile_is_saved_with_the_rest(shop, desk):
-    bid(desk, "2.22")
-    edit_file(desk.run_dir, lambda rows: row_of(rows, "", "Meadow Mug").update({"Max CPC": "3.33"}))
-    shop.last = await save(desk)
+async def test_a_file_that_is_edited_meanwhile_is_saved_with_the_rest(shop, edited_run):
+    bid(edited_run, "2.22")
+    edit_file(edited_run.run_dir, lambda rows: row_of(rows, "", "Meadow Mug").update({"Max CPC": "3.33"}))
+    shop.last = await save(edited_run)
     assert [shop.group(name).max_cpc for name in ("Harbor Mug", "Meadow Mug")] == [222, 333]
 
 
-async def test_a_claim_stays_confirmed_until_its_text_changes(shop, desk):
-    desk.add(Confirm(tuple(each.key for each in desk.stage.run.find_claims())))
-    shop.followed(await save(desk))
+async def test_a_claim_stays_confirmed_until_its_text_changes(shop, edited_run):
+    edited_run.add(Confirm(tuple(each.key for each in edited_run.stage.run.find_claims())))
+    shop.followed(await save(edited_run))
     for offer, is_open in (("Free shipping over $40.", False), ("Free shipping over $55.", True)):
         shop.settings["offer"] = offer
         shop.settings["daily"] += 1
-        await desk.move_to((await shop.update()).run_dir)
-        assert bool(desk.stage.run.open_claims) == is_open
-    assert desk.stage.run.open_claims < len(desk.stage.run.claims.rows)
+        await edited_run.move_to((await shop.update()).run_dir)
+        assert bool(edited_run.stage.run.open_claims) == is_open
+    assert edited_run.stage.run.open_claims < len(edited_run.stage.run.claims.rows)
 
 
-async def test_restoring_brings_back_texts_and_groups_but_no_stock(shop, desk):
-    first, before = desk.run_dir, shop.group("Harbor Mug")
-    bid(desk, "2.22")
-    desk.add(Drop((CATALOG, "ad_groups", "ember-cup")))
-    shop.followed(await save(desk))
+async def test_restoring_brings_back_texts_and_groups_but_no_stock(shop, edited_run):
+    first, before = edited_run.run_dir, shop.group("Harbor Mug")
+    bid(edited_run, "2.22")
+    edited_run.add(Drop((CATALOG, "ad_groups", "ember-cup")))
+    shop.followed(await save(edited_run))
     shop.items["meadow-mug"]["availability"] = "out of stock"
     newest = await shop.update()
     shop.followed(await saving.restore(newest.run_dir, first, None, RunConfig(), EventLog(None)))
@@ -206,16 +208,16 @@ async def test_a_plan_is_corrected_in_place_before_it_is_written(tmp_path):
         load_input(shop.save()), offline(), None, RunConfig(out=shop.out, plan_only=True)
     )
     budget = planned.account.campaign(CATALOG).daily_budget
-    with closing(await Desk.open(shop.out)) as desk:
-        desk.add(SetValue(("campaigns", CATALOG), "daily_budget", str(budget / 100), "7"))
-        desk.add(Drop((CATALOG, "groups", "ember-cup")))
-        desk.add(Add((CATALOG, "groups"), "group", {"name": "Tea Cups"}))
-        step = desk.add(
+    with closing(await EditedRun.open(shop.out)) as edited_run:
+        edited_run.add(SetValue(("campaigns", CATALOG), "daily_budget", str(budget / 100), "7"))
+        edited_run.add(Drop((CATALOG, "groups", "ember-cup")))
+        edited_run.add(Add((CATALOG, "groups"), "group", {"name": "Tea Cups"}))
+        step = edited_run.add(
             SetValue((CATALOG, "groups", "tea-cups"), "final_url", f"{SITE}/", "https://other.example")
         )
-        assert [each.code for each in desk.faults] == ["E07"]
-        desk.undo(step.id)
-        assert (await save(desk)).run_dir == planned.run_dir
+        assert [each.code for each in edited_run.faults] == ["E07"]
+        edited_run.undo(step.id)
+        assert (await save(edited_run)).run_dir == planned.run_dir
     shop.followed(await generate(None, offline(), None, RunConfig(resume=planned.run_dir)))
     names = [each.name for each in shop.campaign("catalog").ad_groups]
     assert (shop.campaign("catalog").daily_budget, "Ember Cup" in names, "Tea Cups" in names) == (
@@ -233,10 +235,10 @@ async def test_a_declined_change_stays_out_of_google_ads(shop, is_imported):
     kept = [each for each in result.changes if each.group == "Meadow Mug"]
     declined = tuple(number for number, each in enumerate(result.changes) if each not in kept)
     cake = next(number for number, each in enumerate(result.under_review) if each.evidence.name == "mug cake")
-    with closing(await Desk.open(shop.out)) as desk:
-        desk.add(Decide(desk.run_id, declined, "decline"))
-        desk.add(Decide(desk.run_id, (cake,), "exclude"))
-        outcome = await save(desk, replaces=not is_imported)
+    with closing(await EditedRun.open(shop.out)) as edited_run:
+        edited_run.add(Decide(edited_run.run_id, declined, "decline"))
+        edited_run.add(Decide(edited_run.run_id, (cake,), "exclude"))
+        outcome = await save(edited_run, replaces=not is_imported)
     rows = rows_in(outcome.run_dir / CHANGES_FILE)
     assert bool(outcome.steps) == is_imported
     assert is_imported or {row.get("Ad Group") or row["Keyword"] for row in rows} == {
@@ -250,27 +252,29 @@ async def test_a_declined_change_stays_out_of_google_ads(shop, is_imported):
     }
 
 
-async def test_only_a_runs_reports_and_import_files_are_handed_over(shop, desk):
-    (desk.run_dir / "google-ads" / "link.csv").symlink_to(shop.folder / "business.toml")
-    assert download(desk.run_dir, desk.run_id, "google-ads/editor/account.csv")[0] == "account.csv"
+async def test_only_a_runs_reports_and_import_files_are_handed_over(shop, edited_run):
+    (edited_run.run_dir / "google-ads" / "link.csv").symlink_to(shop.folder / "business.toml")
+    assert (
+        download(edited_run.run_dir, edited_run.run_id, "google-ads/editor/account.csv")[0] == "account.csv"
+    )
     for run_id, path in (
-        (desk.run_id, "workspace.json"),
-        (desk.run_id, "google-ads/link.csv"),
-        (desk.run_id, "google-ads/../../../business.toml"),
+        (edited_run.run_id, "workspace.json"),
+        (edited_run.run_id, "google-ads/link.csv"),
+        (edited_run.run_id, "google-ads/../../../business.toml"),
         ("..", "business.toml"),
     ):
-        assert download(desk.run_dir, run_id, path) is None
+        assert download(edited_run.run_dir, run_id, path) is None
 
 
 async def test_a_run_of_the_first_format_is_shown_and_edited_without_being_changed(tmp_path):
     old = shutil.copytree(ROOT / "tests/fixtures/run-v1", tmp_path / "20260101-000000-abcdef")
     before = folder_copy(old, "")
-    with closing(await Desk.open(tmp_path)) as desk:
-        campaign = desk.stage.run.account.campaigns[0]
-        desk.add(SetValue(("campaigns", campaign.id), "name", campaign.name, "Renamed"))
-        assert (await save(desk)).account.campaigns[0].name == "Renamed"
+    with closing(await EditedRun.open(tmp_path)) as edited_run:
+        campaign = edited_run.stage.run.account.campaigns[0]
+        edited_run.add(SetValue(("campaigns", campaign.id), "name", campaign.name, "Renamed"))
+        assert (await save(edited_run)).account.campaigns[0].name == "Renamed"
         for page in ("account", "history"):
-            assert b"Renamed" in View(desk, Position(page), Helpers()).whole()
+            assert b"Renamed" in View(edited_run, Position(page), Helpers()).whole()
     assert folder_copy(old, "") == before
 
 
@@ -279,10 +283,12 @@ async def test_a_shops_bid_and_negatives_are_edited_beside_its_listing_groups(tm
     shop.set(campaigns={"formats": BOTH}, budget={"daily": 12})
     campaign = campaign_of(await shop.generate(max_images=8), "shopping")
     (group,) = campaign.ad_groups
-    with closing(await Desk.open(shop.out)) as desk:
-        desk.add(SetValue((campaign.id, "ad_groups", group.id), "max_cpc", str(group.max_cpc / 100), "0.45"))
-        desk.add(Add((campaign.id, "negatives"), "keyword", {"text": "rental"}))
-        assert b"Sponsored products" in View(desk, Position("account"), Helpers()).whole()
-        saved = campaign_of(await save(desk), "shopping")
+    with closing(await EditedRun.open(shop.out)) as edited_run:
+        edited_run.add(
+            SetValue((campaign.id, "ad_groups", group.id), "max_cpc", str(group.max_cpc / 100), "0.45")
+        )
+        edited_run.add(Add((campaign.id, "negatives"), "keyword", {"text": "rental"}))
+        assert b"Sponsored products" in View(edited_run, Position("account"), Helpers()).whole()
+        saved = campaign_of(await save(edited_run), "shopping")
     assert (saved.ad_groups[0].max_cpc, saved.ad_groups[0].listings) == (45, group.listings)
     assert saved.negatives[-1].text == "rental"

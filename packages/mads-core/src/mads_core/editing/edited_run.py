@@ -1,4 +1,4 @@
-"""One run that is open for editing, with its unsaved edits. Every tab of a browser shows the same desk."""
+"""One run that is open for editing, with its unsaved edits. Every tab of a browser shows the same one."""
 
 import secrets
 from collections.abc import Iterable
@@ -45,7 +45,7 @@ class Step:
         return in_words(self.edit)
 
 
-class Desk:
+class EditedRun:
     """The `stamp` changes whenever what a page shows does."""
 
     def __init__(self, opened: OpenRun) -> None:
@@ -57,14 +57,14 @@ class Desk:
     @classmethod
     async def open(cls, path: str | Path) -> Self:
         """A run, or a folder's newest. Edits that wait on a run before it come along."""
-        desk = cls(await OpenRun.read(_run_to_open(Path(path))))
-        earlier = [each for each in line_of(desk.run_dir, _MOST_RUNS_BACK) if path_of(each).exists()]
-        left = [UnsavedEdits(each) for each in reversed(earlier) if each != desk.run_dir]
-        desk._replay([edit for each in (*left, desk._unsaved) for edit in each.read()])
+        edited_run = cls(await OpenRun.read(_run_to_open(Path(path))))
+        earlier = [each for each in line_of(edited_run.run_dir, _MOST_RUNS_BACK) if path_of(each).exists()]
+        left = [UnsavedEdits(each) for each in reversed(earlier) if each != edited_run.run_dir]
+        edited_run._replay([edit for each in (*left, edited_run._unsaved) for edit in each.read()])
         for each in left:
             each.write(())
             each.close()
-        return desk
+        return edited_run
 
     def close(self) -> None:
         self._unsaved.close()
