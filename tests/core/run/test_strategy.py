@@ -95,6 +95,15 @@ async def test_the_first_products_get_what_groups_there_are(tmp_path):
     assert running(shop, "gifts") == ["Ember Cup", "Willow Cup"]
 
 
+async def test_a_product_that_is_the_focus_gets_one_group(tmp_path):
+    more = f'[focus]\nname = "Harbor Mug"\nurls = ["{SITE}/harbor-mug"]'
+    outcome = await pushing(Shop(tmp_path), "harbor-mug", "ember-cup", more=more).generate()
+    assert [it.name for each in outcome.account.campaigns for it in each.groups] == [
+        "Kiln Yard",
+        "Harbor Mug",
+    ]
+
+
 async def test_a_required_format_shows_a_product_when_no_other_money_is_left(tmp_path):
     (tmp_path / "logo.png").write_bytes(picture())
     more = '[brand]\nlogo = "logo.png"\n[campaigns]\nformats = ["demand_gen"]'

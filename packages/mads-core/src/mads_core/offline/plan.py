@@ -181,7 +181,11 @@ def _with_strategy(profile: Profile, brief: Brief, wanted: list[_Campaign]) -> l
     if sum(each.kind.least_budget(currency) for each in required) > _left_for_others(profile, brief, wanted):
         for each in (each for each in required if not each.is_on_feed):
             each.groups, each.is_featured = groups[:1], True
-    rest = [each for each in wanted if len(products) < brief["catalog_size"] or not _is_catalog(each)]
+    # A focus or an offer may be one of the products, and two groups would bid for its searches.
+    for each in (each for each in wanted if (each.kind, each.intent) == (Kind.SEARCH, Intent.GENERIC)):
+        each.groups = [group for group in each.groups if slugify(group["name"]) not in named]
+    has_more = len(products) < brief["catalog_size"]
+    rest = [each for each in wanted if each.groups or (has_more and _is_catalog(each))]
     return [_Campaign(Intent.CATALOG, groups=groups, is_featured=True), *rest]
 
 

@@ -35,8 +35,8 @@ RULES: dict[str, str] = {
     "E22": "A landing page is outside `focus.urls`",
     "E23": "A keyword or search theme lacks a term from each group of `focus.terms`",
     "E24": "An App campaign has no `[[app]]` in its store",
-    "E33": "Campaigns that hold only the products of `[strategy]` get under its `min_share`; only a warning "
-    "where people's changes are the cause",
+    "E33": "Campaigns that hold only the products of `[strategy]` get under its `min_share`; an error for a "
+    "planner and in `check --business`, and otherwise a warning",
     "E40": "Text breaks Google's editorial policy: emoji or symbols, control characters, repeated "
     "punctuation, garbled characters, a phone number, markup, a bad `{...}` tag, `!` in an asset, a leading "
     "`=` or `@`, or a snippet value that is a list or a promotion",
