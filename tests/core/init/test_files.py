@@ -80,7 +80,7 @@ async def test_a_finished_mission_writes_files_that_load(shop, play, business, r
     assert (advertiser.budget.daily, advertiser.budget.currency) == (4990, "USD")
     assert advertiser.business.description == 'Tea \\ """ cups.\nSince 2012 "'
     assert (advertiser.business.phone.country, advertiser.business.restricted) == ("US", ("alcohol",))
-    assert advertiser.app == App("google_play", "example.fernleaf")
+    assert advertiser.apps == (App("google_play", "example.fernleaf"),)
     (loaded,) = advertiser.catalog
     assert (loaded.name, loaded.aliases, loaded.third_party) == (item["name"], ("a", "b"), True)
     assert b'" =SUM' in visible(tmp_path)["catalog.csv"]

@@ -58,7 +58,7 @@ async def test_a_javascript_shell_is_drafted_from_its_metadata(site, draft):
     websites.app_shell(site)
     advertiser = await draft(currency="GBP")
     assert advertiser.business.description.startswith("Tallybird is an invoicing app for freelancers.")
-    assert (advertiser.app.id, advertiser.catalog) == ("1234567890", ())
+    assert (advertiser.apps[0].id, advertiser.catalog) == ("1234567890", ())
     assert "#3366CC" in advertiser.design
 
 
