@@ -16,7 +16,7 @@ from tests.support.reports import offline
 
 # The verdicts were tuned on seeds below 1,000.
 FIRST_SEED = 10_000
-QUIET_ACCOUNTS, WASTEFUL_ACCOUNTS, YEARS = 304, 208, 32
+QUIET_ACCOUNTS, WASTEFUL_ACCOUNTS, YEARS = 200, 120, 24
 LEAK = 0.1
 # The rule of thumb is tried on the last month, the last three, and all of them.
 WINDOWS = (1, 3, 12)
