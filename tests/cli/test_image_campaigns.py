@@ -16,7 +16,7 @@ from tests.support.pictures import BODY, box_of, opened, photo_files
 from tests.support.sites import Site
 from tests.support.vendors import KEY, Fault
 
-ALL_FORMATS = [kind.value for kind in Kind if kind is not Kind.OTHER]
+ALL_FORMATS = [kind.value for kind in Kind if kind.traits.content and not kind.traits.needs_feed]
 
 
 def write_shop(folder, formats=ALL_FORMATS, photos=("",)):
