@@ -109,7 +109,8 @@ async def test_each_market_has_its_own_campaigns_and_names_no_other_town(tmp_pat
         assert [each for each in TOWNS if f"loved in {each.lower()}" in chain.words(town)] == [town]
         assert [each for each in TOWNS if each.lower() in chain.words(town)] == [town]
     brand = chain.campaigns("Dallas")[0]
-    assert (brand.ad_groups[0].ads[0].final_url, brand.assets[-1].label) == (own["url"], own["phone"])
+    assert brand.ad_groups[0].ads[0].final_url == own["url"]
+    assert own["phone"] in [each.label for each in brand.assets]
     assert (len(brand.schedule), chain.campaigns("Austin")[0].schedule) == (1, ())
 
 
@@ -160,20 +161,91 @@ async def test_a_fact_of_one_town_reaches_no_other(tmp_path):
     assert [each.code for each in found.errors] == ["E41", "E05"]
 
 
+def test_all_that_is_said_of_one_town_stays_there(tmp_path):
+    chain = Chain(tmp_path, office("Austin"), office("Dallas"))
+    chain.settings["offer"] = r"Our Dallas shop has a kiln. It fires daily.\nWe ship."
+    path = chain.save()
+    more = 'offers = ["dallas classes", "glazing"]\n'
+    more += '[[promotions]]\ntarget = "Dallas Mugs"\npercent_off = 20\n[budget]'
+    path.write_text(path.read_text("utf-8").replace("[budget]", more), encoding="utf-8")
+    advertiser = load_input(path)
+    said = [
+        (each.business.offers, len(each.sales), "fires" in each.business.description)
+        for each in advertiser.markets
+    ]
+    assert said == [(("glazing",), 0, False), (("dallas classes", "glazing"), 1, True)]
+    austin = advertiser.markets[0].business
+    assert (austin.negatives, austin.description.endswith("We ship.")) == (("dallas",), True)
+    assert '"It fires daily."' in "".join(advertiser.notes)
+
+
+def test_a_market_on_another_site_gets_none_of_this_ones_pages(tmp_path):
+    advertiser = load_input(
+        Chain(tmp_path, office("Austin"), office("Dallas", url="https://kiln.example/")).save()
+    )
+    assert [len(each.catalog) for each in advertiser.markets] == [5, 0]
+    assert "give it its own catalog" in "".join(advertiser.notes)
+
+
+@pytest.mark.parametrize(("line", "more"), [("Licensed in Austin.", {}), ("Licensed.", {"language": "es"})])
+def test_a_pinned_line_that_does_not_suit_a_market_is_refused(tmp_path, line, more):
+    chain = Chain(tmp_path, office("Austin"), office("Dallas", **more))
+    chain.settings["more"] = f'[[pinned]]\ntext = "{line}"\nposition = "description 1"'
+    assert problems(chain) == ["markets[1].pinned"]
+    chain.markets[1]["pinned"] = []
+    assert [len(each.pinned) for each in load_input(chain.save()).markets] == [1, 0]
+
+
+async def test_a_town_that_is_called_as_its_state_is_swapped_for_a_town(tmp_path):
+    chain = Chain(tmp_path, office("New York", state="New York"), office("Chicago", state="Illinois"))
+    await chain.generate(Team().drivers)
+    assert ("loved in chicago" in chain.words("Chicago"), "illinois" in chain.words("Chicago")) == (
+        True,
+        False,
+    )
+
+
+async def test_ads_follow_a_market_to_another_town_unless_a_fact_stays_behind(chain):
+    chain.markets[0]["locations"] = office("Waco")["locations"]
+    chain.settings["offer"] += " Serving Austin since 1998."
+    with pytest.raises(InputError, match=r'"Serving Austin since 1998\." still names'):
+        await chain.update(Team().drivers)
+    chain.settings["offer"] = "Free shipping over $40."
+    await chain.update(Team().drivers)
+    assert "loved in waco" in chain.words("Austin")
+
+
+async def test_a_town_that_a_market_has_lost_leaves_its_ads(tmp_path):
+    both = office("Austin", locations=[*office("Austin")["locations"], *office("Waco")["locations"]])
+    chain = Chain(tmp_path, both)
+    await chain.generate(Team().drivers)
+    both["locations"].pop(0)
+
+    async def drop(request, brief):
+        return turn(
+            call("replace_texts", texts=[{"number": it["number"], "text": ""} for it in brief["texts"]]),
+            FINISH,
+        )
+
+    await chain.update(Drivers(LoopDriver(FunctionModel(drop))))
+    assert "loved in austin" not in chain.words("Austin")
+    assert (await chain.update()).is_untouched
+
+
 async def test_a_state_goes_with_its_town(tmp_path):
     async def write(request, brief):
         reply = await OfflineModel().complete(request)
         for each in (each for each in reply.tool_calls if each.name == "set_brand_kit"):
             each.arguments["headlines"] = [
                 "Loved in Portland, OR",
-                "Made for Oregon",
+                "Your OR Shop in Oregon",
                 *each.arguments["headlines"][:-2],
             ]
         return reply
 
     chain = Chain(tmp_path, office("Portland", state="Oregon"), office("Austin"))
     await chain.generate(Drivers(LoopDriver(FunctionModel(write))))
-    assert {"loved in austin, tx", "made for texas"} <= {*chain.words("Austin").split(" | ")}
+    assert {"loved in austin, tx", "your tx shop in texas"} <= {*chain.words("Austin").split(" | ")}
 
 
 async def test_a_market_with_its_own_catalog_and_language_is_written_for_itself(tmp_path):

@@ -3,10 +3,11 @@
 import re
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
+from itertools import zip_longest
 from typing import Any, TypeVar
 
 from mads_core.input import Input
-from mads_core.input.markets import naming, statements
+from mads_core.input.market_facts import naming, statements
 from mads_core.input.model import PlaceName
 
 Value = TypeVar("Value")
@@ -37,7 +38,8 @@ def _own_places(one: Input, other: Input) -> list[PlaceName]:
 
 def _spellings(place: PlaceName) -> tuple[str, ...]:
     name, code = place.name, place.code
-    return name, place.region, f"{name}, {code}" if code else "", f"{name} {code}" if code else ""
+    wider = (f"{name}{joint}{each}" if each else "" for each in (place.region, code) for joint in (", ", " "))
+    return name, place.region, *wider
 
 
 class PlaceSwap:
@@ -51,12 +53,20 @@ class PlaceSwap:
             for one, other in zip(_spellings(earlier), _spellings(later), strict=True)
             if one and one != other
         ]
+        # A town may be called as its region is.
+        pairs.reverse()
         self._swaps = {one.lower(): other for one, other in pairs}
         # As in a display path.
         self._swaps |= {
             one.lower().replace(" ", "-"): other.replace(" ", "-") for one, other in pairs if " " in one
         }
         self._old = naming(tuple(self._swaps), re.IGNORECASE)
+        # In small letters, a code may be a word.
+        self._codes = {
+            one.code: other.code or other.name
+            for one, other in zip(was, now, strict=False)
+            if one.code not in ("", other.code)
+        }
         self._new = naming(tuple(each.name for each in now), re.IGNORECASE)
         self.is_whole = len(was) <= len(now)
 
@@ -88,7 +98,9 @@ class PlaceSwap:
             new = self._swaps.get(found[0].lower(), found[0])
             return new.lower() if found[0].islower() else new
 
-        return text if not self._old.search(text) or self._new.search(text) else self._old.sub(swap, text)
+        if self._new.search(text):
+            return text
+        return naming(tuple(self._codes)).sub(lambda found: self._codes[found[0]], self._old.sub(swap, text))
 
 
 def differ_only_in_place(lead: Input, twin: Input) -> bool:
@@ -96,7 +108,10 @@ def differ_only_in_place(lead: Input, twin: Input) -> bool:
     one, other = lead.business, twin.business
     if (one.language, bool(one.phone), lead.catalog) != (other.language, bool(other.phone), twin.catalog):
         return False
+    # A country's name takes an article or a preposition of its own, and has many forms.
+    if {each.country for each in one.locations} != {each.country for each in other.locations}:
+        return False
     there, back = PlaceSwap(lead, twin), PlaceSwap(twin, lead)
-    said, wanted = tuple(statements(lead)), tuple(statements(twin))
+    pairs = zip_longest(statements(lead), statements(twin), fillvalue="")
     # Both ways, since what both say of just one of the places is not true of the other.
-    return there.is_whole and there(said) == wanted and back(wanted) == said
+    return there.is_whole and all(there(said) == wanted and back(wanted) == said for said, wanted in pairs)

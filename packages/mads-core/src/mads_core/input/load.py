@@ -101,7 +101,14 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
         for key, message in conflicts(each, root.is_set):
             root.refuse(f"markets[{index}].daily" if each.market and key == "budget.daily" else key, message)
     root.finish()
-    notes = (*dict.fromkeys(catalog_notes), *planner_notes, *unused, *promotions.notes, *cautions(advertiser))
+    notes = (
+        *dict.fromkeys(catalog_notes),
+        *planner_notes,
+        *unused,
+        *promotions.notes,
+        *markets.notes,
+        *cautions(advertiser),
+    )
     return replace(advertiser, notes=notes)
 
 

@@ -1,24 +1,22 @@
 """`[[markets]]`. Each is read as an advertiser of its own, who knows nothing of the others."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 
 from mads_core.google.account import Location, Radius
 from mads_core.google.geography import nearest_town, regions
-from mads_core.google.keywords import as_keyword
 from mads_core.input import limits, values
 from mads_core.input.business import read_business
+from mads_core.input.market_facts import Apart, towns_of
 from mads_core.input.model import Business, CatalogItem, Input, Market, PlaceName
 from mads_core.input.pinned import read_pinned
 from mads_core.input.promotions import Promotions
 from mads_core.input.section import Section
 from mads_core.input.settings import read_feed_label, read_schedule
-from mads_core.input.towns import is_near, town_names
+from mads_core.input.towns import town_names
 from mads_core.support.money import format_cents
-from mads_core.support.sentences import sentences
-from mads_core.support.text import base_language, normalize, quoted, slugify
+from mads_core.support.text import base_language, few, quoted, slugify
+from mads_core.support.urls import same_site
 
 _OVERRIDES = (
     "locations",
@@ -34,6 +32,8 @@ _OVERRIDES = (
 # Of more places than this, ads name none.
 _MOST_NAMED = 20
 
+_OWN_LINES = "give this market its own [[markets.pinned]], or pinned = [] for none"
+
 ReadCatalog = Callable[[Section, Business], tuple[CatalogItem, ...] | None]
 
 
@@ -42,6 +42,7 @@ class Markets:
 
     def __init__(self, root: Section, base: Section, currency: str) -> None:
         self._root, self._sections = root, list(root.sections("markets", limits.MARKETS))
+        self.notes: list[str] = []
         self._businesses = [
             read_business(each.over(base, _OVERRIDES, without=("locations", "phone")), currency)
             for each in self._sections
@@ -57,7 +58,12 @@ class Markets:
             return whole
         markets = [
             replace(
-                _market(whole, section, business, read_catalog(section, business)),
+                _market(
+                    self._inherited(whole, section, business),
+                    section,
+                    business,
+                    read_catalog(section, business),
+                ),
                 sales=promotions.of_market(section, business),
             )
             for section, business in zip(self._sections, self._businesses, strict=True)
@@ -73,13 +79,37 @@ class Markets:
                 f"is {format_cents(total)}, but the markets' daily budgets add up to "
                 f"{format_cents(sum(shares))}; make them agree",
             )
-        towns = {place.name for each in markets for place in _towns_of(each)}
+        towns = {place.name for each in markets for place in towns_of(each)}
+        parts = [Apart(each, whole, towns) for each in markets]
+        for section, part in zip(self._sections, parts, strict=True):
+            if "pinned" not in section and any(part.is_foreign(line.text) for line in whole.pinned):
+                section.refuse("pinned", f"a [[pinned]] line names another market's town; {_OWN_LINES}")
+        markets = [each.input() for each in parts]
+        if withheld := [*dict.fromkeys(quoted(text) for each in parts for text in each.withheld)]:
+            self.notes.append(
+                f"Used only in the market whose town it names, or follows on its line: {few(withheld, 10)}."
+            )
         excluded = dict.fromkeys(place for each in markets for place in each.business.excluded_locations)
         return replace(
             whole,
             business=replace(whole.business, excluded_locations=tuple(excluded)),
-            markets=tuple(_apart(each, whole.business, towns) for each in markets),
+            markets=tuple(markets),
         )
+
+    def _inherited(self, whole: Input, section: Section, business: Business) -> Input:
+        """A market on another site takes none of this one's pages."""
+        base = whole.business
+        if not (base.url and business.url) or same_site(base.url, business.url):
+            return whole
+        if keys := [
+            key
+            for key, has in (("pages", base.pages), ("catalog", whole.catalog))
+            if has and key not in section
+        ]:
+            self.notes.append(
+                f"The market at {business.url} is on another site: give it its own {' and '.join(keys)}."
+            )
+        return replace(whole, business=replace(base, pages=()), catalog=())
 
 
 def _name(value: object) -> str:
@@ -100,12 +130,18 @@ def _market(
     )
     is_foreign = base_language(business.language) != base_language(base.language)
     pinned, feed_label = read_pinned(section, business), read_feed_label(section)
+    if is_foreign and whole.pinned and "pinned" not in section:
+        section.refuse("pinned", f"the [[pinned]] lines are in another language; {_OWN_LINES}")
+    phone, pages = (
+        business.phone if "phone" in section else base.phone,
+        business.pages if "pages" in section else base.pages,
+    )
     if feed_label and not whole.merchant:
         section.refuse("feed_label", "needs a Merchant Center account; add [merchant] with its id")
     return replace(
         whole,
         pinned=pinned if "pinned" in section else whole.pinned,
-        business=business if "phone" in section else replace(business, phone=base.phone),
+        business=replace(business, phone=phone, pages=pages),
         budget=replace(whole.budget, daily=daily),
         merchant=whole.merchant
         and replace(whole.merchant, feed_label=feed_label or whole.merchant.feed_label),
@@ -135,66 +171,3 @@ def _named(location: Location, prose: str) -> PlaceName:
     name = "".join(town_names((location,), prose, is_english=False)) or name
     code = next((key for key, each in regions(location.country or "").items() if each == region), "")
     return PlaceName(name, region, code)
-
-
-def _towns_of(market: Input) -> tuple[PlaceName, ...]:
-    """None for a market that reaches further than towns."""
-    is_local = all(map(is_near, market.business.locations))
-    return market.market.places if market.market and is_local else ()
-
-
-@cache
-def naming(names: tuple[str, ...], flags: int = 0) -> re.Pattern[str]:
-    """Finds any of these names as whole words. Of no names, it finds nothing."""
-    longest_first = sorted(filter(None, names), key=len, reverse=True)
-    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?!\w)", flags)
-
-
-def _apart(market: Input, base: Business, towns: Iterable[str]) -> Input:
-    """Without what [business] says of other markets' towns alone, and ruling out the names of those."""
-    own, business = tuple(each.name for each in _towns_of(market)), market.business
-    others = tuple(sorted(each for each in towns if not naming((each,)).search(" / ".join(own))))
-    if not (own and others and market.market):
-        return market
-
-    def holds_here(text: str, inherited: Sequence[str]) -> bool:
-        return text not in inherited or bool(naming(own).search(text) or not naming(others).search(text))
-
-    said, pages = sentences(business.description), [page.name for page in base.pages]
-    kept = [
-        each for each in said if holds_here(each, said if business.description == base.description else ())
-    ]
-    business = replace(
-        business,
-        description=business.description if kept == said else "\n".join(kept),
-        highlights=tuple(each for each in business.highlights if holds_here(each, base.highlights)),
-        pages=tuple(each for each in business.pages if holds_here(each.name, pages)),
-    )
-    # A town's name may be part of the business's, or of something that it sells.
-    wording = normalize(
-        "\n".join(
-            each for each in statements(replace(market, business=business)) if not naming(own).search(each)
-        )
-    )
-    elsewhere = tuple(
-        each for each in others if not re.search(rf"(?<!\w){re.escape(normalize(each))}", wording)
-    )
-    return replace(
-        market,
-        market=replace(market.market, elsewhere=elsewhere),
-        business=replace(
-            business,
-            avoid=(*business.avoid, *elsewhere),
-            negatives=(*business.negatives, *map(as_keyword, elsewhere)),
-        ),
-    )
-
-
-def statements(advertiser: Input) -> Iterator[str]:
-    """All that ads may draw on."""
-    business = advertiser.business
-    yield from (line.text for line in advertiser.pinned)
-    yield from (each.promotion.label for each in advertiser.sales if each.is_running)
-    yield from (business.name, *business.brand_terms, *sentences(business.description))
-    yield from (*business.highlights, *business.offers, *(page.name for page in business.pages))
-    yield from (text for item in advertiser.catalog for text in (item.name, item.category, item.notes))

@@ -167,6 +167,8 @@ class Market:
     places: tuple[PlaceName, ...] = ()
     elsewhere: tuple[str, ...] = ()
     untranslated: tuple[str, ...] = ()
+    # The towns that it once had, and that no other took the place of.
+    left: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -84,7 +84,7 @@ def new_keyword_issues(situation: Situation, search: Search, match: Match) -> It
     yield from errors_in(_wording_issues(search.text))
     if why := _why_it_is_not_new(situation, search, match):
         yield error("EXISTS", "text", f"{why}: drop it")
-    if advertiser := situation.live.advertiser:
+    if advertiser := situation.live.advertiser_of(search.group.campaign):
         unwanted = Negatives(Keyword(each, Match.PHRASE) for each in advertiser.business.negatives)
         yield from focus_issues("text", search.text, advertiser.focus)
         yield from blocked_issues("text", search.text, unwanted, "the advertiser's", "drop it")

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain
 from operator import itemgetter
 
+from mads_core.drafting.markets import market_of
 from mads_core.google.account import Account, AdGroup, Campaign, Group, Keyword, Match
 from mads_core.google.entity import Entity, Status
 from mads_core.google.keywords import Negatives
@@ -265,10 +266,15 @@ class LiveAccount:
             [period for each in campaigns for period in self.statistics.periods(level, each.key[0], after)]
         )
 
+    def advertiser_of(self, campaign: CampaignResults) -> Input | None:
+        """As the campaign's market has it."""
+        return self.advertiser and self.advertiser.in_market(market_of(campaign.entity, self.advertiser))
+
     def forms_of(self, campaign: CampaignResults) -> WordForms:
         """The words of its keywords."""
         if campaign not in self._forms:
-            spoken = [self.advertiser.business.language] if self.advertiser else LANGUAGES
+            advertiser = self.advertiser_of(campaign)
+            spoken = [advertiser.business.language] if advertiser else LANGUAGES
             self._forms[campaign] = WordForms(campaign.keyword_words, spoken)
         return self._forms[campaign]
 

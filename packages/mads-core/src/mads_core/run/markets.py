@@ -9,6 +9,7 @@ from mads_core.drafting.markets import moved_to
 from mads_core.drafting.places import PlaceSwap
 from mads_core.errors import InputError
 from mads_core.input import Input
+from mads_core.input.market_facts import ruling_out, statements, towns_of
 from mads_core.missions.contexts import RunContext
 from mads_core.missions.drivers import Drivers
 from mads_core.rules import Rulebook
@@ -16,7 +17,7 @@ from mads_core.rules.pages import UrlChecker
 from mads_core.run.config import RunConfig
 from mads_core.run.schedule import Missions
 from mads_core.run.twins import Twin, leads_of
-from mads_core.support.text import base_language, few, normalize
+from mads_core.support.text import base_language, few, normalize, quoted
 from mads_core.workspace.state import Workspace
 from mads_core.workspace.store import MarketStore, RunStore
 
@@ -84,8 +85,7 @@ def regroup(workspace: Workspace, advertiser: Input, *, has_writer: bool) -> lis
     if gone := [each.input.market_name for each in earlier if not any(each is part for part, _ in pairs)]:
         names = f" of {few(gone)}" if workspace.markets else ""
         workspace.cautions += (f"No market of your input goes on with the campaigns{names}, so they stop.",)
-    for part, new in pairs:
-        _move(part, new)
+    pairs = [(part, _moved(part, new)) for part, new in pairs]
     heirs, workspace.markets = {new.market_name: part for part, new in pairs}, {}
     for new in advertiser.markets:
         if part_of_it := heirs.get(new.market_name):
@@ -142,16 +142,27 @@ def _speak_alike(one: Input, other: Input) -> bool:
     return base_language(one.business.language) == base_language(other.business.language)
 
 
-def _move(part: Workspace, new: Input) -> None:
-    """Names and texts follow a market's new name, or its one place to another."""
+def _moved(part: Workspace, new: Input) -> Input:
+    """Names and texts follow a market's new name, and its towns to others. Gives the input to go on with."""
     old = part.input
-    places = [each.market.places if each.market else () for each in (old, new)]
-    if [*map(len, places)] == [1, 1] and places[0] != places[1]:
-        names = [each.name for each in part.drafts.plan]
-        drafts = PlaceSwap(old, new)(part.drafts)
+    was, now = ([place.name for place in towns_of(each)] for each in (old, new))
+    lost, gained = [each for each in was if each not in now], [each for each in now if each not in was]
+    if lost and gained:
+        swap, names = PlaceSwap(old, new), [each.name for each in part.drafts.plan]
+        if fact := next((each for each in statements(new) if swap(each) != each), None):
+            raise InputError(
+                f"markets: {quoted(new.market_name)} has left {few(lost)}, which {quoted(fact)} "
+                "still "
+                "names, so its ads cannot follow; change that too, or give the market a new name"
+            )
+        drafts = swap(part.drafts)
         part.drafts = drafts.with_plan(
             tuple(replace(each, name=name) for each, name in zip(drafts.plan, names, strict=True))
         )
     if old.market_name != new.market_name:
         plan = (each if each.is_adopted else moved_to(each, old, new) for each in part.drafts.plan)
         part.drafts = part.drafts.with_plan(tuple(plan))
+    left = (*(old.market.left if old.market else ()), *lost[len(gained) :])
+    if not (new.market and now and (left := tuple(each for each in left if each not in now))):
+        return new
+    return ruling_out(replace(new, market=replace(new.market, left=left)), left)

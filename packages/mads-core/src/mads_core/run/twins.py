@@ -65,8 +65,9 @@ class Twin:
             return
         self._take_wordings()
         self._store.commit(SetDrafts(self._with_groups(theirs)))
-        # In another country, a text may name a place in a way that no swap knows.
-        if len({each.country for one in (lead.input, advertiser) for each in one.business.locations}) == 1:
+        # In another region, a text may be untrue in a way that no swap knows, as `Proudly Texan` is.
+        places = (place for each in (lead.input, advertiser) if each.market for place in each.market.places)
+        if len({each.region or each.name for each in places}) < 2:
             self._take_opinions()
 
     def _take_plan(self, theirs: Drafts) -> bool:
