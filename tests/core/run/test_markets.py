@@ -196,6 +196,26 @@ def test_a_pinned_line_that_does_not_suit_a_market_is_refused(tmp_path, line, mo
     assert [len(each.pinned) for each in load_input(chain.save()).markets] == [1, 0]
 
 
+def test_a_markets_own_pinned_line_stands_beside_the_legal_one(tmp_path):
+    chain = Chain(tmp_path, office("Austin"), office("Dallas"))
+    chain.settings["more"] = '[[pinned]]\ntext = "Capital at risk."\nposition = "description 1"'
+    own = '[[markets.pinned]]\ntext = "Open Late"\nposition = "headline 2"'
+    (path := chain.save()).write_text(path.read_text("utf-8") + own, encoding="utf-8")
+    assert [each.text for each in load_input(path).markets[1].pinned] == ["Capital at risk.", "Open Late"]
+
+
+def test_a_fact_or_a_page_of_one_state_or_country_reaches_no_other(tmp_path):
+    places = {"Dallas": "Dallas, Texas, United States", "Florida": "Florida, United States", "UK": "GB"}
+    places["Texas"] = "Texas, United States"
+    chain = Chain(tmp_path, *(office(name, locations=[place]) for name, place in places.items()))
+    chain.settings["offer"] = "Licensed in Texas. Free UK shipping."
+    page = f'pages = [{{name = "Repairs", url = "{SITE}/dallas/repairs"}}]\n[budget]'
+    (path := chain.save()).write_text(path.read_text("utf-8").replace("[budget]", page), encoding="utf-8")
+    told = (each.business for each in load_input(path).markets)
+    found = [("Texas" in each.description, "UK" in each.description, len(each.pages)) for each in told]
+    assert found == [(True, False, 1), (False, False, 0), (False, True, 0), (True, False, 0)]
+
+
 async def test_a_town_that_is_called_as_its_state_is_swapped_for_a_town(tmp_path):
     chain = Chain(tmp_path, office("New York", state="New York"), office("Chicago", state="Illinois"))
     await chain.generate(Team().drivers)

@@ -1,13 +1,15 @@
-"""Which of the business's facts hold in a market. What names only another market's town does not."""
+"""Which of the business's facts hold in a market. What names only another market's place does not."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from mads_core.google.keywords import as_keyword
-from mads_core.input.model import Input, PlaceName, Sale
+from mads_core.google.places import country_with_code, country_with_name
+from mads_core.input.model import Input, Page, PlaceName, Sale
 from mads_core.input.towns import is_near
 from mads_core.support.sentences import sentences
 from mads_core.support.text import normalize
@@ -62,14 +64,33 @@ def ruling_out(advertiser: Input, towns: Iterable[str]) -> Input:
     )
 
 
-class Apart:
-    """One `market` among these `towns`. `withheld` gathers the words of the `whole` that it does not get."""
+def _spellings(market: Input) -> list[str]:
+    """Of its places. A market's name in capitals is how the advertiser shortens one, as in `UK`."""
+    places = market.market.places if market.market else ()
+    countries = filter(None, (country_with_name(each.name) for each in places))
+    short = [market.market_name] if market.market_name.isupper() else []
+    return [*(each.name for each in places), *(each.code for each in countries), *short]
 
-    def __init__(self, market: Input, whole: Input, towns: Iterable[str]) -> None:
-        self._market, self._whole = market, whole
-        self._own = tuple(each.name for each in towns_of(market))
-        others = (each for each in sorted(towns) if not naming((each,)).search(" / ".join(self._own)))
-        self._others = tuple(others) if self._own else ()
+
+class Apart:
+    """One `market` among the `markets`. `withheld` gathers the words of the `whole` that it does not get."""
+
+    def __init__(self, market: Input, whole: Input, markets: Sequence[Input]) -> None:
+        self.market, self._whole, self._own = market, whole, tuple(_spellings(market))
+        # What holds for its state or its country holds for it.
+        regions = (each.region for each in (market.market.places if market.market else ()))
+        countries = filter(
+            None, (country_with_code(each.country or "") for each in market.business.locations)
+        )
+        around = " / ".join(
+            (*self._own, *regions, *(it for each in countries for it in (each.name, each.code)))
+        )
+        names = {name for each in markets for name in _spellings(each)}
+        self._others = tuple(
+            sorted(each for each in names if self._own and not naming((each,)).search(around))
+        )
+        towns = {place.name for each in markets for place in towns_of(each)} if towns_of(market) else ()
+        self._towns = [each for each in self._others if each in towns]
         self.withheld: list[str] = []
 
     def is_foreign(self, text: str, flags: int = 0) -> bool:
@@ -77,7 +98,7 @@ class Apart:
 
     def input(self) -> Input:
         """It also rules out the names of the other towns."""
-        market, base, business = self._market, self._whole.business, self._market.business
+        market, base, business = self.market, self._whole.business, self.market.business
         if not (self._others and market.market):
             return market
         business = replace(
@@ -85,14 +106,12 @@ class Apart:
             description=self._description(),
             highlights=self._kept({each: each for each in business.highlights}, base.highlights),
             offers=self._kept({each: each for each in business.offers}, base.offers, re.IGNORECASE),
-            pages=self._kept(
-                {each.name: each for each in business.pages}, [each.name for each in base.pages]
-            ),
+            pages=self._pages(),
         )
         sales = self._kept(
             {_words_of(each): each for each in market.sales}, [*map(_words_of, self._whole.sales)]
         )
-        return ruling_out(replace(market, business=business, sales=sales), self._others)
+        return ruling_out(replace(market, business=business, sales=sales), self._towns)
 
     def _kept(self, facts: dict[str, Fact], inherited: Sequence[str], flags: int = 0) -> tuple[Fact, ...]:
         """Of facts by their words."""
@@ -100,9 +119,19 @@ class Apart:
         self.withheld += foreign
         return tuple(fact for text, fact in facts.items() if text not in foreign)
 
+    def _pages(self) -> tuple[Page, ...]:
+        """A page's address may name its town, as /leeds/repairs does."""
+
+        def is_foreign(page: Page) -> bool:
+            path = re.sub(r"[\W_]+", " ", urlsplit(page.url).path).title()
+            return page in self._whole.business.pages and self.is_foreign(f"{page.name} / {path}")
+
+        self.withheld += (each.url for each in self.market.business.pages if is_foreign(each))
+        return tuple(each for each in self.market.business.pages if not is_foreign(each))
+
     def _description(self) -> str:
-        """What follows a town is about it too, up to the next town or the end of the line."""
-        text = self._market.business.description
+        """What follows a place is about it too, up to the next one or the end of the line."""
+        text = self.market.business.description
         if text != self._whole.business.description:
             return text
         said, kept, is_away = sentences(text), list[str](), False

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from mads_core.google.account import Location, Radius
+from mads_core.google.account import Location, Pin, Radius
 from mads_core.google.geography import nearest_town, regions
+from mads_core.google.pins import position_of
+from mads_core.google.places import country_with_code
 from mads_core.input import limits, values
 from mads_core.input.business import read_business
-from mads_core.input.market_facts import Apart, towns_of
+from mads_core.input.market_facts import Apart
 from mads_core.input.model import Business, CatalogItem, Input, Market, PlaceName
 from mads_core.input.pinned import read_pinned
 from mads_core.input.promotions import Promotions
@@ -32,7 +34,7 @@ _OVERRIDES = (
 # Of more places than this, ads name none.
 _MOST_NAMED = 20
 
-_OWN_LINES = "give this market its own [[markets.pinned]], or pinned = [] for none"
+_OWN_LINES = "give this market its own in that position under [[markets.pinned]], or pinned = [] for none"
 
 ReadCatalog = Callable[[Section, Business], tuple[CatalogItem, ...] | None]
 
@@ -79,15 +81,14 @@ class Markets:
                 f"is {format_cents(total)}, but the markets' daily budgets add up to "
                 f"{format_cents(sum(shares))}; make them agree",
             )
-        towns = {place.name for each in markets for place in towns_of(each)}
-        parts = [Apart(each, whole, towns) for each in markets]
+        parts = [Apart(each, whole, markets) for each in markets]
         for section, part in zip(self._sections, parts, strict=True):
-            if "pinned" not in section and any(part.is_foreign(line.text) for line in whole.pinned):
-                section.refuse("pinned", f"a [[pinned]] line names another market's town; {_OWN_LINES}")
+            if any(part.is_foreign(line.text) for line in part.market.pinned if line in whole.pinned):
+                section.refuse("pinned", f"a [[pinned]] line names another market's place; {_OWN_LINES}")
         markets = [each.input() for each in parts]
         if withheld := [*dict.fromkeys(quoted(text) for each in parts for text in each.withheld)]:
             self.notes.append(
-                f"Used only in the market whose town it names, or follows on its line: {few(withheld, 10)}."
+                f"Used only in the market whose place it names, or follows on its line: {few(withheld, 10)}."
             )
         excluded = dict.fromkeys(place for each in markets for place in each.business.excluded_locations)
         return replace(
@@ -99,6 +100,10 @@ class Markets:
     def _inherited(self, whole: Input, section: Section, business: Business) -> Input:
         """A market on another site takes none of this one's pages."""
         base = whole.business
+        if "url" not in section and base_language(business.language) != base_language(base.language):
+            self.notes.append(
+                f"The market in {business.language} has no url of its own, so its ads lead to {base.url}."
+            )
         if not (base.url and business.url) or same_site(base.url, business.url):
             return whole
         if keys := [
@@ -129,9 +134,14 @@ def _market(
         key for key, has in (worded | {"catalog": whole.catalog}).items() if has and key not in section
     )
     is_foreign = base_language(business.language) != base_language(base.language)
-    pinned, feed_label = read_pinned(section, business), read_feed_label(section)
-    if is_foreign and whole.pinned and "pinned" not in section:
-        section.refuse("pinned", f"the [[pinned]] lines are in another language; {_OWN_LINES}")
+    pinned, feed_label = _pinned(whole, section, business), read_feed_label(section)
+    if is_foreign and not set(pinned).isdisjoint(whole.pinned):
+        section.refuse("pinned", f"a [[pinned]] line is in another language; {_OWN_LINES}")
+    label = whole.merchant.feed_label if whole.merchant and not feed_label else ""
+    if country_with_code(label) and label not in {each.country or label for each in business.locations}:
+        section.refuse(
+            "feed_label", f"is required, since merchant.feed_label is that of another country, {label}"
+        )
     phone, pages = (
         business.phone if "phone" in section else base.phone,
         business.pages if "pages" in section else base.pages,
@@ -140,7 +150,7 @@ def _market(
         section.refuse("feed_label", "needs a Merchant Center account; add [merchant] with its id")
     return replace(
         whole,
-        pinned=pinned if "pinned" in section else whole.pinned,
+        pinned=pinned,
         business=replace(business, phone=phone, pages=pages),
         budget=replace(whole.budget, daily=daily),
         merchant=whole.merchant
@@ -150,6 +160,15 @@ def _market(
         market=Market(name, _places(business, name), untranslated=tuple(inherited) if is_foreign else ()),
         files={},
     )
+
+
+def _pinned(whole: Input, section: Section, business: Business) -> tuple[Pin, ...]:
+    """Its own lines take the place of the business's at the same positions. An empty list is none at all."""
+    own = read_pinned(section, business)
+    if "pinned" in section and not own:
+        return ()
+    taken = {each for line in own for each in (position_of(line), line.text)}
+    return (*(line for line in whole.pinned if taken.isdisjoint((position_of(line), line.text))), *own)
 
 
 def _places(business: Business, market_name: str) -> tuple[PlaceName, ...]:

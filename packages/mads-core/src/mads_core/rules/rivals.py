@@ -58,7 +58,9 @@ def overlap_issues(advertiser: Input) -> Iterator[Issue]:
         if (rival := areas.add(reach)((1 << index) - 1)) is not None:
             is_alike = base_language(markets[rival].business.language) == base_language(business.language)
             advice = (
-                "exclude one's places from the other" if is_alike else "only their keywords keep them apart"
+                "exclude one's places from the other"
+                if is_alike
+                else "a search that both buy may get either language"
             )
             names = f"{quoted(markets[rival].market_name)} and {quoted(market.market_name)}"
             yield warning("W26", "markets", f"the markets {names} reach some of the same people: {advice}")
