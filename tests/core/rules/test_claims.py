@@ -17,6 +17,7 @@ from tests.support.drafting import (
     planned_campaign,
     planned_group,
 )
+from tests.support.mugs import Shop
 
 NOTHING = "A family business."
 
@@ -151,3 +152,14 @@ def test_no_text_breaks_the_reader_whether_it_is_a_fact_or_a_claim(language, tex
         planned_campaign(), make_assets(callouts=(Callout(text), Callout("Tea"))), ()
     )
     assert all(issue.message for issue in issues)
+
+
+async def test_of_a_patterns_ads_only_the_first_few_are_listed(tmp_path):
+    shop = Shop(tmp_path, [f"Glaze {one}{other}n Mug" for one in "BCDFGHJKLMNP" for other in "aeiou"])
+    outcome = await shop.generate(max_ad_groups=100)
+    claims = Rulebook(outcome.input).claims(outcome.account, outcome.drafts.brand_kit)
+    filled = {
+        group.name for each in outcome.account.campaigns for group in each.groups if group.origin == "pattern"
+    }
+    assert (len(filled) > 20, len(filled & {each.group for each in claims})) == (True, 10)
+    assert "only each category's first 10" in (outcome.run_dir / "report.md").read_text("utf-8")

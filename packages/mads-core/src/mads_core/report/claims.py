@@ -7,6 +7,7 @@ from mads_core.report.figures import Figures
 from mads_core.report.lines import SharedLines
 from mads_core.report.wording import Cell, Link, Point, Table, anchor, extras_anchor, place
 from mads_core.rules import Claim
+from mads_core.rules.claims.listing import MOST_OF_A_PATTERN
 from mads_core.workspace.outcome import Audited
 
 # A pattern can repeat one fact in thousands of texts.
@@ -24,14 +25,18 @@ def claims_table(claims: Iterable[Claim], shared: SharedLines, figures: Figures)
     return Table(("Claim", "In the ads", "Your fact", "Where"), rows)
 
 
-def claims_advice(table: Table, audited: Audited, figures: Figures) -> str:
+def claims_advice(table: Table, audited: Audited, figures: Figures, *, has_patterns: bool) -> str:
     listed = (
         "Below is each number in the ads, and each text that repeats a fact of yours: confirm that the fact "
         "is true today."
         if table.rows
         else "No ad gives a number or repeats a fact of yours."
     )
-    return f"{who_checked(audited, figures)} {listed} A claim in other words is not listed."
+    patterns = f" Of the ads that a pattern filled, only each category's first {MOST_OF_A_PATTERN} are."
+    return (
+        f"{who_checked(audited, figures)} {listed} A claim in other words is not "
+        f"listed.{patterns * has_patterns}"
+    )
 
 
 def who_checked(audited: Audited, figures: Figures) -> str:

@@ -130,7 +130,8 @@ class RunSummary:
 
     @property
     def claims_advice(self) -> str:
-        return claims_advice(self.claims, self.outcome.audited, self.figures)
+        has_patterns = any(each.patterns for each in self.outcome.drafts.campaigns.values())
+        return claims_advice(self.claims, self.outcome.audited, self.figures, has_patterns=has_patterns)
 
     @cached_property
     def open_claims(self) -> int:

@@ -36,6 +36,8 @@ def trim(text: str) -> str:
 
 def normalize(text: str) -> str:
     """The form in which two texts count as the same."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     # Python lowers the Turkish İ to an i with a second dot, which nobody types.
     return tidy(text.lower().replace("i\u0307", "i"))
 

@@ -37,7 +37,9 @@ class Facts:
 
     def missing_amounts(self, text: str, scope: Scope) -> list[str]:
         """The prices and percentages of the text that no fact holds. What they are of is not looked at."""
-        amounts = (each for each in self.mentions(text) if each.needs_its_figure)
+        if not (mentions := self.mentions(text)):
+            return []
+        amounts = (each for each in mentions if each.needs_its_figure)
         return list(dict.fromkeys(each.words for each in amounts if not self.holds(each, scope)))
 
     def holds(self, mention: Mention, scope: Scope) -> bool:

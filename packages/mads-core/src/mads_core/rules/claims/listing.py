@@ -1,14 +1,19 @@
 """The claims of an account, for its advertiser to confirm."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mads_core.google.account import Account, SearchAd
+from mads_core.google.entity import Origin
 from mads_core.google.walk import serving, texts_of, walk
 from mads_core.rules.claims.echoes import Echoes
 from mads_core.rules.claims.facts import BUSINESS, Facts
 from mads_core.rules.claims.texts import scope_at
+
+# The other ads that a category's pattern filled quote their own catalog rows in the same way.
+MOST_OF_A_PATTERN = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,14 +39,19 @@ class Claim:
 def claims_in(account: Account, facts: Facts, kit: frozenset[str]) -> Iterator[Claim]:
     """Each claim that serves, beside the fact of the business, or of its own item, that it repeats."""
     shared: dict[str, None] = {}
-    own = []
+    own, filled = [], Counter[str]()
     for node in walk(serving(account)):
         if texts := texts_of(node.entity) if node.entity.TEXTS else ():
             scope, owners = scope_at(node, facts), node.owners
+            is_spare = False
+            item = facts.advertiser.items.get(scope[0]) if scope else None
+            if item and node.entity.origin is Origin.PATTERN and node.entity.is_generated:
+                filled[item.category] += 1
+                is_spare = filled[item.category] > MOST_OF_A_PATTERN
             for text in texts:
                 if text in kit and isinstance(node.entity, SearchAd):
                     shared[text] = None
-                else:
+                elif not is_spare:
                     own.append((text, scope, owners))
     echoes = Echoes(facts)
     for text, scope, owners in (*((text, BUSINESS, ()) for text in shared), *own):
