@@ -134,6 +134,13 @@ def test_a_refusal_and_a_spent_quota_say_what_to_do(shop, google):
     assert (code, "quota" in said, "The same command finishes the job" in said) == (1, True, True)
 
 
+def test_a_dry_run_that_spends_the_quota_leads_on_to_the_push(shop, google):
+    google.quota = 60
+    code, said = run(shop, *PUSH, "--dry-run")
+    assert (code, "starts over" in said) == (1, True)
+    assert "mads push out --customer 123-456-7890 --skip-url-check" in said
+
+
 def test_pull_check_and_optimize_read_the_account(shop, google):
     assert run(shop, *PUSH, "--yes", "--enable")[0] == 0
     account, live = google.account, ("--customer", "1234567890", "--skip-url-check")

@@ -29,11 +29,13 @@ class Live:
         async with customer_of(self.google) as customer:
             return await plan_push(run or self.out, customer, **options)
 
-    async def push(self, run=None, *, enable=False, choose=None, expect="success", **options):
+    async def push(self, run=None, *, enable=False, alike=None, choose=None, expect="success", **options):
         """`sent` is then what went to Google."""
         before = len(self.google.operations)
         async with customer_of(self.google) as customer:
-            self.last_plan = await plan_push(run or self.out, customer, enable=enable, choose=choose)
+            self.last_plan = await plan_push(
+                run or self.out, customer, enable=enable, alike=alike, choose=choose
+            )
             result = await push(self.last_plan, **options)
         self.sent = self.google.operations[before:]
         assert expect in (None, result.status), (result.failure, result.issues)

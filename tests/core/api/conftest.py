@@ -9,6 +9,7 @@ from tests.support.mugs import Shop
 @pytest.fixture(autouse=True)
 def no_waits(monkeypatch):
     monkeypatch.setattr(client, "WAITS", (0, 0, 0))
+    monkeypatch.setattr("mads_core.run.live.LONGEST_CALL", 0)
 
 
 @pytest.fixture

@@ -56,7 +56,10 @@ class World:
         account, chance = self.account, self.chance
         group = chance.choice(account.all("adGroup"))
         name, (ad,) = group["resourceName"], account.all("adGroupAd", group)
-        match chance.randrange(4):
+        match chance.randrange(5):
+            case 4:
+                account.update(account.get(campaign := group["campaign"]), status="PAUSED")
+                self.promises[campaign] = lambda: account.get(campaign)["status"] == "PAUSED"
             case 0:
                 account.update(group, cpcBidMicros=(bid := f"{chance.randint(301, 499)}0000"))
                 self.promises["bid", name] = lambda: account.get(name)["cpcBidMicros"] == bid
@@ -87,7 +90,8 @@ class World:
 
     async def push_and_lose_the_reply(self):
         fault = self.chance.choice(["lose reply", "lose request"])
-        self.live.google.fault = lambda method, body: fault if method == "mutate" else None
+        faults = iter([*[None] * self.chance.randrange(3), fault])
+        self.live.google.fault = lambda method, body: next(faults) if method == "mutate" else None
         await self.live.push(expect=None)
         self.live.google.fault = lambda method, body: None
 

@@ -75,11 +75,12 @@ async def test_an_update_edits_ads_in_place_and_pauses_what_is_gone(running, liv
     assert ("ad", "update") in verbs(live)
     assert "$55" in str(live.inside("adGroupAd", "Ember Cup"))
     assert f'the ad group "{CATALOG} > {HARBOR}"' in [each.in_words for each in live.last_plan.impact.pauses]
-    await live.assert_in_step()
+    assert "$55" not in str(live.inside("adGroupAd", HARBOR))
     running.items["harbor-mug"]["availability"] = "in stock"
     await running.update()
     await live.push()
-    assert live.group(HARBOR)["status"] == "ENABLED"
+    assert (live.group(HARBOR)["status"], "$55" in str(live.inside("adGroupAd", HARBOR))) == ("ENABLED", True)
+    await live.assert_in_step()
 
 
 async def test_pushing_an_earlier_run_undoes_a_push_and_the_later_one_redoes_it(running, live):
@@ -323,7 +324,10 @@ async def test_an_account_that_was_imported_through_editor_is_recognized(shop, l
     import_editor(live.account, rows_in(shop.last.run_dir / ACCOUNT_FILE))
     live.account.update(live.account.named("campaign", CATALOG), name="Mugs", status="ENABLED")
     live.account.remove(live.group("Willow Cup"))
-    await live.push()
+    for attempt in (live.push, live.pull):
+        with pytest.raises(InputError, match="--alike adopt"):
+            await attempt()
+    await live.push(alike="adopt")
     assert (sent_besides_prices(live), len(live.last_plan.kept)) == ([], 2)
     assert "Recognized" in live.last_plan.notes[0]
     await live.assert_in_step()

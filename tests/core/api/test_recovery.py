@@ -9,7 +9,8 @@ import pytest
 from mads_core.errors import GoogleAdsError
 from mads_core.google.api import requests
 from mads_core.input import load_input
-from mads_core.run import RunConfig, generate, update
+from mads_core.run import RunConfig, generate, pushing, update
+from mads_core.workspace.ledger import Ledger
 from tests.benchmarks.shop import write_shop
 from tests.support.editor import edit_file, row_of
 from tests.support.google_ads import FakeGoogleAds
@@ -51,6 +52,19 @@ async def interrupted(live, number, fault):
     return getattr(result, "status", "") != "success"
 
 
+def but_for_brakes(held):
+    """Pauses and new negatives land ahead of the rest."""
+    if isinstance(held, list):
+        return sorted((but_for_brakes(each) for each in held if not is_negative(each)), key=str)
+    if isinstance(held, dict):
+        return {key: but_for_brakes(each) for key, each in held.items() if key != "status"}
+    return held
+
+
+def is_negative(row):
+    return isinstance(row, dict) and "keyword" in row and row.get("negative")
+
+
 async def each_interruption(tmp_path, fault, first=None):
     """Push `out` to a new account with the fault at each request in turn. `first` is pushed whole before."""
 
@@ -66,10 +80,7 @@ async def each_interruption(tmp_path, fault, first=None):
             kept = live.last_plan.kept
             await live.push()
             assert live.sent == []
-            # Whoever starts a campaign, it counts as a person.
-            assert [
-                each for each in kept if each.part != "campaigns" or each.visible_fields != ["status"]
-            ] == []
+            assert kept == ()
             return was_met, before, midway, contents(live.account)
 
     *_, whole = await attempt(-1)
@@ -77,7 +88,8 @@ async def each_interruption(tmp_path, fault, first=None):
         was_met, before, midway, end = await attempt(number)
         assert end == whole
         for name, campaign in midway.items():
-            assert campaign["status"] == "PAUSED" or campaign in (before.get(name), whole[name]), name
+            stages = map(but_for_brakes, filter(None, (before.get(name), whole[name])))
+            assert campaign["status"] == "PAUSED" or but_for_brakes(campaign) in stages, name
         if not was_met:
             break
     return number
@@ -118,6 +130,65 @@ async def test_what_a_person_does_after_a_crash_stays(shop, live):
         "REMOVED",
     )
     await live.assert_in_step()
+
+
+async def test_a_person_may_undo_what_landed_before_a_lost_reply(shop, live):
+    await live.push()
+    assert await interrupted(live, 2, "lose reply")
+    first = live.account.get(live.google.operations[-3]["campaignOperation"]["update"]["resourceName"])
+    live.account.update(first, status="PAUSED")
+    await live.push(enable=True)
+    assert (live.sent, live.last_plan.kept) == ([], ())
+    budgets = {each["resourceName"]: each["amountMicros"] for each in live.account.all("campaignBudget")}
+    shop.settings["daily"] = 600
+    await shop.update()
+    assert await interrupted(live, 1, "lose reply")
+    raised = live.google.operations[-2]["campaignBudgetOperation"]["update"]["resourceName"]
+    live.account.update(live.account.get(raised), amountMicros=budgets[raised])
+    await live.push()
+    assert (live.account.get(raised)["amountMicros"], len(live.last_plan.kept)) == (budgets[raised], 1)
+
+
+@pytest.mark.parametrize("stop", ["before the ledger", "within the ledger", "before the run"])
+async def test_a_push_is_stopped_after_its_last_reply(shop, live, monkeypatch, stop):
+    save = Ledger.save
+
+    def saving(ledger, state):
+        if not live.google.operations:
+            return save(ledger, state)
+        notes = (ledger.path / "sent.ndjson").read_bytes()
+        if stop == "within the ledger":
+            save(ledger, state)
+            (ledger.path / "sent.ndjson").write_bytes(notes)
+        raise InterruptedError
+
+    def failing(*_):
+        raise InterruptedError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            *(pushing, "_next_run", failing) if stop == "before the run" else (Ledger, "save", saving)
+        )
+        with pytest.raises(InterruptedError):
+            await live.push(enable=True)
+    live.account.update(live.account.all("campaign")[0], status="PAUSED")
+    await live.push(enable=True)
+    assert live.sent == []
+    await live.assert_in_step()
+
+
+async def test_a_request_that_may_yet_land_is_waited_for(running, live, monkeypatch):
+    def add_an_ad(rows):
+        rows.append(row_of(rows, "Ad type", "Harbor Mug") | {"Headline 4": "A Second Ad Here"})
+
+    edit_file(running.runs[-1], add_an_ad)
+    assert await interrupted(live, 0, "land late")
+    waits, sleep = [], asyncio.sleep
+    monkeypatch.setattr("mads_core.run.live.LONGEST_CALL", 300)
+    monkeypatch.setattr(asyncio, "sleep", lambda seconds: waits.append(seconds) or sleep(0))
+    await live.push()
+    assert (len(live.inside("adGroupAd", "Harbor Mug")), live.last_plan.kept) == (2, ())
+    assert (live.sent, max(waits) > 100) == ([], True)
 
 
 async def test_a_newer_run_finishes_an_older_ones_push(shop, live):
@@ -200,13 +271,13 @@ async def test_money_that_a_refused_campaign_would_free_is_not_spent(running, li
     def move(rows):
         row_of(rows, Campaign="Kiln Yard - Catalog")["Budget"] = "1"
         row_of(rows, Campaign="Kiln Yard - Brand")["Budget"] = "30"
-        row_of(rows, "Ad type", "Harbor Mug")["Headline 1"] = "Forbidden Mugs"
 
-    live.account.policy = {"Forbidden": "TRADEMARKS"}
+    faults = [RefusalError("campaignBudgetError.BUDGET_BELOW_PER_DAY_MINIMUM").at(0)]
+    live.google.fault = lambda method, body: faults.pop() if method == "mutate" and faults else None
     before = contents(live.account)
     edit_file(running.runs[-1], move)
-    await live.push(expect="invalid")
-    assert contents(live.account) == before
+    result = await live.push(expect="invalid")
+    assert (contents(live.account), result.held) == (before, ("Kiln Yard - Catalog", "Kiln Yard - Brand"))
 
 
 async def test_trees_that_are_reshaped_are_finished_whatever_reply_is_lost(tmp_path):

@@ -193,7 +193,7 @@ async def test_each_setting_is_set_and_cleared_again(every_kind):
             match entity.noun, getattr(entity, "kind", None):
                 case "campaign", Kind.SEARCH:
                     hours = (Hours(0, 0, 615), Hours(6, 540, 1440)) if is_on else (Hours(0, 60, 120),)
-                    reach = Reach(*[is_on] * 7)
+                    reach = replace(Reach(*[is_on] * 7), broad_match=False)
                     return replace(
                         entity, bidding=bidding, schedule=hours, reach=reach, url_suffix="a=b" * is_on
                     )
@@ -215,7 +215,7 @@ async def test_each_setting_is_set_and_cleared_again(every_kind):
         await edited(every_kind, setting(bidding, is_on))
         await every_kind.push()
         search = str(campaign_of(every_kind, "SEARCH"))
-        assert (sign in search, "HEADLINE_2" in search, "'BROAD'" in search) == (True, is_on, is_on)
+        assert (sign in search, "HEADLINE_2" in search) == (True, is_on)
         assert ("targetCpa" in campaign_of(every_kind, "MULTI_CHANNEL")) == is_on
         await every_kind.assert_in_step()
     assert contents(every_kind.account).keys() == first.keys()

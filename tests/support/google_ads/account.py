@@ -71,7 +71,7 @@ class Account:
         self.number, self.name, self.currency, self.clients = number, name, currency, list(clients)
         self.rows = defaultdict(dict)
         self.policy, self.results = {}, defaultdict(list)
-        self.version = 0
+        self.version, self.is_test = 0, False
         self._inside = defaultdict(dict)
         self._by_content, self._criterion_ids = {}, {}
         self._ids = count(7_000_001)

@@ -26,7 +26,7 @@ def rows_of(account, query):
         path = along(ROW, camel(name))
         require(path, "queryError.UNRECOGNIZED_FIELD", name)
         is_leaf = len(path) > 1 and (path[-1].is_list or not path[-1].message)
-        is_allowed = name in selectable().get(resource, {name})
+        is_allowed = name in selectable().get(resource, {name}) or name == "segments.date"
         require(is_leaf and is_allowed, "queryError.PROHIBITED_FIELD_IN_SELECT_CLAUSE", name)
         is_selected = name in fields or name == "segments.date"
         require(is_selected, "queryError.EXPECTED_REFERENCED_FIELD_IN_SELECT_CLAUSE", name)
@@ -44,7 +44,7 @@ def _source(account, kind):
         case "customer":
             return [{kind: _customer(account)}]
         case "customerClient":
-            return [{kind: _customer(each) | {"status": "ENABLED"}} for each in (account, *account.clients)]
+            return [{kind: _customer(each)} for each in (account, *account.clients)]
         case "languageConstant":
             return [{kind: each} for each in LANGUAGES]
         case "geoTargetConstant":
@@ -62,6 +62,8 @@ def _customer(account):
         "descriptiveName": account.name,
         "currencyCode": account.currency,
         "manager": bool(account.clients),
+        "status": "CLOSED" if account.is_test else "ENABLED",
+        "testAccount": account.is_test,
         "timeZone": "America/Chicago",
     }
 

@@ -186,11 +186,14 @@ def check(account, kind, row, change):
     if kind in _NAME_CLASHES and "name" in row:
         others = (each for each in account.all(kind, parent) if each["resourceName"] != row["resourceName"])
         require(row["name"] not in (each.get("name") for each in others), _NAME_CLASHES[kind], field="name")
-    if kind in ("adGroupAd", "adGroupCriterion", "assetGroupSignal") and not row.get("negative"):
+    require("keywordMatchType" not in change.get("create", change.get("update")), "fieldError.INVALID_VALUE")
+    is_reviewed = kind in ("adGroupAd", "adGroupCriterion", "assetGroupSignal") or "calloutAsset" in row
+    if is_reviewed and not row.get("negative"):
         _check_policy(account, kind, row, change)
 
 
 def check_update(account, kind, row, change):
+    require(row.get("status") != "REMOVED", "requestError.INVALID_ENUM_VALUE", field="status")
     require(
         not (kind == "adGroupCriterion" and row.get("negative")), "adGroupCriterionError.CANT_UPDATE_NEGATIVE"
     )
@@ -203,7 +206,7 @@ def _check_policy(account, kind, row, change):
     for word, topic in account.policy.items():
         if word not in json.dumps(row, ensure_ascii=False):
             continue
-        if kind == "adGroupAd":
+        if kind in ("adGroupAd", "asset"):
             exempt = change.get("policyValidationParameter", {}).get("ignorablePolicyTopics", [])
             details = {
                 "policyFindingDetails": {"policyTopicEntries": [{"topic": topic, "type": "PROHIBITED"}]}

@@ -1,7 +1,7 @@
 """What Google's own package says of requests, fields and errors. Everything here is in REST's spelling."""
 
-import json
 import re
+import tomllib
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -14,8 +14,7 @@ VERSION = "v26"
 ROW = service.GoogleAdsRow
 # Google's own samples set these, though they are marked as output only.
 _SET_ALL_THE_SAME = {"imageAsset"}
-# Only the live service knows what a query may select. This is another project's record of it.
-_SELECTABLE = Path(__file__).parents[4] / "shared" / "reference" / "gaql-fields.json"
+_SELECTABLE = Path(__file__).with_name("selectable.toml")
 
 
 class RefusalError(Exception):
@@ -118,6 +117,5 @@ def check_mask(message, path):
 
 @cache
 def selectable():
-    """By resource; empty where the record is not beside the checkout, and then the protos alone decide."""
-    resources = json.loads(_SELECTABLE.read_bytes())["resources"] if _SELECTABLE.exists() else {}
-    return {name: frozenset(fields) for name, fields in resources.items()}
+    resources = tomllib.loads(_SELECTABLE.read_text("utf-8"))
+    return {name: frozenset(fields.split()) for name, fields in resources.items()}

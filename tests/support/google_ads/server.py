@@ -37,7 +37,8 @@ _MESSAGES = {
 class FakeGoogleAds:
     """`quota` is the operations of a day. `volumes` are by keyword; None is a level without the planner.
 
-    `fault(method, body)` may return `"lose request"`, `"lose reply"`, a status, or a `RefusalError`.
+    `fault(method, body)` may return `"lose request"`, `"lose reply"`, a status, or a `RefusalError`. With
+    `"land late"` the reply is lost, and the request lands only once another has read the account's ads.
     `after_request()` runs before the reply is sent. Without `checks_replies` a large account reads faster.
     """
 
@@ -48,7 +49,7 @@ class FakeGoogleAds:
         self.quota, self.used, self.page_size, self.checks_replies = quota, 0, page_size, checks_replies
         self.volumes, self.requests, self.token_requests = None, [], []
         self.fault, self.after_request = lambda method, body: None, lambda: None
-        self._lock, self._answers, self._challenge = threading.Lock(), {}, ""
+        self._lock, self._answers, self._challenge, self._late = threading.Lock(), {}, "", []
 
     def __enter__(self):
         self._server = Server((LOOPBACK, 0), _Handler)
@@ -92,7 +93,9 @@ class FakeGoogleAds:
         number, method, body = call[1], call[2], json.loads(content or "{}")
         with self._lock:
             fault = self.fault(method, body)
-            if fault == "lose request":
+            if fault == "land late":
+                self._late.append(body["mutateOperations"])
+            if fault in ("lose request", "land late"):
                 return None
             self.requests.append((method, body))
             if isinstance(fault, int):
@@ -103,6 +106,8 @@ class FakeGoogleAds:
                 reply = 200, self._call(number, method, body, headers.get("login-customer-id"))
             except RefusalError as refusal:
                 reply = refusal.status, refusal.body()
+            while self._late and "FROM ad_group_ad " in body.get("query", ""):
+                self.account.mutate(self._late.pop())
             self.after_request()
         return None if fault == "lose reply" else reply
 

@@ -31,7 +31,7 @@ async def log_in(client: str | None, *, again: bool, opens_browser: bool) -> Sum
         if "GOOGLE_ADS_REFRESH_TOKEN" in os.environ:
             notes.append("GOOGLE_ADS_REFRESH_TOKEN is set, and is used in its place until you unset it.")
     async with GoogleAdsClient() as api:
-        customers = await list_customers(api)
+        customers = await list_customers(api, notes.append)
     headline = f"Signed in, with access to {counted(len(customers), 'account')}."
     return Summary(0, headline, [(dashed(each.number), _described(each)) for each in customers], notes)
 

@@ -15,12 +15,18 @@ if TYPE_CHECKING:
     "The Google Ads account.  [default: google_ads.customer_id, or where this folder was pushed]"
 )
 @click.option("--dry-run", is_flag=True, help="Have Google validate the plan, and change nothing.")
+@click.option("--validate-all", is_flag=True, help="A dry run of every operation, however large the plan.")
 @click.option("--yes", is_flag=True, help="Send the plan without asking.")
 @click.option(
     "--enable", is_flag=True, help="Also start the new campaigns, each once it is whole. They then spend."
 )
 @click.option(
     "--exempt", metavar="POLICIES", help="Ask Google to review what it refuses under these, by commas."
+)
+@click.option(
+    "--alike",
+    type=click.Choice(["adopt", "leave"]),
+    help="What to do with campaigns that are like the run's, where mads cannot tell whose they are.",
 )
 @skip_url_check
 @output_options

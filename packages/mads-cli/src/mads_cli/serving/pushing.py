@@ -68,9 +68,8 @@ class PushPage:
         if not (shown and shown.id == plan_id and shown.can_be_sent):
             raise InputError("That plan is no longer the current one, so nothing was sent. Make it again.")
         async with self._planned(shown.plan.customer.number, shown.enables, events) as plan:
-            fresh = Shown(plan, shown.enables)
-            if (plan.changes, fresh.totals) != (shown.plan.changes, shown.totals):
-                self.shown = fresh
+            if not plan.does_the_same_as(shown.plan):
+                self.shown = Shown(plan, shown.enables)
                 raise InputError("The account has changed since, so nothing was sent. Read the new plan.")
             result = await push(plan, events)
         if result.exit_code:

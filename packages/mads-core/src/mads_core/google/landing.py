@@ -1,6 +1,6 @@
 """Telling which of the changes that were meant for Google Ads have landed, where no reply said so."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,19 +10,12 @@ from mads_core.google.entity import PROVENANCE, Entity
 from mads_core.google.walk import Address, Holder, Index, Node
 
 
-def landed(
-    base: Account, changes: Iterable[Change], live: Account | None, created: Container[Address] = ()
-) -> list[Change]:
-    """As much of the changes as applies to `base` and as `live` shows, or is known to have been `created`.
-
-    Without `live`, they are all supposed to have landed.
-    """
-    return list(_landed(one_by_one(changes), Index(base), Index(live) if live else None, created))
+def landed(base: Account, changes: Iterable[Change], live: Account | None) -> list[Change]:
+    """As much of the changes as applies to `base` and as `live` shows. Without it, all are supposed to."""
+    return list(_landed(one_by_one(changes), Index(base), Index(live) if live else None))
 
 
-def _landed(
-    changes: Iterable[Change], stood: Index, found: Index | None, created: Container[Address]
-) -> Iterator[Change]:
+def _landed(changes: Iterable[Change], stood: Index, found: Index | None) -> Iterator[Change]:
     new: set[tuple[str, ...]] = set()
     for change in changes:
         address = change.node.address
@@ -30,7 +23,7 @@ def _landed(
         now = found.get(address) if found else getattr(change, "after", change.entity)
         if isinstance(change, Create):
             has_holder = address[:-2] in new or stood.holder(address)
-            if (now or address in created) and has_holder and not was and address not in new:
+            if now and has_holder and not was and address not in new:
                 new |= {address, (*address[:-2], address[-1])} if change.entity.PARTS else {address}
                 yield change
         elif isinstance(change, Remove):

@@ -45,6 +45,8 @@ def merged_lists(
         if getattr(theirs, name, ()) in (getattr(base, name, ()), getattr(ours, name, ())):
             continue
         old, now, new = (_keyed(each, name) for each in (base, ours, theirs))
+        if is_by_hand and name == "pins":
+            old, new = _pins_as_reworded(old, now, new)
         changed = {key for key in old | new if old.get(key) != new.get(key) != now.get(key)}
         if is_by_hand:
             ours = _with_edits(ours, changed)
@@ -69,6 +71,20 @@ def merged_lists(
         merged: dict[str, Any] = {name: tuple(values[key] for key in order if key not in spare)}
         ours = replace(ours, **merged)
     return with_pins_in_order(ours)
+
+
+def _pins_as_reworded(
+    old: dict[TextKey, Pin], now: dict[TextKey, Pin], new: dict[TextKey, Pin]
+) -> tuple[dict[TextKey, Pin], dict[TextKey, Pin]]:
+    """What a person did to a pin holds for the text that has since taken that one's place."""
+    fresh = {key.text: key for key in now if key not in old and key not in new}
+    old, new = dict(old), dict(new)
+    for key in [each for each in old if each not in now and old[each] != new.get(each)]:
+        for text in get_close_matches(key.text, fresh, 1, _ALIKE):
+            old[fresh[text]] = pin = now[fresh[text]]
+            if key in new:
+                new[fresh[text]] = pin._replace(position=new[key].position)
+    return old, new
 
 
 def _with_edits(entity: Part, keys: Iterable[TextKey]) -> Part:

@@ -14,7 +14,8 @@ from mads_core.workspace.outcome import Outcome
 if TYPE_CHECKING:
     from mads_core.run.pulling import pull
     from mads_core.run.push_plan import PushPlan, plan_push
-    from mads_core.run.pushing import PushResult, push
+    from mads_core.run.pushing import push
+    from mads_core.run.sending import PushResult
 
 __all__ = [
     "Drivers",
@@ -41,7 +42,7 @@ __getattr__ = lazy_names(
         "pull": "pulling",
         "PushPlan": "push_plan",
         "plan_push": "push_plan",
-        "PushResult": "pushing",
+        "PushResult": "sending",
         "push": "pushing",
     },
 )

@@ -48,6 +48,11 @@ class EditedFile:
         stem = f"{TAKEN_FOLDER}/{self.run_id}"
         return {f"{stem}.csv": self.content, f"{stem}.json": codec(Account).dump_json(self.after)}
 
+    def is_in(self, run_dir: Path) -> bool:
+        """Whether that run took it in, just as it is now."""
+        copy = run_dir / TAKEN_FOLDER / f"{self.run_id}.csv"
+        return copy.is_file() and read_bytes(copy, LARGEST_TABLE) == self.content
+
 
 def edited_files_of(run: StoredRun) -> list[EditedFile]:
     """The files that were saved since a run last took them in, the oldest run's first."""

@@ -4,6 +4,8 @@ The base of the merge is what the ledger last knew Google Ads to hold. What diff
 change, unless mads sent it or exported it. The ledger keeps that change for the runs that have not seen it.
 """
 
+import asyncio
+import time
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +16,9 @@ from mads_core.google.account import Account, Campaign
 from mads_core.google.api.client import Customer
 from mads_core.google.api.comparison import Comparison
 from mads_core.google.api.gallery import Gallery, logo_file
+from mads_core.google.api.port import LONGEST_CALL
 from mads_core.google.api.reader import Snapshot, read_snapshot
+from mads_core.google.api.recognition import Alike, Recognition
 from mads_core.google.api.wanted import wanted_of
 from mads_core.google.changes import (
     Change,
@@ -33,7 +37,7 @@ from mads_core.support.files import new_run_path
 from mads_core.support.text import quoted
 from mads_core.support.urls import site_of
 from mads_core.workspace.copies import folder_copy
-from mads_core.workspace.ledger import Ledger, Observation, State
+from mads_core.workspace.ledger import Ledger, Observation, Sent, State
 
 _MOST_RUNS_KEPT = 500
 
@@ -63,6 +67,7 @@ async def read_into(
     *,
     whole: bool,
     keep_live: Collection[str] = (),
+    alike: Alike | None = None,
 ) -> Reading:
     """Merge what people have changed. Unless the `whole` account is wanted, others' campaigns stay out."""
     advertiser, state, ours = successor.workspace.input, ledger.read(), successor.account
@@ -76,33 +81,49 @@ async def read_into(
     pushed, history = _apart(state.account, ours), successor.history()
     is_all_known = all(each.status is Status.REMOVED or pushed.campaign(each.id) for each in ours.campaigns)
     needs_all = whole or state.pending or not is_all_known
-    emit(Step("read", str(customer)))
-    snapshot = await read_snapshot(
-        customer, None if needs_all else {each.resource for each in pushed.campaigns}
-    )
     files = folder_copy(successor.old.run_dir, PICTURES_FOLDER)
     files |= {logo_file(advertiser.logo): advertiser.logo} if advertiser.logo else {}
-    gallery = Gallery(files, snapshot.images, state.images)
     exported = {
         run.run_id: [each for each in diff(run.before, run.after) if _lies_in(each, pushed)]
         for run in history
         if run.run_id not in state.runs
     }
-    base, live, others, recognized = Comparison(
-        customer=customer.number,
-        snapshot=snapshot,
-        gallery=gallery,
-        ours=ours,
-        history=history,
-        pushed=pushed,
-        pending=diff(state.pending.before, state.pending.after) if state.pending else (),
-        created=ledger.created(),
-        exported=exported,
-    ).sides(whole=whole)
+    sent, started = state.pending, _starts(state)
+    pending = diff(sent.before, sent.after) if sent else []
+    may_yet_land = _time_left(sent)
+    for wait in (0.0, may_yet_land):
+        if wait:
+            emit(Step("wait", f"{wait:.0f} s, since Google may still be at work on the last push"))
+            await asyncio.sleep(min(wait, _time_left(sent)))
+        emit(Step("read", str(customer)))
+        snapshot = await read_snapshot(
+            customer, None if needs_all else {each.resource for each in pushed.campaigns}
+        )
+        gallery = Gallery(files, snapshot.images, state.images)
+        recognition = Recognition(
+            customer=customer.number,
+            snapshot=snapshot,
+            ours=ours,
+            history=history,
+            sent=sent.after if sent else Account(),
+            alike=alike,
+        )
+        base, live, others, recognized = Comparison(
+            recognition=recognition,
+            snapshot=snapshot,
+            gallery=gallery,
+            ours=ours,
+            history=history,
+            pushed=pushed,
+            pending=() if sent and sent.is_start else pending,
+            exported=exported,
+        ).sides(whole=whole)
+        if not may_yet_land or any(map(is_visible, landed(pushed, pending, live))):
+            break
     for run in (each for each in history if each.run_id in keep_live):
         base = apply(base, landed(base, diff(run.before, run.after), None))
     state = replace(
-        observed(state, base, live),
+        _observed(state, base, live),
         business=business,
         site=site,
         pending=None,
@@ -118,10 +139,31 @@ async def read_into(
     # The ledger keeps the reasons for each pause, so that whoever enables a thing in Google Ads lifts them.
     updates = (each for each in diff(live, wanted) if isinstance(each, Update))
     state = replace(state, account=apply(live, landed(live, updates, live)))
-    return Reading(state, wanted, snapshot, gallery, others, recognized, tuple(filter(is_visible, kept)))
+    kept = [each for each in kept if is_visible(each) and not _is_start_of(started, each)]
+    return Reading(state, wanted, snapshot, gallery, others, recognized, tuple(kept))
 
 
-def observed(state: State, base: Account, live: Account) -> State:
+def _time_left(sent: Sent | None) -> float:
+    """For a request without an answer to land. Until then, to send it again could double what it creates."""
+    if not (sent and sent.creates):
+        return 0
+    return max(0, LONGEST_CALL - abs(time.time() - sent.time))
+
+
+def _starts(state: State) -> set[str]:
+    """The campaigns that a push was told to start."""
+    accounts = [each.after for each in state.observations if each.is_start]
+    accounts += [state.pending.after] if state.pending and state.pending.is_start else []
+    return {each.id for account in accounts for each in account.campaigns}
+
+
+def _is_start_of(campaigns: Collection[str], change: Change) -> bool:
+    if not (isinstance(change, Update) and change.part == "campaigns" and change.entity.key in campaigns):
+        return False
+    return change.visible_fields == ["status"] and change.after.status is Status.ENABLED
+
+
+def _observed(state: State, base: Account, live: Account) -> State:
     """With what differs between the two as a person's change."""
     before, after = differing(base, live)
     if not any(map(is_visible, diff(before, after))):

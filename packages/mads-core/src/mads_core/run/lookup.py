@@ -63,13 +63,9 @@ class Lookup:
             fitting = meant(place, offered)
             choices = fitting or offered
             sure = [each for each in choices if each.place.id in in_use] or fitting
-            chosen = (
-                sure[0]
-                if len(sure) == 1
-                else self.choose(place.name, choices)
-                if self.choose and choices
-                else None
-            )
+            chosen = sure[0] if len(sure) == 1 else None
+            if not chosen and choices and self.choose:
+                chosen = self.choose(place.name, choices)
             if chosen:
                 verified[place.name] = chosen.place
                 emit(Step("places", f"{place.name} is {chosen}"))

@@ -146,9 +146,8 @@ async def _adopt(
         outcome = await Run(store, None, web, config, log).execute()
     if isinstance(source, Customer) and outcome.status == "success":
         business = advertiser.business
-        Ledger(out, source.number).save(
-            State(business=business.name, site=site_of(business.url), account=live)
-        )
+        with (ledger := Ledger(out, source.number)).writing():
+            ledger.save(State(business=business.name, site=site_of(business.url), account=live))
     return outcome
 
 

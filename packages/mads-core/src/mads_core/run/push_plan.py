@@ -1,9 +1,10 @@
 """What a push would do. Planning reads Google Ads, and changes nothing there or here."""
 
 import time
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from mads_core.errors import InputError
 from mads_core.events import EventLog, EventSink
@@ -12,7 +13,9 @@ from mads_core.google.api.client import Customer
 from mads_core.google.api.export import with_verdicts
 from mads_core.google.api.gallery import logo_file
 from mads_core.google.api.places import Candidate
-from mads_core.google.api.requests import cut, entries_of
+from mads_core.google.api.recognition import Alike
+from mads_core.google.api.refusal import Fault
+from mads_core.google.api.requests import Entry, cut, entries_of, objections
 from mads_core.google.api.resources import can_create
 from mads_core.google.api.steps import Names, Step, Translator, enabling, freeing_a_name, names_of
 from mads_core.google.changes import Change, Update, apply, diff, is_visible
@@ -38,6 +41,15 @@ from mads_core.workspace.ledger import Ledger, customers_in
 from mads_core.workspace.stored import read_run
 
 
+class Request(NamedTuple):
+    """One transaction, of the campaign with this id. A brake only lowers spending."""
+
+    campaign: str
+    steps: list[Step]
+    is_brake: bool = False
+    is_start: bool = False
+
+
 @dataclass(frozen=True)
 class Work:
     """What it takes to carry out a plan."""
@@ -46,8 +58,10 @@ class Work:
     ledger: Ledger
     reading: Reading
     names: Names
-    # By campaign, in the order of sending.
-    requests: dict[str, list[list[Step]]]
+    # In the order of sending.
+    requests: list[Request]
+    # By campaign: its steps before they were divided, and how much more it may spend in a day.
+    steps: dict[str, list[Step]]
     rises: dict[str, Cents]
     planned_at: float
     again: Callable[[EventLog], Awaitable["PushPlan"]]
@@ -58,7 +72,8 @@ class PushPlan:
     """`changes` go from the live account to the run's. `kept` are people's changes in Google Ads, which stay.
 
     `starts` are the new campaigns that would be enabled, and `waiting` those that stay paused. The budgets
-    are a day's, of every enabled campaign in the account. A plan whose `issues` hold an error cannot be sent.
+    are a day's: of every enabled campaign in the account, and what the `waiting` would add. A plan whose
+    `issues` hold an error cannot be sent. `work` is for `push` alone.
     """
 
     run_dir: Path
@@ -73,11 +88,17 @@ class PushPlan:
     rebrands: tuple[Campaign, ...] = field(default=(), repr=False)
     budget_before: Cents = 0
     budget_after: Cents = 0
+    budget_waiting: Cents = 0
     operations: int = 0
     issues: tuple[Issue, ...] = ()
     remedy: Remedy | None = None
     notes: tuple[str, ...] = ()
-    _work: Work | None = field(default=None, repr=False, compare=False)
+    work: Work | None = field(default=None, repr=False, compare=False)
+
+    def does_the_same_as(self, other: "PushPlan") -> bool:
+        """Whether a yes to the other holds for this one."""
+        shown = ("changes", "starts", "rebrands", "budget_before", "budget_after", "operations")
+        return all(getattr(self, name) == getattr(other, name) for name in shown)
 
 
 async def plan_push(
@@ -87,14 +108,16 @@ async def plan_push(
     events: EventSink | None = None,
     *,
     enable: bool = False,
+    alike: Alike | None = None,
     choose: Choose | None = None,
 ) -> PushPlan:
     """With `enable`, the campaigns that have never started are enabled once they are whole.
 
-    With `web`, the pages that edits by hand have brought are checked. `choose` settles a place in doubt.
+    With `web`, the pages that edits by hand have brought are checked. `choose` settles a place in doubt,
+    and `alike` the campaigns that may or may not be the run's.
     """
     with EventLog(events) as log:
-        return await _plan(Successor(finished_run(run), "pull"), customer, web, enable, choose, log)
+        return await _plan(run, customer, web, enable, alike, choose, log)
 
 
 def named_customer(run: str | Path) -> str:
@@ -119,14 +142,21 @@ def usual_customer(run: str | Path, named: str = "") -> str:
 
 
 async def _plan(
-    successor: Successor,
+    run: str | Path,
     customer: Customer,
     web: Web | None,
     enable: bool,
+    alike: Alike | None,
     choose: Choose | None,
     log: EventLog,
 ) -> PushPlan:
-    run_dir, advertiser = successor.old.run_dir, successor.workspace.input
+    old = finished_run(run)
+    run_dir, folder = old.run_dir, folder_of(old.run_dir)
+    ledger, run_id = Ledger(folder, customer.number), run_dir.resolve().name
+    later = [folder / each.run_id for each in later_runs(folder, run_id)]
+    later = [] if later and run_id in ledger.read().edited_runs else later
+    successor = Successor(old, "pull", later=later)
+    advertiser = successor.workspace.input
     plan = PushPlan(
         run_dir=run_dir,
         customer=customer,
@@ -137,9 +167,11 @@ async def _plan(
             return replace(plan, issues=refusal.issues, remedy=refusal.remedy)
         if web and (dead := await _dead_pages(successor, web, log)):
             return replace(plan, issues=dead)
-    ledger = Ledger(folder_of(run_dir), customer.number)
     verified = await _verify_places(successor, Lookup(customer.api, choose=choose), ledger, log)
-    reading = await read_into(successor, customer, ledger, log.emit, whole=False)
+    reading = await read_into(successor, customer, ledger, log.emit, whole=False, alike=alike)
+    if successor.is_edited and Path(run).resolve() == run_dir.resolve():
+        edited_runs = tuple({*reading.state.edited_runs, run_id})
+        reading = replace(reading, state=replace(reading.state, edited_runs=edited_runs))
     live, wanted = reading.state.account, reading.wanted
     _require_room(wanted, reading, customer)
     waiting = [
@@ -148,12 +180,17 @@ async def _plan(
     starts = waiting if enable else []
     is_new_logo = reading.state.logo != logo_file(advertiser.logo)
     names = names_of(live, reading.snapshot)
-    rises = _rises(live, wanted, starts)
-    requests = _requests(reading, names, logo_file(advertiser.logo), starts, rises)
-    steps = [step for each in requests.values() for request in each for step in request]
-    noticed = {
-        step.change.node.address for step in steps if step.operations and isinstance(step.change, Update)
+    before = enabled((*live.campaigns, *reading.others))
+    after = [*enabled((*wanted.campaigns, *reading.others)), *starts]
+    rises = {
+        each.id: _spending(reading, [each] if each in starts else enabled([each]))
+        - _spending(reading, enabled(filter(None, [live.campaign(each.id)])))
+        for each in wanted.campaigns
     }
+    steps, requests = _requests(reading, names, logo_file(advertiser.logo), starts, rises)
+    entries = list(_entries_in(requests, names))
+    noticed = {step.change.node.address for _, step in entries if isinstance(step.change, Update)}
+    refusals = dict.fromkeys(refusal_at(entries, each) for each in objections(entries))
     changes = [
         each for each in diff(live, wanted) if not isinstance(each, Update) or each.node.address in noticed
     ]
@@ -162,7 +199,7 @@ async def _plan(
         def as_before(name: str, choices: Sequence[Candidate]) -> Candidate | None:
             return next((each for each in choices if each.place == verified.get(name)), None)
 
-        return await _plan(Successor(finished_run(run_dir), "pull"), customer, None, enable, as_before, log)
+        return await _plan(run, customer, None, enable, alike, as_before, log)
 
     return replace(
         plan,
@@ -172,16 +209,23 @@ async def _plan(
         starts=tuple(starts),
         waiting=() if enable else tuple(waiting),
         rebrands=tuple(each for each in live.campaigns if is_new_logo and _takes_logo(each)),
-        budget_before=_spending(reading),
-        budget_after=_spending(reading) + sum(rises.values()),
-        operations=sum(_operations_in(requests, names)),
-        issues=tuple(disapproval_issues(with_verdicts(live, reading.snapshot))),
+        budget_before=_spending(reading, before),
+        budget_after=_spending(reading, after),
+        budget_waiting=_spending(reading, (*after, *waiting)) - _spending(reading, after),
+        operations=len(entries),
+        issues=(
+            # They hold up only their own campaigns.
+            *(replace(each, severity="warning") for each in refusals),
+            *disapproval_issues(with_verdicts(live, reading.snapshot)),
+        ),
         notes=(
             *successor.workspace.cautions,
             *successor.workspace.notes,
             *_notes(successor, reading, customer),
+            *_uncounted(reading, after),
+            *_worldwide(wanted),
         ),
-        _work=Work(successor, ledger, reading, names, requests, rises, time.monotonic(), again),
+        work=Work(successor, ledger, reading, names, requests, steps, rises, time.monotonic(), again),
     )
 
 
@@ -226,7 +270,7 @@ def _require_room(wanted: Account, reading: Reading, customer: Customer) -> None
         )
     if clashes := [quoted(each.name) for each in wanted.campaigns if normalize(each.name) in theirs]:
         raise InputError(
-            f"{customer} already has {few(clashes)}, with other ads than this run's. mads will not touch "
+            f"{customer} already has {few(clashes)}, which is not this run's. mads will not touch "
             "that: rename it in Google Ads, or rename this run's in its account.csv"
         )
 
@@ -241,52 +285,80 @@ def _runs(campaign: Campaign, live: Account) -> bool:
 
 def _requests(
     reading: Reading, names: Names, logo: str, starts: Sequence[Campaign], rises: Mapping[str, Cents]
-) -> dict[str, list[list[Step]]]:
-    """A campaign is enabled by its last request, so only when it is whole."""
+) -> tuple[dict[str, list[Step]], list[Request]]:
+    """Brakes go first, so that a push that is cut short never spends more than before or after.
+
+    A campaign is enabled by its last request, so only when it is whole.
+    """
     live, wanted = reading.state.account, reading.wanted
     paused = {each.id: each for each in live.campaigns if each.status is not Status.ENABLED}
     returning = [each for each in wanted.campaigns if each.status is Status.ENABLED and each.id in paused]
+    still_paused = (replace(each, status=Status.PAUSED, holds=paused[each.id].holds) for each in returning)
     built = apply(
-        wanted, (Update((), "campaigns", each, each.held(paused[each.id].reasons)) for each in returning)
+        wanted, (Update((), "campaigns", *pair) for pair in zip(returning, still_paused, strict=True))
     )
     translator = Translator(live, built, reading.snapshot, reading.gallery, names, reading.state.logo, logo)
     changes = diff(live, built)
-    requests = {campaign: list(cut(steps)) for campaign, steps in translator.steps(changes).items()}
-    for campaign in (built.campaign(each.id) or each for each in (*returning, *starts)):
-        requests.setdefault(campaign.id, []).append([enabling(campaign)])
-    # What spends less goes first, so that a push that is cut short never spends more than before or after.
+    steps, starting = translator.steps(changes), {each.id for each in starts}
+    enabled_last = {each.id: built.campaign(each.id) or each for each in (*returning, *starts)}
     freeing = freeing_a_name(each for each in changes if each.part == "campaigns")
-    order = sorted(requests, key=lambda key: (key not in freeing, not live.campaign(key), rises.get(key, 0)))
-    return {key: requests[key] for key in order}
-
-
-def _operations_in(requests: dict[str, list[list[Step]]], names: Names) -> Iterator[int]:
-    existing = set(names)
-    for request in (each for campaign in requests.values() for each in campaign):
-        entries = entries_of(request, existing)
-        existing.update(each.operation.resource.key for each in entries)
-        yield len(entries)
-
-
-def _rises(live: Account, wanted: Account, starts: Sequence[Campaign]) -> dict[str, Cents]:
-    """By campaign, how much more it may spend in a day."""
-    starting = {each.id for each in starts}
-    before = {each.id: each.daily_budget or 0 for each in enabled(live.campaigns)}
-    return {
-        each.id: (each.daily_budget or 0) * (each.status is Status.ENABLED or each.id in starting)
-        - before.get(each.id, 0)
-        for each in wanted.campaigns
-    }
-
-
-def _spending(reading: Reading) -> Cents:
-    """Of the whole account, with each shared budget once."""
-    running, shared = (
-        enabled((*reading.state.account.campaigns, *reading.others)),
-        reading.snapshot.shared_budgets,
+    order = sorted(
+        steps | enabled_last, key=lambda key: (key not in freeing, not live.campaign(key), rises.get(key, 0))
     )
-    budgets = dict(shared.get(each.resource, (each.resource, each.daily_budget or 0)) for each in running)
+    first, then = [], []
+    for key in order:
+        brakes, rest = translator.brakes_apart(key, steps.get(key, ()))
+        # Google may refuse a negative, but hardly a pause.
+        negatives = [each for each in brakes if each.change.part == "negatives"]
+        for some in ([each for each in brakes if each.change.part != "negatives"], negatives):
+            first += [Request(key, each, is_brake=True) for each in cut(some)]
+        then += [Request(key, each) for each in cut(rest)]
+        if key in enabled_last:
+            then.append(Request(key, [enabling(enabled_last[key])], is_start=key in starting))
+    return steps, first + then
+
+
+def _entries_in(requests: Iterable[Request], names: Names) -> Iterator[Entry]:
+    existing = set(names)
+    for request in requests:
+        entries = entries_of(request.steps, existing)
+        existing.update(each.operation.resource.key for each in entries)
+        yield from entries
+
+
+def refusal_at(entries: Sequence[Entry], fault: Fault) -> Issue:
+    """A fault that names no operation is the campaign's."""
+    (_, resource), step = entries[fault.operation or 0]
+    node = step.change.node._replace(entity=getattr(step.change, "after", step.change.entity))
+    campaign, group, *_ = (*(owner.label for owner in node.owners), "", "")
+    if fault.operation is None:
+        return Issue(fault.code, "error", "campaigns", f"Google refuses a request: {fault.message}", campaign)
+    # Which of an asset group's many texts it is.
+    text = resource.key.role[-1] if resource.key.role and resource.type.startswith("asset_group_") else ""
+    at = f", at {quoted(text)}" if text and isinstance(text, str) else ""
+    message = f"Google refuses the {node.noun} {quoted(node.entity.label)}{at}: {fault.message}"
+    return Issue(fault.code, "error", node.part, message, campaign, group, address=node.address)
+
+
+def _spending(reading: Reading, campaigns: Iterable[Campaign]) -> Cents:
+    """What they may spend in a day, with each shared budget once."""
+    budgets: dict[object, Cents] = {}
+    for index, each in enumerate(campaigns):
+        is_ours = each.origin is not Origin.LIVE or not each.resource
+        resource = ((is_ours and reading.state.account.campaign(each.id)) or each).resource
+        shared = None if each.daily_budget else reading.snapshot.shared_budgets.get(resource)
+        budgets |= [shared or (index, each.daily_budget or 0)]
     return sum(budgets.values())
+
+
+def _uncounted(reading: Reading, campaigns: Iterable[Campaign]) -> Iterator[str]:
+    if names := [each.name for each in campaigns if not _spending(reading, [each])]:
+        yield f"With a total budget and no daily one, so they spend on top of the figures: {few(names)}."
+
+
+def _worldwide(wanted: Account) -> Iterator[str]:
+    if names := [each.name for each in wanted.campaigns if each.may_spend and not each.locations]:
+        yield f"With no location, so shown all over the world: {few(names)}."
 
 
 def _notes(successor: Successor, reading: Reading, customer: Customer) -> Iterator[str]:
@@ -298,10 +370,15 @@ def _notes(successor: Successor, reading: Reading, customer: Customer) -> Iterat
         yield f"Not made by mads, so left alone: {few([each.name for each in reading.others])}."
     if (known := customers_in(folder)) and customer.number not in known:
         yield f"Until now {folder} was pushed to another account: {few(list(map(dashed, known)))}."
+    if elsewhere := [dashed(each) for each in successor.workspace.observed if each != customer.number]:
+        yield f"This run holds what people did in another account, and brings it here: {few(elsewhere)}."
     if (named := successor.workspace.input.google_ads.customer_id) not in ("", customer.number):
         yield f"This is not the account that google_ads.customer_id names, {dashed(named)}."
     for later in later_runs(folder, run_dir.resolve().name)[-1:]:
         yield (
             f"This is an earlier run. {folder} still stands for {later.run_id}, which "
-            f"`{command_line('push', folder)}` would bring back."
+            f"`{command_line('push', folder)}` would bring back. No run undoes --enable: pause a campaign "
+            "in Google Ads, or in account.csv."
         )
+        if successor.is_edited:
+            yield f"It includes the edits to its account.csv. To undo those, edit that of {later.run_id}."

@@ -1,6 +1,6 @@
 """A new run made from an old one, which never changes. It takes in what people have edited since."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -49,7 +49,10 @@ def finished_run(path: str | Path) -> StoredRun:
 class Successor:
     """It starts as the old run with nothing to do. The caller goes on to change its `workspace`."""
 
-    def __init__(self, old: StoredRun, cause: Cause, instruction: str = "") -> None:
+    def __init__(
+        self, old: StoredRun, cause: Cause, instruction: str = "", *, later: Sequence[Path] = ()
+    ) -> None:
+        """An edit that one of the `later` runs has taken in belongs to that run, and is left out."""
         was = old.workspace
         if not was.written:
             raise InputError(f"{old.run_dir} is not finished", remedy=Resume(old.run_dir))
@@ -73,7 +76,7 @@ class Successor:
         # Before a person's edits, the drafts and the account. After them, the drafts and the file.
         self._edit: tuple[Drafts, Account] | None = None
         self._followed = self.workspace.all_drafts
-        self._edited_files = edited_files_of(old)
+        self._edited_files = [each for each in edited_files_of(old) if not any(map(each.is_in, later))]
         for file in self._edited_files:
             self._take_file(file)
         if others := edited_files(old.run_dir).keys() - {EDITOR_FILE}:

@@ -21,6 +21,7 @@ from mads_core.workspace.state import FORMAT_VERSION, Inheritance, Parent, Setti
 
 JOURNAL = "journal.ndjson"
 PARENT_FOLDER = "parent/"
+_START_ANEW = "start a new run"
 UNCONFIRMED = "unconfirmed.ndjson"
 
 
@@ -176,7 +177,7 @@ def _read_head(run_dir: Path) -> _Head:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
+def reading(path: Path, otherwise: str = _START_ANEW) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -184,10 +185,10 @@ def reading(path: Path) -> Iterator[None]:
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
         where = ".".join(map(str, first["loc"]))
-        raise _damaged(path, f"{where}: {first['msg']}" if where else first["msg"]) from error
+        raise _damaged(path, f"{where}: {first['msg']}" if where else first["msg"], otherwise) from error
     except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise _damaged(path, f"{type(error).__name__}: {error}") from error
+        raise _damaged(path, f"{type(error).__name__}: {error}", otherwise) from error
 
 
-def _damaged(path: Path, cause: str) -> InputError:
-    return InputError(f"{path} is damaged ({cause}). Restore it from a copy, or start a new run")
+def _damaged(path: Path, cause: str, otherwise: str = _START_ANEW) -> InputError:
+    return InputError(f"{path} is damaged ({cause}). Restore it from a copy, or {otherwise}")

@@ -8,7 +8,7 @@ import httpx2
 from pydantic_core import from_json
 
 from mads_core.errors import GoogleAdsError, InputError
-from mads_core.google.api.port import Json, Reply
+from mads_core.google.api.port import LONGEST_CALL, Json, Reply
 from mads_core.google.customer_id import customer_number
 from mads_providers.connection import http_client
 from mads_providers.google_ads.credentials import Tokens
@@ -17,7 +17,7 @@ from mads_providers.google_ads.settings import Settings, has_identity, safe_addr
 logger = logging.getLogger(__name__)
 
 ENDPOINT = "googleads.googleapis.com"
-_TIMEOUT = httpx2.Timeout(300, connect=15)
+_TIMEOUT = httpx2.Timeout(LONGEST_CALL, connect=15)
 _HEADERS = ("developer_token", "login_customer_id", "linked_customer_id")
 
 

@@ -1,6 +1,6 @@
 """The API does not give back all that it was given. What would be sent the same is the same."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mads_core.google.account import Account, AssetGroup, Campaign, Picture
@@ -25,6 +25,8 @@ class _Alignment:
     gallery: Gallery
     # The known version of the campaign at hand.
     known: Campaign | None = None
+    # By the identity of a campaign, which its context keeps alive.
+    _contexts: dict[int, Context] = field(default_factory=dict)
 
     def parts(self, live: Holder, known: Holder, parents: Any) -> Holder:
         parts: dict[str, Any] = {}
@@ -59,7 +61,9 @@ class _Alignment:
         return replace(self, known=known).parts(live, known, (live,))
 
     def _context(self, campaign: Campaign) -> Context:
-        return Context(campaign, campaign, self.snapshot, self.gallery)
+        return self._contexts.setdefault(
+            id(campaign), Context(campaign, campaign, self.snapshot, self.gallery)
+        )
 
     def _is_no_change(self, node: Node, name: str, value: Any) -> bool:
         if name in _AS_READ:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -16,8 +16,7 @@ logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 WAITS = (1.0, 4.0, 15.0)
-_LONGEST_WAIT = 120
-_OF_A_CUSTOMER = ("id", "descriptive_name", "currency_code", "time_zone", "manager")
+_OF_A_CUSTOMER = ("id", "descriptive_name", "currency_code", "time_zone", "manager", "test_account", "status")
 
 
 async def call(
@@ -32,10 +31,10 @@ async def call(
                 raise failure_of(reply)
             return reply.body
         except GoogleAdsError as failure:
-            is_refusal = isinstance(failure, RefusedError)
-            asked = max(each.wait for each in failure.faults) if isinstance(failure, RefusedError) else 0
-            may_retry = getattr(failure, "is_transient", False) if is_refusal else not changes
-            if not may_retry or (wait := next(waits, None)) is None or asked > _LONGEST_WAIT:
+            may_retry, asked = not changes, 0.0
+            if isinstance(failure, RefusedError):
+                may_retry, asked = failure.is_transient, max(each.wait for each in failure.faults)
+            if not may_retry or (wait := next(waits, None)) is None:
                 raise
             logger.info("%s; trying again", failure)
             await asyncio.sleep(asked or wait)
@@ -97,8 +96,9 @@ class Customer:
                 f"the account {self} is billed in {self.currency}, but budget.currency is {currency}"
             )
 
-    async def _described(self, resource: str, *conditions: str) -> list["Customer"]:
-        rows = await self.search(resource, (f"{resource}.{name}" for name in _OF_A_CUSTOMER), *conditions)
+    async def _described(self, resource: str) -> list["Customer"]:
+        """Google lists a test account as closed."""
+        rows = await self.search(resource, (f"{resource}.{name}" for name in _OF_A_CUSTOMER))
         return [
             replace(
                 self,
@@ -110,20 +110,24 @@ class Customer:
             )
             for row in rows
             for each in row.values()
+            if resource == "customer" or each.get("status") == "ENABLED" or each.get("testAccount")
         ]
 
 
-async def list_customers(api: GoogleAds) -> list[Customer]:
-    """Every open account that the credentials reach, by themselves or through a manager."""
+async def list_customers(api: GoogleAds, skipped: Callable[[str], None] = logger.info) -> list[Customer]:
+    """Every open account that the credentials reach, by themselves or through a manager.
+
+    `skipped` is told of each that refuses them.
+    """
     found: dict[str, Customer] = {}
     for name in (await call(api, "customers:listAccessibleCustomers", None)).get("resourceNames", ()):
         number = name.rpartition("/")[2]
         try:
-            start = Customer(api, number, manager=number)
-            reached = await start._described("customer_client", "customer_client.status = 'ENABLED'")
+            reached = await Customer(api, number, manager=number)._described("customer_client")
         except RefusedError as refusal:
-            if refusal.codes != {"CUSTOMER_NOT_ENABLED"}:
+            if refusal.is_temporary:
                 raise
+            skipped(f"Left out: {dashed(number)}. {refusal}.")
             continue
         found |= {each.number: each for each in reached if each.number == number or each.number not in found}
     return list(found.values())

@@ -8,13 +8,13 @@ from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign
 from mads_core.google.api.alignment import aligned
 from mads_core.google.api.gallery import Gallery
 from mads_core.google.api.reader import Snapshot
+from mads_core.google.api.recognition import Recognition
 from mads_core.google.changes import Change, Create, Remove, apply, is_visible, one_by_one
 from mads_core.google.editor.words import has_row
 from mads_core.google.entity import Entity, Origin, Status
 from mads_core.google.identity import identify, identify_all
-from mads_core.google.landing import landed, with_missing, with_resources
+from mads_core.google.landing import landed, with_missing
 from mads_core.google.unconfirmed import Unconfirmed, last_imported
-from mads_core.google.walk import Address, texts_of, walk
 from mads_core.support.text import normalize
 
 _Group = TypeVar("_Group", AdGroup, AssetGroup)
@@ -31,19 +31,18 @@ class Sides(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison:
-    """Since it was `pushed`, Google Ads may have had a `pending` push, and the files that runs `exported`.
+    """Since it was `pushed`, Google Ads may have had a `pending` request, and the files runs `exported`.
 
-    `created` is what that push is known to have made. `history` is that of `ours`.
+    `history` is that of `ours`.
     """
 
-    customer: str
+    recognition: Recognition
     snapshot: Snapshot
     gallery: Gallery
     ours: Account
     history: Sequence[Unconfirmed]
     pushed: Account
     pending: Sequence[Change]
-    created: Mapping[Address, str]
     exported: Mapping[str, Sequence[Change]]
 
     def sides(self, *, whole: bool) -> Sides:
@@ -51,7 +50,7 @@ class Comparison:
         known = self._known()
         found, others = self._identified(known, whole)
         live = aligned(found, known, self.snapshot, self.gallery)
-        base = apply(self.pushed, landed(self.pushed, self.pending, live, self.created))
+        base = apply(self.pushed, landed(self.pushed, self.pending, live))
         recognized = tuple(
             each for each in live.campaigns if self.ours.campaign(each.id) and not base.campaign(each.id)
         )
@@ -75,28 +74,17 @@ class Comparison:
                 if not isinstance(each, Remove)
             ]
             known = apply(known, landed(known, hoped, None)) if hoped else known
-        return with_missing(with_resources(known, self.created), self.ours, _unconfirmed)
+        return with_missing(known, self.ours, _unconfirmed)
 
     def _identified(self, known: Account, whole: bool) -> tuple[Account, tuple[Campaign, ...]]:
-        found = identify(self.snapshot.account, known)
-        own = [each for each in found.campaigns if self._is_ours(each, known.campaign(each.id))]
+        own = tuple(replace(each, id=key) for key, each in self.recognition.pairs(known).items())
+        found = identify(replace(self.snapshot.account, campaigns=own), known)
         names = {each.resource for each in own}
         others = identify_all(each for each in self.snapshot.account.campaigns if each.resource not in names)
         if whole:
-            return replace(found, campaigns=(*own, *others)), ()
+            return replace(found, campaigns=(*found.campaigns, *others)), ()
         assets = {each.id for each in known.assets}
-        return Account(tuple(own), tuple(each for each in found.assets if each.id in assets)), others
-
-    def _is_ours(self, found: Campaign, known: Campaign | None) -> bool:
-        """Someone else's campaign may have the same name or keywords, but it does not have mads's ads."""
-        if known is None or found.resource in self.snapshot.unread:
-            return False
-        if known.resource.startswith(f"customers/{self.customer}/"):
-            return known.resource == found.resource
-        if (theirs := _ad_texts(found)) and (ours := _ad_texts(known)):
-            return 2 * len(theirs & ours) >= min(len(theirs), len(ours))
-        has_other_groups = {each.id for each in found.groups} - {each.id for each in known.groups}
-        return not (theirs or has_other_groups) and normalize(found.name) == normalize(known.name)
+        return Account(found.campaigns, tuple(each for each in found.assets if each.id in assets)), others
 
     def _with_imported(self, base: Account, imported: Account, live: Account) -> Account:
         """With the campaigns that no push made. What Google never had is left out, so that it is sent."""
@@ -114,10 +102,6 @@ class Comparison:
 def _unconfirmed(entity: Entity) -> Entity:
     """Marked so that only the very same thing is taken for it, and never a person's that is merely alike."""
     return entity if isinstance(entity, Campaign) else replace(entity, status=Status.REMOVED)
-
-
-def _ad_texts(campaign: Campaign) -> set[str]:
-    return {text for node in walk(campaign) if node.part != "assets" for text in texts_of(node.entity)}
 
 
 def _removed_names(listed: Iterable[Entity]) -> set[str]:

@@ -53,7 +53,11 @@ from mads_core.google.entity import Status
 from mads_core.google.kinds import Kind, Ratio
 from mads_core.google.listings import Merchant
 
-STATUS = choice({status: status.name for status in Status}, Status.PAUSED)
+# Removal is for ever, so no status that mads writes ever asks for it.
+STATUS = Codec(
+    lambda status: "ENABLED" if status is Status.ENABLED else "PAUSED",
+    choice({status: status.name for status in Status}, Status.PAUSED).read,
+)
 _DEGREES = Codec(lambda degrees: round(degrees * 1e6), lambda millionths: (millionths or 0) / 1e6)
 _NUMBER = Codec(lambda number: number, lambda number: number or 0)
 
@@ -347,6 +351,16 @@ ASSETS: dict[type[Asset], tuple[str, Table[Any]]] = {
         ),
     ),
 }
+# What a person may set on an asset besides, and what its successor therefore inherits.
+ASSET_SETTINGS = (
+    *("final_mobile_urls", "final_url_suffix", "tracking_url_template", "url_custom_parameters"),
+    *(f"{kind}_asset.{edge}_date" for kind in ("sitelink", "callout") for edge in ("start", "end")),
+    *(f"{kind}_asset.ad_schedule_targets" for kind in ("sitelink", "callout", "call", "promotion")),
+    *("call_asset.call_conversion_action", "call_asset.call_conversion_reporting_state"),
+    *(f"promotion_asset.{name}" for name in ("occasion", "redemption_start_date", "redemption_end_date")),
+    *(f"promotion_asset.terms_and_conditions_{name}" for name in ("text", "uri")),
+    "price_asset.price_qualifier",
+)
 
 PLACE = Table(
     Place,

@@ -4,6 +4,8 @@ from typing import Any, NamedTuple, Protocol
 
 Json = dict[str, Any]
 
+# In seconds. No reply is awaited for longer, and Google is taken to have given up by then.
+LONGEST_CALL = 300.0
 VERSION = "v26"
 
 

@@ -57,6 +57,7 @@ CAMPAIGN_FIELDS = (
 )
 _ASSET_FIELDS = (
     "asset.text_asset.text",
+    *(f"asset.{path}" for path in mapping.ASSET_SETTINGS),
     *(path for _, table in mapping.ASSETS.values() for path in table.selected("asset")),
 )
 _ASSET_REVIEW = ("asset.policy_summary.approval_status", "asset.policy_summary.policy_topic_entries")
@@ -68,7 +69,13 @@ _TARGETS = ("KEYWORD", "LOCATION", "LANGUAGE")
 _CAMPAIGNS = Query(
     "campaign",
     "",
-    ("campaign_budget", "asset_automation_settings", mapping.BRANDED, mapping.TARGETS_BY_GROUP),
+    (
+        "campaign_budget",
+        "experiment_type",
+        "asset_automation_settings",
+        mapping.BRANDED,
+        mapping.TARGETS_BY_GROUP,
+    ),
     (*CAMPAIGN_FIELDS, *mapping.APP.selected("campaign"), *mapping.MERCHANT.selected("campaign")),
 )
 _IN_CAMPAIGNS = (
@@ -99,16 +106,25 @@ _IN_CAMPAIGNS = (
             *mapping.PLACE.selected("ad_group_criterion"),
             *IN_AD_GROUP.selected(),
         ),
-        (*_present("ad_group_criterion"), _of_types("ad_group_criterion.type", *_TARGETS, "LISTING_GROUP")),
+        (
+            *_present("ad_group", "ad_group_criterion"),
+            _of_types("ad_group_criterion.type", *_TARGETS, "LISTING_GROUP"),
+        ),
     ),
     Query(
         "ad_group_ad",
         "ad_group",
         ("ad.type", "policy_summary.approval_status", "policy_summary.policy_topic_entries"),
         (*mapping.SEARCH_AD.selected("ad_group_ad"), *_image_ad_fields()),
-        _present("ad_group_ad"),
+        _present("ad_group", "ad_group_ad"),
     ),
-    Query("ad_group_asset", "ad_group", _LINK, (*_ASSET_FIELDS, *_ASSET_REVIEW), _present("ad_group_asset")),
+    Query(
+        "ad_group_asset",
+        "ad_group",
+        _LINK,
+        (*_ASSET_FIELDS, *_ASSET_REVIEW),
+        _present("ad_group", "ad_group_asset"),
+    ),
     Query("asset_group", "campaign", (), tuple(mapping.ASSET_GROUP.selected("asset_group"))),
     Query(
         "asset_group_asset",

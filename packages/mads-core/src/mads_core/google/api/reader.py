@@ -21,7 +21,7 @@ from mads_core.google.api.client import Customer
 from mads_core.google.api.listings import IN_AD_GROUP, IN_ASSET_GROUP, Nodes
 from mads_core.google.api.port import Json
 from mads_core.google.api.queries import Rows, read_rows
-from mads_core.google.api.tables import MONEY, at, camel
+from mads_core.google.api.tables import MONEY, Values, at, camel
 from mads_core.google.assets import Asset
 from mads_core.google.bidding import Bidding, OtherBidding
 from mads_core.google.editor.words import ACCOUNT_LEVEL
@@ -57,6 +57,8 @@ class Snapshot:
     # The resources besides its own that an entity consists of.
     parts: defaultdict[str, dict[Role, str]] = field(default_factory=lambda: defaultdict(dict), repr=False)
     settings: dict[str, Json] = field(default_factory=dict, repr=False)
+    # By its link, what is set on an asset and mads does not model.
+    asset_settings: dict[str, Values] = field(default_factory=dict, repr=False)
     images: dict[str, Image] = field(default_factory=dict, repr=False)
     languages: dict[str, str] = field(default_factory=dict, repr=False)
     # By the name, in lower case.
@@ -234,6 +236,8 @@ class _Reader:
         for link, asset in self._links(resource, owner):
             if table := _ASSET_TABLES.get(link["fieldType"]):
                 assets.append(table.read(asset, status=mapping.STATUS.read(link["status"]), **_common(link)))
+                settings = {path: each for path in mapping.ASSET_SETTINGS if (each := at(asset, path))}
+                self._found.asset_settings[link["resourceName"]] = settings
                 self._review(link["resourceName"], asset.get("policySummary", {}))
         return tuple(assets)
 

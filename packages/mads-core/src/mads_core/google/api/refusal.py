@@ -16,6 +16,10 @@ _ADVICE = {
     "CUSTOMER_NOT_ENABLED": "that account is closed, or was never fully set up",
 }
 _LONGEST_MESSAGE = 400
+# In seconds. What Google asks a longer wait for is no passing trouble.
+_LONGEST_WAIT = 120
+# It only repeats the error of a parent.
+_ECHO = "TEMP_ID_RESOURCE_HAD_ERRORS"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +36,12 @@ class Fault:
     is_exemptible: bool = False
     exemption: Json | None = None
     wait: float = 0
+
+    @property
+    def is_transient(self) -> bool:
+        """Google has one code for a spent quota and for too many calls at once, and the wait tells which."""
+        is_hurried = self.code == "RESOURCE_EXHAUSTED" and self.wait > 0
+        return (self.code in _TRANSIENT or is_hurried) and self.wait <= _LONGEST_WAIT
 
     @classmethod
     def of(cls, error: Json) -> Self:
@@ -58,15 +68,20 @@ class Fault:
 class RefusedError(GoogleAdsError):
     """Google has said no, so the call took no effect."""
 
-    def __init__(self, *faults: Fault) -> None:
-        causes = (_ADVICE.get(each.code) or f"{each.message} ({each.code})" for each in faults)
+    def __init__(self, status: int, *faults: Fault) -> None:
+        causes = (
+            (not each.is_transient and _ADVICE.get(each.code)) or f"{each.message} ({each.code})"
+            for each in faults
+        )
         super().__init__(f"Google Ads: {few([*dict.fromkeys(causes)])}")
         self.faults = faults
         self.codes = frozenset(each.code for each in faults)
-
-    @property
-    def is_transient(self) -> bool:
-        return self.codes <= _TRANSIENT
+        self.is_transient = all(each.is_transient for each in faults)
+        self.is_temporary = self.is_transient or self.codes <= _TRANSIENT or status == 429
+        self.is_out_of_quota = "RESOURCE_EXHAUSTED" in self.codes and not self.is_transient
+        # Whether the fault lies in what was sent, so that another request may pass.
+        is_located = all(each.operation is not None for each in faults)
+        self.is_of_the_request = (status in (400, 413) or is_located) and not self.is_temporary
 
 
 def failure_of(reply: Reply) -> GoogleAdsError:
@@ -75,7 +90,9 @@ def failure_of(reply: Reply) -> GoogleAdsError:
     error = error if isinstance(error, dict) else {}
     faults = [Fault.of(each) for detail in error.get("details", ()) for each in detail.get("errors", ())]
     missing = f"nothing answers there; API version {VERSION} may have ended, so upgrade mads"
-    message = shorten(error.get("message") or (missing if reply.status == 404 else "no reason given"), 400)
-    refusal = RefusedError(*(faults or [Fault(f"HTTP {reply.status}", message.rstrip("."))]))
+    message = error.get("message") or (missing if reply.status == 404 else "no reason given")
+    faults = [each for each in faults if each.code != _ECHO] or faults
+    unexplained = Fault(f"HTTP {reply.status}", shorten(message, _LONGEST_MESSAGE).rstrip("."))
+    refusal = RefusedError(reply.status, *(faults or [unexplained]))
     is_certain = 400 <= reply.status < 500 and reply.status not in (408, 499)
-    return refusal if is_certain or refusal.is_transient else GoogleAdsError(str(refusal))
+    return refusal if is_certain or refusal.is_temporary else GoogleAdsError(str(refusal))

@@ -41,6 +41,8 @@ _TYPES = (
     "asset_group_signal",
     "asset_group_listing_group_filter",
 )
+_TAKE_TOPICS = ("ad_group_ad", "ad")
+_TAKE_KEYS = ("ad_group_criterion", "asset_group_signal")
 _VERBS = ("remove", "update", "create")
 _DIVISIBLE = frozenset({"keywords", "negatives", "ads", "assets"})
 # Where a campaign that is too large is cut: between groups, and failing that between keywords or the like.
@@ -79,13 +81,14 @@ def _weight(steps: Iterable[Step]) -> int:
     return len(operations) + len(assets) + size // _BYTES_AS_ONE_OPERATION
 
 
-def cut(steps: Sequence[Step]) -> Iterator[list[Step]]:
+def cut(steps: Sequence[Step], at_most: int | None = None) -> Iterator[list[Step]]:
     """One campaign's steps, in as few requests as they fit."""
     request: list[Step] = []
+    most = MOST_OPERATIONS if at_most is None else min(at_most, MOST_OPERATIONS)
     used = trees = 0
     for piece, weight in _pieces(steps, _SEAMS):
         reshaped = sum(map(_reshapes_an_ad_group, piece))
-        if request and (used + weight > MOST_OPERATIONS or trees + reshaped > _MOST_TREES):
+        if request and (used + weight > most or trees + reshaped > _MOST_TREES):
             yield request
             request, used, trees = [], 0, 0
         request += piece
@@ -186,13 +189,37 @@ def spelled(entries: Sequence[Entry], names: Names, customer: str) -> list[Json]
     return [{f"{camel(resource.type)}Operation": spell(verb, resource)} for (verb, resource), _ in entries]
 
 
+def objections(entries: Sequence[Entry]) -> list[Fault]:
+    """What Google is known to refuse, in better words than its own."""
+    return [
+        Fault("NOT_IN_THE_API", why, index)
+        for index, (operation, _) in enumerate(entries)
+        if operation.verb != "remove" and (why := _objection(operation.resource))
+    ]
+
+
+def _objection(resource: Resource) -> str:
+    if resource.type == "ad_group_criterion" and "proximity.radius" in resource.fixed:
+        return "a Demand Gen campaign that was made without a radius takes none later; give it places instead"
+    if resource.values.get("keyword_match_type"):
+        return "broad match cannot be turned on for a whole campaign; turn it off, and use broad keywords"
+    return ""
+
+
+def is_exemptible(fault: Fault, entries: Sequence[Entry]) -> bool:
+    """Only some operations have a field in which to ask for a review."""
+    if not fault.is_exemptible or fault.operation is None:
+        return False
+    return entries[fault.operation].operation.resource.type in (
+        _TAKE_KEYS if fault.exemption else _TAKE_TOPICS
+    )
+
+
 def exempted(
-    operations: Sequence[Json], faults: Sequence[Fault], topics: Collection[str]
+    operations: Sequence[Json], entries: Sequence[Entry], faults: Sequence[Fault], topics: Collection[str]
 ) -> list[Json] | None:
     """The same operations, asking for a review of each finding; None unless all are under these topics."""
-    if not all(
-        each.is_exemptible and each.operation is not None and {*each.topics} <= {*topics} for each in faults
-    ):
+    if not (topics and all(is_exemptible(each, entries) and {*each.topics} <= {*topics} for each in faults)):
         return None
     again = [{name: dict(body) for name, body in each.items()} for each in operations]
     for fault in faults:

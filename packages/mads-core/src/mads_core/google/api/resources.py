@@ -1,7 +1,7 @@
 """An entity as the resources that it consists of in Google Ads. What mads does not model gets no value."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -274,6 +274,11 @@ def _asset_link(node: Node) -> Resource:
     return Resource(
         f"{holder}_asset", Key(node.address), {"status": mapping.STATUS.write(asset.status)}, fixed
     )
+
+
+def inheriting(link: Resource, settings: Values) -> Resource:
+    """The same link, to an asset that has these settings too."""
+    return replace(link, fixed=link.fixed | {"asset": _asset(settings | link.fixed["asset"].fixed)})
 
 
 def _text_link(holder: str, owner: Key, field_type: str, text: str) -> Resource:

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from mads_core.google.account import Account, Campaign
+from mads_core.google.api.brakes import brake_in
 from mads_core.google.api.gallery import Gallery
 from mads_core.google.api.mapping import STATUS
 from mads_core.google.api.reader import Snapshot
-from mads_core.google.api.resources import Context, Key, Resource, resources_of
+from mads_core.google.api.resources import Context, Key, Resource, inheriting, resources_of
 from mads_core.google.changes import Change, Create, Remove, Update, one_by_one
-from mads_core.google.walk import Address, Node, walk
+from mads_core.google.walk import Address, Index, Node, walk
 
 Names = dict[Key, str]
 
@@ -81,6 +82,21 @@ class Translator:
             steps[campaign] = [self._step(each, *contexts) for each in ordered]
         return steps
 
+    def brakes_apart(self, campaign: str, steps: Iterable[Step]) -> tuple[list[Step], list[Step]]:
+        """What of a campaign's steps only lowers spending, and the rest. A step may be in part each."""
+        (before, after), live = self._contexts(campaign), Index(self.live)
+        brakes, rest = [], []
+        for step in steps:
+            change = step.change
+            if (brake := brake_in(change, live)) is None:
+                rest.append(step)
+            elif isinstance(brake, Update):
+                brakes.append(self._step(brake, before, before))
+                rest.append(self._step(replace(change, entity=brake.after), before, after))
+            else:
+                brakes.append(step)
+        return brakes, rest
+
     def _image_holders(self) -> Iterator[Update]:
         """The logo and the business name are part of these, and no change names them."""
         for was in self.live.campaigns:
@@ -106,6 +122,12 @@ class Translator:
         if isinstance(change, Update):
             node = Node(node.parents, node.part, change.after)
         new = [] if isinstance(change, Remove) else resources_of(node, after)
+        if (
+            settings := change.part == "assets"
+            and old
+            and self.snapshot.asset_settings.get(change.entity.resource)
+        ):
+            old, new = ([inheriting(each, settings) for each in links] for links in (old, new))
         return Step(change, tuple(self._operations(old, new)))
 
     def _operations(self, old: list[Resource], new: list[Resource]) -> Iterator[Operation]:

@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 from mads_core.google import limits
 from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign
 from mads_core.google.changes import Remove, apply
-from mads_core.google.entity import REMOVALS, Hold, Status
+from mads_core.google.entity import PROVENANCE, REMOVALS, Hold, Status
 from mads_core.google.unconfirmed import with_deletions
-from mads_core.google.walk import Index, as_imported, walk
+from mads_core.google.walk import Holder, Index, as_imported, walk
 from mads_core.support.text import normalize
 
 Named = TypeVar("Named", Campaign, AdGroup, AssetGroup)
 
-# Google would review these at once, and refuse their pages. They are sent when they return.
+# Google would review these, or an edit to them, and refuse their pages. They are sent when they return.
 _NOT_YET = frozenset({Hold.DEAD_PAGE, Hold.NOT_ON_SALE})
 # These cannot be paused: they are there, or they are not.
 _UNPAUSABLE = frozenset({"negatives", "locations", "excluded_locations"})
@@ -32,6 +32,7 @@ def wanted_of(account: Account, live: Account) -> Account:
     ]
     groups = {(*each.node.address[:-2], each.entity.key) for each in left_out if each.entity.PARTS}
     wanted = apply(wanted, (each for each in left_out if each.node.address[:-2] not in groups))
+    wanted = _with_edits_put_off(wanted, live)
     campaigns = []
     for campaign in _with_names_freed(wanted.campaigns, found, "campaigns"):
         parts: dict[str, Any] = {
@@ -42,6 +43,26 @@ def wanted_of(account: Account, live: Account) -> Account:
         unstarted = was.reasons & {Hold.NOT_STARTED} if was else {Hold.NOT_STARTED}
         campaigns.append(replace(campaign, **parts).held(campaign.reasons | unstarted))
     return replace(wanted, campaigns=tuple(campaigns))
+
+
+def _with_edits_put_off(wanted: Holder, live: Holder) -> Holder:
+    """What waits for its item or its page keeps what Google has of it."""
+    parts: dict[str, Any] = {}
+    for part in wanted.PARTS:
+        if (own := getattr(wanted, part)) != (held := getattr(live, part)):
+            twins = {each.key: each for each in held}
+            parts[part] = tuple(_put_off(each, twins.get(each.key)) for each in own)
+    return replace(wanted, **parts) if parts else wanted
+
+
+def _put_off(entity: Any, live: Any) -> Any:
+    if live is None:
+        return entity
+    if _NOT_YET.isdisjoint(entity.holds):
+        return _with_edits_put_off(entity, live)
+    # Another may need its old name.
+    names = ("name", "status", *PROVENANCE)
+    return replace(live, **{name: getattr(entity, name) for name in names if hasattr(entity, name)})
 
 
 def _with_names_freed(siblings: Sequence[Named], found: Index, *place: str) -> tuple[Named, ...]:

@@ -1,0 +1,118 @@
+"""What a plan says of money, and what no refusal holds up."""
+
+import pytest
+
+from mads_core.errors import InputError
+from mads_core.run import plan_push, push, pushing, update
+from tests.support.editor import edit_file, row_of
+from tests.support.google_ads.schema import RefusalError
+from tests.support.google_ads.views import contents
+from tests.support.live import customer_of, drawing, generated, write_every_kind
+
+HARBOR, CATALOG = "Harbor Mug", "Kiln Yard - Catalog"
+
+
+def budget_of(live):
+    return live.account.get(live.account.named("campaign", CATALOG)["campaignBudget"])
+
+
+async def test_pauses_cuts_and_negatives_land_whatever_else_is_refused(running, live):
+    live.account.policy = {"Lantern": "TRADEMARKS", "/harbor-mug": "DESTINATION_NOT_WORKING"}
+    running.add("Lantern Mug")
+    running.items["harbor-mug"]["availability"] = "out of stock"
+    running.settings |= {"daily": 20, "negatives": ["raffle"], "offer": "Free shipping over $55."}
+    await running.update()
+    result = await live.push(expect="invalid")
+    assert (live.group(HARBOR)["status"], budget_of(live)["amountMicros"]) == ("PAUSED", "9000000")
+    assert "raffle" in str(contents(live.account)[CATALOG])
+    assert (result.held, {each.group for each in result.issues}) == ((CATALOG,), {"Lantern Mug"})
+    del live.account.policy["Lantern"]
+    await live.push(dry_run=True)
+    await live.push()
+
+
+async def test_a_shared_budget_counts_once_before_and_after(shop, live):
+    await live.push()
+    shared = live.account.create("campaignBudget", name="All", amountMicros="900000000")
+    for each in live.account.all("campaign"):
+        live.account.update(each, campaignBudget=shared["resourceName"])
+    assert (await live.plan()).budget_waiting == 90_000
+    await live.push(enable=True)
+    assert (live.last_plan.budget_before, live.last_plan.budget_after) == (0, 90_000)
+
+
+async def test_a_dropped_campaign_comes_back(running, live):
+    before, run = contents(live.account), running.runs[-1]
+    edit_file(run, lambda rows: [rows.remove(row) for row in [*rows] if row["Campaign"] == CATALOG])
+    await live.push()
+    await live.push(running.first.run_dir)
+    assert (contents(live.account), live.last_plan.kept) == (before, ())
+
+
+@pytest.mark.parametrize("is_named", [False, True])
+async def test_the_run_that_was_edited_undoes_the_edit_unless_that_repeats_a_command(running, live, is_named):
+    before, run = budget_of(live)["amountMicros"], running.runs[-1]
+    edit_file(run, lambda rows: row_of(rows, Campaign=CATALOG).update(Budget="4500"))
+    await live.push(run if is_named else live.out)
+    assert budget_of(live)["amountMicros"] == "4500000000"
+    await live.push(run)
+    assert budget_of(live)["amountMicros"] == ("4500000000" if is_named else before)
+    assert ("To undo those" in str(live.last_plan.notes)) == is_named
+
+
+async def test_a_change_made_while_the_question_was_open_stops_the_push(running, live):
+    running.settings["daily"] = 90
+    await running.update()
+    async with customer_of(live.google) as customer:
+        plan = await plan_push(live.out, customer)
+        live.account.update(budget_of(live), amountMicros="5000000")
+        with pytest.raises(InputError, match="plan again"):
+            await push(plan, read_again=True)
+
+
+async def test_what_google_cannot_change_holds_up_only_its_campaign(live, tmp_path):
+    await generated(write_every_kind(tmp_path), live.out, max_images=6)
+    await live.push()
+    write_every_kind(tmp_path, locations=["10 mi around 30.267153,-97.7430608"])
+    await update(live.out, drawing())
+    result = await live.push(expect="invalid")
+    left = [name for name, each in contents(live.account).items() if "proximity" not in str(each)]
+    assert (
+        [*result.held]
+        == [each.campaign for each in live.last_plan.issues]
+        == left
+        == ["Leaf House - Demand Gen"]
+    )
+
+
+async def test_a_fault_without_an_operation_is_its_requests_alone(shop, live):
+    faults = [RefusalError("requestError.UNKNOWN")]
+    live.google.fault = lambda method, body: faults.pop() if method == "mutate" and faults else None
+    result = await live.push(expect="invalid")
+    assert (len(live.account.all("campaign")), result.held) == (2, (result.issues[0].campaign,))
+
+
+async def test_a_passing_trouble_is_told_by_its_cause_and_its_wait(shop, live):
+    clash = RefusalError("databaseError.CONCURRENT_MODIFICATION").at(1)
+    clash.errors += RefusalError("newResourceCreationError.TEMP_ID_RESOURCE_HAD_ERRORS").at(2).errors
+    wait = {"quotaErrorDetails": {"rateScope": "ACCOUNT", "retryDelay": "0.01s"}}
+    faults = [clash, RefusalError("quotaError.RESOURCE_EXHAUSTED", status=429, details=wait)]
+    live.google.fault = lambda method, body: faults.pop() if method == "mutate" and faults else None
+    await live.push()
+    assert (faults, len(live.account.all("campaign"))) == ([], 3)
+
+
+async def test_no_review_is_offered_where_none_can_be_asked_for(running, live):
+    live.account.policy = {"Shouting": "CAPITALIZATION"}
+    edit_file(running.runs[-1], lambda rows: rows.append({"Campaign": CATALOG, "Callout text": "Shouting"}))
+    result = await live.push(expect="invalid", exempt=["CAPITALIZATION"])
+    assert (result.exemptible, [each.code for each in result.issues]) == ((), ["POLICY_FINDING"])
+
+
+async def test_a_large_dry_run_takes_the_start_of_each_campaign(shop, live, monkeypatch):
+    monkeypatch.setattr(pushing, "MOST_VALIDATED", 75)
+    result = await live.push(dry_run=True)
+    sent = [body["mutateOperations"] for method, body in live.google.requests if method == "mutate"]
+    assert (len(sent), sum(map(len, sent)) < live.last_plan.operations) == (3, True)
+    assert result.operations < live.last_plan.operations == (await live.push(validate_all=True)).operations
+    assert live.google.operations == []
