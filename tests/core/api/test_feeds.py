@@ -111,3 +111,20 @@ async def test_no_request_reshapes_more_than_two_ad_groups(tmp_path, live):
     await live.push()
     assert leaves(live, name="Baking Tools") == {"baking tools": 1_000_000, "*": False}
     await live.assert_in_step()
+
+
+async def test_a_new_category_stays_out_where_a_person_has_excluded_everything_else(feed, live):
+    group = live.account.named("assetGroup", REST)["resourceName"]
+    nodes = [each for each in live.account.all("assetGroupListingGroupFilter") if each["assetGroup"] == group]
+    for each in (it for it in nodes if it["type"] == "UNIT_INCLUDED"):
+        if each["caseValue"]["productType"] == {"level": "LEVEL1"}:
+            node = {
+                key: each[key]
+                for key in ("assetGroup", "listingSource", "caseValue", "parentListingGroupFilter")
+            }
+            changes = ({"remove": each["resourceName"]}, {"create": node | {"type": "UNIT_EXCLUDED"}})
+            live.account.mutate([{"assetGroupListingGroupFilterOperation": it} for it in changes])
+    await live.pull()
+    feed.add(BOARDS, "Maple Board", "Walnut Board", "Teak Board")
+    groups = advertised(await feed.update(max_images=20), "performance_max")
+    assert not any({BOARDS, "everything else"} & {*each} for each in groups.values())

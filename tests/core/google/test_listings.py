@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -28,6 +30,25 @@ def test_any_merge_gives_a_tree_that_google_takes(base, ours, theirs):
     assert is_whole(base)
     assert is_whole(merged_trees(base, ours, theirs))
     assert (merged_trees(base, base, theirs), merged_trees(base, ours, base)) == (theirs, ours)
+
+
+def edited(tree, name, **changes):
+    return tuple(replace(leaf, **changes) if leaf.name == name else leaf for leaf in tree)
+
+
+@pytest.mark.parametrize(("change", "verdict"), [({"is_excluded": True}, "out"), ({"max_cpc": 50}, 50)])
+def test_a_new_leaf_takes_a_persons_change_to_the_one_that_held_its_products(change, verdict):
+    base = grown({(): False, branch("a"): False})
+    drafted = grown({(): False, branch("a"): False, branch("b"): False, branch("c"): True})
+    merged = merged_trees(base, edited(base, "everything else", **change), drafted)
+    assert verdicts(merged) == {"a": "in", "b": verdict, "c": "out", "everything else": verdict}
+
+
+def test_dividing_a_leaf_with_a_persons_bid_holds_up_no_other_change():
+    base = grown({(): False, branch("a"): False, branch("b"): False})
+    drafted = grown({(): False, branch("a", "x"): False, branch("b"): True})
+    merged = merged_trees(base, edited(base, "a", max_cpc=50), drafted)
+    assert verdicts(merged) == {"a > x": 50, "a > everything else": 50, "b": "out", "everything else": "in"}
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ Google takes a tree only whole, so it is one value of its group, and is kept as 
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mads_core.support.money import Cents
@@ -97,9 +97,52 @@ def takes_the_rest(tree: Tree) -> bool:
     return any(not (leaf.is_excluded or any(case.value for case in leaf.branch)) for leaf in tree)
 
 
+def advertises(tree: Tree, branch: Branch) -> bool:
+    """Whether it may take any product of this branch."""
+    for case in branch:
+        tree = _under(tree, case)
+    return not all(leaf.is_excluded for leaf in tree)
+
+
 def merged_trees(base: Tree, winner: Tree, other: Tree) -> Tree:
-    """Leaf by leaf, so that a person's bid on one category does not keep the others from changing."""
-    old, first, second = ({leaf.branch: leaf for leaf in tree} for tree in (base, winner, other))
-    leaves = ((second if first.get(each) == old.get(each) else first).get(each) for each in first | second)
-    tree = in_order(filter(None, leaves))
-    return tree if tree and is_whole(tree) else winner
+    """Product by product, so that a change to a leaf also holds for what the other side splits off it."""
+    if winner == base:
+        return other
+    if other == base or not (base and winner and other):
+        return winner
+    old, first, second = cases = [_cases(tree) for tree in (base, winner, other)]
+    dimensions = {case.dimension for some in cases for case in some}
+    if not dimensions:
+        return (_merged_leaf(base[0], winner[0], other[0]),)
+    if len(dimensions) > 1:
+        return winner
+    merged = {
+        case: merged_trees(*(_under(tree, case) for tree in (base, winner, other)))
+        for case in old | first | second
+    }
+    rest = merged[others := Case(*dimensions)]
+    listed = (first & second) | ((first | second) - old) | {others}
+    kept = {case: tree for case, tree in merged.items() if case in listed or tree != rest}
+    if len(kept) == len(rest) == 1:
+        return rest
+    return in_order(
+        replace(leaf, branch=(case, *leaf.branch)) for case, tree in kept.items() for leaf in tree
+    )
+
+
+def _cases(tree: Tree) -> set[Case]:
+    return {leaf.branch[0] for leaf in tree if leaf.branch}
+
+
+def _under(tree: Tree, case: Case) -> Tree:
+    """What becomes of a case's products, as a tree of its own. One that is not listed is everything else."""
+    for each in (case, Case(case.dimension)):
+        if leaves := tuple(replace(it, branch=it.branch[1:]) for it in tree if it.branch[:1] == (each,)):
+            return leaves
+    return tree
+
+
+def _merged_leaf(base: Listing, winner: Listing, other: Listing) -> Listing:
+    is_excluded = (other if winner.is_excluded == base.is_excluded else winner).is_excluded
+    bid = (other if winner.max_cpc == base.max_cpc else winner).max_cpc
+    return Listing((), is_excluded, None if is_excluded else bid)

@@ -7,6 +7,7 @@ from mads_core.drafting.feed import feed_groups, shelf_group
 from mads_core.drafting.ids import with_ids
 from mads_core.google.account import Account
 from mads_core.google.kinds import IMAGE_KINDS
+from mads_core.google.listings import advertises
 from mads_core.images.port import ImageModel, why_unavailable
 from mads_core.input import Input
 from mads_core.rules.plan import groups_that_count
@@ -26,7 +27,10 @@ def with_new_shelves(
     settled = {each.branch for each in old.shelves.worth_a_group()} - set(host.awaited)
     settled.update(branch for group in feed_groups(drafts.plan, host.kind) for branch in group.shelves)
     waiting, why = [], ""
+    trees = [group.listings for each in standing.campaigns if each.kind is host.kind for group in each.groups]
     for shelf in (each for each in new.shelves.worth_a_group() if each.branch not in settled):
+        if not any(advertises(tree, shelf.branch) for tree in trees):  # a person has shut it out
+            continue
         if why := why_unavailable(host.kind, new, model) or _why_full(drafts, host, config):
             waiting.append(shelf)
         elif group := shelf_group(shelf, host, new):
