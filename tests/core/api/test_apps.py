@@ -62,6 +62,7 @@ async def test_each_store_gets_a_campaign_that_aims_at_the_cost_of_an_install(li
         ("example.tea", "2.50"),
         ("123456", "2.50"),
     }
+    assert "aiming at $2.50 an install" in (outcome.run_dir / "report.md").read_text(encoding="utf-8")
     assert all(each.asset_groups[0].final_url == each.app.url for each in by_store(outcome).values())
     await live.push()
     await live.assert_in_step()

@@ -23,7 +23,7 @@ _REPAIR, _LEAK, _PAUSED, _IMPROVE = range(4)
 TOPICS = (
     ("Texts that Google refuses", _REPAIR, "E01 E02 E03 E04 E14 E40"),
     ("Words that you asked to avoid", _REPAIR, "E05 E62"),
-    ("Claims that your facts do not back", _IMPROVE, "E41 W41 W61"),
+    ("Claims that your facts do not back", _IMPROVE, "E41 E64 W41"),
     ("Budgets and bids that cannot work", _REPAIR, "E06 E10 E11 E17 E33"),
     ("Landing pages that are wrong or dead", _REPAIR, "E07 E15 E22 E51 E53"),
     ("Keywords that cannot run", _REPAIR, "E08 E09 E23 E63"),
@@ -196,7 +196,7 @@ def _campaigns(campaigns: Sequence[Campaign], figures: Figures) -> Table:
             each.name,
             each.other_kind or each.kind.traits.title,
             each.status.value,
-            bidding_in_words(each.bidding, figures),
+            bidding_in_words(each, figures),
             "" if each.daily_budget is None else figures.money(each.daily_budget),
             figures.number(len(each.groups)),
         )

@@ -16,7 +16,6 @@ from mads_core.google.account import (
     Picture,
 )
 from mads_core.google.bidding import (
-    Bidding,
     ManualCpc,
     MaximizeClicks,
     MaximizeConversions,
@@ -188,7 +187,7 @@ def _demand(text: str, stat: KeywordStat, figures: Figures) -> Demand:
 
 def _settings(campaign: Campaign, figures: Figures) -> list[tuple[str, str]]:
     settings = (
-        ("Bidding", bidding_in_words(campaign.bidding, figures)),
+        ("Bidding", bidding_in_words(campaign, figures)),
         ("App", f"{campaign.app.id} for {campaign.app.system}" if campaign.app else ""),
         ("Merchant Center", campaign.merchant.name if campaign.merchant else ""),
         ("Locations", "; ".join(place.label for place in campaign.locations)),
@@ -201,12 +200,13 @@ def _settings(campaign: Campaign, figures: Figures) -> list[tuple[str, str]]:
     return [(label, value) for label, value in settings if value]
 
 
-def bidding_in_words(bidding: Bidding, figures: Figures) -> str:
-    match bidding:
+def bidding_in_words(campaign: Campaign, figures: Figures) -> str:
+    match bidding := campaign.bidding:
         case MaximizeClicks(cap=int(cap)):
             return f"{bidding.title}, at most {figures.money(cap)} a click"
         case MaximizeConversions(target_cpa=int(target)):
-            return f"{bidding.title}, aiming at {figures.money(target)} a conversion"
+            result = "an install" if campaign.kind.traits.promotes_app else "a conversion"
+            return f"{bidding.title}, aiming at {figures.money(target)} {result}"
         case MaximizeConversionValue(target_roas=float(target)):
             return f"{bidding.title}, aiming at a return of {figures.percent(target, 2)}"
     return bidding.title

@@ -327,8 +327,7 @@ def checklist(outcome: Outcome, campaigns: Sequence[CampaignSummary]) -> Iterato
             "Check the target return",
             "No export shows how Editor writes one, so see that it was read.",
             items=tuple(
-                f"{each.campaign.name}: {bidding_in_words(each.campaign.bidding, each.figures)}"
-                for each in targets
+                f"{each.campaign.name}: {bidding_in_words(each.campaign, each.figures)}" for each in targets
             ),
         )
     if _starts_enabled(outcome):

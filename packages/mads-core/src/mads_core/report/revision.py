@@ -130,6 +130,8 @@ def _where(change: Change, name: str = "") -> Cell:
 def _before_and_after(change: Update, name: str, figures: Figures) -> tuple[str, str]:
     if name == "status":
         return status_in_words(change.entity), status_in_words(change.after)
+    if name == "bidding" and isinstance(change.entity, Campaign) and isinstance(change.after, Campaign):
+        return bidding_in_words(change.entity, figures), bidding_in_words(change.after, figures)
     old, new = getattr(change.entity, name), getattr(change.after, name)
     if isinstance(old, Reach):
         old, new = (
@@ -153,8 +155,6 @@ def _in_words(name: str, value: Any, figures: Figures) -> str:
             return ""
         case "daily_budget" | "max_cpc", _:
             return figures.money(value)
-        case "bidding", _:
-            return bidding_in_words(value, figures)
         case "schedule", _:
             return schedule_in_words(value)
         case _, Pin():
