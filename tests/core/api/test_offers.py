@@ -1,13 +1,22 @@
 """Promotions and price assets, which only a push can send."""
 
-from datetime import date
+from datetime import date, datetime, time
 
 from mads_core.google.assets import Promotion
 from mads_core.google.walk import of_type
+from mads_core.input import promotions
 from tests.support.editor import ACCOUNT_FILE, rows_in
 from tests.support.google_ads.views import import_editor
 
 SALE = '[[promotions]]\ntarget = "Mugs"\npercent_off = 20\nstarts = 2090-03-01\nends = 2090-03-15'
+
+
+def on(monkeypatch, day):
+    monkeypatch.setattr(promotions, "datetime", type("Clock", (datetime,), {"now": lambda: noon(day)}))
+
+
+def noon(day):
+    return datetime.combine(day, time(12))
 
 
 def linked(live, field_type):
@@ -15,7 +24,7 @@ def linked(live, field_type):
     return [live.account.get(each["asset"]) for each in links]
 
 
-async def test_a_promotion_is_sent_in_googles_units_and_unlinked_when_it_ends(running, live):
+async def test_a_promotion_is_sent_in_googles_units_and_unlinked_when_it_ends(running, live, monkeypatch):
     running.settings["more"] = SALE
     await running.update()
     await live.push()
@@ -27,7 +36,8 @@ async def test_a_promotion_is_sent_in_googles_units_and_unlinked_when_it_ends(ru
         "languageCode": "en",
     }
     await live.assert_in_step()
-    await running.update(today=date(2090, 3, 16))
+    on(monkeypatch, date(2090, 3, 16))
+    await running.update()
     await live.push()
     assert linked(live, "PROMOTION") == []
 
@@ -42,14 +52,15 @@ async def test_a_new_price_replaces_the_asset(running, live):
     await live.assert_in_step()
 
 
-async def test_one_that_a_person_unlinks_stays_out(running, live):
+async def test_one_that_a_person_unlinks_stays_out(running, live, monkeypatch):
     running.settings["more"] = SALE
     await running.update()
     await live.push()
     for link in [each for each in live.account.all("campaignAsset") if each["fieldType"] == "PROMOTION"]:
         live.account.remove(link)
     await live.pull()
-    await running.update(today=date(2090, 3, 2))
+    on(monkeypatch, date(2090, 3, 2))
+    await running.update()
     await live.push()
     assert (linked(live, "PROMOTION"), of_type(Promotion, running.campaign("catalog").assets)) == ([], [])
 
@@ -59,3 +70,16 @@ async def test_a_push_adds_them_to_an_account_that_editor_imported(shop, live):
     await live.push()
     assert len(linked(live, "PRICE")) == 2
     await live.assert_in_step()
+
+
+async def test_an_offer_is_pushed_only_while_it_runs(running, live, monkeypatch):
+    running.settings["more"] = SALE
+    await running.update(today=date(2090, 3, 1))
+    for day, status in (
+        (date(2090, 2, 28), "invalid"),
+        (date(2090, 3, 16), "invalid"),
+        (date(2090, 3, 1), "success"),
+    ):
+        on(monkeypatch, day)
+        await live.push(expect=status)
+        assert bool(live.sent) == (status == "success")

@@ -103,7 +103,56 @@ async def test_a_run_whose_promotion_has_since_ended_says_so(tmp_path):
     shop.settings["more"] = SALE.replace("2090", "2020")
     advertiser = load_input(shop.save(), today=FIRST.replace(year=2020))
     await generate(advertiser, offline(), None, RunConfig(out=shop.out))
-    assert "W61" in [each.code for each in (await check(shop.out)).warnings]
+    assert [each.code for each in (await check(shop.out)).errors] == ["E64"]
+
+
+async def test_another_days_run_has_that_days_prices_and_waits_for_it(tmp_path):
+    shop = Shop(tmp_path)
+    for item in shop.items.values():
+        item |= {"sale_price": "9.00 USD", "sale_price_effective_date": f"{FIRST}/{LAST}"}
+    await shop.generate()
+    outcome = await shop.update(today=FIRST)
+    assert {row.price.cents for row in assets(shop, Prices)[0].rows} == {900}
+    assert any(f"prices of {FIRST}" in each for each in outcome.cautions)
+    assert [each.code for each in (await check(shop.out)).errors] == ["E64"]
+    await shop.update(today=AFTER)
+    await shop.update()
+    assert (await check(shop.out)).errors == ()
+
+
+@pytest.mark.parametrize(("day", "kept"), [(BEFORE, 3), (FIRST, 5), (AFTER, 3)])
+def test_a_fact_that_repeats_it_holds_only_while_it_runs(tmp_path, day, kept):
+    business = {
+        "description": "We sell tea. Take 20 % off with SPRING.",
+        "highlights": ["20% Off Mugs Now", "20 Mugs to Choose From", "20% Off Tins"],
+    }
+    promotion = {"target": "Mugs", "percent_off": 20, "code": "SPRING", "starts": FIRST, "ends": LAST}
+    read = load_input(write_business(tmp_path, business=business, promotions=[promotion]), today=day).business
+    assert len(read.highlights) + read.description.count(".") == kept
+
+
+@pytest.mark.parametrize(
+    ("targets", "wanted"),
+    [
+        (["Invisalign", "Whitening"], {"Leaf House": "Invisalign", "Teeth Whitening": "Whitening"}),
+        (
+            ["Your Order", "Implants"],
+            {"Leaf House": "Your Order", "Teeth Whitening": "Your Order", "Dental Implants": "Implants"},
+        ),
+    ],
+)
+async def test_an_ad_takes_only_a_promotion_that_fits_it(tmp_path, targets, wanted):
+    path = write_business(
+        tmp_path,
+        business={"offers": ["teeth whitening", "dental implants"]},
+        promotions=[{"target": each, "percent_off": 20} for each in targets],
+    )
+    outcome = await generate(load_input(path), offline(), None, RunConfig(out=tmp_path / "out"))
+    groups = (group for each in outcome.account.campaigns for group in each.ad_groups)
+    said = {
+        each.name: texts[0].removeprefix("20% Off ") for each in groups if (texts := offers_in(each.ads[0]))
+    }
+    assert said == wanted
 
 
 async def test_prices_follow_the_catalog_and_can_be_turned_off(shop):
@@ -131,7 +180,7 @@ async def test_prices_follow_the_catalog_and_can_be_turned_off(shop):
         (
             "de-DE",
             {"code": "T1"},
-            ["10 $ Rabatt auf Tee", "10 $ Rabatt auf Tee mit dem Code T1. Bis 15. März."],
+            ["10 $ Rabatt auf Tee mit dem Code T1. Bis 15. März."],
         ),
         (
             "en-US",

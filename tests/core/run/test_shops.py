@@ -1,5 +1,7 @@
 """Shopping, Performance Max on a feed, and a target return: from the input to the files, and over time."""
 
+import re
+
 import pytest
 
 from mads_core.check import check
@@ -7,9 +9,11 @@ from mads_core.errors import InputError
 from mads_core.google.bidding import ManualCpc, MaximizeConversionValue
 from mads_core.google.listings import Merchant
 from mads_core.input import load_input
-from mads_core.run import pull, update
+from mads_core.run import RunConfig, generate, pull, update
+from mads_core.web import PageStatus
 from tests.support import reports
 from tests.support.editor import ACCOUNT_FILE, edit_file, rows_in, save_rows
+from tests.support.live import drawing
 from tests.support.scripts import FINISH, SET_KIT, call, offline, scripted, turn
 from tests.support.shop import BOTH, Shop, advertised, campaign_of
 
@@ -46,6 +50,7 @@ def row_with(rows, column):
             "campaigns.search_bidding: maximize_conversion_value needs conversion tracking",
         ),
         ({"budget": {"target_roas": 400}}, "budget.target_roas: 400 is ambiguous"),
+        ({"budget": {"target_roas": "4%"}}, "budget.target_roas: 4% is ambiguous"),
         ({"budget": {"target_roas": 0}}, "budget.target_roas: "),
         ({"budget": {"target_roas": True}}, "budget.target_roas: "),
         ({"budget": {"target_roas": "0.5%"}}, "budget.target_roas: 0.5% is no return that Google takes"),
@@ -281,3 +286,34 @@ async def test_optimize_holds_shopping_to_the_target_and_adds_its_negatives(shop
     assert "Your target: a return of 4" in (result.run_dir / "report.md").read_text(encoding="utf-8")
     rows = rows_in(result.run_dir / "google-ads/editor/changes.csv")
     assert [(row["Campaign"], row["Keyword"]) for row in rows] == [(SHOPPING, "knife tattoo")]
+
+
+async def test_a_category_whose_page_is_dead_is_still_advertised(shop):
+    class Site:
+        async def check(self, url):
+            return PageStatus(404 if url.endswith("/knives") else 200, url)
+
+    shop.set(campaigns={"formats": ["performance_max"]})
+    shop.feed.write_text(re.sub(r"https://\S+\.jpg", "", shop.feed.read_text("utf-8")), "utf-8")
+    config = RunConfig(out=shop.out, skip_dead_pages=True)
+    outcome = await generate(load_input(shop.business), drawing(), Site(), config)
+    knives = campaign_of(outcome, "performance_max").asset_groups[0]
+    assert (knives.name, knives.may_spend) == ("Kitchen Knives", True)
+    assert knives.final_url == outcome.input.business.url
+
+
+async def test_a_first_pinned_line_waits_until_shopping_is_stopped(shop):
+    shop.set(campaigns=None)
+    run_dir = (await shop.generate()).run_dir
+    shop.set(pinned={"text": "Terms Apply", "position": "headline 2"})
+    with pytest.raises(InputError, match=f"pinned: .*{SHOPPING}"):
+        await shop.update()
+    edit_file(run_dir, lambda rows: row_with(rows, "Campaign Type").update({"Campaign Status": "Removed"}))
+    outcome = await shop.update()
+    assert not any(each.merchant for each in outcome.account.campaigns)
+    assert any("No campaign is planned on the feed" in each for each in outcome.input.notes)
+
+
+def test_a_target_that_nothing_bids_to_gets_a_note(shop):
+    shop.set(merchant=None, campaigns=None)
+    assert any("budget.target_roas only with" in each for each in load_input(shop.business).notes)

@@ -75,6 +75,10 @@ async def test_a_product_that_is_not_in_the_catalog_is_refused_until_it_has_been
     shop.items["harbor-mug"]["availability"] = "out of stock"
     outcome = await pushing(shop, "harbor-mug").update()
     assert (outcome.status, running(shop, "gifts"), shortfalls(outcome.issues)) == ("success", [], [])
+    assert any("Kiln Yard - Gifts" in each and "go unspent" in each for each in outcome.cautions)
+    shop.items["harbor-mug"]["availability"] = "in stock"
+    outcome = await pushing(shop, "harbor-mug", share=20).update()
+    assert (outcome.cautions, any("no budget is lowered" in each for each in outcome.notes)) == ((), True)
 
 
 @pytest.mark.parametrize(("daily", "share"), [(60, 70), (60, 100), (60, 0), (3, 90), (45.01, 33), (900, 99)])

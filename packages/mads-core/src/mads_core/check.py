@@ -18,6 +18,7 @@ from mads_core.input.model import Input
 from mads_core.issues import Issue, errors_in, warnings_in
 from mads_core.remedies import Resume
 from mads_core.rules.claims.facts import Facts
+from mads_core.rules.dates import date_issues
 from mads_core.rules.pages import UrlCheck, UrlChecker, page_issues, urls_of
 from mads_core.rules.strategy import account_share_issues
 from mads_core.rules.verdicts import as_reviewed, disapproval_issues
@@ -120,6 +121,7 @@ async def check(
             issues += account_share_issues(
                 advertiser or subject.owner, whole, "error" if advertiser else "warning"
             )
+        issues += date_issues(subject.owner) if subject.owner else ()
         if isinstance(path, Customer):
             issues = [replace(issue, row=None) for issue in issues]
         errors, warnings = tuple(errors_in(issues)), tuple(warnings_in(issues))

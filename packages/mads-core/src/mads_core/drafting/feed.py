@@ -1,14 +1,16 @@
 """Campaigns on a feed. Among those of one kind, each product belongs to just one group."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from mads_core.drafting.drafts import PlannedCampaign, PlannedGroup
 from mads_core.google import limits
-from mads_core.google.account import Group
+from mads_core.google.account import Account, AssetGroup, Group
+from mads_core.google.entity import GENERATED, Entity
 from mads_core.google.kinds import Kind
 from mads_core.google.listings import Branch, Tree, grown
+from mads_core.google.walk import rebuilt
 from mads_core.input.model import Input
 from mads_core.input.shelves import Shelf
 from mads_core.support.text import normalize, slugify
@@ -48,6 +50,17 @@ def _tree(group: PlannedGroup, claimed: set[Branch], advertiser: Input) -> Tree:
 
 def _lies_in(branch: Branch, others: Iterable[Branch]) -> bool:
     return any(branch[: len(each)] == each for each in others)
+
+
+def off_dead_pages(account: Account, advertiser: Input, dead: Container[str]) -> Account:
+    """Products have pages of their own, so their group outlasts the page that it was given."""
+
+    def moved(entity: Entity, _: str) -> Entity:
+        if isinstance(entity, AssetGroup) and entity.listings and entity.final_url in dead:
+            return replace(entity, final_url=advertiser.home_url) if entity.origin in GENERATED else entity
+        return entity
+
+    return rebuilt(account, moved)
 
 
 def shown_items(shelves: Sequence[Shelf]) -> tuple[str, ...]:

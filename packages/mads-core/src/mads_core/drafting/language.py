@@ -60,6 +60,7 @@ class Language:
     promotion_headline: str = "{target}: -{off} ({code}) || {target}: -{off}"
     promotion_description: str = ""
     promotion_end: str = ""
+    everything: Cues = Cues()  # a promotion's target with one is all that is on sale
     joints: Cues = Cues()  # articles, prepositions and conjunctions
     ands: Cues = Cues()
     cuts: Cues = Cues()  # a name is whole before one: `with`

@@ -54,7 +54,7 @@ def fill_pattern(
         return error(
             "E01", "", f"{quoted(item.name)} has no name for a headline and a keyword: no pattern can help"
         )
-    values = {"name": shown, "price": shown_price(item.price, language)}
+    values = {"name": shown, "price": shown_price(item.stated_price, language)}
     headlines = _texts_with(pattern.headlines, values, short, limits.GROUP_HEADLINES, reuses=name is None)
     descriptions = _texts_with(pattern.descriptions, values, long, limits.GROUP_DESCRIPTIONS, reuses=True)
     if not any(shown in headline for headline in headlines):

@@ -103,7 +103,7 @@ def paths_for(category: str, name: str, is_fit: Callable[[str], bool]) -> list[s
 
 @lru_cache(maxsize=4096)
 def shown_price(price: str, language: str) -> str:
-    """`18.00 USD` as an ad in this language writes it."""
+    """`18.00 USD` as an ad in this language writes it. Empty for anything but one price."""
     if not (found := re.fullmatch(r"(\d+)(\.\d+)? ([A-Z]{3})", price)):
         return ""
     from babel.numbers import format_currency

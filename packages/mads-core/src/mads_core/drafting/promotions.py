@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from enum import IntEnum, auto
+from itertools import chain
 from typing import Any
 
+from mads_core.drafting.drafts import Drafts, Intent
 from mads_core.drafting.language import language_of, upper_first
 from mads_core.drafting.placeholders import fillings, locale_of, shown_price
 from mads_core.drafting.subjects import IsSound, narrow_lines
@@ -23,26 +26,37 @@ _SLOTS = {
 _PLACES = {"headlines": limits.SUBJECT_HEADLINES, "descriptions": 1}
 
 
+class _Reach(IntEnum):
+    SUBJECT = auto()
+    # Nothing says which of the things on sale it is for.
+    BRAND = auto()
+    EVERY_AD = auto()
+
+
 @dataclass(frozen=True, slots=True)
 class _Offer:
-    """`texts` are by their list. Unless it `is_general`, it is for the groups of which it `is_about`."""
+    """`texts` are by their list. It is for the groups of which it `is_about`, and for the rest by `reach`."""
 
     texts: dict[str, str]
-    is_general: bool
+    reach: _Reach
     is_about: Callable[[AdGroup], bool]
 
 
-def with_promotions(account: Account, advertiser: Input, is_sound: IsSound) -> tuple[Account, list[str]]:
+def with_promotions(
+    account: Account, drafts: Drafts, advertiser: Input, is_sound: IsSound
+) -> tuple[Account, list[str]]:
     """With a note on each running promotion that no ad mentions."""
     if not (advertiser.sales and account.campaigns):
         return account, []
     offers = {each: _offer(each, advertiser, is_sound) for each in advertiser.sales if each.is_running}
-    # An ad takes one promotion, the nearest to its subject.
-    ranked = sorted((each for each in offers.values() if each.texts), key=lambda each: each.is_general)
+    worded = [each for each in offers.values() if each.texts]
+    brands = {each.id for each in drafts.plan if each.intent is Intent.BRAND}
     used: list[_Offer] = []
 
-    def offered(group: AdGroup) -> AdGroup:
-        if not (offer := next((each for each in ranked if each.is_general or each.is_about(group)), None)):
+    def offered(group: AdGroup, reach: _Reach) -> AdGroup:
+        """An ad takes one promotion, the nearest to its subject."""
+        near = (each for each in worded if each.is_about(group))
+        if not (offer := next(chain(near, (each for each in worded if each.reach >= reach)), None)):
             return group
         ads = tuple(_with_texts(ad, offer.texts) if ad.origin in GENERATED else ad for ad in group.ads)
         used.extend([offer] if ads != group.ads and offer not in used else [])
@@ -56,9 +70,9 @@ def with_promotions(account: Account, advertiser: Input, is_sound: IsSound) -> t
         assets = (
             each.promotion for each in advertiser.sales if normalize(each.promotion.label) not in theirs
         )
-        return replace(
-            campaign, assets=(*campaign.assets, *assets), ad_groups=tuple(map(offered, campaign.ad_groups))
-        )
+        reach = _Reach.BRAND if campaign.id in brands else _Reach.EVERY_AD
+        groups = tuple(offered(group, reach) for group in campaign.ad_groups)
+        return replace(campaign, assets=(*campaign.assets, *assets), ad_groups=groups)
 
     account = replace(account, campaigns=tuple(map(promoted, account.campaigns)))
     reasons = {
@@ -90,16 +104,20 @@ def _offer(sale: Sale, advertiser: Input, is_sound: IsSound) -> _Offer:
     shared = {advertiser.business.url, *(page.url for page in advertiser.business.pages)}
     page = advertiser.own_spelling(promotion.url)
     if page not in shared and (ids := {item.id for item in advertiser.catalog if item.url == page}):
-        return _Offer(texts, False, lambda group: bool(group.items) and ids.issuperset(group.items))
-    subject = language.roots(narrow_lines([promotion.target], advertiser).get(promotion.target, ""))
+        return _Offer(texts, _Reach.SUBJECT, lambda group: bool(group.items) and ids.issuperset(group.items))
+    named = narrow_lines([promotion.target], advertiser).get(promotion.target, "")
+    subject = language.roots(named or promotion.target)
+    sells_one_thing = advertiser.focus or max(len(advertiser.business.offers), len(advertiser.catalog)) < 2
+    if not named and (sells_one_thing or language.everything.within(promotion.target)):
+        return _Offer(texts, _Reach.EVERY_AD, lambda group: False)
 
     def is_about(group: AdGroup) -> bool:
         items = [advertiser.items[each] for each in group.items if each in advertiser.items]
         # An item goes by its category, since a `Mug Lid` is no mug.
         fits = [subject <= language.roots(it.category) or subject == language.roots(it.name) for it in items]
-        return all(fits) if items else subject <= language.roots(group.name)
+        return bool(subject) and (all(fits) if items else subject <= language.roots(group.name))
 
-    return _Offer(texts, not subject, is_about)
+    return _Offer(texts, _Reach.SUBJECT if named else _Reach.BRAND, is_about)
 
 
 def _values(promotion: Promotion, tag: str) -> dict[str, str]:
@@ -118,10 +136,11 @@ def _values(promotion: Promotion, tag: str) -> dict[str, str]:
 
 
 def _headlines(promotion: Promotion, tag: str) -> Iterator[str]:
-    """None has room for a least order, without which the offer would be false."""
+    """One may show alone, so it has the offer's condition. None has room for a least order."""
     language = language_of(tag)
     values = _values(promotion, tag) | {"target": language.title(promotion.target)}
-    return map(upper_first, () if promotion.orders_over else fillings(language.promotion_headline, values))
+    texts = () if promotion.orders_over else fillings(language.promotion_headline, values)
+    return (upper_first(text) for text in texts if promotion.code in text)
 
 
 def _descriptions(promotion: Promotion, tag: str) -> Iterator[str]:

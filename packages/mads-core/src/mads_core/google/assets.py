@@ -155,12 +155,13 @@ class PriceRow:
 
 @dataclass(frozen=True, slots=True)
 class Prices(Derived):
-    """`about` is Google's word for what the rows are."""
+    """`about` is Google's word for what the rows are, and `qualifier` the one before each price."""
 
     noun = "price asset"
 
     rows: tuple[PriceRow, ...]
     about: str = "product categories"
+    qualifier: str = ""
     type: Literal["prices"] = "prices"
 
     @property
@@ -169,11 +170,13 @@ class Prices(Derived):
 
     @property
     def shown(self) -> tuple[str, ...]:
-        return tuple(f"{row.header} {row.price}" for row in self.rows[: limits.PRICE_ROWS.least])
+        rows = self.rows[: limits.PRICE_ROWS.least]
+        return tuple(" ".join(filter(None, (row.header, self.qualifier, str(row.price)))) for row in rows)
 
     @property
     def details(self) -> tuple[str, ...]:
-        return *map(str, self.rows), f"type {self.about}, language {self.language}"
+        qualifier = self.qualifier and f', price qualifier "{self.qualifier}"'
+        return *map(str, self.rows), f"type {self.about}, language {self.language}{qualifier}"
 
 
 Asset = Sitelink | Callout | Snippet | Call | Promotion | Prices

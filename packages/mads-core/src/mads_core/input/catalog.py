@@ -45,7 +45,7 @@ def read_catalog(path: Path, shop: Shop) -> tuple[tuple[CatalogItem, ...], tuple
     """The items, and notes on what was left out."""
     content = read_bytes(path, LARGEST_TABLE)
     if merchant.is_xml(content):
-        return collect_products(merchant.xml_offers(content, path.name), path.name, shop.currency)
+        return collect_products(merchant.xml_offers(content, path.name, shop), path.name, shop.currency)
     rows = parse_rows(content, path.name, language=shop.language)
     found = find_header(
         rows, lambda keys: _is_own_header(keys) or any(feed.is_header(keys) for feed in _FEEDS)

@@ -7,6 +7,7 @@ from mads_core.google.bidding import Strategy
 from mads_core.google.keywords import Negatives
 from mads_core.google.kinds import IMAGE_KINDS, Kind
 from mads_core.google.pins import always_shows, position_of
+from mads_core.input.bidding import strategies_for
 from mads_core.input.model import Input
 from mads_core.input.shelves import Division
 from mads_core.input.strategy import missing_products, strategy_conflicts
@@ -65,6 +66,16 @@ def cautions(advertiser: Input) -> Iterator[str]:
             yield f'Your negative "{negative.text}" blocks searches for your brand term "{term}".'
     if advertiser.budget.target_cpi and not advertiser.apps:
         yield "budget.target_cpi is not used: there is no [[app]]."
+    values_orders = advertiser.search_bidding is Strategy.MAXIMIZE_CONVERSION_VALUE or any(
+        Strategy.MAXIMIZE_CONVERSION_VALUE in strategies_for(kind, advertiser) for kind in advertiser.formats
+    )
+    if advertiser.budget.target_roas and not (values_orders or advertiser.has_feed):
+        yield 'Search bids to budget.target_roas only with search_bidding = "maximize_conversion_value".'
+    if advertiser.merchant and not advertiser.has_feed:
+        why = (
+            "show every product, against [focus]" if advertiser.focus else "cannot hold the [[pinned]] lines"
+        )
+        yield f"No campaign is planned on the feed of [merchant]: its ads {why}."
     if advertiser.promotable_apps not in ((), advertiser.apps):
         yield f"The App Store app gets no campaign: that needs {_TRACKING}."
     yield from (f"{each}." for each in missing_products(advertiser))

@@ -46,9 +46,9 @@ _STAND_IN_URL = "https://shop.example/"
 def load_input(path: str | Path, *, today: date | None = None) -> Input:
     """Read and check business.toml with the files that it names. An InputError holds every problem.
 
-    Promotions are taken as they stand `today`, by default on this machine's date.
+    Promotions and sale prices are taken as they stand `today`, by default on this machine's date.
     """
-    path = Path(path)
+    path, today = Path(path), today or local_date()
     root = Section(_read_toml(path))
     budget = read_budget(root.section("budget"))
     markets = Markets(root, table := root.section("business"), budget.currency)
@@ -60,19 +60,19 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
 
     def catalog_of(holder: Section, seller: Business) -> tuple[CatalogItem, ...] | None:
         # A bad business.url is reported once, not again for each product that is linked from it.
-        shop = Shop(seller.url or _STAND_IN_URL, seller.language, budget.currency)
+        shop = Shop(seller.url or _STAND_IN_URL, seller.language, budget.currency, today)
         items, notes = files.within(holder).read("catalog.file", read_catalog, shop) or (None, ())
         catalog_notes.extend(notes)
         return items
 
     catalog = catalog_of(root, business) or ()
     stats, planner_notes = files.read("keywords.file", read_planner, budget.currency, language) or ((), ())
-    promotions = Promotions(root, business, budget.currency, today or local_date())
+    promotions = Promotions(root, business, budget.currency, today)
     google_ads, unused = read_google_ads(root.section("google_ads"))
     strategy = root.section("strategy")
     brief = files.read("strategy.file", _read_markdown, limits.STRATEGY_NOTES, language) or ""
     advertiser = Input(
-        business=business,
+        business=promotions.without_stale(business),
         budget=budget,
         export=read_export(root.section("export"), language, google_ads.tracking_template),
         google_ads=google_ads,
@@ -89,6 +89,7 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
         pin_subject=campaigns.pin_subject,
         pinned=read_pinned(root, business),
         sales=promotions.sales,
+        prepared_for=today if today > local_date() else None,
         price_assets=campaigns.price_assets,
         broad_match=campaigns.broad_match,
         keyword_stats=stats,

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cached_property
 from heapq import nlargest
 from pathlib import Path
@@ -97,7 +98,8 @@ class GoogleAdsSettings:
 class CatalogItem:
     """`id` is its name in briefs and drafts, and `feed_id` the shop's own.
 
-    `price` is an amount with its currency, such as `4.50 USD`, or empty. `short_name` is the advertiser's.
+    `price` is an amount with its currency, such as `4.50 USD`, or empty. If `price_varies`, it is the least.
+    `short_name` is the advertiser's.
     """
 
     id: str
@@ -114,6 +116,11 @@ class CatalogItem:
     brand: str = ""
     # Its whole path in Merchant Center, where that is not just its category.
     product_type: str | None = None
+    price_varies: bool = False
+
+    @property
+    def stated_price(self) -> str:
+        return f"from {self.price}" if self.price and self.price_varies else self.price
 
     @property
     def listed_type(self) -> str:
@@ -206,6 +213,8 @@ class Input:
     pin_subject: bool = True
     pinned: tuple[Pin, ...] = ()
     sales: tuple[Sale, ...] = ()
+    # The day as of which it was read, if that was yet to come.
+    prepared_for: date | None = None
     price_assets: bool = False
     broad_match: bool = False
     keyword_stats: tuple[KeywordStat, ...] = ()

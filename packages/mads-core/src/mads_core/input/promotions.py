@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
+from itertools import filterfalse
 
 from mads_core.google import limits
 from mads_core.google.assets import Money, Promotion
@@ -14,7 +15,9 @@ from mads_core.input import values
 from mads_core.input.limits import PROMOTIONS
 from mads_core.input.model import Business, Sale
 from mads_core.input.section import Section
-from mads_core.support.text import base_language, clean, normalize, quoted
+from mads_core.support.money import format_cents
+from mads_core.support.sentences import sentences
+from mads_core.support.text import base_language, clean, few, normalize, quoted
 from mads_core.support.urls import site_of
 
 _TARGET = Slot("promotion's target", limits.PROMOTION_TARGET, is_asset=True)
@@ -32,7 +35,24 @@ class Promotions:
     def __init__(self, root: Section, business: Business, currency: str, today: date) -> None:
         self._business, self._currency, self._today = business, currency, today
         self.notes: list[str] = []
+        self._listed: list[Sale] = []
         self.sales = self._read(root, business)
+
+    def without_stale(self, business: Business) -> Business:
+        """Without the highlights and sentences that repeat a promotion which does not run today."""
+
+        def is_stale(text: str) -> bool:
+            said = [each.is_running for each in self._listed if _repeats(text, each.promotion)]
+            return bool(said) and not any(said)
+
+        if not (stale := list(filter(is_stale, (*business.highlights, *sentences(business.description))))):
+            return business
+        self.notes.append(f"Left out while their promotion does not run: {few(list(map(quoted, stale)))}.")
+        lines = (
+            " ".join(filterfalse(is_stale, sentences(each))) for each in business.description.split("\n\n")
+        )
+        highlights = tuple(filterfalse(is_stale, business.highlights))
+        return replace(business, description="\n\n".join(filter(None, lines)), highlights=highlights)
 
     def of_market(self, section: Section, seller: Business) -> tuple[Sale, ...]:
         """Its own or else the business's, unless their words or pages are of no use to it."""
@@ -58,7 +78,20 @@ class Promotions:
     def _read(self, section: Section, business: Business) -> tuple[Sale, ...]:
         sales = _read_sales(section, business, self._currency, self._today)
         self.notes += _notes(sales, self._today)
+        self._listed += sales
         return tuple(each for each in sales if self._today <= (each.promotion.ends or self._today))
+
+
+def _repeats(text: str, promotion: Promotion) -> bool:
+    """Whether it has the amount, as a percentage or not, and the target or the code."""
+    off = promotion.amount_off
+    figure = re.escape(
+        format_cents(off.cents).removesuffix(".00") if off else f"{promotion.percent_off or 0:g}"
+    )
+    found = re.finditer(rf"(?<![\d.]){figure}(?:\.00)?(?!\.?\d)(\s?%)?", text.replace(",", "."))
+    has_amount = any(bool(each[1]) != bool(off) for each in found)
+    names = filter(None, (promotion.target, promotion.code))
+    return has_amount and any(normalize(name) in normalize(text) for name in names)
 
 
 def _read_sales(section: Section, business: Business, currency: str, today: date) -> list[Sale]:

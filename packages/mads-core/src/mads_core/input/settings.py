@@ -17,6 +17,8 @@ from mads_core.input.section import Section
 from mads_core.input.tracking import default_suffix
 from mads_core.support.text import base_language, clean, quoted
 
+# Up to here, `4%` is more likely a slip for `4` than a plan to lose money.
+_DOUBTFUL_LOSS = 0.2
 _DECIMAL_COMMA_LANGUAGES = ("pt", "es", "fr", "de", "it")
 _APP_IDS = {
     "google_play": (r"([A-Za-z]\w*(?:\.[A-Za-z]\w*)+)", "a package name such as com.example.app"),
@@ -43,7 +45,7 @@ def read_budget(section: Section) -> Budget:
         max_cpc=section.optional("max_cpc", amount),
         target_cpa=section.optional("target_cpa", amount),
         target_cpi=section.optional("target_cpi", amount),
-        target_roas=section.optional("target_roas", lambda value: parse_return(clean(str(value)))),
+        target_roas=section.optional("target_roas", _return),
     )
 
 
@@ -152,3 +154,10 @@ def _url_suffix(value: object) -> str:
             "must be URL parameters such as utm_source=google&utm_term={keyword}, with no space or #"
         )
     return suffix
+
+
+def _return(value: object) -> float:
+    ratio = parse_return(text := clean(str(value)))
+    if text.endswith("%") and ratio <= _DOUBTFUL_LOSS:
+        raise ValueError(f"{text} is ambiguous; write {ratio * 10_000:g}% or, to bid at a loss, {ratio:g}")
+    return ratio

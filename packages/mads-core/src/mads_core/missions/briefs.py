@@ -164,7 +164,7 @@ def item_brief(item: CatalogItem, name: ShortName | None = None) -> Brief:
             "aliases": item.aliases,
             "third_party": item.third_party,
             "notes": item.notes,
-            "price": item.price,
+            "price": item.stated_price,
             "has_photo": bool(item.image),
         }
     )

@@ -49,7 +49,7 @@ def own_brief(context: CampaignContext) -> Brief:
         "set_negatives": context.sets_assets,
         "entities": [
             briefs.without_empty(
-                {"id": item.id, "name": item.name, "category": item.category, "price": item.price}
+                {"id": item.id, "name": item.name, "category": item.category, "price": item.stated_price}
             )
             for item in briefs.entities_of(sampled, advertiser)
         ],

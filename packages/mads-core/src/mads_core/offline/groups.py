@@ -89,7 +89,7 @@ class GroupWriter:
         item: CatalogItem | None = None,
     ) -> GroupDraft:
         profile, ids = self.profile, (item.id,) if item else ()
-        price = shown_price(item.price, profile.input.business.language) if item else ""
+        price = shown_price(item.stated_price, profile.input.business.language) if item else ""
         # A name that holds a town takes no other.
         is_placed = any(town in each for town in profile.towns for each in shown[:1])
         forms = [{"name": each} | ({"place": ""} if is_placed else {}) for each in shown]

@@ -50,6 +50,7 @@ RULES: dict[str, str] = {
     "E62": "Keyword insertion would show a competitor's name or an `avoid` term",
     "E63": "A keyword is broad in a campaign that does not bid on conversions, or an agent writes one "
     "without `campaigns.broad_match`",
+    "E64": "A run mentions a promotion that has ended, or was prepared for a day that is yet to come",
     "E80": "A campaign on a feed has no Merchant Center account, or another than `merchant.id`",
     "E81": 'Two groups of one kind of campaign take the same products, or none takes "everything else"',
     "W01": "Text names a competitor, or ads name `third_party` items; either may be a trademark",
@@ -79,6 +80,5 @@ RULES: dict[str, str] = {
     "W40": "Google has disapproved an enabled row of an export",
     "W41": "The auditor finds no fact behind a text that mads may not rewrite, such as a person's",
     "W60": "A campaign of a kind that cannot pin runs without the `[[pinned]]` lines",
-    "W61": "A promotion has ended since the run was made, and its ads still mention it",
     "W80": 'A group excludes every product, or no running group takes "everything else"',
 }

@@ -7,7 +7,6 @@ from mads_core.google.account import Account
 from mads_core.google.keywords import Phrases, folded_words
 from mads_core.google.walk import enabled, texts_of, walk
 from mads_core.input.model import Input
-from mads_core.input.promotions import local_date
 from mads_core.issues import Issue, warning
 from mads_core.support.text import counted, few
 
@@ -40,14 +39,6 @@ def trademark_issues(account: Account, advertiser: Input) -> Iterator[Issue]:
             "complains"
         )
         yield warning("W01", "ads", message)
-
-
-def ended_issues(advertiser: Input) -> Iterator[Issue]:
-    """Google stops a promotion's asset on time. Its texts stay until the input is read again."""
-    for sale in advertiser.sales:
-        if sale.is_running and sale.promotion.ends and sale.promotion.ends < local_date():
-            message = f'the promotion "{sale.promotion.label}" has ended: run `mads update` to take it out'
-            yield warning("W61", "promotions", message)
 
 
 def with_weak_ads_counted(issues: Sequence[Issue]) -> list[Issue]:

@@ -29,7 +29,7 @@ from mads_core.rules.feed import feed_issues, unlisted_issues
 from mads_core.rules.findings import at, count_issues, placed, size_issues, url_issues
 from mads_core.rules.images import asset_group_issues
 from mads_core.rules.keywords import blocked_issues, focus_issues, shared_keyword_issues, spelling_issues
-from mads_core.rules.once import ended_issues, trademark_issues
+from mads_core.rules.once import trademark_issues
 from mads_core.rules.pins import line_issues, unfilled_issues
 from mads_core.rules.proofreader import DESCRIPTION, HEADLINE, Proofreader
 from mads_core.rules.rivals import rival_issues
@@ -86,7 +86,6 @@ class RuleWalker:
         issues += unlisted_issues(export.account.campaigns)
         issues += _spellings(export.unused_negatives)
         issues += trademark_issues(export.account, self._owner) if self._owner else ()
-        issues += ended_issues(self._advertiser) if self._advertiser else ()
         if export.shows_locations:
             issues += rival_issues([each for each in export.account.campaigns if export.defines(each)])
         return issues

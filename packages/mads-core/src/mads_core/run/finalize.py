@@ -6,6 +6,7 @@ from functools import cached_property
 
 from mads_core.drafting.cross_negatives import add_cross_negatives, without_unwanted_keywords
 from mads_core.drafting.drafts import Drafts
+from mads_core.drafting.feed import off_dead_pages
 from mads_core.drafting.markets import Share, shares, together
 from mads_core.drafting.prices import with_prices
 from mads_core.drafting.promotions import with_promotions
@@ -64,17 +65,18 @@ class Finalizer:
         resolved = [self._drafted(each) for each in self._shares(self._standing)]
         drafted = together(part for part, _ in resolved)
         notes = list(dict.fromkeys(note for _, some in resolved for note in some))
-        checks, can_draw, skips = None, True, self.config.skip_dead_pages
+        checks, dead, can_draw, skips = None, set[str](), True, self.config.skip_dead_pages
         # Pages come before pictures, so that none is paid for that would lead to a dead one.
         if self.checker:
             checks = await self.checker.check(urls_of(merged := self._merged(drafted)))
             # With every page gone it is the site that is down, and that pauses no account.
             skips &= not self._standing.campaigns or any(each.verdict != "dead" for each in checks)
             if skips:
+                dead = {each.url for each in checks if each.verdict == "dead"}
+                drafted = together(off_dead_pages(part, own, dead) for own, _, part in self._shares(drafted))
                 drafted, left_out = without_dead_pages(drafted, self._standing, checks)
                 notes += left_out
             can_draw = skips or not errors_in(_page_issues(merged, checks))
-        dead = {each.url for each in checks or () if skips and each.verdict == "dead"}
         parts, skipped = [], []
         for advertiser, drafts, part in self._shares(drafted):
             priced = with_prices(part, drafts, advertiser, self.rules.of(advertiser).text_is_sound, dead)
@@ -125,7 +127,7 @@ class Finalizer:
         drafted = resolve_account(*share, rules.resolved)
         if self.run.workspace.parent:
             drafted = without_unwanted_keywords(drafted, share.advertiser)
-        return with_promotions(drafted, share.advertiser, rules.text_is_sound)
+        return with_promotions(drafted, share.drafts, share.advertiser, rules.text_is_sound)
 
     @cached_property
     def _standing(self) -> Account:

@@ -2,12 +2,28 @@
 
 from collections.abc import Iterator
 
+from mads_core.drafting.drafts import Drafts
+from mads_core.errors import InputError
 from mads_core.google.account import Account
 from mads_core.google.changes import Update, diff
 from mads_core.google.pins import in_every_ad
-from mads_core.google.walk import texts_of
+from mads_core.google.walk import present, texts_of
+from mads_core.input import Input
 from mads_core.support.text import counted, few, quoted
 from mads_core.workspace.state import Workspace
+
+
+def require_pins(old: Input, new: Input, drafts: Drafts, standing: Account) -> None:
+    """A first line waits until the campaigns that mads planned, and that cannot show it, are stopped."""
+    unable = {each.id for each in drafts.plan if not (each.is_adopted or each.kind.traits.buys_keywords)}
+    campaigns = present(standing).campaigns if new.pinned and not old.pinned else ()
+    if names := [
+        quoted(each.name) for each in campaigns if each.id in unable and not each.is_stopped_by_hand
+    ]:
+        raise InputError(
+            f"pinned: only Search ads can pin, so the lines would be missing from {few(names)}; first set "
+            "each one's Campaign Status to Removed in account.csv, or have `mads revise` drop it"
+        )
 
 
 def with_pinned_lines(account: Account, workspace: Workspace) -> tuple[Account, list[str]]:

@@ -1,19 +1,27 @@
 """What a run came to, from what it has stored. Nothing is written here."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from mads_core.agent.runner import totals_of
+from mads_core.drafting.language import upper_first
 from mads_core.drafting.resolve import resolve_account
+from mads_core.google.account import Account
 from mads_core.google.changes import diff
 from mads_core.google.editor import change_file
+from mads_core.google.entity import Hold
 from mads_core.google.impact import impact
 from mads_core.google.walk import present
+from mads_core.input import Input
 from mads_core.rules import Rulebook
+from mads_core.rules.dates import date_issues
 from mads_core.rules.plan import groups_that_count
 from mads_core.run.auditing import audited
 from mads_core.run.config import RunConfig
 from mads_core.run.finalize import Finalized, Finalizer
 from mads_core.run.remedy import remedy_for
+from mads_core.support.money import format_cents
+from mads_core.support.text import quoted
 from mads_core.workspace.authors import who_wrote_what
 from mads_core.workspace.delivery import unedited
 from mads_core.workspace.import_files import (
@@ -81,11 +89,24 @@ def outcome_of(
         previous=previous,
         changes=tuple(diff(previous, account)) if is_whole else (),
         may_be_live=bool(inheritance.live.campaigns),
-        cautions=workspace.said(lambda part: part.cautions),
+        cautions=(*workspace.said(lambda part: part.cautions), *_cautions(account, workspace.input)),
         has_earlier_changes=len(run.unconfirmed) > was_finished,
         is_untouched=was_finished and status != "success",
     )
     return replace(outcome, remedy=remedy_for(outcome, config, workspace))
+
+
+def _cautions(account: Account, advertiser: Input) -> Iterator[str]:
+    """Those that hold for as long as their cause does, whichever command made the run."""
+    yield from (f"{upper_first(issue.message)}." for issue in date_issues(advertiser))
+    for campaign in (each for each in account.campaigns if not each.is_stopped_by_hand):
+        is_sold_out = any(Hold.NOT_ON_SALE in group.holds for group in campaign.groups)
+        if campaign.daily_budget and is_sold_out and not any(group.may_spend for group in campaign.groups):
+            yield (
+                f"Nothing that {quoted(campaign.name)} advertises is on sale, so its "
+                f"{format_cents(campaign.daily_budget)} {advertiser.budget.currency} a day go unspent. "
+                "To move them, ask `mads revise` or change the budgets in account.csv."
+            )
 
 
 def with_files(outcome: Outcome, run: StoredRun, version: Version) -> tuple[Outcome, dict[str, bytes]]:

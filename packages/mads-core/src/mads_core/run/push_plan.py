@@ -28,6 +28,7 @@ from mads_core.issues import Issue, errors_in
 from mads_core.remedies import Remedy, UpdateAgain, command_line
 from mads_core.report.figures import Figures
 from mads_core.rules import Rulebook
+from mads_core.rules.dates import date_issues
 from mads_core.rules.pages import UrlChecker, page_issues, urls_of
 from mads_core.rules.verdicts import disapproval_issues
 from mads_core.run.live import Reading, read_into
@@ -162,6 +163,8 @@ async def _plan(
         customer=customer,
         figures=Figures(advertiser.business.language, advertiser.budget.currency),
     )
+    if untimely := date_issues(advertiser):
+        return replace(plan, issues=tuple(untimely), remedy=UpdateAgain(run_dir))
     if successor.is_edited:
         if refusal := successor.refusal(Rulebook(advertiser, successor.account), EventLog(None)):
             return replace(plan, issues=refusal.issues, remedy=refusal.remedy)

@@ -24,8 +24,12 @@ def with_strategy(
 ) -> tuple[Drafts, tuple[str, ...]]:
     """Only a change to the input moves anything, and never what a person or results have touched."""
     is_new = (old.strategy_pages.keys(), old.min_share) != (new.strategy_pages.keys(), new.min_share)
+    notes: tuple[str, ...] = ()
+    was, share = (each.strategy.min_share if each.strategy else 0 for each in (old, new))
+    if was > share:
+        notes = (f"strategy.min_share is now {share}, but no budget is lowered for that: ask `mads revise`.",)
     if not new.min_share or not (is_new or old.budget.daily != new.budget.daily):
-        return drafts, ()
+        return drafts, notes
     gathering = _Gathering(drafts, new, standing)
     if is_new:
         gathering.gather(old)
@@ -33,7 +37,7 @@ def with_strategy(
         it.id for it in standing.campaigns if it.was_set_by_hand("daily_budget") or it.is_stopped_by_hand
     }
     drafts = gathering.drafts
-    return drafts.with_plan(with_min_share(drafts.plan, new, fixed)), tuple(gathering.notes())
+    return drafts.with_plan(with_min_share(drafts.plan, new, fixed)), (*notes, *gathering.notes())
 
 
 class _Gathering:

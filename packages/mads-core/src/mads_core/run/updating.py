@@ -11,6 +11,7 @@ from mads_core.events import EventLog, EventSink, Step
 from mads_core.google.entity import Hold
 from mads_core.google.walk import walk
 from mads_core.input import Input, load_input
+from mads_core.input.promotions import local_date
 from mads_core.input.strategy import missing_products
 from mads_core.missions.drivers import Drivers
 from mads_core.remedies import Repeat
@@ -20,6 +21,7 @@ from mads_core.run.auditing import has_unread_texts, pass_over_what_stands
 from mads_core.run.config import RunConfig
 from mads_core.run.doubts import ask_if_doubtful
 from mads_core.run.finalize import Finalizer
+from mads_core.run.lines import require_pins
 from mads_core.run.lookup import Lookup
 from mads_core.run.markets import regroup
 from mads_core.run.naming import following_titles
@@ -90,13 +92,15 @@ def _is_same(successor: Successor) -> bool:
     old, new = successor.old.workspace, successor.workspace
     states = [
         {
-            name: (replace(each.input, notes=(), gone=(), markets=()), each.drafts)
+            name: (replace(each.input, notes=(), gone=(), markets=(), prepared_for=None), each.drafts)
             for name, each in one.parts.items()
         }
         for one in (old, new)
     ]
     is_settled = successor.old.version is not None and new.written and not successor.is_edited
-    return is_settled and states[0] == states[1]
+    # A run that waits for its day cannot stand for an earlier one.
+    is_in_time = (old.input.prepared_for or date.min) <= (new.input.prepared_for or local_date())
+    return is_settled and is_in_time and states[0] == states[1]
 
 
 def _mark_what_is_unread(successor: Successor, rules: Rulebook) -> None:
@@ -137,6 +141,7 @@ def bring_up_to_date(
     for part, new in regroup(workspace, advertiser.knowing(workspace.input), has_writer=drivers is not None):
         olds.append((part, old := part.input))
         part.input = remembering(new, old, part.drafts)
+        require_pins(old, new, part.drafts, successor.account)
         if not confirmed and (part.drafts.plan or not part.markets):
             ask_if_doubtful(old, part.input, part.drafts)
     workspace.link_inputs()

@@ -299,7 +299,7 @@ _MONEY = Table(
 ).as_message()
 _PERCENT = Codec(lambda percent: percent and str(round(percent * 1e4)), lambda it: it and int(it) / 1e4)
 _WORDS = Codec(
-    lambda words: words.upper().replace(" ", "_"), lambda name: (name or "").lower().replace("_", " ")
+    lambda words: words.upper().replace(" ", "_") or None, lambda name: (name or "").lower().replace("_", " ")
 )
 _PRICE_ROW = Table(
     PriceRow, header="header", description="description", price=("price", _MONEY), url="final_url"
@@ -347,6 +347,7 @@ ASSETS: dict[type[Asset], tuple[str, Table[Any]]] = {
             Prices,
             rows=("price_asset.price_offerings", _PRICE_ROW.as_list()),
             about=("price_asset.type", _WORDS),
+            qualifier=("price_asset.price_qualifier", _WORDS),
             language="price_asset.language_code",
         ),
     ),

@@ -4,7 +4,7 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from datetime import UTC, datetime
+from datetime import date
 from enum import StrEnum
 
 from mads_core.input import values
@@ -118,24 +118,24 @@ def is_yes(cell: str) -> bool:
     return not cell or values.parse_flag(cell) is True
 
 
-def sale_is_on(starts: str, ends: str) -> bool:
-    """Whether today surely lies between two dates, either of which may be empty."""
-    today = datetime.now(UTC).date().isoformat()
+def sale_is_on(starts: str, ends: str, day: date) -> bool:
+    """Whether the day surely lies between two dates, either of which may be empty."""
+    today = day.isoformat()
     has_started = not starts or max(_readings(starts), default="9") <= today
     return has_started and (not ends or today <= min(_readings(ends), default=""))
 
 
-def expiry_fault(date: str) -> LeftOut | None:
-    if sale_is_on("", date):
+def expiry_fault(expires: str, today: date) -> LeftOut | None:
+    if sale_is_on("", expires, today):
         return None
-    return LeftOut.WITHDRAWN if _readings(date) else LeftOut.UNKNOWN_DATE
+    return LeftOut.WITHDRAWN if _readings(expires) else LeftOut.UNKNOWN_DATE
 
 
-def _readings(date: str) -> list[str]:
+def _readings(cell: str) -> list[str]:
     """As ISO dates. A spreadsheet may have saved one with its day or its month first."""
-    if parts := _YEAR_FIRST.match(date):
+    if parts := _YEAR_FIRST.match(cell):
         return [f"{parts[1]}-{parts[2]:0>2}-{parts[3]:0>2}"]
-    if (parts := _YEAR_LAST.match(date)) is None:
+    if (parts := _YEAR_LAST.match(cell)) is None:
         return []
     first, second, year = parts.groups()
     orders = ((first, second), (second, first))

@@ -70,7 +70,7 @@ def is_header(keys: list[str]) -> bool:
 def offers(header: list[str], rows: Iterator[Row], shop: Shop) -> Iterator[FeedRow]:
     products = _Products()
     for number, cells, misaligned in records(header, rows, find_columns(header, _COLUMNS)):
-        yield FeedRow(number, "", misaligned=True) if misaligned else _offer(number, cells, products)
+        yield FeedRow(number, "", misaligned=True) if misaligned else _offer(number, cells, products, shop)
 
 
 def is_xml(content: bytes) -> bool:
@@ -78,7 +78,7 @@ def is_xml(content: bytes) -> bool:
     return bool(_XML_START.match(content[:400].decode(json.detect_encoding(content), "ignore")))
 
 
-def xml_offers(content: bytes, file: str) -> Iterator[FeedRow]:
+def xml_offers(content: bytes, file: str, shop: Shop) -> Iterator[FeedRow]:
     """An offer's row is the line on which its element starts."""
     from lxml import etree
 
@@ -88,7 +88,7 @@ def xml_offers(content: bytes, file: str) -> Iterator[FeedRow]:
     products = _Products()
     try:
         for _, entry in entries:
-            yield _offer(entry.sourceline, _attributes(entry), products)
+            yield _offer(entry.sourceline, _attributes(entry), products, shop)
             entry.clear()
     except etree.XMLSyntaxError as error:
         raise InputError(f"{file}: not well-formed XML: {error.msg}; mend it or download it again") from error
@@ -127,13 +127,13 @@ class _Products:
         return product
 
 
-def _offer(row: int, cells: Mapping[str, str], products: _Products) -> FeedRow:
+def _offer(row: int, cells: Mapping[str, str], products: _Products, shop: Shop) -> FeedRow:
     starts, _, ends = cells["sale_dates"].partition("/")
-    on_sale = cells["sale_price"] and sale_is_on(starts.strip(), ends.strip())
+    on_sale = cells["sale_price"] and sale_is_on(starts.strip(), ends.strip(), shop.today)
     url, title = web_address(cells["link"]), cells["title"] or _content(cells["structured_title"])
     grouped = url and cells["group"] and products.id_of(title, url, cells)
     is_paused = cells["pause"] and parse_flag(cells["pause"]) is not False
-    withdrawn = LeftOut.WITHDRAWN if is_paused else expiry_fault(cells["expires"])
+    withdrawn = LeftOut.WITHDRAWN if is_paused else expiry_fault(cells["expires"], shop.today)
     is_shown = _HIDDEN.isdisjoint((cells["status"].lower(), cells["visibility"].lower()))
     hidden = None if is_shown else LeftOut.UNPUBLISHED
     return FeedRow(

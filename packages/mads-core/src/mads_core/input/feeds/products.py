@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from os.path import commonprefix
 
 from mads_core.errors import InputError
@@ -27,6 +28,7 @@ class Shop:
     url: str
     language: str
     currency: str
+    today: date
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +67,8 @@ class _Product:
     unsold: LeftOut | None = None
     image: str = ""
     shared_name: str = ""
+    # Each price of a variant on sale, as written, with its first row.
+    prices: dict[str, int] = field(default_factory=dict)
 
     def add(self, offer: FeedRow) -> None:
         self.rows.append(offer.row)
@@ -79,6 +83,7 @@ class _Product:
             self.unsold = self.unsold or offer.unsold or LeftOut.UNPUBLISHED
         elif offer.sells:
             self.on_sale = self.on_sale or offer
+            self.prices.setdefault(offer.price, offer.row)
 
     @property
     def face(self) -> FeedRow | None:
@@ -103,12 +108,21 @@ class _Details:
     unpriced: list[int] = field(default_factory=list)
     garbled: list[int] = field(default_factory=list)
 
-    def price(self, offer: FeedRow) -> str:
-        amount, is_assumed = price(offer.price, self.currency)
-        self.is_currency_assumed |= is_assumed
-        if not amount and re.search("[1-9]", offer.price):
-            self.unpriced.append(offer.row)
-        return amount
+    def least_price(self, rows: Mapping[str, int]) -> tuple[str, bool]:
+        """Of those in one currency, the budget's if any is, and whether they differ."""
+        amounts, unclear = defaultdict(set), []
+        for written, row in rows.items():
+            stated, is_assumed = price(written, self.currency)
+            self.is_currency_assumed |= is_assumed
+            if stated:
+                amounts[stated[-3:]].add(stated)
+            elif re.search("[1-9]", written):
+                unclear.append(row)
+        self.unpriced += unclear
+        if unclear or not amounts:
+            return "", False
+        prices = amounts.get(self.currency) or next(iter(amounts.values()))
+        return min(prices, key=lambda each: float(each[:-4])), len(prices) > 1
 
     def text(self, row: int, markup: str) -> str:
         text = cut(plain_text(markup), limits.ITEM_NOTES)
@@ -156,6 +170,7 @@ def collect_products(
         left_out[LeftOut.VARIANT] += (row for row in product.rows if row != face.row)
         category = details.text(face.row, face.category)
         product_type = face.product_type and plain_text(face.product_type)
+        least, price_varies = details.least_price(product.prices or {face.price: face.row})
         items[page] = CatalogItem(
             id=ids.new(name),
             name=name,
@@ -163,7 +178,8 @@ def collect_products(
             category=category,
             notes=details.text(face.row, face.description),
             image=web_address(face.image or product.image),
-            price=details.price(product.on_sale or face),
+            price=least,
+            price_varies=price_varies,
             feed_id=face.feed_id,
             brand=plain_text(face.brand),
             product_type=None if product_type == category else product_type,

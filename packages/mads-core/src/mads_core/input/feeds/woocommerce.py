@@ -74,7 +74,7 @@ def offers(header: list[str], rows: Iterator[Row], shop: Shop) -> Iterator[FeedR
     id_of_sku: dict[str, str] = {}
     variations = []
     for number, cells, misaligned in records(header, rows, _columns(header)):
-        on_sale = cells["sale_price"] and sale_is_on(cells["sale_starts"], cells["sale_ends"])
+        on_sale = cells["sale_price"] and sale_is_on(cells["sale_starts"], cells["sale_ends"], shop.today)
         offer = FeedRow(
             row=number,
             product=cells["parent"],

@@ -39,7 +39,7 @@ def of_business(advertiser: Input) -> Source:
 
 
 def of_item(item: CatalogItem) -> Source:
-    statements = tuple(filter(None, (item.price, *sentences(item.notes))))
+    statements = tuple(filter(None, (item.stated_price, *sentences(item.notes))))
     return Source(item.name, statements, _filled(also_called=item.aliases, category=[item.category]))
 
 
