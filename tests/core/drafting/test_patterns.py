@@ -109,14 +109,24 @@ def test_whatever_is_filled_keeps_to_the_limits(name, aliases, notes):
 def test_the_short_name_the_price_and_each_sound_sentence_of_the_notes_fill_a_pattern():
     pattern = replace(PATTERN, headlines=("{name}", "{name} for {price}", "{notes}", "{notes}", "{notes}"))
     item = make_item(
-        "SENCHA 250 G", price="1200.00 EUR", notes="€12. Steamed in spring. Not for kids. Grassy and sweet."
+        "SENCHA 250 G", price="1200.00 EUR", notes="Steamed in spring. Keep it dry. Picked by hand."
     )
     name = ShortName("Sencha", search="sencha tea", is_settled=True)
     group = fill_pattern(pattern, item, name, "en")
-    assert group.headlines == ("Sencha", "Sencha for €1,200", "Steamed in Spring", "Grassy and Sweet")
-    assert group.descriptions == ("Steamed in spring. Grassy and sweet. Order today.",)
+    assert group.headlines == ("Sencha", "Sencha for €1,200", "Steamed in Spring", "Picked by Hand")
+    assert group.descriptions == ("Steamed in spring. Picked by hand. Order today.",)
     assert group.keywords.variants == ("sencha tea",)
     assert fill_pattern(pattern, item, name, "de-DE").headlines[1] == "Sencha for 1.200 €"
+
+
+def test_a_shorter_form_takes_no_price_and_praise_is_never_a_warning():
+    pattern = replace(
+        PATTERN, headlines=("{name}", "{name} for {price}", "{praise}"), descriptions=("{name}.",)
+    )
+    item = make_item("Tea", price="9.00 USD", notes="Harmful if swallowed. Made in Japan.")
+    name = ShortName("Early Spring Mountain Green Tea", ("Green Tea",), is_settled=True)
+    group = fill_pattern(pattern, item, name, "en")
+    assert (group.headlines, group.descriptions) == (("Green Tea", "Made in Japan"), (f"{name.text}.",))
 
 
 def test_a_misfit_says_what_would_help():

@@ -39,11 +39,34 @@ def test_a_sentence_that_may_not_be_meant_for_an_ad_is_left_out_and_named(senten
 
 
 def test_a_sentence_is_never_cut_and_keeps_the_terms_that_follow_it():
-    quotes = quotes_of("Free shipping over $40. 0% financing, subject to approval. Free tin. Terms apply.")
+    quotes = quotes_of("Free tin. Terms apply. 0% financing, subject to approval. Free shipping over $40.")
     assert quotes.shared.headlines == ("Free Shipping Over $40",)
-    assert quotes.shared.descriptions == (
-        "0% financing, subject to approval. Free shipping over $40. Free tin. Terms apply.",
+    assert quotes.shared.descriptions == ("0% financing, subject to approval. Free shipping over $40.",)
+    assert "Free tin. Terms apply." in said(
+        quotes_of("Free shipping over $40 on all teas. We blend. Free tin. Terms apply.")
     )
+
+
+@pytest.mark.parametrize(
+    ("following", "is_quoted"),
+    [
+        ("Within 5 miles of the shop, with a paid repair.", False),
+        ("New customers in spring.", False),
+        ("We fix brakes.", True),
+        ("Family owned since 2009.", True),
+    ],
+)
+def test_an_offer_is_quoted_only_if_what_follows_is_surely_not_its_condition(following, is_quoted):
+    assert (
+        "Free Towing" in said(quotes_of(f"Leaf House is a garage. Free towing. {following}"))
+    ) is is_quoted
+
+
+def test_a_fact_that_names_an_offer_by_the_start_of_its_compound_stands_only_in_its_ad():
+    quotes = quotes_of(
+        language="de", offers=("Badsanierung", "Heizungswartung"), highlights=("Ihr neues Bad",)
+    )
+    assert (quotes.shared.headlines, quotes.about("Badsanierung").headlines) == ((), ("Ihr neues Bad",))
 
 
 def test_highlights_are_all_that_is_quoted_and_need_no_telling_word():
@@ -74,9 +97,10 @@ def test_callouts_come_in_pairs_and_repeat_no_headline():
 @pytest.mark.parametrize(
     ("notes", "expected"),
     [
-        ("$12.95. Sencha. Steamed in spring. Size: 4 cm. It is green.", ("Steamed in Spring",)),
+        ("$12.95. Sencha. Made in Japan. Size: 4 cm. It is green.", ("Made in Japan",)),
+        ("Harmful if swallowed. Wash by hand. Store in a cool, dry place.", ()),
         ("Soft cotton. Lorem ipsum dolor sit amet.", ()),
     ],
 )
-def test_an_items_notes_give_headlines_unless_they_are_labels_or_filler(notes, expected):
+def test_an_items_notes_give_headlines_only_where_they_praise_it(notes, expected):
     assert quotes_of().of_item(make_item("Sencha", notes=notes)).headlines == expected

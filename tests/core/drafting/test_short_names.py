@@ -25,12 +25,11 @@ def names_of(*titles, language="en", category="", **changes):
         ("Ember™ Camp Stove #62436 [CLEARANCE]", "", "Ember Camp Stove"),
         ("Oak Shelf | SKU: AB-1", "", "Oak Shelf"),
         ("Leaf House | Smoked Tea 250 g", "", "Smoked Tea"),
-        ("LAPTOP STAND ALUMINIUM ADJUSTABLE VB-LS-2041", "Stands", "Laptop Stand"),
-        ("Aural WH-100X5 Wireless Noise Cancelling Headphones", "Headphones", "Aural WH-100X5 Headphones"),
-        ("Garage Door Replacement & Installation", "", "Garage Door Replacement"),
-        ("Black Pepper & Sea Salt Oat Crackers", "", "Sea Salt Oat Crackers"),
+        ("LAPTOP STAND VB-LS-2041", "Stands", "Laptop Stand"),
+        ("Oak Flooring (per sq ft)", "", "Oak Flooring, per Sq Ft"),
+        ("Linen Sofa - Swatch", "Sofas", "Linen Sofa, Swatch"),
+        ("Ridge Tent w/ Footprint - Green", "", "Ridge Tent"),
         ("Night Owl - Black Hoodie", "Hoodies", "Night Owl Black Hoodie"),
-        ("Fern Peak Home & Camp Burner Kit 2", "Camp Stoves", "Fern Peak Home & Camp Burner"),
         ("Trail Shoes for Men", "", "Trail Shoes for Men"),
         ("iPhone 15 USB-C Case", "", "iPhone 15 USB-C Case"),
     ],
@@ -39,9 +38,21 @@ def test_a_title_loses_what_nobody_types_and_keeps_its_subject(title, category, 
     assert names_of(title, category=category)[0].text == expected
 
 
-def test_where_the_noun_comes_first_the_end_is_cut_and_no_phrase_is_torn():
-    (name,) = names_of("Instalação de ar condicionado com garantia REF 20391", language="pt")
-    assert name.forms == ("Instalação de ar condicionado", "Ar condicionado")
+@pytest.mark.parametrize(
+    ("title", "category", "language", "shorter"),
+    [
+        ("Aural WH-100X5 Noise Cancelling Headphones", "Headphones", "en", ["Headphones"]),
+        ("Aural WH-100X5 Headphones Replacement Cable", "Headphones", "en", []),
+        ("Replacement Cable for Aural Headphones", "Headphones", "en", []),
+        ("Black Pepper & Sea Salt Oat Crackers", "", "en", []),
+        ("Garage Door Replacement & Installation", "", "en", ["Garage Door Replacement"]),
+        ("Mesa de Jantar Araucária 6 Lugares", "Sala de Jantar", "pt", []),
+        ("Instalação de ar condicionado com garantia", "", "pt", ["Instalação de ar condicionado"]),
+    ],
+)
+def test_a_long_name_stays_whole_and_is_cut_only_to_what_is_surely_true(title, category, language, shorter):
+    (name,) = names_of(title, category=category, language=language)
+    assert (name.typed, list(name.forms)) == (title, [title, *shorter])
 
 
 def test_neighbours_keep_what_tells_them_apart_and_twins_gain_nothing():
@@ -69,9 +80,9 @@ WORDS = "for with & - | ( ) [NEW] NEW! Men's MEN'S 2 XL 12 oz SKU #123 Tent tent
 
 @given(st.lists(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=14).map(" ".join), max_size=4))
 @pytest.mark.parametrize("language", ["en", "pt", "ja"])
-def test_any_name_fits_a_headline(language, titles):
+def test_any_shorter_form_fits_a_headline(language, titles):
     names = names_of(*titles, language=language, category="Tents")
-    assert all(length(form) <= limits.HEADLINE for name in names for form in name.forms)
+    assert all(length(form) <= limits.HEADLINE for name in names for form in name.shorter)
 
 
 @pytest.mark.parametrize(

@@ -156,6 +156,11 @@ async def test_past_the_page_limit_a_lists_product_data_give_the_items(site, dra
     ]
 
 
+async def test_a_price_filter_is_no_offer(site, draft):
+    websites.shop(site, {"Green Tea": {"Sencha": "Steamed."}, "Under $20": {"Bancha": "Roasted."}})
+    assert (await draft()).business.offers == ("Green Tea",)
+
+
 async def test_every_product_of_a_long_sitemap_is_taken(site, draft):
     websites.shop(site, {"Green Tea": {f"Sencha Lot {n}": "Steamed green tea." for n in range(450)}})
     assert len((await draft(catalog_limit=1000)).catalog) == 450

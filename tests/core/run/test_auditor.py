@@ -94,6 +94,12 @@ async def test_an_invented_text_is_written_again_and_the_new_wording_is_read(tmp
     assert f"“{INVENTED}” became “Pottery to Keep”" in report(outcome)
 
 
+async def test_a_kit_line_is_not_rewritten_into_one_about_a_single_item(tmp_path):
+    team = Team(invents=["set_brand_kit"], rewords=["Try the Harbor Mug", "Pottery to Keep"])
+    outcome = await Shop(tmp_path).generate(team.drivers)
+    assert {"Try the Harbor Mug", "Pottery to Keep"} & texts(outcome) == {"Pottery to Keep"}
+
+
 async def test_a_text_that_stays_unsupported_is_taken_out(tmp_path):
     team = Team(invents=["set_brand_kit"], rewords=["Award Pottery", "Our Award"])
     outcome = await Shop(tmp_path).generate(team.drivers)

@@ -66,7 +66,7 @@ class Team:
             raise ChatError("down")
         if brief["mission"] == "rewrite":
             new = [
-                {"number": each["number"], "text": f"Mugs {each['number']} for {market}"}
+                {"number": each["number"], "text": f"Pots {each['number']} for {market}"}
                 for each in brief["texts"]
             ]
             return turn(call("replace_texts", texts=new), FINISH)

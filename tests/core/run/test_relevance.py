@@ -5,15 +5,28 @@ from dataclasses import replace
 
 import pytest
 
+from mads_core.drafting.subjects import narrow_lines
 from mads_core.google.account import Pin
 from mads_core.input import load_input
+from mads_core.offline import OfflineModel
 from mads_core.run import RunConfig, generate, revise, update
 from mads_core.workspace.journal import SetDrafts
 from mads_core.workspace.store import RunStore
-from tests.support.builders import KIT, make_business, make_input
+from tests.support.builders import KIT, make_business, make_input, make_item
 from tests.support.editor import CHANGES_FILE, edit_file, row_of
 from tests.support.mugs import Shop
-from tests.support.scripts import FINISH, assets, call, campaign, group, offline, plan_turn, scripted, turn
+from tests.support.scripts import (
+    FINISH,
+    assets,
+    call,
+    campaign,
+    group,
+    offline,
+    plan_turn,
+    scripted,
+    thinking,
+    turn,
+)
 
 HARBOR = "Harbor Mug"
 VAGUE = {
@@ -144,3 +157,24 @@ async def test_a_pattern_run_from_before_short_names_gains_no_pin_when_an_item_c
         item |= {"image_link": f"{item['link']}.jpg"}
     outcome = await shop.update()
     assert (CHANGES_FILE in outcome.files, shop.group("Glaze Pun Mug").ads[0].pins) == (False, ())
+
+
+def test_one_items_maker_is_too_narrow_for_the_kit():
+    items = tuple(make_item(name, third_party=True) for name in ("Fernway Ridge IV", "Orbis Trail 2"))
+    lines = ["Fernway Stockist", "Expert Advice"]
+    assert narrow_lines(lines, make_input(catalog=items)) == {"Fernway Stockist": "Fernway"}
+
+
+async def test_a_writers_own_name_for_an_item_is_pinned_and_code_adds_none(tmp_path):
+    headlines = ["Twin Charging Dock", "Buy a Twin Charging Dock", "Twin Charging Dock Online"]
+
+    async def answer(request, brief):
+        response = await OfflineModel().complete(request)
+        for each in (each for each in response.tool_calls if each.arguments.get("name") == title):
+            each.arguments["rsa"]["headlines"] = headlines
+            each.arguments["keywords"]["variants"] = ["twin charging dock"]
+        return response
+
+    shop = Shop(tmp_path, [title := "Aural Station Five Game Pad Dock", "Ember Cup"])
+    await shop.generate(thinking(answer))
+    assert pinned(shop.group(title).ads[0]) == headlines

@@ -37,7 +37,7 @@ class Role(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class ShortName:
-    """An item's name for a headline. A longer `search` is what people type, if that is more.
+    """An item's name. Its `shorter` forms say less, and a `search` is what people type, if that is more.
 
     It `is_settled` once nobody is to look at it again.
     """

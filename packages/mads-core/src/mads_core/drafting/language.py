@@ -11,7 +11,7 @@ from mads_core.google.keywords import folded_words
 from mads_core.support.text import base_language, normalize
 
 _ROOT = 7
-_ENDING = re.compile(r"(?<=\w{3})(?:ies?|ing|ers?|[aeo]?s|e?n|[aeioxy])$")
+_ENDING = re.compile(r"(?<=\w{3})(?:ies?|ings?|ers?|[aeo]s|(?<!s)s|e?n|[aeioxy])$")
 _TITLED = re.compile(r"(?<![^\s(-])[^\W\d_][\w'’.]*")
 
 
@@ -33,10 +33,9 @@ class Cues:
     def within(self, text: str) -> bool:
         return bool(self._pattern.search(_plain(text)))
 
-    def first_in(self, text: str) -> str:
-        """As the text spells it; empty if it has none."""
-        found = re.search(self._pattern.pattern, text, re.IGNORECASE)
-        return found[0] if found else ""
+    def closes(self, text: str) -> bool:
+        plain = _plain(text)
+        return any(found.end() == len(plain) for found in self._pattern.finditer(plain))
 
     def opens(self, text: str) -> bool:
         return bool(self._pattern.match(_plain(text)))
@@ -67,8 +66,13 @@ class Language:
     audiences: Cues = Cues()  # whom a product is for
     notices: Cues = Cues()  # what shops put beside a name: `clearance`
     qualifiers: Cues = Cues()  # without one, a name would promise another thing: `refurbished`
+    options: Cues = Cues()  # colours and sizes, which a name can do without
+    extras: Cues = Cues()  # close a remark on what comes with a thing: `included`
     units: Cues = Cues()
+    merits: Cues = Cues()  # an item's note with one is praise, and no warning or instruction
+    speakers: Cues = Cues()  # a sentence that opens with one is no condition of the one before it
     perks: Cues = Cues()  # a sentence with one gives a reason to buy
+    deals: Cues = Cues()  # one with these may hold only on some terms: `free`
     doubts: Cues = Cues()  # one with these may be a refusal, a cost, news, a vacancy or an aside
     leaning: Cues = Cues()  # one that opens with these needs the sentence before it
     conditions: Cues = Cues()  # one with these may narrow the sentence before it

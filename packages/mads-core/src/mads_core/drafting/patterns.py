@@ -10,6 +10,7 @@ from mads_core.drafting.placeholders import (
     NOTES,
     OR,
     PLACEHOLDER,
+    PRAISE,
     Values,
     fill_keywords,
     fill_matches,
@@ -47,16 +48,19 @@ def fill_pattern(
             _first_sentence(item.notes),
         )
     else:
-        shown, searches = name.text, name.searches(item.aliases)
+        shown = next((each for each in name.forms if length(each) <= limits.HEADLINE), "")
+        searches = name.searches(item.aliases)
         short, long = _notes(pattern, item, language_of(language), is_fit)
     keywords = fill_keywords(pattern.keywords, searches) if shown else None
     if keywords is None or (name and not name.is_settled and is_one_word(name.typed)):
         return error(
             "E01", "", f"{quoted(item.name)} has no name for a headline and a keyword: no pattern can help"
         )
-    values = {"name": shown, "price": shown_price(item.stated_price, language)}
+    price = shown_price(item.stated_price, language)
+    whole = {"name": name.text if name else shown, "price": price}
+    values = whole if whole["name"] == shown else {"name": shown}
     headlines = _texts_with(pattern.headlines, values, short, limits.GROUP_HEADLINES, reuses=name is None)
-    descriptions = _texts_with(pattern.descriptions, values, long, limits.GROUP_DESCRIPTIONS, reuses=True)
+    descriptions = _texts_with(pattern.descriptions, whole, long, limits.GROUP_DESCRIPTIONS, reuses=True)
     if not any(shown in headline for headline in headlines):
         return error("E01", "rsa.headlines", f"none has room for {quoted(shown)}: end one in `{OR} {NAME}`")
     for path, texts, limit in (
@@ -86,9 +90,10 @@ def _notes(
     pattern: GroupDraft, item: CatalogItem, language: Language, is_fit: Callable[[str], bool]
 ) -> tuple[list[str], list[str]]:
     """What `{notes}` may be in a headline and in a description, best first and without a last stop."""
-    if not any(NOTES in text for text in (*pattern.headlines, *pattern.descriptions)):
+    texts = " ".join((*pattern.headlines, *pattern.descriptions))
+    if NOTES not in texts and PRAISE not in texts:
         return [], []
-    said = list(filter(is_fit, notes_of(item, language)))
+    said = list(filter(is_fit, notes_of(item, language, with_first=NOTES in texts)))
     runs = (as_descriptions(said[:count])[:1] for count in range(len(said), 1, -1))
     return list(as_headlines(said, language)), [*(text[:-1] for run in runs for text in run), *said]
 
@@ -105,7 +110,8 @@ def _texts_with(
     texts: dict[str, str] = {}
     left = list(notes)
     for pattern in patterns:
-        choices = [(it, note) for it in pattern.split(OR) for note in (left if NOTES in it else [""])]
+        alternatives = pattern.replace(PRAISE, NOTES).split(OR)
+        choices = [(it, note) for it in alternatives for note in (left if NOTES in it else [""])]
         for alternative, note in choices:
             filled = fill_texts([alternative], {**values, "notes": note}, limit)
             if filled and (key := normalize(filled[0])) not in texts:

@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 
 NAME = "{name}"
 NOTES = "{notes}"
+PRAISE = "{praise}"
 PRICE = "{price}"
-IN_TEXTS = (NAME, NOTES, PRICE)
+IN_TEXTS = (NAME, NOTES, PRAISE, PRICE)
 OR = "||"
 
 Values = Mapping[str, str]

@@ -69,7 +69,7 @@ def _rows(
         def first(texts: Iterable[str], item: CatalogItem = item) -> str:
             return next((text for text in texts if text and is_sound(text, _LINE, (item.id,))), "")
 
-        header = first((drafts.names.get(item.id) or ShortName(item.name)).forms)
+        header = first([(drafts.names.get(item.id) or ShortName(item.name)).text])
         lines = (
             *as_headlines(notes_of(item, language), language),
             language.headline(item.category),

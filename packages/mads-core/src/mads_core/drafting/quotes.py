@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from typing import Protocol
 
 from mads_core.drafting.language import Language, language_of, upper_first
@@ -62,10 +63,25 @@ def is_quotable(statement: str, language: Language) -> bool:
     )
 
 
-def notes_of(item: CatalogItem, language: Language) -> list[str]:
-    """What an ad may quote of an item's notes, other than its name again."""
-    found = () if _FILLER.search(item.notes) else statements(item.notes, language)
-    return distinct((each for each in found if is_quotable(each, language)), [item.name])
+def _unconditional(said: Sequence[str], language: Language) -> Iterator[str]:
+    """Those that can be quoted alone. What follows an offer may be its condition, unless it is surely not."""
+    for statement, following in zip_longest(said, said[1:]):
+        is_apart = following is None or (
+            not (language.conditions.within(following) or language.joints.opens(following))
+            and is_quotable(following, language)
+            and any((language.perks.within(following), language.speakers.opens(following)))
+        )
+        is_offer = language.deals.within(statement) or re.search(r"[%$€£]", statement)
+        if is_quotable(statement, language) and (is_apart or not is_offer):
+            yield statement
+
+
+def notes_of(item: CatalogItem, language: Language, *, with_first: bool = False) -> list[str]:
+    """The notes that surely praise an item, since others may be warnings. A model may ask for the first."""
+    found = [] if _FILLER.search(item.notes) else statements(item.notes, language)
+    first = found[:1] if with_first else ()
+    praise = (it for it in _unconditional(found, language) if it in first or language.merits.within(it))
+    return distinct(praise, [item.name])
 
 
 def as_headlines(quoted: Iterable[str], language: Language) -> Iterator[str]:
@@ -104,8 +120,8 @@ class Quotes:
         language, chosen = self._language, self._candidates
         if not self._business.highlights:
             # The first sentence says what the business is.
-            selling = (each for at, each in enumerate(chosen) if not at or language.perks.within(each))
-            chosen = [each for each in selling if is_quotable(each, language)]
+            alone = _unconditional(chosen, language)
+            chosen = [each for each in alone if each == self._candidates[0] or language.perks.within(each)]
         return distinct(each for each in chosen if length(each) < limits.DESCRIPTION and self._is_fit(each))
 
     @property
@@ -127,7 +143,12 @@ class Quotes:
         ]
         found = {}
         for statement in self._quoted if len(names) > 1 else ():
-            named = [said for each in telling if (said := language.roots(statement) & each)]
+            roots = language.roots(statement)
+            # `Bad` opens the compound `Badsanierung`.
+            openings = tuple(root for root in roots if len(root) > 2)
+            named = [said for each in telling if (said := roots & each)] or [
+                said for each in telling if (said := frozenset(it for it in each if it.startswith(openings)))
+            ]
             if len(named) == 1 and (business.highlights or statement != self._candidates[0]):
                 found[statement] = named[0]
         return found

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,8 +17,6 @@ LONGEST_SEARCH = 7
 # These leave room in a headline for a short word, and for a longer one.
 ROOM_FOR_A_WORD = 25
 _SHORTER = (ROOM_FOR_A_WORD, 22)
-# A shorter first word is more often half of a compound, as in `air conditioning`, than a description.
-_DESCRIBING_WORD = 7
 
 _PLAIN = re.compile(r"(?:[A-Z]?[a-z]+(?: |$))+")
 _CODE = re.compile(
@@ -38,7 +36,8 @@ _SIZE = re.compile(
 _YEAR = re.compile(r"(?<=\w )20[23]\d$")
 _EXCLAIMED = re.compile(r"\W*(\w[\w ]*)[!:]")
 _ASIDE = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
-_BREAK = re.compile(r"\s[-–—/·•~]+\s|\s*[|;]\s*|[,:]\s|\*+|\s(?=w/)")
+_BREAK = re.compile(r"\s[-–—/·•~]+\s|\s*[|;]\s*|[,:]\s|\*+")
+_EXTRA = re.compile(r"\s[wc]/\s?\w[\w ]*", re.IGNORECASE)
 # The ranges are the marks that some scripts spell with.
 _DECORATION = re.compile(r"[^\w\s&'’.,/+%\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e-]|[²³_]|[&'’.,/+%-]{2,}")
 _WORD = re.compile(r"(?<![\w'’])[^\W\d_]+(?:['’][^\W\d_]+)?(?!\w)")
@@ -47,7 +46,7 @@ _ACRONYM = re.compile(r"[^AEIOUYÀ-Þ]{1,4}|[IVX]+|USB|O?LED|HDMI|HEPA|UV|ED[PT]
 
 @dataclass(frozen=True, slots=True)
 class _Title:
-    """A shop's title in parts. The `details` follow the name: a colour, a size, a condition."""
+    """A shop's title in parts. The `details` are what the thing is the same without: a colour, a size."""
 
     main: str
     audience: str = ""
@@ -83,54 +82,24 @@ class ShortNames:
             known.update(holders)
         return {item.id: self._name(item, titles[item.id], depths[item.id]) for item in items}
 
-    def given(self, item: CatalogItem, text: str, search: str = "", shorter: str = "") -> ShortName:
-        """The name that someone has given the item, with the shorter forms that code can add."""
+    def given(self, text: str, search: str = "", shorter: str = "") -> ShortName:
+        """The name that someone has given an item. Its only other form is without whom it is for."""
         first, _, rest = text.partition(" ")
-        bare = rest if first in self._language.audiences else ""
-        kept = self._qualified(text)
-        forms = [*map(kept, (*filter(None, [shorter, bare]), *self._cuts(item, bare or text)))]
-        if length(text) > limits.HEADLINE:
-            text, search = _first_within(limits.HEADLINE, forms), search or text
-        others = _shorter(text, forms) or ((shorter,) if " " in shorter else ())
+        others = (
+            (shorter,) if shorter else _shorter(text, [rest] if first in self._language.audiences else [])
+        )
         return ShortName(text, others, "" if normalize(search) == normalize(text) else search)
 
     def _name(self, item: CatalogItem, title: _Title, depth: int) -> ShortName:
-        kept = self._qualified("" if item.short_name else item.name)
-        bare = kept(title.bare(depth))
-        whole = title.with_audience(bare)
-        is_unsearched = not item.short_name and self._language.unsearched.opens(whole)
-        role = Role.UNSEARCHED if is_unsearched else Role.PRODUCT
+        """The whole name, however long: any word of it may be the one that says what is sold."""
+        language, bare = self._language, title.bare(depth)
+        whole = upper_first(title.with_audience(bare)) if not item.short_name else bare
+        is_unsearched = language.unsearched.opens(whole) or language.unsearched.closes(whole)
+        role = Role.UNSEARCHED if is_unsearched and not item.short_name else Role.PRODUCT
         if length(whole) <= _SHORTER[-1]:
             return ShortName(whole, role=role)
-        cut = distinct(map(kept, [bare, title.main, *self._cuts(item, title.main)]))
-        # Whom it is for is worth one cut, and no more. A model's last word or number is worth more.
-        worded = [title.with_audience(it) for it in cut[:2] if it == bare or not _is_code(bare.split()[-1])]
-        forms = [*worded, *cut, *map(kept, (*item.aliases, *_first_words(bare.split(), self._language, 1)))]
-        text = _first_within(limits.HEADLINE, forms)
-        # What tells it from its neighbours is never cut from the search.
-        longest = limits.KEYWORD_WORDS - 1 if depth else LONGEST_SEARCH
-        is_two_things = (
-            not depth and bare.startswith(f"{text} ") and self._language.ands.opens(bare[len(text) + 1 :])
-        )
-        typed = [text] if is_two_things else cut
-        search = next((it for it in map(title.with_audience, typed) if it.count(" ") < longest), text)
-        return ShortName(text, _shorter(text, cut), "" if search == text else search, role)
-
-    def _qualified(self, name: str) -> Callable[[str], str]:
-        """Gives a form of this name the word that says what it really is, such as `Refurbished`."""
-        language = self._language
-        word = language.title(language.qualifiers.first_in(name).lower())
-
-        def kept(form: str) -> str:
-            if not word or language.qualifiers.within(form):
-                return form
-            return f"{word} {form}" if language.title_case else f"{form} {word}"
-
-        return kept
-
-    def _cuts(self, item: CatalogItem, name: str) -> Iterator[str]:
-        is_model = item.third_party or any(map(_is_code, name.split()[1:]))
-        return cuts(name, self._language, item.category, is_model=is_model)
+        forms = [bare, title.main, *cuts(title.main, language, item.category)]
+        return ShortName(whole, _shorter(whole, forms), role=role)
 
     def _title(self, item: CatalogItem) -> _Title:
         language = self._language
@@ -141,27 +110,43 @@ class ShortNames:
         if not (parts := self._parts(item.name)):
             return _Title(" ".join(_DECORATION.sub(" ", item.name).split()))
         audience = next((word for each in parts for word in each.split() if word in language.audiences), "")
-        main, *details = parts[0], *filter(None, (_without(audience, each) for each in parts[1:]))
+        main, *rest = parts[0], *filter(None, (_without(audience, each) for each in parts[1:]))
+        details = [each for each in rest if self._is_option(each)]
+        others = [each for each in rest if each not in details]
         # A title may open with a maker or a range, and name the thing only then.
         kind = language.roots(item.category)
-        is_named_next = details and not kind & language.roots(main) and kind & language.roots(details[0])
-        if is_named_next or (details and " " not in main and not kind & language.roots(main)):
-            main += f" {details.pop(0)}"
+        if (
+            others
+            and not kind & language.roots(main)
+            and (" " not in main or kind & language.roots(others[0]))
+        ):
+            main += f" {others.pop(0)}"
         if audience in (words := main.split()):
             # In `Shoes for Men` and `Wonder Women Mug` it cannot move.
             is_loose = audience.endswith("s") or audience == words[-1]
             is_bound = words[words.index(audience) - 1] in language.joints
             can_move = words[1:] and language.title_case and is_loose and not is_bound
             main, audience = (_without(audience, main), audience) if can_move else (main, "")
+        details += (self._part(found.partition("/")[2]) for found in _EXTRA.findall(item.name))
         details += (found[0] for found in _AMOUNT.finditer(item.name) if found[1] in language.units)
         details += _YEAR.findall(item.name)
-        return _Title(language.headline(main), audience, tuple(details), language.head_first)
+        name = language.headline(", ".join((main, *others)))
+        return _Title(name, audience, tuple(details), language.head_first and not others)
+
+    def _is_option(self, part: str) -> bool:
+        """Whether it is surely a colour or a size. In `Black/Magnet`, one colour vouches for the other."""
+        language = self._language
+        words = [word for word in part.split() if not (word.isdigit() or word in language.joints)]
+        return language.extras.closes(part) or all(
+            any(each in language.options for each in word.split("/")) for word in words
+        )
 
     def _parts(self, title: str) -> list[str]:
         """Without those that are only a notice, a code, a size or the shop's name."""
         notices, shop = self._language.notices, self._advertiser.business.name.lower()
         if (opening := _EXCLAIMED.match(title)) and opening[1] in notices:
             title = title[opening.end() :]
+        title = _EXTRA.sub(" ", _CODE.sub(" ", title))
         parts = map(self._part, [*_BREAK.split(_ASIDE.sub(" ", title)), *_ASIDE.findall(title)])
         return [each for each in parts if each and each not in notices and each.lower() != shop]
 
@@ -210,73 +195,35 @@ def _without(unwanted: str, text: str) -> str:
     return " ".join(word for word in text.split() if word != unwanted)
 
 
-def _is_code(word: str) -> bool:
-    return word[1:].isupper() or any(map(str.isdigit, word))
-
-
 def _first_within(longest: int, forms: Iterable[str]) -> str:
     return upper_first(next((each for each in forms if length(each) <= longest), ""))
 
 
 def _shorter(text: str, forms: Sequence[str]) -> tuple[str, ...]:
-    return tuple(distinct(_first_within(most, forms) for most in _SHORTER if length(text) > most))
+    lengths = (most for most in (limits.HEADLINE, *_SHORTER) if length(text) > most)
+    return tuple(distinct(_first_within(most, forms) for most in lengths))
 
 
-def cuts(name: str, language: Language, category: str = "", *, is_model: bool = False) -> Iterator[str]:
-    """Shorter forms that keep the subject, best first: a model's maker and range, or another thing's noun."""
-    words, kind = name.split(), language.roots(category)
+def cuts(name: str, language: Language, category: str = "") -> Iterator[str]:
+    """Shorter forms that are surely true of the thing, best first. They say less, so take no price."""
+    if "," in name or language.qualifiers.within(name):
+        return
+    words, shelf = name.split(), category.rpartition(">")[2].split()
+    head = 0 if language.head_first else -1
+    kind = language.roots(shelf[head]) if shelf else frozenset()
 
     def is_whole_before(index: int) -> bool:
         # `Black Pepper & Sea Salt Crackers` are no pepper.
-        last = words[index - 1]
-        is_named = language.head_first or last in language.works or language.roots(last) & kind
-        return words[index] in language.cuts or bool(words[index] in language.ands and is_named)
+        last, word = words[index - 1], words[index]
+        is_named = last in language.works or bool(language.roots(last) & kind)
+        if word in language.cuts:
+            return is_named or language.head_first
+        return word in language.ands and last in language.works and words[-1] in language.works
 
     for index in filter(is_whole_before, range(len(words) - 2, 1, -1)):
         yield " ".join(words := words[:index])
-    # After a joining word, as in `Home & Camp Burner`, it is part of a longer name.
-    nouns = [
-        index
-        for index, word in enumerate(words)
-        if language.roots(word) & kind and not (is_model and index and words[index - 1] in language.joints)
-    ]
-    if language.head_first:
-        yield from _first_words(words, language, 2)
-        if len(words) > 3 and words[0] in language.works and words[1] in language.joints:
-            yield " ".join(words[2:])
-    elif is_model:
-        yield from _models(words[: nouns[0]] if nouns and nouns[0] > 1 else words, words, language)
-    elif not language.cuts.within(" ".join(words)):
-        yield from _last_words(words[: nouns[-1] + 1] if nouns and nouns[-1] else words, words, language)
-
-
-def _models(model: list[str], words: list[str], language: Language) -> Iterator[str]:
-    """A model's name ends with its number, if it has one. `words` may go on to its noun."""
-    numbered = [model[: at + 1] for at, word in enumerate(model) if at and any(map(str.isdigit, word))]
-    if numbered and words[len(model) :] and numbered[-1] != model:
-        yield " ".join((*numbered[-1], *words[len(model) :]))
-    yield from (" ".join(each) for each in (model, *numbered[-1:]) if each != words)
-    starts = [each for each in _first_words(model, language, 2) if not each.endswith("ing")]
-    yield from starts[:-1]
-    # Its first two words may be only its maker.
-    yield from (" ".join(each[-2:]) for each in numbered[-1:] if len(each[-2]) >= _DESCRIBING_WORD)
-    yield from starts[-1:]
-
-
-def _last_words(thing: list[str], words: list[str], language: Language) -> Iterator[str]:
-    if thing != words:
-        yield " ".join(thing)
-    for start in range(1, len(thing) - 1):
-        is_whole = start > 1 or len(thing[0]) >= _DESCRIBING_WORD
-        if is_whole and not any(word in language.joints for word in thing[start:]):
-            yield " ".join(thing[start:])
-    if thing[2:] and thing[-1] in language.works and thing[-2] not in language.joints:
-        yield " ".join(thing[:-1])
-
-
-def _first_words(words: Sequence[str], language: Language, fewest: int) -> Iterator[str]:
-    for end in range(len(words) - 1, fewest - 1, -1):
-        # `Instalação de ar` is not the installation of air conditioning.
-        is_torn = fewest > 1 and words[end - 2] in language.joints and words[end] not in language.joints
-        if not (is_torn or words[end - 1] in language.joints or words[end - 1].endswith(".")):
-            yield " ".join(words[:end])
+    is_plain = all(word.replace("'", "").isalpha() and word not in language.ands for word in shelf)
+    is_bound = not language.head_first and any(word in language.joints for word in words)
+    is_a_kind = words and kind and kind == language.roots(words[head]) and not language.is_vague(category)
+    if is_a_kind and is_plain and not is_bound:
+        yield language.headline(" ".join(shelf))

@@ -129,10 +129,16 @@ def narrow_lines(texts: Iterable[str], advertiser: Input) -> dict[str, str]:
         return {}
     words = {word.lower() for name in shelves for word in name.split()}
     audiences = [word for word in words if word in language.audiences]
+    # A title mostly opens with its maker. A word that the business says of itself is more than that.
+    openings = {item.name.partition(" ")[0] for item in advertiser.catalog if item.third_party}
+    told = language.roots(" ".join((business.name, business.description, *business.highlights, *shelves)))
+    makers = [it for it in openings if not (language.roots(it) <= told or language.is_vague(it))]
+    is_shared = len(openings) < 2 and all(item.third_party for item in advertiser.catalog)
     found = {}
     for text, said in plain.items():
         roots = language.roots(said)
         for things in (
+            [name for name in makers if not is_shared and name in text.split()],
             [name for name in named if f" {' '.join(folded_words(name))} " in said],
             [name for name in shelves if shelves[1:] and (own := language.roots(name)) and own <= roots],
             [word for word in audiences if audiences[1:] and language.roots(word) <= roots],

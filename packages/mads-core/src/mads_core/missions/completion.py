@@ -41,9 +41,8 @@ def with_its_subject(
     item = context.run.input.items.get(planned.only_item or "")
     if item and item.id in context.run.drafts.names and intent not in (Intent.BRAND, Intent.COMPETITOR):
         subject = item_subject(item, _name_of(context, item))
-        subject = replace(
-            subject, others=(*subject.others, *(draft.keywords.variants if intent is Intent.GENERIC else ()))
-        )
+        # What the writer buys is its name for the item, and as good as code's.
+        subject = replace(subject, others=(*subject.others, *draft.keywords.variants))
     else:
         subject = topic_subject(planned, intent, draft, business)
     taken_out = set(map(normalize, (*earlier.headlines, *earlier.descriptions))) if earlier else set()

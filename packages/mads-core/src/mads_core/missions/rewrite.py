@@ -10,13 +10,14 @@ from mads_core.agent.runner import Assignment, prompt
 from mads_core.agent.tools import Arguments, MissionTools, Reply, refuse_errors, tool
 from mads_core.drafting.patterns import text_problems
 from mads_core.drafting.placeholders import IN_TEXTS, without_placeholders
+from mads_core.drafting.subjects import narrow_lines
 from mads_core.drafting.texts import Outdated
 from mads_core.google import limits
 from mads_core.issues import Issue, error
 from mads_core.missions import briefs, standing
 from mads_core.missions.briefs import Brief
 from mads_core.missions.contexts import RunContext
-from mads_core.support.text import counted, normalize, trim
+from mads_core.support.text import counted, normalize, quoted, trim
 from mads_core.workspace.journal import Rewrite
 
 MOST_ITEMS_A_TEXT = 3
@@ -109,8 +110,15 @@ def _issues(
             yield from context.rules.text(
                 f"{path}.text", filled, replace(outdated.slot, length=limits.NAME), ()
             )
+    elif text and _is_in_kit(outdated) and (narrow := narrow_lines([text], context.input)):
+        message = f"names {quoted(narrow[text])}, and would stand in the ads for all else: write another"
+        yield error("E12", f"{path}.text", message)
     elif text:
         yield from context.rules.text(f"{path}.text", text, outdated.slot, outdated.items)
+
+
+def _is_in_kit(outdated: Outdated) -> bool:
+    return any(place.holder == "kit" for place in outdated.places)
 
 
 @tool("Ends the mission once every text is dealt with. Send it last, in the same turn as your other calls.")

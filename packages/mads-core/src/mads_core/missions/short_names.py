@@ -51,6 +51,7 @@ def _brief(context: NamesContext) -> Brief:
         row = {
             "title": item.name if item.name != name.text else None,
             "name": name.text,
+            "too_long": length(name.text) > limits.HEADLINE,
             "shorter": name.shorter[-1] if name.shorter else None,
             "search": name.search,
             "role": name.role if name.role is not Role.PRODUCT else None,
@@ -109,14 +110,11 @@ def set_short_names(context: NamesContext, args: NamesArguments) -> Reply:
 
 
 def _name(context: NamesContext, args: NameArguments) -> ShortName:
-    item, suggested = context.items[args.number], context.suggested[args.number]
+    suggested = context.suggested[args.number]
     text, shorter, search = (context.names.calmed(trim(it)) for it in (args.name, args.shorter, args.search))
-    name = context.names.given(item, text, search, shorter) if text else suggested
+    name = context.names.given(text, search, shorter) if text else suggested
     if not text:
         name = replace(name, shorter=(shorter,) if shorter else name.shorter, search=search or name.search)
-    if args.role == Role.ACCESSORY:
-        # Code would cut a tent's footprint down to the tent.
-        name = replace(name, shorter=(shorter,) if shorter else ())
     return replace(name, role=Role(args.role), is_settled=True)
 
 
@@ -124,13 +122,14 @@ def _issues(
     context: NamesContext, path: str, item: CatalogItem, name: ShortName, args: NameArguments
 ) -> Iterator[Issue]:
     roots = language_of(context.run.input.business.language).roots
-    if args.name and not name.text:
+    if args.name and length(name.text) > limits.HEADLINE:
         yield error(
             "E01", f"{path}.name", f"{length(args.name)} chars, limit is {limits.HEADLINE}: drop a word"
         )
-    elif args.name and roots(name.text).isdisjoint(roots(" ".join((item.name, *item.aliases)))):
+        return
+    if args.name and roots(name.text).isdisjoint(roots(" ".join((item.name, *item.aliases)))):
         yield error("E12", f"{path}.name", f"shares no word with {quoted(item.name)}: check the number")
-    for text in filter(None, name.forms if args.name or args.shorter else ()):
+    for text in name.forms if args.name else name.shorter if args.shorter else ():
         yield from errors_in(context.run.rules.text(f"{path}.name", text, HEADLINE, (item.id,)))
     if args.search and not keyword_fits(as_keyword(args.search)):
         yield error("E08", f"{path}.search", f"use at most {limits.KEYWORD_WORDS} words")

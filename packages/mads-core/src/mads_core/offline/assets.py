@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from mads_core.drafting.drafts import Role
 from mads_core.drafting.quotes import notes_of
 from mads_core.drafting.short_names import ShortNames
 from mads_core.google import limits
@@ -60,7 +61,8 @@ def _targets(profile: Profile) -> Iterator[tuple[Page, Sequence[str]]]:
     names = ShortNames(advertiser).suggested(items)
     for item in items:
         lines = profile.fitting(notes_of(item, profile.language), limits.SITELINK_LINE, (item.id,))
-        yield from ((Page(name, item.url), lines) for name in names[item.id].forms)
+        if names[item.id].role is Role.PRODUCT:
+            yield Page(names[item.id].text, item.url), lines
 
 
 def _snippets(profile: Profile, headers: Collection[str]) -> list[Arguments]:

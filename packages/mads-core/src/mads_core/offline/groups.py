@@ -8,8 +8,8 @@ from itertools import islice
 from mads_core.drafting.drafts import BrandKit, GroupDraft, Intent, KeywordSpec, ShortName
 from mads_core.drafting.placeholders import (
     NAME,
-    NOTES,
     OR,
+    PRAISE,
     PRICE,
     Values,
     fill_paths,
@@ -126,8 +126,8 @@ class GroupWriter:
     def pattern(self, category: str, names: Sequence[str]) -> GroupDraft:
         """No text but a path says what kind of thing an item is, since a shelf holds its accessories too."""
         wanted = phrases(self.searches.intent_patterns)
-        headlines = [*self._opened("item_headlines", limits.HEADLINE)[:_MOST_NAMED], NOTES, NOTES]
-        descriptions = [_either(self._opened("descriptions", limits.DESCRIPTION)), f"{NAME}. {NOTES}."]
+        headlines = [*self._opened("item_headlines", limits.HEADLINE)[:_MOST_NAMED], PRAISE, PRAISE]
+        descriptions = [_either(self._opened("descriptions", limits.DESCRIPTION)), f"{NAME}. {PRAISE}."]
         shelf = fill_paths([NAME], {"name": self._shelf(category)}, self.profile.rules.text_is_fit)[0]
         bid = bid_for(self.profile, self.intent, self.daily_budget, self.searches.measured(names, self.stats))
         return GroupDraft(

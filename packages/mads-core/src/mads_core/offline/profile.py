@@ -142,6 +142,6 @@ class Profile:
             return name if re.search("(?:[rlnzõã]e|i)s$", name) else name[:-1]
         if name.endswith(("ries", "ties", "lies")):
             return f"{name[:-3]}y"
-        if name.endswith(("sses", "ives", "rves", "lves")):
+        if name.endswith(("lasses", "ives", "rves", "lves")):
             return name
-        return name[:-2] if re.search("(?:ch|sh|x)es$", name) else name[:-1]
+        return name[:-2] if re.search("(?:ch|sh|ss|x)es$", name) else name[:-1]

@@ -1,5 +1,7 @@
 """The drafter's part in naming items: `Kenya Nyeri` is a place until it is `Kenya Nyeri Coffee`."""
 
+import re
+
 from mads_core.drafting.drafts import Role
 from mads_core.google import limits
 from mads_core.google.keywords import folded_words, is_one_word
@@ -12,6 +14,8 @@ from mads_core.offline.searches import Searches
 from mads_core.offline.topics import category_name
 
 _LONGEST_UNCLEAR_NAME = 3
+# In characters. Nobody types a longer one, and code cannot tell which words to drop.
+_LONGEST_TYPED_NAME = 55
 
 
 def name_steps(conversation: Conversation) -> list[Step]:
@@ -35,26 +39,30 @@ def _corrections(brief: Brief) -> Step:
 def _correction(profile: Profile, item: CatalogItem) -> Arguments:
     """Ads show the noun only if the item is surely one. Keywords take it unless it is surely not."""
     language, text, words = profile.language, item.name, item.name.split()
+    if len(words) >= limits.KEYWORD_WORDS or len(text) > _LONGEST_TYPED_NAME:
+        return {"role": Role.UNSEARCHED}
     noun, is_bare = _noun(profile, item.category), is_one_word(text)
-    if not is_bare and (item.third_party or len(words) > _LONGEST_UNCLEAR_NAME or language.cuts.within(text)):
+    if not is_bare and (
+        item.third_party or len(words) > _LONGEST_UNCLEAR_NAME or language.cuts.within(text) or "," in text
+    ):
         return {}
     head = noun.rpartition(" ")[2]
     # A shop with one shelf may say in its description what is on it.
     told = (item.notes, *item.aliases, *(() if profile.categories[1:] else profile.affirmed))
     is_told = bool(noun) and language.roots(head) <= language.roots(" ".join(told))
-    is_clear = bool(language.roots(item.category) & language.roots(text)) or (
+    is_clear = bool(language.roots(item.category) & language.roots(f"{text} {text.replace('-', '')}")) or (
         not is_told and _is_common(profile, item, words[0 if language.head_first else -1])
     )
     if noun and not is_clear:
         wholes = [f"{it} {text}" if language.head_first else f"{text} {it}" for it in (noun, head)]
-        shown = profile.fitting(map(language.headline, wholes), limits.HEADLINE) if is_bare or is_told else []
+        # A shelf of `Mugs` holds mugs, but one of `Music` may hold anything.
+        is_sure = is_told or (is_bare and item.category.endswith("s"))
+        shown = profile.fitting(map(language.headline, wholes), limits.HEADLINE) if is_sure else []
         return (
             {"name": shown[0], "shorter": shown[1] if head != noun and shown[1:] else text}
             if shown
             else {"search": wholes[0]}
         )
-    if is_bare and not is_clear and category_name(profile, item.category):
-        return {"role": Role.UNSEARCHED}
     wanted = Searches(profile).with_intent(text) if is_bare else ()
     return {"search": wanted[0]} if wanted else {}
 
@@ -68,7 +76,9 @@ def _noun(profile: Profile, category: str) -> str:
         return ""
     word = words[0 if language.head_first else -1]
     noun = profile.singular(word) if language.title_case or language.head_first else word
-    if word in language.vague or (noun == word and word.lower() not in profile.prose.lower()):
+    if word in language.vague or (
+        noun == word and not word.endswith("sses") and word.lower() not in profile.prose.lower()
+    ):
         return ""
     if len(words) == 2 and noun != word and not language.head_first and words[0] not in language.audiences:
         noun = f"{words[0]} {noun}"
@@ -78,7 +88,9 @@ def _noun(profile: Profile, category: str) -> str:
 def _is_common(profile: Profile, item: CatalogItem, word: str) -> bool:
     """Whether the advertiser uses it as a common noun: in small letters, or for a shelf."""
     language = profile.language
-    small = (each for each in f"{item.notes} {profile.prose}".split() if each.islower())
+    # Notes that repeat the name show nothing.
+    notes = re.sub(re.escape(item.name), " ", item.notes, flags=re.IGNORECASE)
+    small = (each for each in f"{notes} {profile.prose}".split() if each.islower())
     return bool(folded_words(word)) and language.roots(word) <= language.roots(
         " ".join((*small, *profile.categories))
     )

@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from mads_core.drafting.placeholders import NAME
-from mads_core.drafting.short_names import LONGEST_SEARCH, cuts
-from mads_core.google import limits
+from mads_core.drafting.short_names import LONGEST_SEARCH
 from mads_core.google.keywords import is_one_word
 from mads_core.input.model import CatalogItem, Input, Page
 from mads_core.offline.init.vocabulary import PageKind, kind_of
 from mads_core.offline.profile import Profile
 from mads_core.offline.searches import Searches
-from mads_core.support.text import length, slugify
+from mads_core.support.text import slugify
 from mads_core.support.urls import normalize_url
 
 MOST_ITEMS = 6
@@ -76,11 +75,16 @@ def category_name(profile: Profile, category: str) -> str:
 
 
 def _categories(profile: Profile) -> Iterator[Topic]:
-    """One word counts only if the advertiser says that it sells that: a shop with `Stands` may not."""
-    roots = profile.language.roots
-    told = roots(" ".join((*profile.affirmed, *(page.name for page in profile.input.business.pages))))
-    names = (category_name(profile, each) for each in profile.categories)
-    return (Topic(name) for name in names if name and (not is_one_word(name) or roots(name) <= told))
+    """Those that surely name what is sold, as `Living Room` does not."""
+    language, advertiser = profile.language, profile.input
+    told = language.roots(" ".join((*profile.affirmed, *(page.name for page in advertiser.business.pages))))
+    for category in profile.categories:
+        if not (name := category_name(profile, category)):
+            continue
+        noun = language.roots(name.split()[0 if language.head_first else -1])
+        items = () if is_one_word(name) else advertiser.categories.get(category, ())
+        if noun <= told or any(noun <= language.roots(item.name) for item in items):
+            yield Topic(name)
 
 
 def _sells(profile: Profile, page: Page) -> bool:
@@ -121,13 +125,11 @@ def _page_about(profile: Profile, name: str) -> str:
 
 
 def _can_be_bought(profile: Profile, name: str) -> bool:
-    forms = (name, *cuts(name, profile.language))
     return bool(
         slugify(name)
         and len(name.split()) <= LONGEST_SEARCH
         and Searches(profile).usable([name])
         and profile.rules.text_is_fit(name)
-        and any(length(each) <= limits.HEADLINE for each in forms)
     )
 
 

@@ -1,5 +1,6 @@
 """Short names in a run: which items get one, which need a second look, and what follows from that."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -15,11 +16,14 @@ from mads_core.drafting.drafts import (
 )
 from mads_core.drafting.language import language_of
 from mads_core.drafting.short_names import ShortNames
+from mads_core.google import limits
 from mads_core.google.account import Account
 from mads_core.google.keywords import is_one_word
 from mads_core.input.model import CatalogItem, Input
 from mads_core.rules import Rulebook
-from mads_core.support.text import normalize
+from mads_core.support.text import length, normalize
+
+_SIZED = re.compile(r"\d[a-z]")
 
 
 def _sells_items(campaign: PlannedCampaign) -> bool:
@@ -60,19 +64,17 @@ def following_titles(names: Mapping[str, ShortName], old: Input, new: Input) -> 
         if stored is None or item.short_name:
             kept[item.id] = now
         elif was != now:
-            kept[item.id] = _grown(code, item, stored, was, now) or now
+            kept[item.id] = _grown(code, stored, was, now) or now
     return kept
 
 
-def _grown(
-    code: ShortNames, item: CatalogItem, stored: ShortName, was: ShortName, now: ShortName
-) -> ShortName | None:
+def _grown(code: ShortNames, stored: ShortName, was: ShortName, now: ShortName) -> ShortName | None:
     """What was added to code's old name, such as its noun, holds for the new one."""
     is_whole = was.text in stored.text and was.text in stored.typed and not (was.search or now.search)
     if not is_whole or stored.typed == was.typed:
         return None
     text, search = (each.replace(was.text, now.text) for each in (stored.text, stored.search))
-    return replace(code.given(item, text, search), role=stored.role, is_settled=True)
+    return replace(code.given(text, search), role=stored.role, is_settled=True)
 
 
 def in_doubt(drafts: Drafts, advertiser: Input, *, is_rule_based: bool) -> list[CatalogItem]:
@@ -94,6 +96,8 @@ def in_doubt(drafts: Drafts, advertiser: Input, *, is_rule_based: bool) -> list[
         if (
             name.role is not Role.PRODUCT
             or normalize(name.text) != normalize(item.name)
+            or length(name.text) > limits.HEADLINE
+            or _SIZED.search(name.text)
             or uses[normalize(name.typed)] > 1
         ):
             return False

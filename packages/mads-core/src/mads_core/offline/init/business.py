@@ -1,5 +1,6 @@
 """The business's profile, in the site's own words, with a question for everything that is a guess."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -91,6 +92,8 @@ class SiteProfile:
             name
             for name in names
             if language.roots(name) and not (language.is_vague(name) or language.navigation.within(name))
+            # A shelf such as `Under £20` is a filter.
+            if not any(unicodedata.category(sign) == "Sc" or sign == "%" for sign in name)
             if not any(urls_in(name)) and self._accepts("offers", [name])
         )
         return list(dict.fromkeys(sold))[: limits.OFFERS.most]
