@@ -116,3 +116,21 @@ async def test_a_large_dry_run_takes_the_start_of_each_campaign(shop, live, monk
     assert (len(sent), sum(map(len, sent)) < live.last_plan.operations) == (3, True)
     assert result.operations < live.last_plan.operations == (await live.push(validate_all=True)).operations
     assert live.google.operations == []
+
+
+async def test_the_plan_names_what_the_figures_or_the_api_cannot_hold(running, live):
+    catalog = live.account.named("campaign", CATALOG)
+    total = live.account.create("campaignBudget", totalAmountMicros="900000000", period="CUSTOM_PERIOD")
+    live.account.update(catalog, campaignBudget=total["resourceName"])
+    live.account.remove(
+        next(each for each in live.account.all("campaignCriterion", catalog) if "location" in each)
+    )
+    edit_file(
+        running.runs[-1], lambda rows: row_of(rows, Campaign=CATALOG).update({"Broad match keywords": "On"})
+    )
+    plan = await live.plan()
+    assert [each.partition(",")[0] for each in plan.notes if CATALOG in each] == [
+        "With a total budget and no daily one",
+        "With no location",
+    ]
+    assert [each.code for each in plan.issues] == ["NOT_IN_THE_API"]
