@@ -290,11 +290,11 @@ async def test_a_group_that_a_person_wrote_is_no_models_to_change(shop):
     def add_group(rows):
         parent = {"Campaign": CATALOG, "Ad Group": "Gifts"}
         ad = row_of(rows, "Ad type", HARBOR) | parent
-        rows += [parent | {"Max CPC": "1"}, parent | {"Keyword": "mug gifts", "Criterion Type": "Broad"}, ad]
+        rows += [parent | {"Max CPC": "1"}, parent | {"Keyword": "mug gifts", "Criterion Type": "Exact"}, ad]
 
     edit_file(shop.last.run_dir, add_group)
     await shop.export()
-    assert shop.group("Gifts").keywords[0].match is Match.BROAD
+    assert shop.group("Gifts").keywords[0].match is Match.EXACT
     with pytest.raises(InputError, match="you wrote or removed"):
         await revise(shop.out, "warmer", scripted(), group="Gifts")
 
