@@ -83,3 +83,15 @@ async def test_an_offer_is_pushed_only_while_it_runs(running, live, monkeypatch)
         on(monkeypatch, day)
         await live.push(expect=status)
         assert bool(live.sent) == (status == "success")
+
+
+async def test_an_item_with_several_prices_is_advertised_from_the_least(running, live):
+    mug = running.items["harbor-mug"]
+    running.items["small"] = mug | {"id": "small", "price": "9.00 USD"}
+    await running.update()
+    await live.push()
+    for each in (it["priceAsset"] for it in linked(live, "PRICE")):
+        prices = {row["header"]: row["price"]["amountMicros"] for row in each["priceOfferings"]}
+        assert (each["priceQualifier"], prices["Harbor Mug"]) == ("FROM", "9000000")
+    assert not any("$9" in text or "$18" in text for text in running.group("Harbor Mug").ads[0].headlines)
+    await live.assert_in_step()

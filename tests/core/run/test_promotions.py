@@ -205,6 +205,7 @@ async def test_a_text_keeps_the_conditions_and_the_language(tmp_path, language, 
         ({"percent_off": 0.2}, "percent_off"),
         ({"percent_off": 120}, "percent_off"),
         ({"code": "A", "orders_over": 50}, "orders_over"),
+        ({"percent_off": None, "amount_off": 60, "orders_over": 50}, "amount_off"),
         ({"code": "use SPRING today"}, "code"),
         ({"starts": LAST, "ends": FIRST}, "ends"),
         ({"ends": "03/04/2090"}, "ends"),
@@ -248,3 +249,25 @@ async def test_a_market_in_another_language_has_only_its_own(tmp_path):
         True,
         False,
     )
+
+
+@pytest.mark.parametrize(("target", "is_offered"), [("All Mugs", True), ("Travel Mugs", False)])
+async def test_a_part_of_a_category_is_not_the_category(tmp_path, target, is_offered):
+    shop = Shop(tmp_path)
+    shop.settings["more"] = f'[[promotions]]\ntarget = "{target}"\npercent_off = 20'
+    await shop.generate()
+    assert bool(offers_in(shop.group(HARBOR).ads[0])) is is_offered
+
+
+async def test_a_promotion_waits_while_its_item_is_not_on_sale(tmp_path):
+    shop = Shop(tmp_path)
+    mug = shop.items["summit-mug"]
+    for item in shop.items.values():
+        item["link"] = "/p/".join(item["link"].rsplit("/", 1))
+    mug["availability"] = "out of stock"
+    shop.settings["more"] = f'[[promotions]]\ntarget = "Summit Mug"\npercent_off = 20\nurl = "{mug["link"]}"'
+    outcome = await shop.generate()
+    assert (assets(shop, Promotion), "no item on sale" in str(outcome.notes)) == ([], True)
+    mug["availability"] = "in stock"
+    await shop.update()
+    assert (len(assets(shop, Promotion)), len(offers_in(shop.group("Summit Mug").ads[0]))) == (1, 2)

@@ -317,3 +317,16 @@ async def test_a_first_pinned_line_waits_until_shopping_is_stopped(shop):
 def test_a_target_that_nothing_bids_to_gets_a_note(shop):
     shop.set(merchant=None, campaigns=None)
     assert any("budget.target_roas only with" in each for each in load_input(shop.business).notes)
+
+
+async def test_a_search_group_waits_while_its_category_is_sold_out(shop):
+    def runs(outcome):
+        groups = (group for each in outcome.account.campaigns for group in each.ad_groups)
+        return next(each for each in groups if each.name == "Cast Iron Pans").may_spend
+
+    assert runs(await shop.generate())
+    shop.stock("Cast Iron Pans", "out_of_stock")
+    assert not runs(await shop.update())
+    assert (await shop.update()).is_untouched
+    shop.stock("Cast Iron Pans", "in_stock")
+    assert runs(await shop.update())

@@ -87,6 +87,8 @@ class PlannedGroup:
     offer: str = ""
     # On a feed, the categories or brands that it advertises. Without any, it takes everything else.
     shelves: tuple[Branch, ...] = ()
+    # It is named after a category that has sold out.
+    awaits_stock: bool = False
 
     @property
     def is_adopted(self) -> bool:

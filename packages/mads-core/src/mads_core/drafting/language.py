@@ -59,6 +59,7 @@ class Language:
     promotion_headline: str = "{target}: -{off} ({code}) || {target}: -{off}"
     promotion_description: str = ""
     promotion_end: str = ""
+    quantifiers: Cues = Cues()  # add nothing to a promotion's target: `all`
     everything: Cues = Cues()  # a promotion's target with one is all that is on sale
     joints: Cues = Cues()  # articles, prepositions and conjunctions
     ands: Cues = Cues()

@@ -34,6 +34,7 @@ def with_prices(
     if not (advertiser.price_assets and is_possible):
         return account
     intents = {each.id: each.intent for each in drafts.plan if not each.is_adopted}
+    varying = {item.url for item in advertiser.catalog if item.price_varies}
 
     def priced(campaign: Campaign) -> Campaign:
         if campaign.id not in intents or not campaign.kind.traits.buys_keywords:
@@ -43,7 +44,8 @@ def with_prices(
         rows = tuple(islice(_rows(items, drafts, advertiser, is_sound), limits.PRICE_ROWS.most))
         if len(rows) not in limits.PRICE_ROWS:
             return campaign
-        asset = Prices(rows, language=asset_language(language), id="price-asset")
+        qualifier = "from" if any(row.url in varying for row in rows) else ""
+        asset = Prices(rows, qualifier=qualifier, language=asset_language(language), id="price-asset")
         return replace(campaign, assets=(*campaign.assets, asset))
 
     return replace(account, campaigns=tuple(map(priced, account.campaigns)))

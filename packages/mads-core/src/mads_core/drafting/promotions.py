@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from itertools import chain
 from typing import Any
+from urllib.parse import urlsplit
 
 from mads_core.drafting.drafts import Drafts, Intent
 from mads_core.drafting.language import language_of, upper_first
@@ -15,7 +16,7 @@ from mads_core.google.account import Account, AdGroup, Campaign, SearchAd
 from mads_core.google.assets import Promotion
 from mads_core.google.entity import GENERATED
 from mads_core.google.limits import Slot
-from mads_core.input.model import Input, Sale
+from mads_core.input.model import CatalogItem, Input, Sale
 from mads_core.support.text import normalize, tidy
 
 _SLOTS = {
@@ -48,7 +49,8 @@ def with_promotions(
     """With a note on each running promotion that no ad mentions."""
     if not (advertiser.sales and account.campaigns):
         return account, []
-    offers = {each: _offer(each, advertiser, is_sound) for each in advertiser.sales if each.is_running}
+    sales = [each for each in advertiser.sales if not _is_for_what_is_gone(each.promotion, advertiser)]
+    offers = {each: _offer(each, advertiser, is_sound) for each in sales if each.is_running}
     worded = [each for each in offers.values() if each.texts]
     brands = {each.id for each in drafts.plan if each.intent is Intent.BRAND}
     used: list[_Offer] = []
@@ -67,9 +69,7 @@ def with_promotions(
             return campaign
         # One that a person has typed into Google Ads already would show twice.
         theirs = {normalize(each.label) for each in campaign.assets}
-        assets = (
-            each.promotion for each in advertiser.sales if normalize(each.promotion.label) not in theirs
-        )
+        assets = (each.promotion for each in sales if normalize(each.promotion.label) not in theirs)
         reach = _Reach.BRAND if campaign.id in brands else _Reach.EVERY_AD
         groups = tuple(offered(group, reach) for group in campaign.ad_groups)
         return replace(campaign, assets=(*campaign.assets, *assets), ad_groups=groups)
@@ -79,11 +79,32 @@ def with_promotions(
         True: "no ad that mads wrote is about its target and free of another promotion",
         False: "no text for it passes the rules, so give it a headline or a description that does",
     }
-    return account, [
+    waiting = [
+        f'The promotion "{each.promotion.label}" is left out, since no item on sale has its page. If that is '
+        "no item's page, list it in business.pages."
+        for each in advertiser.sales
+        if each not in sales
+    ]
+    return account, waiting + [
         f'Only its asset shows the promotion "{sale.promotion.label}": {reasons[bool(offer.texts)]}.'
         for sale, offer in offers.items()
         if offer not in used
     ]
+
+
+def _is_for_what_is_gone(promotion: Promotion, advertiser: Input) -> bool:
+    """A catalog leaves out what is sold out, but its page still lies in the folder of the others'."""
+    if advertiser.own_spelling(promotion.url):
+        return False
+    folder = _folder(promotion.url)
+    return any(
+        item.url == promotion.url or (folder and _folder(item.url) == folder)
+        for item in advertiser.items.values()
+    )
+
+
+def _folder(url: str) -> str:
+    return urlsplit(url).path.rstrip("/").rpartition("/")[0]
 
 
 def _offer(sale: Sale, advertiser: Input, is_sound: IsSound) -> _Offer:
@@ -106,16 +127,21 @@ def _offer(sale: Sale, advertiser: Input, is_sound: IsSound) -> _Offer:
     if page not in shared and (ids := {item.id for item in advertiser.catalog if item.url == page}):
         return _Offer(texts, _Reach.SUBJECT, lambda group: bool(group.items) and ids.issuperset(group.items))
     named = narrow_lines([promotion.target], advertiser).get(promotion.target, "")
-    subject = language.roots(named or promotion.target)
+    subject = language.roots(
+        " ".join(it for it in promotion.target.split() if it not in language.quantifiers)
+    )
     sells_one_thing = advertiser.focus or max(len(advertiser.business.offers), len(advertiser.catalog)) < 2
     if not named and (sells_one_thing or language.everything.within(promotion.target)):
         return _Offer(texts, _Reach.EVERY_AD, lambda group: False)
 
+    def fits(item: CatalogItem) -> bool:
+        """An item goes by its category, since a `Mug Lid` is no mug."""
+        kind, name = language.roots(item.category), language.roots(item.name)
+        return subject <= kind or subject == name or bool(kind and kind <= subject <= kind | name)
+
     def is_about(group: AdGroup) -> bool:
         items = [advertiser.items[each] for each in group.items if each in advertiser.items]
-        # An item goes by its category, since a `Mug Lid` is no mug.
-        fits = [subject <= language.roots(it.category) or subject == language.roots(it.name) for it in items]
-        return bool(subject) and (all(fits) if items else subject <= language.roots(group.name))
+        return bool(subject) and (all(map(fits, items)) if items else subject <= language.roots(group.name))
 
     return _Offer(texts, _Reach.SUBJECT if named else _Reach.BRAND, is_about)
 

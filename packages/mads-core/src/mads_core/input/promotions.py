@@ -138,6 +138,8 @@ def _read_promotion(table: Section, business: Business, currency: str) -> Promot
         table.refuse("percent_off", "give either this or amount_off")
     if promotion.code and promotion.orders_over:
         table.refuse("orders_over", "Google takes this or a code, not both; remove one")
+    if (off := promotion.amount_off) and promotion.orders_over and off.cents > promotion.orders_over.cents:
+        table.refuse("amount_off", "is more than orders_over; are the two swapped?")
     if promotion.starts and promotion.ends and promotion.ends < promotion.starts:
         table.refuse("ends", f"is before starts, {promotion.starts}")
     return promotion

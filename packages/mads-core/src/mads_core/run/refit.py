@@ -13,6 +13,7 @@ from mads_core.drafting.drafts import (
     PlannedGroup,
     ShortName,
 )
+from mads_core.drafting.language import language_of
 from mads_core.drafting.resolve import own_negatives
 from mads_core.errors import InputError
 from mads_core.google.account import Account, App, Match
@@ -76,6 +77,14 @@ class Refit:
         changed = ((old.items.get(item.id, item), item) for item in new.catalog)
         self._changed = {
             now.id: (was, now) for was, now in changed if was != now or now.id in self.renames.items
+        }
+        self._roots = language_of(new.business.language).roots
+        on_sale = {item.id for item in new.catalog}
+        # An input that no longer has a catalog says nothing of stock.
+        self._emptied = {
+            self._roots(name)
+            for name, items in old.categories.items()
+            if on_sale and on_sale.isdisjoint(item.id for item in items)
         }
         self._moved_items = {was.url: now.url for was, now in self._changed.values()}
         named = {page.name: page.url for page in new.business.pages}
@@ -151,7 +160,7 @@ class Refit:
         names = {normalize(group.name) for group in campaign.groups}
         for group in campaign.groups:
             is_sold_out = group.only_item in self._gone
-            name, url = group.name, self._page(group.final_url)
+            name, url, awaits_stock = group.name, self._page(group.final_url), False
             if group.is_adopted:
                 is_on_sale = not is_sold_out
             elif campaign.is_on_feed:
@@ -168,14 +177,23 @@ class Refit:
                 is_on_sale &= not group.offer or normalize(group.offer) in map(
                     normalize, self._new.business.offers
                 )
+                awaits_stock = campaign.intent is not Intent.BRAND and self._awaits_stock(group)
+                is_on_sale &= not awaits_stock
                 renamed = self.renames.title(name, [group.only_item or ""])
                 is_free = (
                     normalize(renamed) not in names and (campaign.id, group.id) not in self._named_by_hand
                 )
                 if is_free and length(renamed) <= campaign.kind.traits.longest_group_name:
                     names.add(normalize(name := renamed))
-            is_same = (name, url, is_on_sale) == (group.name, group.final_url, group.is_on_sale)
-            yield group if is_same else replace(group, name=name, final_url=url, is_on_sale=is_on_sale)
+            now = replace(group, name=name, final_url=url, is_on_sale=is_on_sale, awaits_stock=awaits_stock)
+            yield group if now == group else now
+
+    def _awaits_stock(self, group: PlannedGroup) -> bool:
+        if group.offer or not (group.awaits_stock or self._emptied):
+            return False
+        subject = self._roots(group.name)
+        is_emptied = group.awaits_stock or subject in self._emptied
+        return is_emptied and not any(subject <= self._roots(each) for each in self._new.categories)
 
     def _refit_draft(self, drafts: Drafts, campaign: PlannedCampaign, draft: CampaignDraft) -> None:
         if campaign.is_adopted and campaign.kind.traits.takes_negatives:
