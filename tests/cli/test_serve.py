@@ -51,7 +51,8 @@ def visit(browser, tmp_path):
     trouble, addresses = [], []
 
     def note(happening):
-        trouble.append(happening)
+        if "ERR_INTERNET_DISCONNECTED" not in str(happening):
+            trouble.append(happening)
 
     def open_tab(*arguments, env=None, **options):
         if not addresses:
@@ -224,21 +225,71 @@ def test_an_error_stops_a_save_and_any_edit_can_be_undone_and_any_run_restored(s
     page.get_by_role("link", name="History").click()
     expect(page.locator(".history .current")).to_contain_text(name)
     assert page.locator("img").count() == 0
+    page.get_by_text("Restore this run").last.click()
     page.get_by_role("button", name="Restore").click()
     expect(page.locator(".history .current")).to_contain_text("Restored")
     assert (len(shop.runs), rows_of(shop)) == (3, first)
+
+
+def test_what_is_refused_or_never_arrives_is_counted_and_stops_a_save(shop, visit):
+    page = visit()
+    card, unkept = card_of(page, "Harbor Mug"), page.locator("#unkept")
+    enter(field(card, "Max CPC"), "lots")
+    enter(field(card, "Add a negative"), "tin")
+    has_edits(page, 1)
+    expect(unkept).to_contain_text("1 field")
+    button(page, "Save").click()
+    expect(page.locator("#notice")).to_contain_text("Nothing was saved")
+    expect(field(card, "Max CPC")).to_be_focused()
+    page.context.set_offline(True)
+    enter(field(card, "Max CPC"), "$1.10")
+    enter(field(card, "Add a negative"), "toy")
+    expect(unkept).to_contain_text("2 fields")
+    page.context.set_offline(False)
+    has_edits(page, 3)
+    expect(unkept).to_be_hidden()
+    button(page, "Save").click()
+    expect(page.locator("#notice")).to_contain_text("Saved as")
+    assert (len(shop.runs), row_of(rows_of(shop), "", "Harbor Mug")["Max CPC"]) == (2, "1.10")
+
+
+def test_quick_hands_make_just_the_edits_that_they_meant(shop, visit):
+    page, before = visit(), shop.group("Harbor Mug")
+    card = card_of(page, "Harbor Mug")
+    # No answer comes until all is typed.
+    page.evaluate("void server.inTurn(() => new Promise((resume) => (window.resume = resume)))")
+    field(card, "Add a negative").press_sequentially("carbon\nused\ntoy\n")
+    page.evaluate("resume()")
+    has_edits(page, 3)
+    for count in (1, 2):
+        card.locator(".keywords .remove").first.dispatch_event("click", {"detail": count})
+        has_edits(page, 4)
+    card.get_by_text("Edit the").click()
+    line = card.locator(".line:has([data-everywhere])").first
+    line.locator("[data-everywhere]").check()
+    for count, text in ((5, "Fired in Our Klin"), (6, "Fired in Our Kiln")):
+        enter(line.locator("> input"), text)
+        has_edits(page, count)
+    save(page)
+    rows = rows_of(shop)
+    own = {row.get("Keyword") for row in rows if row.get("Ad Group") == "Harbor Mug"}
+    assert {"carbon", "used", "toy", *(each.text for each in before.keywords[1:])} <= own
+    headlines = [text for row in rows for text in texts_in(row, "Headline")]
+    assert (headlines.count("Fired in Our Kiln") > 2, "Fired in Our Klin" in headlines) == (True, False)
 
 
 def test_a_stale_tab_is_told_and_loses_nothing(shop, visit):
     one, other = visit(), visit()
     # As a tab in the background, it does not ask for news.
     other.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
+    bid = field(card_of(other, "Harbor Mug"), "Max CPC")
+    bid.fill("3")
     enter(field(card_of(one, "Harbor Mug"), "Max CPC"), "2")
     has_edits(one, 1)
-    bid = field(card_of(other, "Harbor Mug"), "Max CPC")
-    enter(bid, "3")
-    expect(card_of(other, "Harbor Mug")).to_contain_text('has since become "2.00"')
+    other.evaluate("server.inTurn(() => parts.render([document.querySelector('.bar')]))")
     expect(other.locator("#notice")).to_contain_text("behind another tab")
+    bid.press("Enter")
+    expect(card_of(other, "Harbor Mug")).to_contain_text('has since become "2.00"')
     expect(bid).to_have_value("3")
     bid.press("Enter")
     has_edits(one, 2)
@@ -286,6 +337,10 @@ def test_an_optimizations_changes_are_decided_one_by_one(shop, visit):
         has_edits(page, count)
     button(changes.filter(has_text="Add negative").first, "Accept").click()
     has_edits(page, 2)
+    for is_imported in (True, False):
+        page.locator("#imported").set_checked(is_imported)
+        page.reload()
+        expect(page.locator("#imported")).to_be_checked(checked=is_imported)
     button(page, "Save").click()
     expect(page.locator(".verdict")).to_contain_text("In place of the change file")
     rows = rows_in(shop.runs[-1] / CHANGES_FILE)

@@ -10,12 +10,14 @@ from mads_core.editing.downloads import download
 from mads_core.editing.edited_run import EditedRun
 from mads_core.editing.edits import Add, Confirm, Decide, Drop, Pause, SetPin, SetValue
 from mads_core.editing.history import history
+from mads_core.editing.restoring import restore
 from mads_core.editing.view import Helpers, View
 from mads_core.editing.windows import Position
 from mads_core.errors import InputError
 from mads_core.events import EventLog
 from mads_core.google.entity import Status
 from mads_core.input import load_input
+from mads_core.report.optimization import review
 from mads_core.rules import Rulebook
 from mads_core.run import RunConfig, generate
 from mads_core.workspace.copies import folder_copy
@@ -103,6 +105,8 @@ async def test_every_kind_of_edit_reaches_google_and_outlasts_an_update(shop, ed
         (SetValue((), "name"), "no longer there"),
         (SetPin(AD, "headlines", "Never Written", 1), "no longer there"),
         (Add((CATALOG, "locations"), "place", {}), "can be added"),
+        (Add((*IN_HARBOR, "keywords"), "keyword", {"text": "tin mug, -cheap mug"}), "marks a negative"),
+        (Add((*IN_HARBOR, "negatives"), "keyword", {"text": "tin -cheap"}), "marks a negative"),
         (Decide("another", (0,), "decline"), "earlier run"),
     ],
 )
@@ -112,10 +116,41 @@ async def test_an_edit_that_does_not_fit_is_refused_with_its_reason(edited_run, 
     assert edited_run.steps == []
 
 
-@pytest.mark.parametrize("typed", ["", "0", "-1", "lots", "1.005", "1e99"])
+@pytest.mark.parametrize("typed", ["", "0", "-1", "lots", "1.005", "1,000", "€2", "1e99"])
 async def test_a_bid_must_be_an_amount(edited_run, typed):
     with pytest.raises(InputError):
         bid(edited_run, typed)
+
+
+@pytest.mark.parametrize("typed", ["$2.10", "2,10 $", "usd 2.1"])
+async def test_an_amount_may_have_the_accounts_currency(edited_run, typed):
+    assert bid(edited_run, typed).stage.rows[0][-1] == "$2.10"
+
+
+async def test_a_keyword_loses_its_signs_and_keeps_its_match_when_retyped(shop, edited_run):
+    edited_run.add(Add((*IN_HARBOR, "keywords"), "keyword", {"text": "+quay +mug, [t-mug]"}))
+    edited_run.add(Add((*IN_HARBOR, "negatives"), "keyword", {"text": "-tin, -[toy]"}))
+    edited_run.add(SetValue((*IN_HARBOR, "keywords", "t-mug (exact)"), "text", "[t-mug]", "t-mugs"))
+    shop.followed(await save(edited_run))
+    group = shop.group("Harbor Mug")
+    assert {"quay mug (phrase)", "t-mugs (exact)"} <= {each.key for each in group.keywords}
+    assert {"tin (phrase)", "toy (exact)"} <= {each.key for each in group.negatives}
+
+
+@pytest.mark.parametrize("last", ["Fired in Our Own Kiln", ""])
+async def test_a_line_that_is_changed_everywhere_is_so_in_later_ads(shop, edited_run, last):
+    old = shop.last.drafts.brand_kit.headlines[1]
+    edited_run.add(Add((CATALOG, "ad_groups"), "group", {"name": "Espresso Sets"}))
+    edited_run.add(SetValue((CATALOG, "ember-cup", "ads", "ad"), "headlines", old, ""))
+    edited_run.add(SetValue(AD, "headlines", old, "Fired in Our Kiln", everywhere=True))
+    edited_run.add(SetValue(AD, "headlines", "Fired in Our Kiln", last, everywhere=True))
+    shown = [each.headlines for each in edited_run.stage.run.shared.ads]
+    shop.followed(await save(edited_run))
+    assert [each.headlines for each in edited_run.stage.run.shared.ads] == shown
+    shop.add("Quay Mug")
+    await shop.update()
+    lines = {old, "Fired in Our Kiln", last} & {*shop.group("Quay Mug").ads[0].headlines}
+    assert lines == {last} - {""}
 
 
 async def test_checks_of_an_excerpt_agree_with_those_of_the_whole(tmp_path):
@@ -174,6 +209,17 @@ async def test_a_file_that_is_edited_meanwhile_is_saved_with_the_rest(shop, edit
     assert [shop.group(name).max_cpc for name in ("Harbor Mug", "Meadow Mug")] == [222, 333]
 
 
+async def test_an_edit_that_the_file_has_since_contradicted_is_set_aside(shop, edited_run):
+    edited_run.add(SetValue(AD, "headlines", shop.group("Harbor Mug").ads[0].headlines[0], "In the Page"))
+    in_file = {"Headline 1": "In the File"}
+    edit_file(edited_run.run_dir, lambda rows: row_of(rows, "Ad type", "Harbor Mug").update(in_file))
+    with pytest.raises(InputError, match="set aside"):
+        await edited_run.take_in_the_file()
+    shop.last = await save(edited_run)
+    assert {"In the Page", "In the File"} & {*shop.group("Harbor Mug").ads[0].headlines} == {"In the File"}
+    assert "In the Page" in edited_run.steps[0].in_words
+
+
 async def test_a_claim_stays_confirmed_until_its_text_changes(shop, edited_run):
     edited_run.add(Confirm(tuple(each.key for each in edited_run.stage.run.find_claims())))
     shop.followed(await save(edited_run))
@@ -185,15 +231,18 @@ async def test_a_claim_stays_confirmed_until_its_text_changes(shop, edited_run):
     assert edited_run.stage.run.open_claims < len(edited_run.stage.run.claims.rows)
 
 
-async def test_restoring_brings_back_texts_and_groups_but_no_stock(shop, edited_run):
+async def test_restoring_brings_back_texts_and_groups_but_no_stock_or_price(shop, edited_run):
     first, before = edited_run.run_dir, shop.group("Harbor Mug")
     bid(edited_run, "2.22")
     edited_run.add(Drop((CATALOG, "ad_groups", "ember-cup")))
     shop.followed(await save(edited_run))
     shop.items["meadow-mug"]["availability"] = "out of stock"
+    shop.items["harbor-mug"]["price"] = shop.items["ember-cup"]["price"] = "21.00 USD"
     newest = await shop.update()
-    shop.followed(await saving.restore(newest.run_dir, first, None, RunConfig(), EventLog(None)))
-    assert shop.group("Harbor Mug").max_cpc == before.max_cpc
+    shop.followed(await restore(newest.run_dir, first, None, RunConfig(), EventLog(None)))
+    harbor = shop.group("Harbor Mug")
+    assert (harbor.max_cpc, harbor.was_set_by_hand("max_cpc")) == (before.max_cpc, False)
+    assert any("$21" in each for each in harbor.ads[0].headlines)
     assert [shop.group(name).status for name in ("Ember Cup", "Meadow Mug")] == [
         Status.ENABLED,
         Status.PAUSED,
@@ -246,6 +295,11 @@ async def test_a_declined_change_stays_out_of_google_ads(shop, is_imported):
         "mug cake",
     }
     shop.followed(outcome)
+    if not is_imported:
+        assert len(outcome.changes) == len(rows)
+        assert "Pause group: Summit Mug" in (outcome.run_dir / "report.md").read_text(encoding="utf-8")
+        again = review(await optimize(shop, files, is_imported=False)).verdict
+        assert outcome.run_dir.name in again.next_step
     assert shop.group("Summit Mug").status is Status.ENABLED
     assert {"mug cake", "mug shots"} & {each.text for each in shop.campaign("catalog").negatives} == {
         "mug cake"

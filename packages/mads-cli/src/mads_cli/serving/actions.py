@@ -15,6 +15,7 @@ from mads_core.editing import saving
 from mads_core.editing.edited_run import EditedRun
 from mads_core.editing.edits import Add, Confirm, Drop, Edit
 from mads_core.editing.history import history
+from mads_core.editing.restoring import restore
 from mads_core.editing.view import Helpers, View
 from mads_core.editing.windows import Position
 from mads_core.errors import InputError, MadsError
@@ -156,13 +157,18 @@ class Actions:
 
     def _save(self, asked: Request) -> Reply:
         edited_run = self.edited_run
-        if not (edited_run.pending or edited_run.opened.has_file_edits):
+        if not (edited_run.pending or edited_run.opened.has_file_edits or edited_run.opened.has_a_newer_file):
             raise InputError("There is nothing to save.")
         if edited_run.faults:
-            raise InputError("Mend the errors first: Google would refuse these.")
+            raise InputError("Mend the errors first.")
         replaces = self.view(asked).may_replace and not asked.is_imported
-        work = partial(saving.save, edited_run.opened, edited_run.stage, replaces=replaces)
-        return self._make_a_run("Saving", partial(self._without_a_model, work), saves=True)
+
+        async def work(events: EventSink) -> Outcome:
+            await edited_run.take_in_the_file()
+            save = partial(saving.save, edited_run.opened, edited_run.stage, replaces=replaces)
+            return await self._without_a_model(save, events)
+
+        return self._make_a_run("Saving", work, saves=True)
 
     def _restore(self, asked: Request) -> Reply:
         chosen = [
@@ -170,7 +176,7 @@ class Actions:
         ]
         if not chosen:
             raise InputError("There is no such run.")
-        work = partial(saving.restore, self.edited_run.run_dir, chosen[0])
+        work = partial(restore, self.edited_run.run_dir, chosen[0])
         return self._make_a_run("Restoring", partial(self._without_a_model, work))
 
     def _revise(self, asked: Request) -> Reply:

@@ -105,7 +105,7 @@ class AccountEdits:
         field = field_named(
             node.entity, edit.field, *(each.kind for each in node.parents[:1] if isinstance(each, Campaign))
         )
-        new = value_of(field, edit.new, self.run.figures.currency)
+        new = value_of(field, edit.new, self.run.figures)
         if field.is_list:
             _require_fit(getattr(node.entity, field.name), edit.old, new)
             # A line that is added everywhere may be in one market's language.
@@ -141,7 +141,7 @@ class AccountEdits:
         taken = {each.key for each in siblings}
         new: list[Entity]
         if part in ("keywords", "negatives"):
-            typed = (Keyword(*keyword_of(each)) for each in listed(edit.values.get("text", "")))
+            typed = (Keyword(*keyword_of(each, part)) for each in listed(edit.values.get("text", "")))
             new = list({each.key: each for each in typed if each.text and each.key not in taken}.values())
             if not new:
                 raise InputError("It is there already.")
@@ -236,7 +236,7 @@ def _pinned(node: Node, edit: SetPin) -> Update:
 def _reworded(node: Node, old: Keyword, name: str, typed: str, others: Iterable[Keyword]) -> list[Change]:
     """Google cannot change a keyword: another takes its place, with its bid and its page."""
     if name == "text":
-        text, match = keyword_of(typed, Match.BROAD if old.match is Match.BROAD else Match.PHRASE)
+        text, match = keyword_of(typed, node.part, old.match)
     elif typed in list(Match):
         text, match = old.text, Match(typed)
     else:

@@ -129,6 +129,17 @@ class EditedRun:
             old.write(())
             old.close()
 
+    async def take_in_the_file(self) -> None:
+        """Read account.csv again if it has changed. An `InputError` says that it contradicts an edit."""
+        if self.opened.has_a_newer_file:
+            set_aside = len(self.steps) - len(self.pending)
+            await self.move_to(self.run_dir)
+            if len(self.steps) - len(self.pending) > set_aside:
+                raise InputError(
+                    "Nothing was saved: account.csv has since changed what you edited here. The page now "
+                    "shows the file's version, and your edit is set aside. Look it over, and save again."
+                )
+
     def _replay(self, edits: Iterable[Edit], kept: Iterable[Step] = ()) -> None:
         steps = list(kept)
         for edit in edits:
@@ -156,7 +167,7 @@ class EditedRun:
         if isinstance(now, tuple) or (isinstance(subject, Keyword) and edit.field == "text"):
             return
         kind = field_named(subject, edit.field)
-        seen = (value_of(kind, each, run.figures.currency) for each in (edit.old, edit.new))
+        seen = (value_of(kind, each, run.figures) for each in (edit.old, edit.new))
         if edit.old != as_text(kind, now) and now not in seen:
             raise InputError(
                 f"This has since become {quoted(as_text(kind, now))}. Press Enter to replace that."

@@ -53,6 +53,12 @@ class PastRun:
         return "Revised" if self.listed.parent else "Generated", ""
 
     @property
+    def replaces(self) -> str:
+        """The run whose change file it takes the place of."""
+        parent = read_parent(self.listed.run_dir)
+        return parent.run_id if parent and parent.is_replaced and self.listed.is_finished else ""
+
+    @property
     def failure(self) -> str:
         status = read_record(self.listed.run_dir / RECORD).get("status", "")
         return "" if self.listed.is_finished else _FAILURES.get(status, "Not finished")

@@ -46,7 +46,7 @@ def _edited(
     if isinstance(edit, Drop):
         return others, [(where, f"{'Group' if parents else 'Campaign'} dropped", old.name, "")]
     field = field_named(old, edit.field)
-    was, value = getattr(old, field.name), value_of(field, edit.new, figures.currency)
+    was, value = getattr(old, field.name), value_of(field, edit.new, figures)
     if field.name == "name":
         free_name(value, (each.name for each in others))
     elif value is None:

@@ -1,31 +1,32 @@
-"""The runs that a person makes from a page: one with their edits, or one with an earlier run's account."""
+"""The run that a person makes of their edits in a page."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
+from typing import Any, cast
 
-from mads_core.drafting.drafts import PlannedCampaign
+from mads_core.drafting.drafts import BrandKit, PlannedCampaign
 from mads_core.drafting.markets import plan_of
+from mads_core.drafting.texts import texts_in, with_text
+from mads_core.editing.edits import SetValue
 from mads_core.editing.stages import OpenRun, Stage, is_a_plan
 from mads_core.errors import InputError
 from mads_core.events import EventLog
-from mads_core.google.account import Account
-from mads_core.google.changes import Update, apply, diff
-from mads_core.google.entity import Hold, Origin
+from mads_core.google.account import Account, SearchAd
+from mads_core.google.entity import Origin
 from mads_core.google.identity import identify
-from mads_core.google.walk import present
+from mads_core.google.walk import rebuilt
+from mads_core.issues import errors_in
 from mads_core.rules import Rulebook
 from mads_core.run.config import RunConfig
 from mads_core.run.execution import Run
 from mads_core.run.markets import contexts_of
 from mads_core.run.schedule import settle_work
 from mads_core.run.successor import Successor, finished_run
+from mads_core.support.text import quoted
 from mads_core.web import Web
 from mads_core.workspace.journal import DropUnplanned, SetPlan, SetWork
 from mads_core.workspace.outcome import Outcome
 from mads_core.workspace.store import RunStore
-
-# To go back to an earlier account brings back neither stock nor a page.
-_FACTS_OF_TODAY = (Hold.NOT_ON_SALE, Hold.DEAD_PAGE)
 
 
 async def save(
@@ -36,32 +37,50 @@ async def save(
         return await _save_plan(opened, stage.run.outcome.drafts.plan, config, log)
     successor = Successor(finished_run(opened.run_dir), "edits")
     base = opened.first.run.account
-    _take(successor, base, stage.run.account)
+    take_by_hand(successor, base, stage.run.account)
+    _follow_in_the_kits(successor, stage.rewordings)
+    for each in stage.declined:
+        successor.note(f"You declined this change of run {opened.run_dir.resolve().name}. {each}.")
     successor.workspace.confirmed = tuple(sorted(stage.run.outcome.confirmed))
     if replaces:
         successor.take_the_place_of_the_old_run()
+        # The list of changes starts where the change file does.
+        successor.inheritance = replace(successor.inheritance, previous=successor.old.inheritance.previous)
     return await successor.execute(None, web, config.remembering(successor.workspace.settings), log)
 
 
-async def restore(run_dir: Path, earlier: Path, web: Web | None, config: RunConfig, log: EventLog) -> Outcome:
-    successor = Successor(finished_run(run_dir), "restore")
-    now = present(successor.account)
-    changes = (
-        replace(each, after=each.after.held(each.entity.reasons))
-        if isinstance(each, Update) and not each.entity.reasons.isdisjoint(_FACTS_OF_TODAY)
-        else each
-        for each in diff(now, present(finished_run(earlier).standing))
-    )
-    _take(successor, now, apply(now, changes))
-    if not successor.is_edited:
-        raise InputError(
-            f"Run {earlier.name} has the same account as this one, so there is nothing to restore."
-        )
-    successor.note(f"This run restores the account of run {earlier.name}.")
-    return await successor.execute(None, web, config.remembering(successor.workspace.settings), log)
+def _follow_in_the_kits(successor: Successor, rewordings: Sequence[SetValue]) -> None:
+    """Later ads take their shared lines from a kit. A line that was removed, the merge keeps out."""
+    if not rewordings:
+        return
+    rules = Rulebook(successor.workspace.input, successor.account)
+    followed: list[tuple[str, str, str]] = []
+    for part in successor.workspace.parts.values():
+        for among, old in texts_in(part.drafts.brand_kit) if part.drafts.brand_kit else ():
+            new, kit, check = old, cast(BrandKit, part.drafts.brand_kit), rules.of(part.input).brand_kit
+            for edit in rewordings:
+                new = edit.new if (edit.field, edit.old) == (among, new) else new
+            if new in ("", old):
+                continue
+            reworded = with_text(kit, among, old, new)
+            # A kit is held to a model's rules, which are stricter than a person's.
+            if len(errors_in(check(reworded))) > len(errors_in(check(kit))):
+                successor.note(f"Later ads will not have {quoted(new)}: mads may not write that line itself.")
+            else:
+                part.drafts = replace(part.drafts, brand_kit=reworded)
+                followed.append((among, old, new))
+
+    def as_drafted_now(entity: Any, _: str = "") -> Any:
+        for each in followed if isinstance(entity, SearchAd) else ():
+            entity = with_text(entity, *each)
+        return entity
+
+    # So the kit's change is no news to the ads that stand, which keep just what the page showed.
+    drafted = rebuilt(successor.inheritance.drafted, as_drafted_now)
+    successor.inheritance = replace(successor.inheritance, drafted=drafted)
 
 
-def _take(successor: Successor, base: Account, edited: Account) -> None:
+def take_by_hand(successor: Successor, base: Account, edited: Account) -> None:
     """What is added under the name of something that was removed is that thing: Google still has it."""
     successor.take(base, identify(edited, successor.account), Origin.PERSON)
 

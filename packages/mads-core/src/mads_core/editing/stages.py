@@ -19,12 +19,15 @@ from mads_core.google.walk import present
 from mads_core.issues import Issue
 from mads_core.remedies import Resume
 from mads_core.report.fields import fields_of, values_of
+from mads_core.report.optimization import changes_in_words
 from mads_core.report.pictures import thumbnails
 from mads_core.report.revision import Row, change_rows, changes_table
 from mads_core.report.summary import RunSummary, summarize
 from mads_core.rules import Claim, Rulebook
 from mads_core.run.outcomes import review
 from mads_core.run.successor import Successor
+from mads_core.support.text import clean
+from mads_core.workspace.import_files import EDITOR_FILE, IMPORT_FOLDER
 from mads_core.workspace.optimization import RECORD, read_optimization
 from mads_core.workspace.outcome import Outcome
 from mads_core.workspace.stored import StoredRun, read_run
@@ -37,13 +40,16 @@ _MOST_RECALLED = 50
 class Stage:
     """`touched` are the places of the edits so far, and `marks` each address, field and value that they set.
 
-    `rows` say what the last one changed.
+    `rows` say what the last one changed. `rewordings` are the edits of a line in every ad, and `declined`
+    names what was turned down of an optimization.
     """
 
     run: RunSummary
     touched: frozenset[Place] = frozenset()
     marks: frozenset[tuple[Address, str, Any]] = frozenset()
     rows: Sequence[Row] = ()
+    rewordings: tuple[SetValue, ...] = ()
+    declined: tuple[str, ...] = ()
 
 
 def is_a_plan(run: StoredRun) -> bool:
@@ -62,6 +68,7 @@ class OpenRun:
         self, stored: StoredRun, rules: Rulebook, outcome: Outcome, edited: Successor | None
     ) -> None:
         self.run_dir, self.is_plan, self._rules = stored.run_dir, stored.version is None, rules
+        self._file_time = self._time_of_the_file()
         self.saved = summarize(outcome, rules)
         self.first = Stage(self.saved)
         self.has_file_edits = edited is not None
@@ -91,8 +98,16 @@ class OpenRun:
         edited = successor if successor and successor.is_edited else None
         return cls(stored, rules, await review(stored, rules), edited)
 
+    def _time_of_the_file(self) -> int:
+        path = self.run_dir / IMPORT_FOLDER / EDITOR_FILE
+        return path.stat().st_mtime_ns if path.exists() else 0
+
+    @property
+    def has_a_newer_file(self) -> bool:
+        return self._time_of_the_file() != self._file_time
+
     def faults(self, stage: Stage) -> list[Issue]:
-        """What edits have brought, and Google would refuse."""
+        """The errors that edits have brought."""
         grave = (each for each in stage.run.outcome.issues if each.severity == "error" or each.is_deferred)
         return [each for each in grave if each.fault not in self._known_faults]
 
@@ -124,15 +139,17 @@ class OpenRun:
         claims = cache(partial(self._claims, account, touched))
         run = RunSummary(replace(outcome, account=account, issues=issues), stage.run.figures, claims)
         rows = list(changes_table(change_rows(changes, run.figures)).rows)
-        if isinstance(edit, Decide) and edit.do == "decline":
-            rows = [
-                (where, f"Declined: {what.removesuffix(' dropped')}", *values)
-                for where, what, *values in rows
-            ]
+        if isinstance(edit, Decide) and edit.do == "decline" and self.optimization and rows:
+            what = changes_in_words([self.optimization.changes[each] for each in edit.numbers], run.figures)
+            rows = [(rows[0][0], "Declined", what, "")]
+            stage = replace(stage, declined=(*stage.declined, f"{what} ({rows[0][0]})"))
         elif isinstance(edit, SetValue):
             # That a pin goes with its line needs no saying.
             rows = [row for row in rows if not row[1].endswith(": pins")]
-        return Stage(run, touched, stage.marks.union(*map(_marks, changes)), rows)
+            if edit.everywhere and edit.at[-2] == "ads":
+                stage = replace(stage, rewordings=(*stage.rewordings, replace(edit, new=clean(edit.new))))
+        marks = stage.marks.union(*map(_marks, changes))
+        return replace(stage, run=run, touched=touched, marks=marks, rows=rows)
 
     def _confirmed(self, stage: Stage, edit: Confirm) -> Stage:
         was = stage.run.outcome.confirmed

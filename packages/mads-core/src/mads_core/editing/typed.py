@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable
+from string import ascii_uppercase
 from typing import Any
 
 from mads_core.errors import InputError
 from mads_core.google.account import Match
+from mads_core.google.keywords import OPERATOR
 from mads_core.report.fields import Field, Subject, fields_of
+from mads_core.report.figures import Figures
 from mads_core.support.money import format_cents, to_cents
-from mads_core.support.tables import parse_number
+from mads_core.support.tables import THOUSANDS_OR_DECIMALS, parse_number
 from mads_core.support.text import clean, normalize, quoted
 
 _MARKED = re.compile(r'\[(?P<exact>.*)\]|["“”„](?P<phrase>.*)["“”]')
@@ -20,17 +23,26 @@ def field_named(subject: Subject, name: str, *kind: Any) -> Field:
     raise InputError(f"There is no field {quoted(name)} here.")
 
 
-def value_of(field: Field, text: str, currency: str) -> Any:
+def value_of(field: Field, text: str, figures: Figures) -> Any:
     text = clean(text)
     if field.holds != "money":
         return text
     if not text:
         return None
-    number = parse_number(text)
+    # `US$` is typed as `$` too.
+    signs = filter(None, (figures.currency, figures.symbol, figures.symbol.lstrip(ascii_uppercase)))
+    sign = "|".join(map(re.escape, signs))
+    digits = re.sub(rf"^(?:{sign}) ?| ?(?:{sign})$", "", text, flags=re.IGNORECASE)
+    if THOUSANDS_OR_DECIMALS.fullmatch(digits):
+        whole = digits[:-4] + digits[-3:]
+        raise InputError(f"{quoted(text)} can be read in two ways. Write {whole}, or at most two decimals.")
+    number = parse_number(digits)
     if not number or number < 0:
-        raise InputError(f"{quoted(text)} is no amount above zero. Write one like 1500.00.")
+        raise InputError(
+            f"Write an amount in {figures.currency} above zero, like 1500.00, not {quoted(text)}."
+        )
     try:
-        return to_cents(number, currency)
+        return to_cents(number, figures.currency)
     except ValueError as error:
         raise InputError(f"{error}.") from error
 
@@ -43,12 +55,16 @@ def listed(text: str) -> list[str]:
     return list(filter(None, map(clean, re.split(r"[,\n]", text))))
 
 
-def keyword_of(text: str, unmarked: Match = Match.PHRASE) -> tuple[str, Match]:
-    """`[exact]`, `"phrase"`, or words alone."""
-    marked = _MARKED.fullmatch(text := clean(text))
-    if marked and marked.lastgroup:
-        return normalize(marked[marked.lastgroup]), Match(marked.lastgroup)
-    return normalize(text), unmarked
+def keyword_of(typed: str, part: str, match: Match = Match.PHRASE) -> tuple[str, Match]:
+    """`[exact]`, `"phrase"`, or words alone. A negative may have its `-`. Google has retired `+`."""
+    text = clean(typed).lstrip("- ") if part == "negatives" else clean(typed)
+    if (marked := _MARKED.fullmatch(text)) and marked.lastgroup:
+        text, match = marked[marked.lastgroup], Match(marked.lastgroup)
+    if any("-" in sign for sign in OPERATOR.findall(text)):
+        raise InputError(
+            f"The minus in {quoted(typed)} marks a negative. Add what follows it to the negatives, by itself."
+        )
+    return normalize(OPERATOR.sub("", text)), match
 
 
 def free_name(name: str, taken: Iterable[str]) -> str:

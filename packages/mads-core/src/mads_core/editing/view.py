@@ -1,9 +1,9 @@
-"""A edited_run as one tab shows it. The templates know a `View` as `editor`."""
+"""An edited run as one tab shows it. The templates know a `View` as `editor`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote, unquote
 
 from mads_core.editing.account_edits import peers
@@ -22,7 +22,8 @@ from mads_core.report.guidance import daily_total
 from mads_core.report.optimization import review
 from mads_core.report.page import macros_of, render_page
 from mads_core.report.revision import RevisionSummary
-from mads_core.report.wording import Cell, Conclusion
+from mads_core.report.wording import Cell, Conclusion, anchor
+from mads_core.workspace.optimization import Optimization, Remark
 
 _ROWS, _KEYWORDS, _CAMPAIGNS, _RUNS = 50, 100, 10, 10
 # A campaign shows all its cards, if it has no more than its share of these. Otherwise only a few.
@@ -204,6 +205,8 @@ class View:
         run = self.edited_run.stage.run
         if isinstance(entity, SearchAd):
             count, noun = run.shared.lines.get(name, {}).get(text, 0), "ad"
+            if not count and any(each.new == text for each in self.edited_run.stage.rewordings):
+                count = sum(text in getattr(ad, name) for ad in run.shared.ads)
         else:
             count, noun = (
                 0 if isinstance(entity, AssetGroup) else len([*peers(run.account, entity)]),
@@ -228,6 +231,16 @@ class View:
     @property
     def can_decide(self) -> bool:
         return not self.edited_run.newer_run
+
+    @property
+    def _optimization(self) -> Optimization:
+        return cast(Optimization, self.edited_run.opened.optimization)
+
+    def under_review(self, key: str) -> Remark:
+        return self._optimization.under_review[int(key)]
+
+    def place_of_change(self, key: str) -> str:
+        return anchor(*(each.key for each in self._optimization.changes[int(key)].change.node.owners))
 
     def decision(self, do: str, keys: Sequence[str]) -> tuple[dict[str, object], Step | None]:
         """The edit that a row of an optimization offers, and the step that has made it, if one has."""

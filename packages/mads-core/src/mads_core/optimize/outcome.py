@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -158,19 +157,24 @@ def _under_review(
 ) -> Iterator[Remark]:
     shown = Counter[Subject]()
     for each in listed:
-        evidence, exclusion = each.evidence, None
+        evidence, exclusion, why_not = each.evidence, None, ""
         if shown[evidence.subject] >= ALWAYS_LISTED and not each.is_dear:
             continue
         is_stopped = all(_is_stopped(member, blocked, stopped) for member in each.members)
         shown[evidence.subject] += not is_stopped
         if evidence.subject is Subject.SEARCH and not is_stopped:
-            with suppress(RefusalError):
+            try:
                 exclusion = trial.add_negative(each.campaigns[0].name, evidence.name, Match.EXACT, _ON_REVIEW)
+            except RefusalError as refusal:
+                # What follows the colon tells an agent what to do.
+                why_not = refusal.issues[0].message.rsplit(": ", 1)[0]
         where, note = (
             ", ".join(one.name for one in each.campaigns),
             "Stopped" if is_stopped else "For review",
         )
-        yield Remark(where, each.group.name if each.group else "", each.match, evidence, note, exclusion)
+        yield Remark(
+            where, each.group.name if each.group else "", each.match, evidence, note, exclusion, why_not
+        )
 
 
 def _is_stopped(member: Member, blocked: set[Search], stopped: set[tuple[str, ...]]) -> bool:

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 from mads_core.google.account import Keyword, Match
 from mads_core.report import evidence as words
@@ -53,6 +54,7 @@ class Review:
     title: str
     origin: str
     verdict: Conclusion
+    how_to_change: str
     summary: str
     decisions: tuple[TitledTable, ...]
     totals: tuple[tuple[str, str], ...]
@@ -76,6 +78,7 @@ def review(result: Optimization) -> Review:
         title=result.business or "Your Google Ads account",
         origin=f"Results of {words.dates_in_words(result.period)} · Run {result.run_dir.name}{follows}",
         verdict=conclusion(result, figures),
+        how_to_change=_how_to_change(result),
         summary=result.summary,
         decisions=tuple(each for each in _decisions(result, figures) if each.table.rows),
         totals=tuple(_totals(result, figures)),
@@ -103,7 +106,22 @@ def review(result: Optimization) -> Review:
     )
 
 
+def _how_to_change(result: Optimization) -> str:
+    if not result.changes:
+        return ""
+    if result.is_version:
+        return "Before you import, run `mads serve`: there you can decline any change, or exclude a search."
+    return "Reject a change in Google Ads Editor before you post, or delete its row from the file."
+
+
 def conclusion(result: Optimization, figures: Figures) -> Conclusion:
+    """It is green only when nothing needs a hand."""
+    found = _conclusion(result, figures)
+    to_do = tuple(Link(f"To look into: {each.title}", "observations") for each in result.observations)
+    return replace(found, to_do=to_do, tone="caution" if to_do and found.tone == "good" else found.tone)
+
+
+def _conclusion(result: Optimization, figures: Figures) -> Conclusion:
     if result.failure:
         step = "Remove the cause and run the same command again. The evidence below stands."
         return Conclusion(
@@ -139,6 +157,12 @@ def conclusion(result: Optimization, figures: Figures) -> Conclusion:
             f"Import that run's {CHANGE_FILE} if you have not, and wait for reports on later days. To try "
             "other options on these days, delete that run."
         )
+        # A later run may have taken some of them back, and then that file would undo its decision.
+        if result.parent > waiting[0]:
+            step = (
+                f"The account has since gone on to run {result.parent}. Import what that run's report names "
+                "if you have not, and wait for reports on later days."
+            )
         return Conclusion("good", "Nothing new to import", text, step)
     if result.left_alone or any(each.evidence.verdict for each in result.campaigns):
         text = "The reports show something, but no change was written for it."
@@ -240,6 +264,12 @@ def _changes(changes: Sequence[ProposedChange], figures: Figures) -> Table:
     return Table.of(("Change", "Where", "Evidence", "Why"), rows)
 
 
+def changes_in_words(changes: Sequence[ProposedChange], figures: Figures) -> str:
+    alike = (list(same) for _, same in groupby(changes, lambda each: each.action))
+    lines = (_what(same, figures).splitlines() for same in alike)
+    return "; ".join(f"{title}: {', '.join(rest)}" for title, *rest in lines)
+
+
 def _what(same: Sequence[ProposedChange], figures: Figures) -> str:
     first, title = same[0], str(same[0].action)
     if first.before and first.after:
@@ -317,9 +347,7 @@ def _unconverted(result: Optimization, figures: Figures) -> Iterator[Table]:
     for subject in Subject:
         rows = tuple(
             (
-                Cell(
-                    Link(_named(each.evidence.name, each.match)), keys=[str(number)] if each.exclusion else ()
-                ),
+                Cell(Link(_named(each.evidence.name, each.match)), keys=[str(number)]),
                 "\n".join(filter(None, (_where(each), _other_dates(each, result)))),
                 figures.money(each.evidence.metrics.cost),
                 figures.percent(each.evidence.metrics.cost / (result.metrics.cost or 1), 1),

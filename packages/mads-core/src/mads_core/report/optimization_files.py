@@ -25,6 +25,7 @@ def _blocks(content: Review) -> Iterator[str]:
     yield md.heading(1, f"{content.title}: what to change")
     yield md.escape(content.origin)
     yield from md.verdict(content.verdict)
+    yield f"**To change something:** {content.how_to_change}" if content.how_to_change else ""
     yield md.labelled("In the agent's words:", content.summary) if content.summary else ""
     for decision in content.decisions:
         yield from section(decision)

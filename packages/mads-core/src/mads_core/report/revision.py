@@ -27,6 +27,7 @@ _CAUSES: dict[Cause, str] = {
     "pull": "This run is run {} with what has changed in Google Ads.",
     "optimize": "This run is run {} with what its results called for.",
 }
+_REPLACES = "This run takes the place of run {}, and is compared with the account before that one."
 
 Row = tuple[str, ...]
 
@@ -51,7 +52,7 @@ def summarize_revision(outcome: Outcome, figures: Figures) -> RevisionSummary | 
         count = "That run exported nothing, so the whole account is new."
     else:
         count = f"It makes {figures.counted(len(rows), 'change')}." if rows else "Nothing differs."
-    origin = f"{_CAUSES[parent.cause].format(parent.run_id)} {count}"
+    origin = f"{(_REPLACES if parent.is_replaced else _CAUSES[parent.cause]).format(parent.run_id)} {count}"
     totals = compared(outcome.previous, outcome.account, figures) if rows else ()
     return RevisionSummary(origin, parent.instruction, changes_table(rows), totals)
 
@@ -104,7 +105,8 @@ def change_rows(changes: Iterable[Change], figures: Figures) -> Iterator[Row]:
                 "" if entity in node.owners else noun if node.part == "ads" else f"{noun} {entity.label}"
             )
             for name in change.visible_fields:
-                title = f"{subject}: {field_title(name).lower()}" if subject else field_title(name)
+                title = field_title(name)
+                title = f"{subject}: {title[0].lower()}{title[1:]}" if subject else title
                 yield _where(change, name), title, *_before_and_after(change, name, figures)
             continue
         shown = [(f"{noun} {'added' if isinstance(change, Create) else 'dropped'}", entity.label)]
@@ -151,6 +153,8 @@ def _before_and_after(change: Update, name: str, figures: Figures) -> tuple[str,
 
 def _in_words(name: str, value: Any, figures: Figures) -> str:
     match name, value:
+        case "max_cpc", None:
+            return "no bid of its own"
         case _, None:
             return ""
         case "daily_budget" | "max_cpc", _:

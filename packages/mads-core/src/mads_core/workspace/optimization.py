@@ -200,7 +200,8 @@ def _bare(entity: Any) -> Any:
 class Remark:
     """Results for which no change was proposed, and what is to be said of them.
 
-    Of a search, the `exclusion` is the negative that the guards would let a person add.
+    Of a search, the `exclusion` is the negative that the guards would let a person add, or they say
+    `why_not`.
     """
 
     campaign: str
@@ -209,6 +210,7 @@ class Remark:
     evidence: Evidence
     note: str
     exclusion: ProposedChange | None = None
+    why_not: str = ""
 
 
 class Fate(StrEnum):

@@ -8,7 +8,7 @@ const server = {
   // Names the state that this page shows. The server tells a page that has fallen behind.
   stamp: document.body.dataset.stamp,
   turns: Promise.resolve(),
-  LOST: "mads serve does not answer. Your unsaved edits are on disk: start it again, and they are there.",
+  LOST: "mads serve does not answer, so nothing more is kept. The edits in the list are on disk. If it has ended, start it again and open its new address.",
 
   async ask(path, body = {}) {
     const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ ...body, stamp: this.stamp }) };
@@ -71,6 +71,8 @@ const parts = {
   },
 
   async fallenBehind() {
+    // Whoever is typing has not seen the value that now comes under their text.
+    for (const box of all("input, textarea").filter(isDirty)) box.seen ??= box.defaultValue;
     await this.render();
     say("This page was behind another tab, or a newer run. It is up to date now, and no edit was lost.");
   },
@@ -126,8 +128,7 @@ const progress = {
     this.form?.reset();
     this.dialog.close();
     say(job.result, "good");
-    // What a run asks of its reader stands at the top, and they may want to go on where they were.
-    if (scrollY > innerHeight / 2) trail.leave(placeOf().element);
+    // What a run asks of its reader stands at the top.
     await filter.set("");
     scrollTo(0, 0);
   },
@@ -138,6 +139,8 @@ progress.dialog.querySelector("button").addEventListener("click", () => (progres
 
 const post = (path, body, from) =>
   server.inTurn(async () => {
+    // A field may hold what the server has not taken, and then it objects.
+    if (!document.dispatchEvent(new CustomEvent("posting", { detail: path, cancelable: true }))) return;
     const is_imported = document.getElementById("imported")?.checked;
     const { refusal } = await act(path, { ...body, is_imported }, from);
     if (!refusal) return from?.matches(".instruction") && (progress.form = from);
@@ -154,6 +157,13 @@ source.include = (id) => {
   view.wanted.push(id);
   return server.inTurn(() => parts.render());
 };
+
+// The second half of a double click would fall on whatever has moved under the pointer.
+addEventListener("click", (event) => event.detail > 1 && event.target.closest("button:is(.remove, [data-edit], [data-post])") && event.stopPropagation(), true);
+
+// The tick says what became of one run's file, so it outlasts the page.
+document.addEventListener("change", ({ target }) => target.id === "imported" && localStorage.setItem(target.name, target.checked || ""));
+document.addEventListener("rendered", () => all("#imported").forEach((box) => (box.checked = Boolean(localStorage.getItem(box.name)))));
 
 document.addEventListener("click", ({ target }) => {
   if (!target.closest(".pending") || target.closest("a")) document.querySelector(".pending").open = false;
@@ -188,6 +198,7 @@ const lookForNews = () =>
     if (document.hidden || progress.isRunning) return;
     const { stamp, job } = await server.ask("status");
     if (document.getElementById("notice").textContent === server.LOST) say("");
+    document.dispatchEvent(new Event("answered"));
     if (job?.is_running) progress.follow(job);
     else if (stamp !== server.stamp) await parts.fallenBehind();
   });

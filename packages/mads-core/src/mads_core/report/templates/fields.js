@@ -13,11 +13,33 @@
       const values = all(BOXES, unit).map((box) => [box.parentElement.dataset.field, box.value]);
       return { do: "add", ...JSON.parse(unit.dataset.add), values: Object.fromEntries(values) };
     }
-    const { defaultValue, value } = boxOf(unit);
-    return { do: "set", at: JSON.parse(unit.dataset.at), field: unit.dataset.field, old: defaultValue, new: value, everywhere: isEverywhere(unit) };
+    const { seen, defaultValue, value } = boxOf(unit);
+    return { do: "set", at: JSON.parse(unit.dataset.at), field: unit.dataset.field, old: seen ?? defaultValue, new: value, everywhere: isEverywhere(unit) };
   };
 
-  const isChanged = (unit) => (unit.matches("form") ? all(BOXES, unit) : [boxOf(unit)]).some(isDirty);
+  const boxesOf = (unit) => (unit.matches("form") ? all(BOXES, unit) : [boxOf(unit)]);
+  const isChanged = (unit) => boxesOf(unit).some(isDirty);
+  const changedUnits = () => [...new Set(all(BOXES).filter(isDirty).map(unitOf))];
+
+  // Fields that show what the server refused, or never got. They may be screens away, so the bar counts them.
+  const unkept = {
+    banner: document.getElementById("unkept"),
+    units: () => changedUnits().filter((unit) => unit.isUnkept),
+
+    count() {
+      const { length } = this.units();
+      this.banner.hidden = !length;
+      this.banner.firstChild.textContent = `What is typed in ${length} ${length === 1 ? "field" : "fields"} is not kept. Enter tries again, and Escape takes it out.`;
+    },
+
+    show() {
+      const box = this.units().flatMap(boxesOf).find(isDirty);
+      if (!box) return;
+      for (const details of all("details").filter((each) => each.contains(box))) details.open = true;
+      activate({ target: box });
+      box.focus();
+    },
+  };
 
   const tell = (unit, issues) =>
     messagesOf(unit).replaceChildren(
@@ -61,7 +83,7 @@
     unit.isWaiting = true;
     server.inTurn(async () => {
       unit.isWaiting = false;
-      if (!isChanged(unit)) return parts.render([unit.closest("[data-part]")]);
+      if (!isChanged(unit)) return unit.isConnected && parts.render([unit.closest("[data-part]")]);
       const typed = box.value;
       const { issues, length } = await server.ask("check", { edit: editOf(unit), typed });
       if (box.value !== typed) return;
@@ -70,28 +92,62 @@
     });
   };
 
-  const send = async (edit, from, accepted) => {
-    const reply = await act("edit", { edit }, from, accepted);
-    if (!reply.refusal) return reply;
-    if (from.isConnected && unitOf(from) && isChanged(unitOf(from))) tell(unitOf(from), [{ severity: "error", message: reply.refusal }]);
-    else say(reply.refusal, "bad");
-    return reply;
+  // For a button, a menu or a tick. The last two go back to what the server holds, unless it takes the edit.
+  const send = async (edit, from) => {
+    let isTaken = false;
+    try {
+      const { refusal } = await act("edit", { edit }, from, () => (isTaken = true));
+      if (refusal) say(refusal, "bad");
+    } finally {
+      if (!isTaken) for (const option of from.options ?? []) option.selected = option.defaultSelected;
+      if (!isTaken && from.dataset.confirm) from.checked = from.defaultChecked;
+    }
   };
 
-  const commit = (unit) =>
-    server.inTurn(async () => {
+  const sendTyped = async (unit, edit, { taken, notTaken }) => {
+    let isTaken = false;
+    const accept = () => {
+      isTaken = true;
+      taken?.();
+    };
+    const { anchor, refusal, lost } = await act("edit", { edit }, unit, accept).catch((error) => ({ lost: error.message }));
+    if (!isTaken) notTaken?.();
+    if (isTaken || refusal) for (const box of boxesOf(unit)) delete box.seen;
+    unit.isUnkept = !isTaken;
+    unit.unsent = lost && !isTaken && JSON.stringify(editOf(unit));
+    if (!isTaken && isChanged(unit)) tell(unit, [{ severity: "error", message: refusal ?? "Not kept yet: mads serve does not answer." }]);
+    if (lost || (refusal && !(unit.isConnected && isChanged(unit)))) say(lost ?? refusal, "bad");
+    unkept.count();
+    if (anchor) trail.follow(anchor);
+  };
+
+  // Its box is free for the next entry at once, however slow the answer.
+  const addEntry = (unit) => {
+    const [box, edit] = [boxOf(unit), editOf(unit)];
+    const text = box.value.trim();
+    box.value = "";
+    count(box);
+    const notTaken = () => {
+      if (unit.dataset.add || !box.value) box.value = [text, box.value].filter(Boolean).join(", ");
+      else setTimeout(() => say(`“${text}” was not added.`, "bad"));
+    };
+    if (text) server.inTurn(() => sendTyped(unit, edit, { notTaken }));
+  };
+
+  const commit = (unit) => {
+    if (unit.matches(".new")) return addEntry(unit);
+    server.inTurn(() => {
       if (!unit.isConnected || !isChanged(unit)) return;
-      const sent = new Map((unit.matches("form") ? all(BOXES, unit) : [boxOf(unit)]).map((box) => [box, box.value]));
-      const { anchor } = await send(editOf(unit), unit, () => {
+      const sent = new Map(boxesOf(unit).map((box) => [box, box.value]));
+      const taken = () => {
         for (const [box, value] of sent) {
-          if (!box.parentElement.matches(".new")) box.defaultValue = value;
+          if (!unit.matches("form")) box.defaultValue = value;
           else if (box.value.startsWith(value)) box.value = box.value.slice(value.length);
         }
-        const everywhere = (unit.closest(".asset") ?? unit).querySelector("[data-everywhere]");
-        if (everywhere) everywhere.checked = false;
-      });
-      if (anchor) trail.follow(anchor);
+      };
+      return sendTyped(unit, editOf(unit), { taken });
     });
+  };
 
   const visibleBoxes = (around) => all(BOXES, around.closest(".card, .table") ?? document).filter((box) => box.checkVisibility());
 
@@ -108,6 +164,9 @@
 
   document.addEventListener("input", ({ target }) => {
     if (!target.matches(BOXES)) return;
+    if (!isDirty(target)) delete target.seen;
+    unitOf(target).isUnkept &&= isChanged(unitOf(target));
+    unkept.count();
     count(target);
     preview(target);
     check(unitOf(target), target);
@@ -117,6 +176,13 @@
     const text = event.clipboardData.getData("text").trim();
     if (!event.target.matches(BOXES) || !text.includes("\n")) return;
     event.preventDefault();
+    if (event.target.parentElement.matches(".line.new")) {
+      for (const line of text.split("\n")) {
+        document.execCommand("insertText", false, line.trim());
+        commit(event.target.parentElement);
+      }
+      return;
+    }
     document.execCommand("insertText", false, text.replace(/\s*\n\s*/g, event.target.closest("[data-add]") ? ", " : " "));
   });
 
@@ -146,11 +212,26 @@
     if (event.target.matches(BOXES)) preview(event.target);
   });
   document.addEventListener("rendered", () => {
+    unkept.count();
     for (const span of all(".result span")) delete span.saved;
     // To be observed anew is to be told at once which are in view.
     cardsInView.disconnect();
     for (const result of all(".result")) cardsInView.observe(result.closest(".group"));
     if (document.activeElement.matches(BOXES)) preview(document.activeElement);
+  });
+
+  unkept.banner.querySelector("button").addEventListener("click", () => unkept.show());
+  addEventListener("beforeunload", (event) => unkept.units().length && event.preventDefault());
+  document.addEventListener("answered", () => unkept.units().filter((unit) => unit.unsent === JSON.stringify(editOf(unit))).forEach(commit));
+
+  // No run is made while the page shows anything that would not be in it.
+  document.addEventListener("posting", (event) => {
+    if (!["save", "revise", "write"].includes(event.detail) || !changedUnits().length) return;
+    event.preventDefault();
+    for (const unit of changedUnits()) unit.isUnkept = true;
+    say("Nothing was saved. Keep or take out what is typed here first.", "bad");
+    unkept.count();
+    unkept.show();
   });
 
   // To reload or close the page is to leave the field.
