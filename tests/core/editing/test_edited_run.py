@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -21,6 +22,7 @@ from mads_core.report.optimization import review
 from mads_core.rules import Rulebook
 from mads_core.run import RunConfig, generate
 from mads_core.workspace.copies import folder_copy
+from mads_core.workspace.optimization import Observation
 from tests.support.builders import ROOT
 from tests.support.editor import CHANGES_FILE, edit_file, row_of, rows_in
 from tests.support.mugs import SITE, Shop
@@ -304,6 +306,13 @@ async def test_a_declined_change_stays_out_of_google_ads(shop, is_imported):
     assert {"mug cake", "mug shots"} & {each.text for each in shop.campaign("catalog").negatives} == {
         "mug cake"
     }
+
+
+async def test_an_optimization_says_how_to_change_it_and_is_not_green_with_things_to_look_into(shop):
+    result = await optimize(shop, reports_of(shop, {"Summit Mug": 0}, []), is_imported=False)
+    assert "mads serve" in (result.run_dir / "report.html").read_text(encoding="utf-8")
+    found = ((), (Observation("Low quality", "Look at these."),))
+    assert [review(replace(result, observations=each)).verdict.tone for each in found] == ["good", "caution"]
 
 
 async def test_only_a_runs_reports_and_import_files_are_handed_over(shop, edited_run):

@@ -90,7 +90,11 @@ def _reworded(node: Node, texts: set[str], today: Entity | None) -> Change | Non
     for field, text in [each for each in texts_in(written) if each[1] in texts]:
         since = {*texts_of(today)} - {*texts_of(written)} if today else ()
         lines = [each for each in getattr(today, field, ()) if each in since]
-        written = with_text(written, field, text, "".join(get_close_matches(text, lines, 1)))
+        new = "".join(get_close_matches(text, lines, 1))
+        written = with_text(written, field, text, new)
+        if isinstance(written, SearchAd):
+            pins = (each._replace(text=new) if each.text == text else each for each in written.pins)
+            written = replace(written, pins=tuple(pins))
     return Update(*node, with_pins_in_order(written)) if written != node.entity else None
 
 

@@ -118,6 +118,8 @@
     if (!isTaken && isChanged(unit)) tell(unit, [{ severity: "error", message: refusal ?? "Not kept yet: mads serve does not answer." }]);
     if (lost || (refusal && !(unit.isConnected && isChanged(unit)))) say(lost ?? refusal, "bad");
     unkept.count();
+    // The bar has grown, and may cover the message.
+    if (!isTaken && unit.contains(document.activeElement)) unit.scrollIntoView({ block: "center" });
     if (anchor) trail.follow(anchor);
   };
 
