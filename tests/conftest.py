@@ -32,9 +32,14 @@ def no_provider_variables(monkeypatch, tmp_path_factory):
     )
 
 
-@pytest.fixture
-def samples():
-    """Files that Google's tools and real shops wrote. They are other people's, so they live outside."""
+@pytest.fixture(params=["written", "real"])
+def samples(request):
+    """Files as Google's tools and shops write them. The real ones are other people's, so they live outside.
+
+    To take only one kind: `parametrize("samples", ["real"], indirect=True)`.
+    """
+    if request.param == "written":
+        return Path(__file__).parent / "fixtures" / "samples"
     folder = Path(__file__).parents[2] / "shared" / "samples"
     if not folder.is_dir():
         pytest.skip("no folder of real sample files beside the checkout")

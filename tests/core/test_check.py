@@ -362,7 +362,10 @@ def test_whatever_passes_the_final_check_passes_when_read_back(tmp_path, headlin
             assert errors_in(walker.account(read_editor(tmp_path / "account.csv"))) == []
 
 
-async def test_no_text_that_google_approved_raises_an_error_even_with_everything_enabled(samples, tmp_path):
+@pytest.mark.parametrize(("samples", "least"), [("written", 15), ("real", 50)], indirect=["samples"])
+async def test_no_text_that_google_approved_raises_an_error_even_with_everything_enabled(
+    samples, least, tmp_path
+):
     approved_rows = 0
     for export in (samples / "editor").iterdir():
         sheet = Sheet(export.read_bytes())
@@ -374,10 +377,10 @@ async def test_no_text_that_google_approved_raises_an_error_even_with_everything
         approved_rows += len(approved)
         errors = (await check(sheet.save(tmp_path / export.name))).errors
         assert [issue for issue in errors if issue.row in approved] == []
-    assert approved_rows > 50
+    assert approved_rows > least
 
 
-async def test_a_fault_planted_in_a_real_export_is_found(samples, tmp_path):
+async def test_a_fault_planted_in_an_export_is_found(samples, tmp_path):
     sheet = Sheet((samples / "editor" / "search-maxclicks-danish-2025-11.csv").read_bytes())
     assert (await check(sheet.save(tmp_path / "a.csv"))).errors == ()
     sheet.edit("Headline 1", {"Headline 1": "a" * 31, "Description 1": "Ring nu!!"})

@@ -85,6 +85,22 @@ async def test_every_kind_arrives_paused_and_plain_with_its_pictures(every_kind)
     await every_kind.assert_in_step()
 
 
+async def test_a_search_campaign_gets_no_language_in_the_file_or_in_a_push(every_kind):
+    kinds = {each.name: each.kind for each in read_account(every_kind.out).campaigns}
+    rows = rows_in(find_run(every_kind.out) / ACCOUNT_FILE)
+    assert {kinds[row["Campaign"]] for row in rows if row.get("Languages")} == {*kinds.values()} - {
+        Kind.SEARCH
+    }
+    assert Kind.SEARCH in kinds.values()
+    pushed = contents(every_kind.account).values()
+    assert {each["advertisingChannelType"] for each in pushed if "languageConstant" in str(each)} == {
+        "PERFORMANCE_MAX",
+        "DEMAND_GEN",
+        "MULTI_CHANNEL",
+    }
+    assert str(every_kind.sent).count("'languageConstant'") == 3
+
+
 async def test_an_account_that_is_adopted_with_no_run_to_go_by_is_the_one_that_was_pushed(
     every_kind, tmp_path
 ):

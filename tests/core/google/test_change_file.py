@@ -149,7 +149,7 @@ def test_a_campaign_that_changes_its_kind_must_first_make_way():
         assert rows_for(version) == editor_rows(write_editor(after))
 
 
-def test_a_change_to_a_real_account_writes_no_cell_that_mads_does_not_model(samples):
+def test_a_change_to_an_exported_account_writes_no_cell_that_mads_does_not_model(samples):
     live = identify(read_editor(samples / "editor" / "search-pmax-assets-2026-04.csv").account, Account())
     after = replace(live, campaigns=tuple(replace(each, daily_budget=1234) for each in live.campaigns))
     assert rows_for(after, live) == [{"Campaign": each.name, "Budget": "12.34"} for each in live.campaigns]

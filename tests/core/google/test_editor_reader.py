@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from mads_core.errors import InputError
 from mads_core.google.account import Account, Keyword, Match, NegativeList, Place, Radius
 from mads_core.google.assets import Sitelink, Snippet
+from mads_core.google.bidding import ManualCpc, MaximizeClicks, MaximizeConversions
 from mads_core.google.bulk import write_bulk
 from mads_core.google.editor import read_editor, write_editor
 from mads_core.google.entity import Origin, Status
@@ -46,7 +47,7 @@ def in_group(**cells):
     return {"Campaign": "Teas", "Ad Group": "Green", "Status": "Enabled"} | cells
 
 
-def test_every_real_export_is_read_with_all_its_keywords_and_search_ads(samples):
+def test_every_export_is_read_with_all_its_keywords_and_search_ads(samples):
     for file in (samples / "editor").iterdir():
         header, *rows = editor_table(file.read_bytes())
         rows = {number: dict(zip(header, row, strict=True)) for number, row in enumerate(rows, 2)}
@@ -61,13 +62,14 @@ def test_every_real_export_is_read_with_all_its_keywords_and_search_ads(samples)
         }
 
 
-def test_a_real_export_gives_assets_at_every_level_and_counts_the_rest(samples):
+@pytest.mark.parametrize(("samples", "unmodelled"), [("written", 8), ("real", 52)], indirect=["samples"])
+def test_an_export_gives_assets_at_every_level_and_counts_the_rest(samples, unmodelled):
     whole = read_editor(samples / "editor" / "search-pmax-assets-2026-04.csv")
     campaigns = whole.account.campaigns
     assert of_type(Sitelink, whole.account.assets)
     assert of_type(Snippet, campaigns[0].assets)
     assert len(campaigns[-1].asset_groups[0].search_themes) == 3
-    assert whole.unmodelled_rows == 52
+    assert whole.unmodelled_rows == unmodelled
     other = read_editor(samples / "editor" / "search-original-columns-2025-12.csv").account.campaigns
     # The groups' only sitelinks are Google's own.
     assert not any(of_type(Sitelink, group.assets) for campaign in other for group in campaign.ad_groups)
@@ -75,7 +77,34 @@ def test_a_real_export_gives_assets_at_every_level_and_counts_the_rest(samples):
     assert (len(other[0].excluded_locations), len(other[0].schedule)) == (2, 6)
 
 
-def test_a_real_view_of_ads_says_what_it_does_not_show(samples):
+@pytest.mark.parametrize("samples", ["written"], indirect=True)
+def test_an_export_gives_each_campaigns_settings_and_places(samples):
+    campaigns = [
+        campaign
+        for file in sorted(samples.glob("editor/search-*"))
+        for campaign in read_editor(file).account.campaigns
+    ]
+    danish, local, _, canoes, most = campaigns
+    assert [(each.name, each.status, each.daily_budget, each.bidding) for each in campaigns] == [
+        ("Cykelværksted: Århus - 3 bydele", Status.ENABLED, 15_000, MaximizeClicks(1250)),
+        ("Wren - Local - Framing", Status.ENABLED, 4500, MaximizeConversions(2200)),
+        ("Wren - Brand", Status.PAUSED, 500, ManualCpc()),
+        ("Canoe trips", Status.ENABLED, 1875, MaximizeConversions()),
+        ("Shop visits-Performance Max-2", Status.PAUSED, 1100, MaximizeConversions()),
+    ]
+    assert [(each.text, each.max_cpc) for each in danish.ad_groups[0].keywords] == [
+        ("Cykelsmed Åbyhøj", 900),
+        ("lapning af dæk", None),
+    ]
+    assert (danish.languages, danish.locations[0].id, danish.reach.location_interest) == (("da",), 2208, True)
+    assert local.locations[1] == Radius(15, "mi", 43.61, -116.2, origin=Origin.LIVE)
+    assert [each.id for each in local.excluded_locations] == [21132, 21144]
+    assert of_type(Snippet, local.assets)[0].values == ("Framing", "Mat Cutting", "Canvas Stretching")
+    assert (canoes.reach.search_partners, canoes.reach.broad_match) == (True, True)
+    assert (most.kind, most.asset_groups[0].business_name) == (Kind.PERFORMANCE_MAX, "Loon Lake")
+
+
+def test_a_view_of_ads_says_what_it_does_not_show(samples):
     view = read_editor(samples / "editor" / "rsa-pins-view-2026-01.csv")
     assert (view.shows_ads, view.shows_keywords, view.shows_locations, view.shows_settings) == (
         (True, False, False, False)

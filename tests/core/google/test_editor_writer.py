@@ -50,16 +50,16 @@ def test_no_cell_starts_as_a_formula(account):
     assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
 
 
-def test_every_search_and_performance_max_column_is_in_a_real_export(samples):
-    real = {name for file in (samples / "editor").iterdir() for name in editor_table(file.read_bytes())[0]}
-    assert set(editor_table(write_editor(Account((LOCAL, PERFORMANCE_MAX))))[0]) <= real
+def test_every_search_and_performance_max_column_is_in_an_export(samples):
+    theirs = {name for file in (samples / "editor").iterdir() for name in editor_table(file.read_bytes())[0]}
+    assert set(editor_table(write_editor(Account((LOCAL, PERFORMANCE_MAX))))[0]) <= theirs
 
 
-def test_the_words_of_the_settings_are_those_of_real_exports(samples):
-    real = [row for file in (samples / "editor").iterdir() for row in editor_rows(file.read_bytes())]
+def test_the_words_of_the_settings_are_those_of_exports(samples):
+    theirs = [row for file in (samples / "editor").iterdir() for row in editor_rows(file.read_bytes())]
     ours = rows_of(LOCAL, make_campaign("Manual"), PERFORMANCE_MAX)
     for column in ("Campaign Type", "Networks", "Bid Strategy Type", "Targeting method", "EU political ads"):
-        assert {row.get(column) for row in ours} <= {row.get(column) for row in real}
+        assert {row.get(column) for row in ours} <= {row.get(column) for row in theirs}
 
 
 def test_the_file_is_utf16_with_tabs_and_line_feeds():

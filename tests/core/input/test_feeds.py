@@ -178,6 +178,58 @@ def test_the_limit_counts_products_on_sale_not_rows(tmp_path, monkeypatch):
     assert "more than 1 products" in problems_of(read_feed, tmp_path, f"{feed}C,{SITE}/c\n")[0]
 
 
+@pytest.mark.parametrize("samples", ["written"], indirect=True)
+@pytest.mark.parametrize(
+    ("file", "prices", "first"),
+    [
+        (
+            "merchant-center-rss.xml",
+            {"Baker - Linen Apron": "42.00 USD", "Quilted Oven Mitt": "16.50 USD"},
+            ("Aprons", "/img/apron.jpeg", "Washed linen — with two pockets & long ties."),
+        ),
+        (
+            "merchant-center.tsv",
+            {"Copper Plant Labels": "1.25 USD", "Jute Garden Twine": "6.00 USD"},
+            (
+                "Plant Labels",
+                "/img/labels%20(2).png",
+                'Soft copper labels, 4" long — write on them with any pen.',
+            ),
+        ),
+        (
+            "shopify-export-variants.csv",
+            {"Moss candle": "24.00 USD", "Wick trimmer": "14.00 USD"},
+            (
+                "Candles",
+                "/files/moss.jpg?v=17",
+                'Poured in Växjö. Burns for 30 hours. Rapeseed wax – with a "crackling" wick.',
+            ),
+        ),
+        (
+            "shopify-partners-apparel.csv",
+            {"Waxed Field Hat": "35.00 USD", "Merino Hiking Socks": "18.00 USD"},
+            ("", "/photos/hat_800x.jpg", "A wide brim that sheds rain."),
+        ),
+        (
+            "woocommerce-sample-products.csv",
+            {
+                "Delta Kite": "40.00 USD",
+                "Kite Reel with Brake": "19.00 USD",
+                "Box Kite Plans": "5.00 USD",
+                "Beach Kite Set": "",
+                "Kite Flying Handbook": "12.00 USD",
+            },
+            ("Single Line", "/uploads/kite.png", "Ripstop sail, carbon spars."),
+        ),
+    ],
+)
+def test_a_whole_feed_gives_what_is_on_sale_at_its_least_price(tmp_path, samples, file, prices, first):
+    items = load(tmp_path, catalog={"file": str(samples / "feeds" / file)}).catalog
+    assert [(item.name, item.price) for item in items] == [*prices.items()]
+    assert (items[0].category, items[0].image.removeprefix("https://shop.example"), items[0].notes) == first
+
+
+@pytest.mark.parametrize("samples", ["real"], indirect=True)
 @pytest.mark.parametrize(
     ("file", "products"),
     [

@@ -75,6 +75,7 @@ def test_a_place_that_would_not_resolve_is_refused_with_advice(written, advice):
         parse_location(written, "en")
 
 
+@pytest.mark.parametrize("samples", ["real"], indirect=True)
 def test_every_country_in_googles_list_has_its_id_and_name(samples):
     _, *rows = read_rows(samples / "geo" / "countries.csv")
     for _, (place_id, name, *_, code) in rows:
@@ -83,6 +84,7 @@ def test_every_country_in_googles_list_has_its_id_and_name(samples):
     assert country_name(1026201) is None
 
 
+@pytest.mark.parametrize("samples", ["real"], indirect=True)
 def test_every_language_in_googles_list_has_its_code(samples):
     _, *rows = read_rows(samples / "geo" / "languagecodes.csv")
     codes = [code for _, (_, code, _) in rows]

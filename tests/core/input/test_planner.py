@@ -62,6 +62,27 @@ def test_another_kind_of_file_is_refused(tmp_path):
     assert "Keyword Planner" in problems_of(load_with, tmp_path, "keywords", "Keyword,Clicks\ntea,1\n")[0]
 
 
+@pytest.mark.parametrize("samples", ["written"], indirect=True)
+def test_a_whole_download_gives_its_volumes_and_bids(tmp_path, samples):
+    def read(language, currency):
+        [path] = samples.glob(f"planner/{language}-*")
+        return load(tmp_path, keywords={"file": str(path)}, budget={"currency": currency}).keyword_stats
+
+    assert read("en", "INR") == (
+        KeywordStat("tabla lessons online", 5000, 1840, 9675),
+        KeywordStat("tabla tuning hammer", 50),
+        KeywordStat("tabla skin repair cost", 0),
+        KeywordStat("left handed tabla course"),
+    )
+    assert read("es", "EUR") == (
+        KeywordStat("alpargatas de cáñamo", 50_000, 21, 135),
+        KeywordStat("alpargatas niña", 500, 5, 40),
+        KeywordStat("alpargatas a medida", 50),
+        KeywordStat("2000000000015"),
+    )
+
+
+@pytest.mark.parametrize("samples", ["real"], indirect=True)
 def test_real_downloads_are_read(tmp_path, samples):
     english, spanish = (
         load(tmp_path, keywords={"file": str(path)}, budget={"currency": "EUR"}).keyword_stats

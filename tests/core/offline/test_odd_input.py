@@ -93,11 +93,12 @@ def test_odd_names_and_descriptions_always_make_an_account(business, budget, ite
         "woocommerce-sample-products.csv",
     ],
 )
-async def test_a_real_feed_becomes_an_account_with_a_group_or_a_note_for_each_item(feed, samples, tmp_path):
+async def test_a_feed_becomes_an_account_with_a_group_or_a_note_for_each_item(feed, samples, tmp_path):
     advertiser = load(tmp_path, catalog={"file": str(samples / "feeds" / feed)})
     run = await run_offline(advertiser, tmp_path)
     assert (run.outcome.exit_code, run.refusals) == (0, [])
     sold, notes = {group.ads[0].final_url for group in run.groups.values()}, " ".join(run.outcome.notes)
+    assert advertiser.catalog[0].url in sold
     assert all(item.url in sold or item.name in notes for item in advertiser.catalog)
 
 
@@ -118,3 +119,15 @@ async def test_a_turkish_capital_i_is_a_plain_i_in_keywords_and_negatives(tmp_pa
     run = await run_offline(advertiser, tmp_path)
     assert ("iznik mug" in run.keywords, "ikinci el" in run.negatives) == (True, True)
     assert not any("kinci" in keyword for keyword in run.keywords)
+
+
+@pytest.mark.parametrize(("term", "name"), [("iznik", "İznik"), ("İznik", "Iznik")])
+async def test_an_avoided_term_is_found_with_either_capital_i(tmp_path, term, name):
+    catalog = f"name,url\n{name} Coffee Mug,https://tea.example/a\n"
+
+    async def headlines(**business):
+        run = await run_offline(load_with(tmp_path, "catalog", catalog, business=business), tmp_path)
+        return " ".join(text for group in run.groups.values() for ad in group.ads for text in ad.headlines)
+
+    assert "znik" in await headlines()
+    assert "znik" not in await headlines(avoid=[term])

@@ -17,6 +17,8 @@ from tests.support.reports import FEBRUARY, JANUARY, campaign, keyword, save, se
 
 MAY = "2026-05-01 to 2026-05-08"
 MAIO = "2026-05-05 to 2026-05-15"
+JUNE = "2026-06-03 to 2026-06-16"
+MARCO = "2026-03-02 to 2026-03-20"
 ALL_TIME = "all time or undated"
 
 
@@ -33,36 +35,65 @@ def read(tmp_path):
     return read
 
 
+WRITTEN_REPORTS = [
+    (
+        "de-search-terms-utf16",
+        Level.SEARCHES,
+        "2026-03-02 to 2026-03-31",
+        "EUR",
+        3,
+        (12_374, 1046, 125_370, 21.5),
+    ),
+    ("en-ad-groups-utf16", Level.GROUPS, ALL_TIME, "USD", 3, (49_000, 3650, 570_025, 138.5)),
+    ("en-campaigns-utf8", Level.CAMPAIGNS, ALL_TIME, "USD", 4, (2_280_000, 33_500, 5_145_050, 2273.5)),
+    ("en-search-keywords-utf16", Level.KEYWORDS, JUNE, "CAD", 3, (350, 25, 2225, 2)),
+    (
+        "en-search-terms-keyword-col-utf8",
+        Level.SEARCHES,
+        "2026-02-09 to 2026-03-10",
+        "USD",
+        3,
+        (1237, 92, 13_900, 4),
+    ),
+    ("en-search-terms-utf16", Level.SEARCHES, JUNE, "CAD", 2, (125, 11, 875, 1)),
+    ("pt-campaigns-utf8", Level.CAMPAIGNS, MARCO, "BRL", 2, (8014, 400, 110_040, 12)),
+    ("pt-search-keywords-utf8", Level.KEYWORDS, MARCO, "BRL", 3, (8000, 400, 110_040, 12)),
+    ("pt-search-terms-utf8", Level.SEARCHES, MARCO, "BRL", 3, (619, 42, 11_160, 2.5)),
+]
+REAL_REPORTS = [
+    ("de-search-terms-utf16", Level.SEARCHES, "2026-01-08 to 2026-02-06", "EUR", 18, (52, 6, 644, 0)),
+    ("en-ad-groups-utf16", Level.GROUPS, ALL_TIME, "USD", 8, (229_344, 23_098, 4_625_096, 1030)),
+    (
+        "en-campaigns-utf8",
+        Level.CAMPAIGNS,
+        ALL_TIME,
+        "USD",
+        12,
+        (14_117_313, 167_739, 19_942_115, 18703.32),
+    ),
+    ("en-search-keywords-utf16", Level.KEYWORDS, MAY, "CAD", 17, (14, 1, 12, 0)),
+    (
+        "en-search-terms-keyword-col-utf8",
+        Level.SEARCHES,
+        "2024-01-17 to 2024-02-15",
+        "USD",
+        16,
+        (20, 1, 469, 0),
+    ),
+    # One search stands in two of its 18 rows, under two match types.
+    ("en-search-terms-utf16", Level.SEARCHES, MAY, "CAD", 17, (21, 1, 12, 0)),
+    ("pt-campaigns-utf8", Level.CAMPAIGNS, MAIO, "BRL", 3, (519, 34, 11_899, 14)),
+    ("pt-search-keywords-utf8", Level.KEYWORDS, MAIO, "BRL", 17, (488, 33, 11_612, 13)),
+    ("pt-search-terms-utf8", Level.SEARCHES, MAIO, "BRL", 22, (36, 18, 6331, 6)),
+]
+
+
 @pytest.mark.parametrize(
-    ("name", "level", "period", "currency", "count", "metrics"),
-    [
-        ("de-search-terms-utf16", Level.SEARCHES, "2026-01-08 to 2026-02-06", "EUR", 18, (52, 6, 644, 0)),
-        ("en-ad-groups-utf16", Level.GROUPS, ALL_TIME, "USD", 8, (229_344, 23_098, 4_625_096, 1030)),
-        (
-            "en-campaigns-utf8",
-            Level.CAMPAIGNS,
-            ALL_TIME,
-            "USD",
-            12,
-            (14_117_313, 167_739, 19_942_115, 18703.32),
-        ),
-        ("en-search-keywords-utf16", Level.KEYWORDS, MAY, "CAD", 17, (14, 1, 12, 0)),
-        (
-            "en-search-terms-keyword-col-utf8",
-            Level.SEARCHES,
-            "2024-01-17 to 2024-02-15",
-            "USD",
-            16,
-            (20, 1, 469, 0),
-        ),
-        # One search stands in two of its 18 rows, under two match types.
-        ("en-search-terms-utf16", Level.SEARCHES, MAY, "CAD", 17, (21, 1, 12, 0)),
-        ("pt-campaigns-utf8", Level.CAMPAIGNS, MAIO, "BRL", 3, (519, 34, 11_899, 14)),
-        ("pt-search-keywords-utf8", Level.KEYWORDS, MAIO, "BRL", 17, (488, 33, 11_612, 13)),
-        ("pt-search-terms-utf8", Level.SEARCHES, MAIO, "BRL", 22, (36, 18, 6331, 6)),
-    ],
+    ("samples", "name", "level", "period", "currency", "count", "metrics"),
+    [*(("written", *each) for each in WRITTEN_REPORTS), *(("real", *each) for each in REAL_REPORTS)],
+    indirect=["samples"],
 )
-def test_real_reports_add_up_to_their_rows(samples, name, level, period, currency, count, metrics):
+def test_reports_add_up_to_their_rows(samples, name, level, period, currency, count, metrics):
     report = read_report(samples / "reports" / f"{name}.csv")
     assert (report.level, report.language, str(report.period)) == (level, name[:2], period)
     assert (report.currency, len(report.lines), total(report.lines)[:4]) == (currency, count, metrics)
@@ -331,9 +362,14 @@ def test_a_spreadsheets_own_sum_is_not_the_accounts_total(read):
     assert report.total.cost == 300
 
 
-def test_the_largest_total_row_is_the_accounts(samples):
+@pytest.mark.parametrize(
+    ("samples", "whole"),
+    [("written", Metrics(4390, 86, 14_300, 5)), ("real", Metrics(10_708, 54, 16_411, 7))],
+    indirect=["samples"],
+)
+def test_the_largest_total_row_is_the_accounts(samples, whole):
     report = read_report(samples / "reports" / "en-search-keywords-utf16.csv")
-    assert report.total == Metrics(10_708, 54, 16_411, 7)
+    assert report.total == whole
 
 
 @pytest.mark.parametrize(

@@ -263,7 +263,7 @@ async def test_an_interrupted_run_says_so(run, tmp_path):
     assert json.loads(record.read_bytes())["exit_code"] == 130
 
 
-async def test_every_real_report_can_be_optimized(samples, tmp_path):
+async def test_every_report_can_be_optimized(samples, tmp_path):
     for path in (samples / "reports").iterdir():
         result = await optimize(path, offline(), OptimizeConfig(out=tmp_path))
         assert result.exit_code == 0

@@ -65,7 +65,7 @@ async def adopted(tmp_path):
     "name",
     ["search-maxclicks-danish-2025-11", "search-original-columns-2025-12", "search-pmax-assets-2026-04"],
 )
-async def test_a_real_export_is_adopted_and_proposes_no_change(samples, tmp_path, name):
+async def test_an_export_is_adopted_and_proposes_no_change(samples, tmp_path, name):
     export = samples / "editor" / f"{name}.csv"
     first = await pull(export, make_input(), config=RunConfig(out=tmp_path))
     edit_file(first.run_dir, list.reverse)

@@ -147,7 +147,7 @@ def test_the_header_is_found_below_title_rows_and_columns_by_any_spelling():
     assert header_key(" Third_Party ") == "thirdparty"
 
 
-def test_every_real_export_and_report_splits_into_even_rows(samples):
+def test_every_export_and_report_splits_into_even_rows(samples):
     for path in [*samples.glob("editor/*"), *samples.glob("reports/*"), *samples.glob("planner/*")]:
         widths = {len(cells) for _, cells in list(read_rows(path))[2:]}
         assert len(widths) == 1, path.name
