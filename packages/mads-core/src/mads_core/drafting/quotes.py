@@ -78,7 +78,9 @@ def _unconditional(said: Sequence[str], language: Language) -> Iterator[str]:
 
 def notes_of(item: CatalogItem, language: Language, *, with_first: bool = False) -> list[str]:
     """The notes that surely praise an item, since others may be warnings. A model may ask for the first."""
-    found = [] if _FILLER.search(item.notes) else statements(item.notes, language)
+    if not (with_first or language.merits.within(item.notes)) or _FILLER.search(item.notes):
+        return []
+    found = statements(item.notes, language)
     first = found[:1] if with_first else ()
     praise = (it for it in _unconditional(found, language) if it in first or language.merits.within(it))
     return distinct(praise, [item.name])

@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import filterfalse
 from typing import Any
 
 from mads_core.google import limits
@@ -35,7 +36,7 @@ def shown_first(ad: SearchAd, among: str) -> list[str]:
     """A text for each position that can be filled: the first that may stand there."""
     pins = [pin for pin in ad.pins if pin.among == among]
     at = {pin.position: pin.text for pin in reversed(pins)}
-    free = (text for text in getattr(ad, among) if all(text != pin.text for pin in pins))
+    free = filterfalse({pin.text for pin in pins}.__contains__, getattr(ad, among))
     return [text for n in range(limits.PIN_POSITIONS[among]) if (text := at.get(n + 1) or next(free, ""))]
 
 

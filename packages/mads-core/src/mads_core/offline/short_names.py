@@ -1,6 +1,6 @@
 """The drafter's part in naming items: `Kenya Nyeri` is a place until it is `Kenya Nyeri Coffee`."""
 
-import re
+from functools import lru_cache
 
 from mads_core.drafting.drafts import Role
 from mads_core.google import limits
@@ -26,22 +26,23 @@ def name_steps(conversation: Conversation) -> list[Step]:
 def _corrections(brief: Brief) -> Step:
     profile, entries = profile_from(brief, ()), []
     for category in brief["categories"]:
+        noun = _noun(profile, category["category"])
         for row in (each for each in category["items"] if each.keys().isdisjoint(("search", "role"))):
             aliases = tuple(row.get("aliases", ()))
             item = CatalogItem(
                 "", row["name"], "", category["category"], aliases, "third_party" in row, row.get("notes", "")
             )
-            if item.name and (change := _correction(profile, item)):
+            if item.name and (change := _correction(profile, item, noun)):
                 entries.append({"number": row["number"], **change})
     return "set_short_names", {"items": entries}
 
 
-def _correction(profile: Profile, item: CatalogItem) -> Arguments:
+def _correction(profile: Profile, item: CatalogItem, noun: str) -> Arguments:
     """Ads show the noun only if the item is surely one. Keywords take it unless it is surely not."""
     language, text, words = profile.language, item.name, item.name.split()
     if len(words) >= limits.KEYWORD_WORDS or len(text) > _LONGEST_TYPED_NAME:
         return {"role": Role.UNSEARCHED}
-    noun, is_bare = _noun(profile, item.category), is_one_word(text)
+    is_bare = is_one_word(text)
     if not is_bare and (
         item.third_party or len(words) > _LONGEST_UNCLEAR_NAME or language.cuts.within(text) or "," in text
     ):
@@ -89,8 +90,11 @@ def _is_common(profile: Profile, item: CatalogItem, word: str) -> bool:
     """Whether the advertiser uses it as a common noun: in small letters, or for a shelf."""
     language = profile.language
     # Notes that repeat the name show nothing.
-    notes = re.sub(re.escape(item.name), " ", item.notes, flags=re.IGNORECASE)
-    small = (each for each in f"{notes} {profile.prose}".split() if each.islower())
-    return bool(folded_words(word)) and language.roots(word) <= language.roots(
-        " ".join((*small, *profile.categories))
-    )
+    notes = item.notes.replace(item.name, " ").replace(item.name.lower(), " ")
+    sources = (_in_small_letters(notes), _in_small_letters(profile.prose), *profile.categories)
+    return bool(folded_words(word)) and not language.roots(word).difference(*map(language.roots, sources))
+
+
+@lru_cache(maxsize=8)
+def _in_small_letters(text: str) -> str:
+    return " ".join(filter(str.islower, text.split()))

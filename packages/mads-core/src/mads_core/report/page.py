@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import html
+import io
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
@@ -49,8 +50,12 @@ def render_page(name: str, figures: Figures, /, editor: object = None, **context
         "base-uri 'none'; form-action 'none'" + ("; connect-src 'self'" if editor else "")
     )
     template = _environment().get_template(f"{name}.html")
-    page = template.render(context, figures=figures, editor=editor, style=style, script=script, policy=policy)
-    return page.encode("utf-8", "replace")
+    texts = template.generate(
+        context, figures=figures, editor=editor, style=style, script=script, policy=policy
+    )
+    page = io.BytesIO()
+    page.writelines(text.encode("utf-8", "replace") for text in texts)
+    return page.getvalue()
 
 
 def macros_of(name: str, figures: Figures, /, **context: object) -> Any:

@@ -1,5 +1,6 @@
 """Rows as the bytes of an Editor file: UTF-16 LE with a byte order mark, tabs and line feeds."""
 
+import io
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -24,14 +25,15 @@ def write_rows(rows: Sequence[Cells]) -> bytes:
     place = {name: index for index, name in enumerate(columns)}
     # Most cells of a row are empty and the others repeat, which the csv module would not profit from.
     quoted = cache(_quoted)
-    lines = ["\ufeff" + "\t".join(columns)]
+    file = io.TextIOWrapper(io.BytesIO(), "utf-16-le", newline="")
+    file.write("\ufeff" + "\t".join(columns) + "\n")
     for cells in rows:
         line = [""] * len(columns)
         for name, cell in cells.items():
             if cell:
                 line[place[name]] = quoted(cell)
-        lines.append("\t".join(line))
-    return "\n".join([*lines, ""]).encode("utf-16-le")
+        file.write("\t".join(line) + "\n")
+    return file.detach().getvalue()
 
 
 def _quoted(cell: str) -> str:
