@@ -121,3 +121,27 @@ async def test_a_plain_noun_gets_a_group_and_no_noun_twice_and_a_room_is_no_sear
 async def test_no_stock_word_stands_before_a_causes_offer(tmp_path):
     run = await drafted(tmp_path, goal="Donations", offers=("foster a greyhound",))
     assert [text for text in run.texts if " Foster a" in text] == []
+
+
+@pytest.mark.parametrize(
+    ("description", "bought"),
+    [
+        ("Harbor is a personal injury law firm in Austin.", "data recovery lawyer"),
+        ("Harbor runs the computers of 90 businesses, mostly law firms.", "data recovery"),
+        ("Harbor runs computers for law firms.", "data recovery"),
+    ],
+)
+async def test_the_trade_of_its_customers_is_not_taken_for_its_own(tmp_path, description, bought):
+    business = make_business(
+        name="Harbor", goal="Get enquiries", description=description, offers=("data recovery",)
+    )
+    run = await run_offline(make_input(business=business, catalog=()), tmp_path)
+    assert min((each for each in run.keywords if "recovery" in each), key=len) == bought
+
+
+async def test_a_category_of_one_word_is_not_bought_beside_the_offers(tmp_path):
+    business = make_business(description="We sell coats and leads for dogs.", offers=("dog coats",))
+    catalog = tuple(make_item(f"Fell {noun}", category=f"{noun}s") for noun in ("Coat", "Lead"))
+    run = await run_offline(make_input(business=business, catalog=catalog), tmp_path)
+    assert "dog coats" in run.keywords
+    assert run.keywords.isdisjoint({"buy coats", "buy leads", "coats", "leads"})

@@ -20,7 +20,7 @@ _SHORTER = (ROOM_FOR_A_WORD, 22)
 
 _PLAIN = re.compile(r"(?:[A-Z]?[a-z]+(?: |$))+")
 _CODE = re.compile(
-    r"(?<!\w)(?:sku|ref|art|item|c[oó]d|ean|mpn)(?:[.-] ?n[ro])?\b[.:#\s-]*[\w-]*\d[\w-]*"
+    r"(?<!\w)(?:sku|ref|art|item|c[oó]d|ean|mpn)(?:[.-]+ ?n[ro])?\b[.:#\s-]*[\w-]*\d[\w-]*"
     r"|#(?=[\w-]{3})[\w-]*\d[\w-]*"
     r"|(?<![\w.,-])(?:[a-z]{1,4}-?)?\d{5,}(?:-\w+)*\b"  # 41649, AB-10234
     r"|(?<![\w-])(?-i:[A-Z\d]{2,}(?:-[A-Z\d]+){2,})(?![\w-])"  # VB-LS-2041
@@ -30,6 +30,7 @@ _CODE = re.compile(
 _AMOUNT = re.compile(
     r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+)?[ -]?(?:fl\.? ?)?([^\W\d]+\b|[\"”])\.?", re.IGNORECASE
 )
+_ROUGHLY = re.compile(r"\bapp?rox\b\.?|\b(?:ca|circa|env|environ)\b\.?(?= ?\d)", re.IGNORECASE)
 _SIZE = re.compile(
     r"(?<!\w)(?:size|sz|tamanho|tam|talla|taille|größe|gr|taglia)\b\.? ?(?:[\d.,/]+|x*[sml]\b)", re.IGNORECASE
 )
@@ -152,6 +153,7 @@ class ShortNames:
 
     def _part(self, text: str) -> str:
         language, is_shouted = self._language, text.isupper()
+        text = _ROUGHLY.sub(" ", text).replace(" + ", " & ")
         text = _AMOUNT.sub(lambda it: " " if it[1] in language.units or it[1] in '"”' else it[0], text)
         words = _DECORATION.sub(" ", _CODE.sub(" ", _SIZE.sub(" ", text).strip())).split()
         words = [word.strip(",/-") for word in words if word == "&" or any(map(str.isalnum, word))]

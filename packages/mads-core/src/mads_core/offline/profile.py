@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from mads_core.drafting.language import Language, language_of, upper_first
 from mads_core.drafting.placeholders import Values, fill_texts
@@ -63,6 +64,14 @@ class Profile:
         """Where the business says what it is."""
         business = self.input.business
         return ". ".join((business.name, business.goal, *sentences(business.description)[:1]))
+
+    @cached_property
+    def trade(self) -> str:
+        """Its name, and what it says that it is. After `for` or a comma may come whom it serves."""
+        business = self.input.business
+        first = "".join(sentences(business.description)[:1]).replace(business.name, " ").lstrip(" ,")
+        words = takewhile(lambda word: word not in self.language.cuts, first.partition(",")[0].split())
+        return " ".join((business.name, *words))
 
     @cached_property
     def brands(self) -> list[str]:

@@ -59,7 +59,7 @@ def subject_of(profile: Profile, name: str) -> str:
     is_whole = any(cues.within(name) for cues in callings) or language.works.within(name)
     if profile.sort == "service" and not (is_whole or profile.input.focus):
         for cues, pattern in callings.items():
-            if cues.within(profile.opening):
+            if cues.within(profile.trade):
                 return language.headline(
                     pattern.replace(NAME, profile.singular(name) if language.title_case else name)
                 )
@@ -79,7 +79,9 @@ def _categories(profile: Profile) -> Iterator[Topic]:
     language, advertiser = profile.language, profile.input
     told = language.roots(" ".join((*profile.affirmed, *(page.name for page in advertiser.business.pages))))
     for category in profile.categories:
-        if not (name := category_name(profile, category)):
+        name = category_name(profile, category)
+        # A dog shop's `Coats` are not what that word buys, and `offers` say it better.
+        if not name or (is_one_word(name) and advertiser.business.offers):
             continue
         noun = language.roots(name.split()[0 if language.head_first else -1])
         items = () if is_one_word(name) else advertiser.categories.get(category, ())

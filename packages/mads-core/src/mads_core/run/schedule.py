@@ -47,7 +47,8 @@ ONLY_THE_BRAND = (
     'business.toml, as in offers = ["roof repair"] under [business], and generate again.'
 )
 UNSEARCHED = (
-    "No group, since nobody would search for these by name: {}. A short_name in the catalog gives one."
+    "No group, since these names are too long or too general to be searched for: {}. "
+    "A short_name in the catalog gives one."
 )
 
 # The module of each writer's mission, which loads only when it is needed.
