@@ -50,11 +50,9 @@ def render_page(name: str, figures: Figures, /, editor: object = None, **context
         "base-uri 'none'; form-action 'none'" + ("; connect-src 'self'" if editor else "")
     )
     template = _environment().get_template(f"{name}.html")
-    texts = template.generate(
-        context, figures=figures, editor=editor, style=style, script=script, policy=policy
-    )
+    context.update(figures=figures, editor=editor, style=style, script=script, policy=policy)
     page = io.BytesIO()
-    page.writelines(text.encode("utf-8", "replace") for text in texts)
+    page.writelines(text.encode("utf-8", "replace") for text in template.generate(context))
     return page.getvalue()
 
 
