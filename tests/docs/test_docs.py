@@ -29,8 +29,14 @@ def blocks(language):
 
 
 def commands_in(text):
-    lines = re.findall(r"(?:^|&& |run: )(?:uv run )?mads (.*)", text.replace("\\\n", " "), re.MULTILINE)
+    text = text.replace("\\\n", " ").replace(" && ", "\n")
+    lines = re.findall(r"(?:^|run: )(?:uv run )?mads (.*)", text, re.MULTILINE)
     return [shlex.split(line, comments=True) for line in lines]
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
 @pytest.fixture
@@ -87,8 +93,9 @@ def test_a_program_with_its_own_model_needs_nothing_but_core(tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_each_link_leads_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    targets = [(page.parent / path if path else page, anchor) for path, anchor in links]
+    assert [it for it in targets if not it[0].exists() or (it[1] and it[1] not in anchors_in(it[0]))] == []
 
 
 def test_the_architecture_page_has_the_layers_that_are_enforced():
