@@ -13,7 +13,7 @@ from mads_core.input import load_input
 from mads_core.run import RunConfig, generate
 from tests.support.editor import ACCOUNT_FILE, edit_file, row_of
 from tests.support.inputs import load, problems_of, write_business
-from tests.support.mugs import Shop
+from tests.support.mugs import SITE, Shop
 from tests.support.scripts import offline
 
 HARBOR = "Harbor Mug"
@@ -120,11 +120,17 @@ async def test_another_days_run_has_that_days_prices_and_waits_for_it(tmp_path):
     assert (await check(shop.out)).errors == ()
 
 
-@pytest.mark.parametrize(("day", "kept"), [(BEFORE, 3), (FIRST, 5), (AFTER, 3)])
+@pytest.mark.parametrize(("day", "kept"), [(BEFORE, 4), (FIRST, 7), (AFTER, 4)])
 def test_a_fact_that_repeats_it_holds_only_while_it_runs(tmp_path, day, kept):
     business = {
         "description": "We sell tea. Take 20 % off with SPRING.",
-        "highlights": ["20% Off Mugs Now", "20 Mugs to Choose From", "20% Off Tins"],
+        "highlights": [
+            "20% Off Mugs Now",
+            "20 Mugs to Choose From",
+            "20% Off Tins",
+            "Use Code SPRING",
+            "Spring Teas",
+        ],
     }
     promotion = {"target": "Mugs", "percent_off": 20, "code": "SPRING", "starts": FIRST, "ends": LAST}
     read = load_input(write_business(tmp_path, business=business, promotions=[promotion]), today=day).business
@@ -271,3 +277,22 @@ async def test_a_promotion_waits_while_its_item_is_not_on_sale(tmp_path):
     mug["availability"] = "in stock"
     await shop.update()
     assert (len(assets(shop, Promotion)), len(offers_in(shop.group("Summit Mug").ads[0]))) == (1, 2)
+
+
+async def test_a_promotion_waits_while_all_that_its_target_names_is_sold_out(shop):
+    for availability, count in (("out of stock", 0), ("in stock", 1)):
+        for key in ("harbor-mug", "meadow-mug", "summit-mug"):
+            shop.items[key]["availability"] = availability
+        await shop.update(today=FIRST, confirmed=True)
+        assert len(assets(shop, Promotion)) == count
+
+
+@pytest.mark.parametrize("query", ["", "?variant=1&country=US"])
+async def test_a_products_page_finds_it_whichever_variant_is_on_sale(tmp_path, query):
+    shop = Shop(tmp_path)
+    shop.items["harbor-mug"]["link"] = f"{SITE}/p/harbor?variant=2&country=US"
+    shop.settings["more"] = (
+        f'[[promotions]]\ntarget = "Blue"\npercent_off = 20\nurl = "{SITE}/p/harbor{query}"'
+    )
+    await shop.generate()
+    assert [len(offers_in(shop.group(each).ads[0])) for each in (HARBOR, "Summit Mug")] == [2, 0]

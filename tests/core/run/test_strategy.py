@@ -171,3 +171,25 @@ async def test_each_market_gives_the_share_of_its_own_budget(tmp_path):
     assert (outcome.status, shortfalls(outcome.issues)) == ("success", [])
     assert sum("Gifts" in each.name for each in outcome.account.campaigns) == 2
     assert not (await check(outcome.run_dir, outcome.input)).errors
+
+
+@pytest.mark.parametrize("product", ["harbor-mug", "harbor-mug?variant=1"])
+async def test_a_product_keeps_its_share_as_its_variants_sell_out(tmp_path, product):
+    shop = pushing(Shop(tmp_path), product)
+    shop.items["harbor-mug"]["link"] += "?variant=1"
+    assert percent(await shop.generate()) >= 70
+    shop.items["harbor-mug"]["link"] = f"{SITE}/harbor-mug?variant=2"
+    outcome = await shop.update()
+    assert (percent(outcome) >= 70, shortfalls(outcome.issues), "strategy" in str(outcome.notes)) == (
+        True,
+        [],
+        False,
+    )
+
+
+def test_items_that_differ_only_in_an_option_stay_apart(tmp_path):
+    shop = pushing(Shop(tmp_path), "mug?color=red")
+    shop.items["harbor-mug"]["link"], shop.items["summit-mug"]["link"] = (
+        f"{SITE}/mug?color={each}" for each in ("red", "blue")
+    )
+    assert [each.name for each in load_input(shop.save()).featured] == ["Harbor Mug"]

@@ -18,6 +18,7 @@ from mads_core.google.entity import GENERATED
 from mads_core.google.limits import Slot
 from mads_core.input.model import CatalogItem, Input, Sale
 from mads_core.support.text import normalize, tidy
+from mads_core.support.urls import normalize_url
 
 _SLOTS = {
     "headlines": Slot("headline", limits.HEADLINE, is_headline=True),
@@ -41,6 +42,25 @@ class _Offer:
     texts: dict[str, str]
     reach: _Reach
     is_about: Callable[[AdGroup], bool]
+
+
+class _Target:
+    def __init__(self, promotion: Promotion, advertiser: Input) -> None:
+        language = language_of(advertiser.business.language)
+        self._roots = language.roots
+        self._subject = language.roots(
+            " ".join(it for it in promotion.target.split() if it not in language.quantifiers)
+        )
+
+    def names(self, text: str) -> bool:
+        return bool(self._subject) and self._subject <= self._roots(text)
+
+    def fits(self, item: CatalogItem) -> bool:
+        """An item goes by its category, since a `Mug Lid` is no mug."""
+        subject, kind, name = self._subject, self._roots(item.category), self._roots(item.name)
+        return bool(subject) and (
+            subject <= kind or subject == name or bool(kind and kind <= subject <= kind | name)
+        )
 
 
 def with_promotions(
@@ -80,8 +100,8 @@ def with_promotions(
         False: "no text for it passes the rules, so give it a headline or a description that does",
     }
     waiting = [
-        f'The promotion "{each.promotion.label}" is left out, since no item on sale has its page. If that is '
-        "no item's page, list it in business.pages."
+        f'The promotion "{each.promotion.label}" is left out, since no item on sale has its page or fits its '
+        "target. If it is for no item, list its page in business.pages or its target in business.offers."
         for each in advertiser.sales
         if each not in sales
     ]
@@ -93,14 +113,26 @@ def with_promotions(
 
 
 def _is_for_what_is_gone(promotion: Promotion, advertiser: Input) -> bool:
-    """A catalog leaves out what is sold out, but its page still lies in the folder of the others'."""
-    if advertiser.own_spelling(promotion.url):
-        return False
-    folder = _folder(promotion.url)
-    return any(
-        item.url == promotion.url or (folder and _folder(item.url) == folder)
-        for item in advertiser.items.values()
+    """A catalog leaves out what is sold out, but it is remembered or its page lies beside the others'."""
+    if ids := _items_at(promotion.url, advertiser):
+        return ids.isdisjoint(item.id for item in advertiser.catalog)
+    folder = "" if advertiser.own_spelling(promotion.url) else _folder(promotion.url)
+    if folder and any(_folder(item.url) == folder for item in advertiser.items.values()):
+        return True
+    target = _Target(promotion, advertiser)
+    is_listed = any(map(target.names, advertiser.business.offers))
+    return any(map(target.fits, advertiser.gone)) and not (
+        is_listed or any(map(target.fits, advertiser.catalog))
     )
+
+
+def _items_at(url: str, advertiser: Input) -> set[str]:
+    """The ids of those whose own page it is, with or without the parameters that a feed adds."""
+    business, page = advertiser.business, advertiser.page_of(url)
+    if advertiser.own_spelling(url) in (business.url, *(each.url for each in business.pages)):
+        return set()
+    pages = {item.id: normalize_url(item.url) or "" for item in advertiser.items.values()}
+    return {key for key, own in pages.items() if page in (own, own.partition("?")[0])}
 
 
 def _folder(url: str) -> str:
@@ -122,26 +154,17 @@ def _offer(sale: Sale, advertiser: Input, is_sound: IsSound) -> _Offer:
         for among, some in choices.items()
         if (text := next((each for each in some if is_sound(each, _SLOTS[among], ())), ""))
     }
-    shared = {advertiser.business.url, *(page.url for page in advertiser.business.pages)}
-    page = advertiser.own_spelling(promotion.url)
-    if page not in shared and (ids := {item.id for item in advertiser.catalog if item.url == page}):
+    if ids := _items_at(promotion.url, advertiser):
         return _Offer(texts, _Reach.SUBJECT, lambda group: bool(group.items) and ids.issuperset(group.items))
     named = narrow_lines([promotion.target], advertiser).get(promotion.target, "")
-    subject = language.roots(
-        " ".join(it for it in promotion.target.split() if it not in language.quantifiers)
-    )
     sells_one_thing = advertiser.focus or max(len(advertiser.business.offers), len(advertiser.catalog)) < 2
     if not named and (sells_one_thing or language.everything.within(promotion.target)):
         return _Offer(texts, _Reach.EVERY_AD, lambda group: False)
-
-    def fits(item: CatalogItem) -> bool:
-        """An item goes by its category, since a `Mug Lid` is no mug."""
-        kind, name = language.roots(item.category), language.roots(item.name)
-        return subject <= kind or subject == name or bool(kind and kind <= subject <= kind | name)
+    target = _Target(promotion, advertiser)
 
     def is_about(group: AdGroup) -> bool:
         items = [advertiser.items[each] for each in group.items if each in advertiser.items]
-        return bool(subject) and (all(map(fits, items)) if items else subject <= language.roots(group.name))
+        return all(map(target.fits, items)) if items else target.names(group.name)
 
     return _Offer(texts, _Reach.SUBJECT if named else _Reach.BRAND, is_about)
 

@@ -11,7 +11,6 @@ from mads_core.google.walk import enabled
 from mads_core.input import Input
 from mads_core.support.money import Cents, apportion_above, smallest_unit
 from mads_core.support.text import normalize
-from mads_core.support.urls import normalize_url
 
 
 class Side(Enum):
@@ -85,7 +84,7 @@ def stake_of(campaign: Campaign, advertiser: Input) -> Stake:
 
 
 def _are_featured(pages: Iterable[str], advertiser: Input) -> bool:
-    found = (normalize_url(page) in advertiser.strategy_pages for page in pages)
+    found = map(advertiser.puts_first, pages)
     return next(found, False) and all(found)
 
 

@@ -15,6 +15,8 @@ from mads_core.support.text import slugify
 
 KILOMETRES = {"km": 1.0, "mi": 1.609344}
 KM_A_DEGREE = 111.2
+# The table has a town's centre and its people, from which its extent is guessed.
+_THOUSANDS_A_SQUARE_KM, _WIDEST_TOWN_KM, _AT_CENTRE_KM = 2, 20, 0.05
 
 Point = tuple[float, float]
 
@@ -71,8 +73,23 @@ def nearest_town(point: Point) -> tuple[Town, float]:
     return near
 
 
+def town_around(point: Point) -> Town:
+    """The one whose centre it is, or else the largest that covers it. The nearest may be just a district."""
+    nearest, distance = nearest_town(point)
+    near = (
+        (_town(row), away) for away, row in _rows_within(point, _WIDEST_TOWN_KM) if distance > _AT_CENTRE_KM
+    )
+    covering = (town for town, away in near if math.pi * away**2 * _THOUSANDS_A_SQUARE_KM <= town.thousands)
+    return max(covering, key=lambda town: town.thousands, default=nearest)
+
+
 def town_within(point: Point, kilometres: float) -> tuple[Town, float] | None:
     """The nearest, with its distance."""
+    nearest = min(_rows_within(point, kilometres), default=None)
+    return nearest and (_town(nearest[1]), nearest[0])
+
+
+def _rows_within(point: Point, kilometres: float) -> Iterator[tuple[float, bytes]]:
     rows, degrees = _town_rows(), kilometres / KM_A_DEGREE
     # Rows are in order of latitude.
     start, end = (
@@ -81,10 +98,7 @@ def town_within(point: Point, kilometres: float) -> tuple[Town, float] | None:
     # A degree of longitude is shortest on the side nearer to the pole.
     sideways = degrees / max(math.cos(math.radians(min(abs(point[0]) + degrees, 90))), 1e-9)
     box = (row for row in rows[start:end] if abs((_point(row)[1] - point[1] + 180) % 360 - 180) <= sideways)
-    distance, row = min(
-        ((kilometres_between(point, _point(row)), row) for row in box), default=(math.inf, b"")
-    )
-    return (_town(row), distance) if distance <= kilometres else None
+    return ((away, row) for row in box if (away := kilometres_between(point, _point(row))) <= kilometres)
 
 
 def kilometres_between(one: Point, other: Point) -> float:

@@ -72,7 +72,7 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
     strategy = root.section("strategy")
     brief = files.read("strategy.file", _read_markdown, limits.STRATEGY_NOTES, language) or ""
     advertiser = Input(
-        business=promotions.without_stale(business),
+        business=business,
         budget=budget,
         export=read_export(root.section("export"), language, google_ads.tracking_template),
         google_ads=google_ads,
@@ -97,7 +97,9 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
         division=merchant.optional("listing_groups", values.one_of(Division)),
         files=files.sources,
     )
-    advertiser = without_doubled_tags(markets.of(advertiser, catalog_of, promotions))
+    advertiser = without_doubled_tags(
+        promotions.without_stale(markets.of(advertiser, catalog_of, promotions))
+    )
     for index, each in enumerate(advertiser.markets or [advertiser]):
         for key, message in conflicts(each, root.is_set):
             root.refuse(f"markets[{index}].daily" if each.market and key == "budget.daily" else key, message)
@@ -106,7 +108,7 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
         *dict.fromkeys(catalog_notes),
         *planner_notes,
         *unused,
-        *promotions.notes,
+        *dict.fromkeys(promotions.notes),
         *markets.notes,
         *cautions(advertiser),
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from mads_core.google.account import Location, Pin, Radius
-from mads_core.google.geography import nearest_town, regions
+from mads_core.google.geography import nearest_town, regions, town_around
 from mads_core.google.pins import position_of
 from mads_core.google.places import country_with_code
 from mads_core.input import limits, values
@@ -181,12 +181,12 @@ def _places(business: Business, market_name: str) -> tuple[PlaceName, ...]:
 
 def _named(location: Location, prose: str) -> PlaceName:
     """As the advertiser spells it, or else as Google does."""
+    spelled = "".join(town_names((location,), prose, is_english=False))
     if isinstance(location, Radius):
-        town = nearest_town(location.point)[0]
+        town = nearest_town(location.point)[0] if spelled else town_around(location.point)
         name, region = town.name, town.region
     else:
         name, *wider = (part.strip() for part in location.name.split(","))
         region = wider[-2] if wider[1:] else ""
-    name = "".join(town_names((location,), prose, is_english=False)) or name
     code = next((key for key, each in regions(location.country or "").items() if each == region), "")
-    return PlaceName(name, region, code)
+    return PlaceName(spelled or name, region, code)

@@ -19,7 +19,7 @@ from mads_core.google.listings import Merchant
 from mads_core.input.shelves import Division, Shelves
 from mads_core.support.money import Cents
 from mads_core.support.text import normalize
-from mads_core.support.urls import normalize_url
+from mads_core.support.urls import normalize_url, without_variant
 
 if TYPE_CHECKING:
     from mads_core.input.planner import KeywordIndex
@@ -290,16 +290,35 @@ class Input:
         return {normalize_url(url) or url: url for url in reversed(spellings)}
 
     @cached_property
-    def strategy_pages(self) -> dict[str | None, str]:
-        """By priority, from the normalized form of each to the advertiser's own spelling."""
-        return {normalize_url(url): url for url in (self.strategy.products if self.strategy else ())}
+    def _product_pages(self) -> dict[str, set[str]]:
+        pages = defaultdict(set)
+        for page in (normalize_url(item.url) or "" for item in self.items.values()):
+            pages[without_variant(page)].add(page)
+        return dict(pages)
+
+    def page_of(self, url: str) -> str:
+        """Normalized. Any address of a product stands for the variant that the catalog leads to just now."""
+        page = normalize_url(url) or ""
+        pages = self._product_pages.get(without_variant(page), ())
+        return next(iter(pages)) if len(pages) == 1 else page
+
+    @property
+    def strategy_urls(self) -> list[str | None]:
+        """Normalized, by priority."""
+        return [normalize_url(url) for url in (self.strategy.products if self.strategy else ())]
+
+    @cached_property
+    def _strategy_pages(self) -> list[str]:
+        return [self.page_of(url or "") for url in self.strategy_urls]
+
+    def puts_first(self, url: str) -> bool:
+        return bool(self.strategy) and self.page_of(url) in self._strategy_pages
 
     @cached_property
     def featured(self) -> tuple[CatalogItem, ...]:
         """The strategy's products that are on sale, by priority."""
-        ranks = {page: rank for rank, page in enumerate(self.strategy_pages)}
-        items = [item for item in self.catalog if normalize_url(item.url) in ranks] if ranks else []
-        return tuple(sorted(items, key=lambda item: ranks[normalize_url(item.url)]))
+        items = (item for item in self.catalog if self.puts_first(item.url))
+        return tuple(sorted(items, key=lambda item: self._strategy_pages.index(self.page_of(item.url))))
 
     @property
     def min_share(self) -> int:

@@ -13,7 +13,8 @@ from mads_core.google.languages import asset_language
 from mads_core.google.limits import Slot
 from mads_core.input import values
 from mads_core.input.limits import PROMOTIONS
-from mads_core.input.model import Business, Sale
+from mads_core.input.market_facts import naming
+from mads_core.input.model import Business, Input, Sale
 from mads_core.input.section import Section
 from mads_core.support.money import format_cents
 from mads_core.support.sentences import sentences
@@ -38,21 +39,25 @@ class Promotions:
         self._listed: list[Sale] = []
         self.sales = self._read(root, business)
 
-    def without_stale(self, business: Business) -> Business:
-        """Without the highlights and sentences that repeat a promotion which does not run today."""
+    def without_stale(self, advertiser: Input) -> Input:
+        """Without the highlights and sentences that repeat a promotion which does not run there today."""
+        business, markets = advertiser.business, tuple(map(self.without_stale, advertiser.markets))
+        running = [sale for each in markets or [advertiser] for sale in each.sales if sale.is_running]
 
         def is_stale(text: str) -> bool:
-            said = [each.is_running for each in self._listed if _repeats(text, each.promotion)]
-            return bool(said) and not any(said)
+            return _repeats(text, self._listed) and not _repeats(text, running)
 
-        if not (stale := list(filter(is_stale, (*business.highlights, *sentences(business.description))))):
-            return business
-        self.notes.append(f"Left out while their promotion does not run: {few(list(map(quoted, stale)))}.")
-        lines = (
-            " ".join(filterfalse(is_stale, sentences(each))) for each in business.description.split("\n\n")
-        )
-        highlights = tuple(filterfalse(is_stale, business.highlights))
-        return replace(business, description="\n\n".join(filter(None, lines)), highlights=highlights)
+        if stale := list(filter(is_stale, (*business.highlights, *sentences(business.description)))):
+            self.notes.append(
+                f"Left out while their promotion does not run: {few(list(map(quoted, stale)))}."
+            )
+            lines = (
+                " ".join(filterfalse(is_stale, sentences(each)))
+                for each in business.description.split("\n\n")
+            )
+            highlights = tuple(filterfalse(is_stale, business.highlights))
+            business = replace(business, description="\n\n".join(filter(None, lines)), highlights=highlights)
+        return replace(advertiser, business=business, markets=markets)
 
     def of_market(self, section: Section, seller: Business) -> tuple[Sale, ...]:
         """Its own or else the business's, unless their words or pages are of no use to it."""
@@ -82,7 +87,16 @@ class Promotions:
         return tuple(each for each in sales if self._today <= (each.promotion.ends or self._today))
 
 
-def _repeats(text: str, promotion: Promotion) -> bool:
+def _repeats(text: str, sales: Sequence[Sale]) -> bool:
+    return any(_has_code(text, each.promotion.code) or _has_offer(text, each.promotion) for each in sales)
+
+
+def _has_code(text: str, code: str) -> bool:
+    """One that is spelled as a plain word may be just that."""
+    return bool(code and (code.isupper() or not code.isalpha()) and naming((code,)).search(text))
+
+
+def _has_offer(text: str, promotion: Promotion) -> bool:
     """Whether it has the amount, as a percentage or not, and the target or the code."""
     off = promotion.amount_off
     figure = re.escape(
@@ -176,4 +190,4 @@ def _notes(sales: Sequence[Sale], today: date) -> Iterator[str]:
         elif not sale.is_running:
             yield f"{name} has not begun. Run `mads update` on its first day to put it in the ads."
         elif promotion.ends:
-            yield f"{name} is in the ads. Run `mads update` once its last day is over to take it out."
+            yield f"{name} is running. Run `mads update` once its last day is over to take it out."

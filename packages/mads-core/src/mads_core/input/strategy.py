@@ -85,7 +85,8 @@ def missing_products(advertiser: Input, known: Container[str | None] = ()) -> It
     """Those that no catalog has on sale. One that is `known` has sold out, where any other may be a slip."""
     if not advertiser.strategy:
         return
-    sold = {normalize_url(item.url) for each in advertiser.markets or [advertiser] for item in each.featured}
+    sellers = advertiser.markets or [advertiser]
     for index, url in enumerate(advertiser.strategy.products):
-        if normalize_url(url) not in sold and normalize_url(url) not in known:
+        is_sold = any(it.page_of(url) == it.page_of(item.url) for it in sellers for item in it.featured)
+        if not is_sold and normalize_url(url) not in known:
             yield f"strategy.products[{index}]: {url} is not the URL of a catalog item that is on sale"

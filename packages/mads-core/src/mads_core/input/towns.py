@@ -53,4 +53,6 @@ def _named_in(prose: str) -> Iterator[tuple[str, Town]]:
     runs = _PROPER_NAME.findall(prose)
     # A run may open with another noun, as `Raum Kassel` does, or be the business's name.
     names = dict.fromkeys((*runs, *(word for run in runs for word in run.split() if word[0].isupper())))
-    return ((name, town) for name in list(names)[:_MOST_LOOKED_UP] for town in towns_called(name))
+    found = ((name, town) for name in list(names)[:_MOST_LOOKED_UP] for town in towns_called(name))
+    # Capitals for emphasis are no spelling.
+    return ((town.name if name == town.name.upper() else name, town) for name, town in found)

@@ -16,14 +16,13 @@ from mads_core.input import Input
 from mads_core.run.new_items import takes_items
 from mads_core.support.money import apportion_above
 from mads_core.support.text import few, quoted, slugify
-from mads_core.support.urls import normalize_url
 
 
 def with_strategy(
     drafts: Drafts, old: Input, new: Input, standing: Account
 ) -> tuple[Drafts, tuple[str, ...]]:
     """Only a change to the input moves anything, and never what a person or results have touched."""
-    is_new = (old.strategy_pages.keys(), old.min_share) != (new.strategy_pages.keys(), new.min_share)
+    is_new = (set(old.strategy_urls), old.min_share) != (set(new.strategy_urls), new.min_share)
     notes: tuple[str, ...] = ()
     was, share = (each.strategy.min_share if each.strategy else 0 for each in (old, new))
     if was > share:
@@ -88,7 +87,7 @@ class _Gathering:
         return [
             group
             for group in campaign.groups
-            if (normalize_url(group.final_url) in self._advertiser.strategy_pages) is featured
+            if self._advertiser.puts_first(group.final_url) is featured
             if group.only_item and not group.is_adopted and is_untouched(group)
         ]
 

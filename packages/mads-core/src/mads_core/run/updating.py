@@ -34,7 +34,6 @@ from mads_core.run.sold_out import naming_what_is_gone
 from mads_core.run.strategy import with_strategy
 from mads_core.run.successor import Successor
 from mads_core.support.text import few, length, quoted
-from mads_core.support.urls import normalize_url
 from mads_core.web import Web
 from mads_core.workspace.copies import input_copies
 from mads_core.workspace.folder import find_run
@@ -135,7 +134,7 @@ def bring_up_to_date(
     workspace = successor.workspace
     workspace.source = source_paths(advertiser, successor.out(config)) or workspace.source
     successor.files = input_copies(advertiser)
-    if unknown := list(missing_products(advertiser, workspace.input.strategy_pages)):
+    if unknown := list(missing_products(advertiser, workspace.input.strategy_urls)):
         raise InputError(*unknown)
     olds = []
     for part, new in regroup(workspace, advertiser.knowing(workspace.input), has_writer=drivers is not None):
@@ -199,7 +198,7 @@ def _follow(
     workspace.notes += (*unplaced, *unshelved)
     items += [each for each in new.catalog if each.short_name != old.items.get(each.id, each).short_name]
     # The strategy's products come first to what room there is.
-    items = [*(each for each in new.featured if normalize_url(each.url) not in old.strategy_pages), *items]
+    items = [*(each for each in new.featured if not old.puts_first(each.url)), *items]
     added = add_groups(
         drafts,
         [] if new.markets else list(dict.fromkeys(items)),

@@ -9,6 +9,9 @@ _HTTP_URL = re.compile(
     re.IGNORECASE,
 )
 _DEFAULT_PORTS = {"http": "80", "https": "443"}
+VARIANT_OPTIONS = ("color", "size", "material", "pattern", "age_group", "gender")
+# How Shopify, WooCommerce and others link to one variant on a product's page.
+_CHOSEN_VARIANT = re.compile(rf"(?:variant|attribute_[^=]*|{'|'.join(VARIANT_OPTIONS)})=")
 
 
 def normalize_url(url: str) -> str | None:
@@ -20,6 +23,12 @@ def normalize_url(url: str) -> str | None:
     scheme = scheme.lower()
     port = "" if port in ("", _DEFAULT_PORTS[scheme]) else f":{port}"
     return f"{scheme}://{host.lower()}{port}{'' if rest.startswith('/') else '/'}{rest}"
+
+
+def without_variant(url: str) -> str:
+    page, _, query = url.partition("?")
+    kept = "&".join(each for each in query.split("&") if not _CHOSEN_VARIANT.match(each))
+    return f"{page}?{kept}" if kept else page
 
 
 def site_of(url: str) -> str:

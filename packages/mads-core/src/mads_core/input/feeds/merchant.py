@@ -21,11 +21,11 @@ from mads_core.input.feeds.cells import (
 from mads_core.input.feeds.products import FeedRow, Shop
 from mads_core.input.values import parse_flag
 from mads_core.support.tables import Row, find_columns
+from mads_core.support.urls import VARIANT_OPTIONS, without_variant
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
-_OPTIONS = ("color", "size", "material", "pattern", "age_group", "gender")
 _ATTRIBUTES = {
     "title": ("title", "titel", "título", "titre", "titolo"),
     "structured_title": ("structured_title", "structured_title(digital_source_type:content)"),
@@ -50,14 +50,12 @@ _ATTRIBUTES = {
     "expires": ("expiration_date",),
     "group": ("item_group_id",),
     "id": ("id",),
-    **{option: (option,) for option in _OPTIONS},
+    **{option: (option,) for option in VARIANT_OPTIONS},
 }
 _COLUMNS = {field: (*names, f"g:{names[0]}") for field, names in _ATTRIBUTES.items()}
 _FIELD_OF_TAG = {name: field for field, names in _ATTRIBUTES.items() for name in names}
 # Text that a model wrote is marked so: `trained_algorithmic_media:"Oak Board"`.
 _SOURCE_TYPE = re.compile(r"^(?:trained_algorithmic_media|default)?:\s*")
-# How Shopify, WooCommerce and others link to one variant on a product's page.
-_CHOSEN_VARIANT = re.compile(rf"[?&](?:variant|attribute_[^=&]*|{'|'.join(_OPTIONS)})=[^&]*")
 _HIDDEN = frozenset({"archived", "disabled", "draft", "hidden", "inactive", "private", "staging", "unlisted"})
 _XML_START = re.compile(r"\s*<(?:\?xml|!--|!doctype|(?:\w+:)?(?:rss|feed|rdf)\b)", re.IGNORECASE)
 
@@ -115,9 +113,9 @@ class _Products:
     def id_of(self, title: str, url: str, cells: Mapping[str, str]) -> str:
         """Variants share a page, or a title but for their options. The first product has the group's id."""
         group, words = cells["group"], folded_words(title)
-        options = set(folded_words(" ".join(cells[option] for option in _OPTIONS)))
+        options = set(folded_words(" ".join(cells[option] for option in VARIANT_OPTIONS)))
         signs = [
-            (group, _CHOSEN_VARIANT.sub("", url)),
+            (group, without_variant(url)),
             (group, tuple(word for word in words if word not in options)),
         ]
         own = f"{group}/{cells['id'] or url}" if group in self._groups else group
