@@ -97,10 +97,30 @@ def test_a_price_has_its_own_currency_or_is_none(written, budget, read_as):
     assert price(written, budget)[0] == read_as
 
 
-def test_a_price_that_is_left_out_is_counted(tmp_path):
-    advertiser = read(tmp_path, feed("price", rows=[["15 kr"], ["15 USD"], [""], ["0.00"], ["from 9"]]))
-    [note] = advertiser.notes
-    assert "2 prices left out for an unclear amount or currency (rows 2, 6)" in note
+@pytest.mark.parametrize("header", ["title,link", "name,url"])
+def test_a_price_that_is_left_out_is_counted(tmp_path, header):
+    prices = ["15 kr", "15 USD", "", "0.00", "from 9", "$0", " --", "#DIV/0!"]
+    [note] = read(tmp_path, feed("price", rows=zip(prices)).replace("title,link", header)).notes
+    assert "3 prices left out for an unclear amount or currency (rows 2, 6, 9)" in note
+
+
+@pytest.mark.parametrize("lost", ["#DIV/0!", "#N/A", "NaN"])
+def test_a_variant_that_has_lost_its_price_leaves_the_least_unknown(tmp_path, lost):
+    [item] = read(tmp_path, f"Handle,Title,Variant Price\nmug,Mug,{lost}\nmug,,31.00\n").catalog
+    assert item.price == ""
+
+
+def test_the_variants_of_a_feed_on_one_line_are_counted(tmp_path):
+    item = f"<item><title>Mug</title><link>{SITE}/mug</link></item>"
+    assert "1 product read and 2 rows left out" in read(tmp_path, f"<rss>{item * 3}</rss>").notes[0]
+
+
+def test_html_in_a_catalog_of_our_own_columns_is_read_as_a_feeds_is(tmp_path):
+    url = f"{SITE}/a?x=1&copy;=2"
+    row = ["<b>Blue Mug</b>&nbsp;", url, "Cups &amp; mugs", "<p>Holds < 1 l</p><p>Glazed.</p>"]
+    [item] = read(tmp_path, as_csv(["name", "url", "category", "notes"], row)).catalog
+    assert (item.name, item.url, item.category) == ("Blue Mug", url, "Cups & mugs")
+    assert item.notes == "Holds < 1 l. Glazed."
 
 
 def test_a_click_gets_each_tracking_tag_once(tmp_path):

@@ -239,6 +239,7 @@ def test_a_removed_keyword_does_not_hide_the_live_one_of_its_name(tmp_path):
         (("Campaign,Clicks,Conversions,Cost", "A,1,,1.00"), "is not a number"),
         (("Match type,Campaign,Ad group,Clicks,Cost", "Exact match,A,B,1,1"), "not a search terms"),
         (("Campaign,Clicks,Impr.", "A,1,1"), "has no Cost column"),
+        (("Added/Excluded,Campaign,Keyword,Clicks,Cost", "None,A,tea,1,1"), "has no Search term column"),
         (("Campaign,Clicks,Cost",), "has no rows"),
         (("Campaign,Clicks,Cost,Currency", "A,1,1,USD", "B,1,1,EUR"), "several accounts or currencies"),
         (("Age,Campaign,Ad group,Clicks,Cost", "18-24,A,B,1,1"), "not a search terms"),

@@ -7,8 +7,9 @@ from pathlib import Path
 from mads_core.errors import InputError
 from mads_core.input import limits, values
 from mads_core.input.feeds import merchant, shopify, wix, woocommerce
-from mads_core.input.feeds.prices import price
-from mads_core.input.feeds.products import Shop, collect_products
+from mads_core.input.feeds.cells import plain_text
+from mads_core.input.feeds.prices import is_no_price, price
+from mads_core.input.feeds.products import Shop, collect_products, unclear_prices
 from mads_core.input.item_ids import ItemIds
 from mads_core.input.model import CatalogItem
 from mads_core.support.reading import read_bytes
@@ -38,6 +39,7 @@ COLUMNS = (
     "brand",
 )
 
+_ADDRESSES = ("url", "image")
 _FEEDS = (wix, shopify, woocommerce, merchant)
 
 
@@ -57,10 +59,7 @@ def read_catalog(path: Path, shop: Shop) -> tuple[tuple[CatalogItem, ...], tuple
     header = found[1]
     keys = [header_key(cell) for cell in header]
     if _is_own_header(keys):
-        items = _read_own(header, rows, path.name, shop.currency)
-        return items, tuple(
-            _misspelt_columns(header, path.name) if items else [f"{path.name} lists no items."]
-        )
+        return _read_own(header, rows, path.name, shop.currency)
     feed = next(feed for feed in _FEEDS if feed.is_header(keys))
     return collect_products(feed.offers(header, rows, shop), path.name, shop.currency)
 
@@ -103,20 +102,26 @@ def _is_own_header(keys: list[str]) -> bool:
     return "name" in keys and "url" in keys
 
 
-def _read_own(header: list[str], rows: Iterator[Row], file: str, currency: str) -> tuple[CatalogItem, ...]:
+def _read_own(
+    header: list[str], rows: Iterator[Row], file: str, currency: str
+) -> tuple[tuple[CatalogItem, ...], tuple[str, ...]]:
     columns = _own_columns(header, file)
     ids = ItemIds()
     items: list[CatalogItem] = []
     row_of_page: dict[str, int] = {}
     problems: list[str] = []
+    unpriced: list[int] = []
     bad_rows = 0
     for number, cells in rows:
         if cells == header:  # two files pasted together
             continue
         if len(items) == limits.CATALOG_ITEMS:
             raise InputError(f"{file}: more than {limits.CATALOG_ITEMS:,} items; keep those to advertise")
-        item, faults = _read_item(pick_cells(cells, columns), ids, currency)
+        named = pick_cells(cells, columns)
+        item, faults = _read_item(named, ids, currency)
         items.append(item)
+        if not (item.price or is_no_price(named.get("price", ""), currency)):
+            unpriced.append(number)
         if any(map(str.strip, cells[len(header) :])):
             faults = ["has more cells than the header; put quotes around a text that holds the separator"]
         elif (page := normalize_url(item.url)) and (first := row_of_page.setdefault(page, number)) != number:
@@ -128,7 +133,9 @@ def _read_own(header: list[str], rows: Iterator[Row], file: str, currency: str) 
         problems.append(f"{file}: problems in {counted(bad_rows - limits.ROW_PROBLEMS_SHOWN, 'more row')}")
     if problems:
         raise InputError(*problems)
-    return tuple(items)
+    if not items:
+        return (), (f"{file} lists no items.",)
+    return tuple(items), (*_misspelt_columns(header, file), *unclear_prices(file, unpriced, currency))
 
 
 def _own_columns(header: Sequence[str], file: str) -> dict[str, int]:
@@ -141,7 +148,8 @@ def _own_columns(header: Sequence[str], file: str) -> dict[str, int]:
 
 
 def _read_item(cells: dict[str, str], ids: ItemIds, currency: str) -> tuple[CatalogItem, list[str]]:
-    cleaned = (clean(cells.get(it, "")) for it in COLUMNS)
+    # Text that is pasted from a shop brings its HTML along.
+    cleaned = ((clean if it in _ADDRESSES else plain_text)(cells.get(it, "")) for it in COLUMNS)
     name, url, category, aliases, flag, notes, image, amount, short_name, brand = cleaned
     problems = item_problems(name, url, notes=notes, image=image, category=category, aliases=aliases)
     third_party = values.parse_flag(flag) if flag else False
@@ -150,7 +158,7 @@ def _read_item(cells: dict[str, str], ids: ItemIds, currency: str) -> tuple[Cata
     spellings = tuple(dict.fromkeys(filter(None, map(str.strip, aliases.split("|")))))
     item_id = ids.new(name[: limits.ITEM_NAME])
     feed_id = clean(cells.get("id", ""))
-    product_type = clean(cells.get("product_type", "")) or None
+    product_type = plain_text(cells.get("product_type", "")) or None
     stated = price(amount, currency)[0] if amount else ""
     return CatalogItem(
         item_id,

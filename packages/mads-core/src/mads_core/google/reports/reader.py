@@ -89,6 +89,11 @@ def _header_index(name: str, top: Sequence[Row]) -> int:
 
 def _level(name: str, columns: dict[str, int]) -> Level:
     level = next(level for level, field in _SUBJECTS.items() if field in columns)
+    if "listed" in columns and level is not Level.SEARCHES:
+        # Its rows are searches, which would pass for all that their keywords bought.
+        raise UnusableError(
+            f"{name}: has no Search term column; add it and download the report again", Level.SEARCHES
+        )
     # Reports on ads, places or audiences name campaigns too, but lead with a subject of their own.
     is_own = "match" not in columns and (0 in columns.values() or values.OWN_STATUS.get(level) in columns)
     is_foreign = "foreign" in columns or (level in (Level.GROUPS, Level.CAMPAIGNS) and not is_own)

@@ -10,6 +10,7 @@ from mads_core.support.tables import parse_number
 from mads_core.support.text import clean
 
 _PRICE = re.compile(r"(?P<before>[^\d-]{0,8}?)(?P<amount>\d(?:[\d.,'’ ]*\d)?)(?:[.,]-)?(?P<after>\D{0,8})")
+_ZERO = re.compile("0[0.,]*")
 _CODE = re.compile("(?<![A-Z])[A-Z]{3}(?![A-Z])")
 # Many currencies are written with these, so they can stand only for the budget's.
 _SHARED_SIGNS = ("$", "¥")
@@ -40,6 +41,13 @@ def price(text: str, currency: str) -> tuple[str, bool]:
     if not (meant and amount) or amount > LARGEST_AMOUNT:
         return "", False
     return f"{amount:.{0 if whole else 2}f} {meant}", meant == currency and currency not in sign
+
+
+def is_no_price(text: str, currency: str) -> bool:
+    """Whether a cell is blank or zero, as shops write "none". `#DIV/0!` or `n/a` has lost its price."""
+    return not text.strip(" -–—") or (
+        not re.search("[1-9]", text) and bool(price(_ZERO.sub("1", text), currency)[0])
+    )
 
 
 @lru_cache(maxsize=256)

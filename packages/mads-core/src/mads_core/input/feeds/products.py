@@ -10,7 +10,7 @@ from os.path import commonprefix
 from mads_core.errors import InputError
 from mads_core.input import limits
 from mads_core.input.feeds.cells import LeftOut, cut, plain_text, web_address
-from mads_core.input.feeds.prices import price
+from mads_core.input.feeds.prices import is_no_price, price
 from mads_core.input.item_ids import ItemIds
 from mads_core.input.model import CatalogItem
 from mads_core.support.garbled import garbled_word
@@ -116,7 +116,7 @@ class _Details:
             self.is_currency_assumed |= is_assumed
             if stated:
                 amounts[stated[-3:]].add(stated)
-            elif re.search("[1-9]", written):
+            elif not is_no_price(written, self.currency):
                 unclear.append(row)
         self.unpriced += unclear
         if unclear or not amounts:
@@ -134,16 +134,21 @@ class _Details:
     def notes(self, file: str) -> Iterator[str]:
         if self.is_currency_assumed:
             yield f"{file} names no currency, so its prices are taken to be in the budget's {self.currency}."
-        if rows := self.unpriced:
-            yield (
-                f"{file}: {counted(len(rows), 'price')} left out for an unclear amount or currency "
-                f"{_named(rows)}; write each as in 15.00 {self.currency}."
-            )
+        yield from unclear_prices(file, self.unpriced, self.currency)
         if rows := self.garbled:
             yield (
                 f"{file}: {counted(len(rows), 'garbled text')} left out of descriptions and categories "
                 f"{_named(rows)}; export the file again as UTF-8."
             )
+
+
+def unclear_prices(file: str, rows: list[int], currency: str) -> Iterator[str]:
+    """The note on these rows, if there are any."""
+    if rows:
+        yield (
+            f"{file}: {counted(len(rows), 'price')} left out for an unclear amount or currency "
+            f"{_named(rows)}; write each as in 15.00 {currency}."
+        )
 
 
 def collect_products(
@@ -167,7 +172,9 @@ def collect_products(
         if not page or page in items:
             left_out[LeftOut.VARIANT if page else LeftOut.NO_URL] += product.rows
             continue
-        left_out[LeftOut.VARIANT] += (row for row in product.rows if row != face.row)
+        # Only once, since the items of an XML feed may all stand on one line.
+        product.rows.remove(face.row)
+        left_out[LeftOut.VARIANT] += product.rows
         category = details.text(face.row, face.category)
         product_type = face.product_type and plain_text(face.product_type)
         least, price_varies = details.least_price(product.prices or {face.price: face.row})
