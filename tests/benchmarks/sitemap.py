@@ -6,7 +6,7 @@ import random
 import time
 
 from mads_core.init.context import Website
-from mads_core.init.sitemap import PathIndex
+from mads_core.init.path_index import PathIndex
 from mads_providers.net.site import SiteClient
 from tests.benchmarks.ratio import Ratio
 from tests.support.sites import Site

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mads_core.errors import FetchError
+from mads_core.init.path_index import PathIndex
 from mads_core.init.scope import site_matcher
-from mads_core.init.sitemap import PathIndex, parse_sitemap
+from mads_core.init.sitemap import parse_sitemap
 
 URL = "https://shop.example/chá?a=1&copy=2"
 

@@ -12,9 +12,10 @@ from mads_core.google.bidding import Strategy
 from mads_core.google.entity import Status
 from mads_core.google.kinds import Kind
 from mads_core.input import load_input
-from mads_core.input.business import parse_focus
+from mads_core.input.business import read_focus
 from mads_core.input.logo import logo_problem
 from mads_core.input.model import DEFAULT_URL_SUFFIX, Budget, ExportSettings, Focus
+from mads_core.input.section import read_alone
 from tests.support.builders import COFFEE, EXAMPLES
 from tests.support.inputs import BUSINESS, load, picture, problems_of, write_business
 
@@ -323,6 +324,9 @@ def test_a_logo_at_the_limits_passes():
 
 
 def test_a_focus_alone_is_checked_like_the_file():
+    def parse_focus(table):
+        return read_alone(table, "focus", read_focus)
+
     assert parse_focus(FOCUS) == Focus("Tea club", ("https://tea.example/club",))
     assert keys_of(problems_of(parse_focus, FOCUS | {"terms": ["tea"]})) == ["focus.terms[0]"]
 

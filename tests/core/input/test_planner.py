@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mads_core.errors import InputError
+from mads_core.input.keyword_index import KeywordIndex
 from mads_core.input.model import KeywordStat
-from mads_core.input.planner import KeywordIndex
 from tests.support.inputs import as_csv, load, load_with, problems_of
 
 HEADERS = {

@@ -1,6 +1,6 @@
 """Checking any account: a Google Ads Editor export, a run directory, or a live one."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +19,7 @@ from mads_core.issues import Issue, errors_in, warnings_in
 from mads_core.remedies import Resume
 from mads_core.rules.claims.facts import Facts
 from mads_core.rules.dates import date_issues
+from mads_core.rules.once import said_once
 from mads_core.rules.pages import UrlCheck, UrlChecker, page_issues, urls_of
 from mads_core.rules.strategy import account_share_issues
 from mads_core.rules.verdicts import as_reviewed, disapproval_issues
@@ -29,7 +30,7 @@ from mads_core.support.tables import LARGEST_TABLE, header_key
 from mads_core.support.text import counted, few, quoted
 from mads_core.usage import Totals
 from mads_core.web import Web
-from mads_core.workspace.folder import find_run
+from mads_core.workspace.folder import WORKSPACE, find_run
 from mads_core.workspace.import_files import EDITOR_FILE, IMPORT_FOLDER
 from mads_core.workspace.status import EXIT_CODES
 
@@ -101,8 +102,8 @@ async def check(
         exports = [_as_if_started(each, subject.waiting) for each in subject.exports]
         whole = _joined(exports)
         log.emit(Step("validate", f"{counted(len(whole.campaigns), 'campaign')} in {subject.source}"))
-        facts = Facts(advertiser) if advertiser else None
-        walker, notes = RuleWalker(advertiser or subject.owner, facts), [*_notes(subject)]
+        owner, facts = advertiser or subject.owner, Facts(advertiser) if advertiser else None
+        walker, notes = RuleWalker(owner, facts), [*_notes(subject)]
         opinion = None
         if drivers:
             from mads_core.missions.second_opinion import second_opinion
@@ -118,16 +119,14 @@ async def check(
             )
         ]
         if all(each.is_whole for each in exports):
-            issues += account_share_issues(
-                advertiser or subject.owner, whole, "error" if advertiser else "warning"
-            )
+            issues += account_share_issues(owner, whole, "error" if advertiser else "warning")
         issues += date_issues(subject.owner) if subject.owner else ()
         if isinstance(path, Customer):
             issues = [replace(issue, row=None) for issue in issues]
         errors, warnings = tuple(errors_in(issues)), tuple(warnings_in(issues))
         log.emit(Validation(errors, warnings))
         if report:
-            _write_audit(Path(report), subject, issues, url_checks, notes, advertiser or subject.owner)
+            _write_audit(Path(report), subject, issues, url_checks, notes, owner)
             log.emit(ArtifactWritten(str(report)))
     return CheckResult(
         subject.source,
@@ -192,7 +191,7 @@ def _issues(
 ) -> list[Issue]:
     found = (*as_reviewed(walker.account(export), export.approved_rows), *disapproval_issues(export), *doubts)
     return [
-        *sorted(_said_once(found), key=lambda issue: issue.row or 0),
+        *sorted(said_once(found), key=lambda issue: issue.row or 0),
         *(issue for _, issue in page_issues(export.account, url_checks)),
     ]
 
@@ -208,21 +207,11 @@ def _reservations(warnings: Sequence[Issue], exports: Sequence[EditorExport]) ->
         yield f"the negatives of {counted(lists, 'shared list')} could not be checked"
 
 
-def _said_once(issues: Iterable[Issue]) -> Iterator[Issue]:
-    """Advice on a text is given once in a campaign, however many of its ads hold that text."""
-    said = set()
-    for issue in issues:
-        if (issue.campaign, issue.message) not in said:
-            yield issue
-        if issue.code in ("W01", "W02", "W24"):
-            said.add((issue.campaign, issue.message))
-
-
 def _read(path: Path, language: str | None) -> _Subject:
     if path.is_dir():
         return _read_run(find_run(path))
     content, run_dir = read_bytes(path, LARGEST_TABLE), path.resolve().parent.parent.parent
-    if path.resolve() != run_dir / _IMPORT_FILE or not (run_dir / "workspace.json").is_file():
+    if path.resolve() != run_dir / _IMPORT_FILE or not (run_dir / WORKSPACE).is_file():
         exports = parse_accounts(content, path, language)
         return _Subject(path, exports, None, {name for each in exports for name in _waiting(each)})
     # Only a run directory needs pydantic.

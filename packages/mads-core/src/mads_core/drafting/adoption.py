@@ -64,15 +64,14 @@ def _adopted(campaign: Campaign) -> PlannedCampaign:
 
 def _items_by_page(advertiser: Input) -> dict[str | None, str]:
     """A page that the business names too is more than one item's."""
-    business = advertiser.business
-    shared = map(normalize_url, (business.url, *(page.url for page in business.pages)))
+    shared = map(normalize_url, advertiser.business.urls)
     return {normalize_url(item.url): item.id for item in advertiser.catalog} | dict.fromkeys(shared, "")
 
 
 def _groups(
     planned: PlannedCampaign, campaign: Campaign, pages: dict[str | None, str]
 ) -> Iterator[PlannedGroup]:
-    if not (campaign.kind.traits.strategies):
+    if not campaign.kind.traits.strategies:
         return
     names = {group.id: group.name for group in campaign.groups}
     for known in planned.groups:

@@ -1,17 +1,15 @@
 """Cross negatives keep each kind of search in the campaign that was planned and priced for it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from mads_core.drafting.drafts import Intent, PlannedCampaign
-from mads_core.drafting.resolve import own_negatives
-from mads_core.google import limits
+from mads_core.drafting.placeholders import keyword_fits
 from mads_core.google.account import Account, AdGroup, Campaign, Keyword, Match
 from mads_core.google.entity import Entity, Hold
 from mads_core.google.keywords import Negatives, as_keyword, words_of
 from mads_core.google.walk import rebuilt
 from mads_core.input.model import Business, Input
-from mads_core.support.text import length
 
 
 def add_cross_negatives(
@@ -29,7 +27,7 @@ def add_cross_negatives(
     for campaign in account.campaigns:
         own = intents.get(campaign.id)
         wanted = [each for intent, found in terms.items() if own and intent is not own for each in found]
-        blocking = _blocking(wanted, campaign)
+        blocking = blocked_searches(wanted, searches_of(campaign))
         notes += [
             f'"{negative.text}" was not added as a negative to {campaign.name}: it would block "{search}".'
             for negative, search in blocking.items()
@@ -40,20 +38,19 @@ def add_cross_negatives(
 
 
 def _phrases(names: Iterable[str]) -> list[Keyword]:
-    return [
-        Keyword(text, Match.PHRASE)
-        for text in map(as_keyword, names)
-        if 0 < len(text.split()) <= limits.KEYWORD_WORDS and length(text) <= limits.KEYWORD
-    ]
+    return [Keyword(text, Match.PHRASE) for text in map(as_keyword, names) if keyword_fits(text)]
 
 
-def _blocking(negatives: Sequence[Keyword], campaign: Campaign) -> dict[Keyword, str]:
-    """Each negative that would block one of the campaign's own searches, with the first such search."""
+def searches_of(campaign: Campaign) -> Iterator[str]:
+    yield from (keyword.text for group in campaign.ad_groups for keyword in group.keywords)
+    yield from (theme for group in campaign.asset_groups for theme in group.search_themes)
+
+
+def blocked_searches(negatives: Sequence[Keyword], searches: Iterable[str]) -> dict[Keyword, str]:
+    """Each negative that would block one of the searches, with the first such search."""
     found: dict[Keyword, str] = {}
     if index := Negatives(negatives):
-        keywords = [keyword.text for group in campaign.ad_groups for keyword in group.keywords]
-        themes = [theme for group in campaign.asset_groups for theme in group.search_themes]
-        for search in dict.fromkeys(keywords + themes):
+        for search in dict.fromkeys(searches):
             for negative in index.blocking(search):
                 found.setdefault(negative, search)
     return found
@@ -61,7 +58,7 @@ def _blocking(negatives: Sequence[Keyword], campaign: Campaign) -> dict[Keyword,
 
 def without_unwanted_keywords(account: Account, advertiser: Input) -> Account:
     """Without the generated keywords that the advertiser's negatives have come to block since."""
-    unwanted = Negatives(own_negatives(advertiser))
+    unwanted = advertiser.unwanted
 
     def wanted(entity: Entity, _: str) -> Entity:
         if not (isinstance(entity, AdGroup) and unwanted.may_block(words_of(entity.keywords))):

@@ -86,6 +86,10 @@ class Language:
         """The words that carry meaning, in a form that a singular and its plural share."""
         return _roots(self, text)
 
+    def head(self, words: Sequence[str]) -> str:
+        """The noun among the words of a name."""
+        return words[0 if self.head_first else -1]
+
     def is_vague(self, name: str) -> bool:
         """`Women's Clothing` is a search, though neither of its words is."""
         words = [word for word in re.findall(r"[\w'’]+", name) if word not in self.joints]
@@ -97,7 +101,8 @@ class Language:
     def trimmed(self, words: Iterable[str]) -> list[str]:
         """Without the joining words that a cut has left at the end."""
         kept = list(words)
-        while kept and (kept[-1] in self.joints and len(kept[-1]) > kept[-1].isupper()):
+        # A lone capital is a letter, as in `Vitamin A`.
+        while kept and kept[-1] in self.joints and not (len(kept[-1]) == 1 and kept[-1].isupper()):
             kept.pop()
         return kept
 

@@ -42,11 +42,8 @@ def fill_pattern(
     """
     if name is None:
         shown = next((each for each in (item.name, *item.aliases) if length(each) <= limits.HEADLINE), "")
-        searches, short, long = (
-            (item.name, *item.aliases),
-            _first_sentence(item.notes),
-            _first_sentence(item.notes),
-        )
+        searches = (item.name, *item.aliases)
+        short = long = _first_sentence(item.notes)
     else:
         shown = next((each for each in name.forms if length(each) <= limits.HEADLINE), "")
         searches = name.searches(item.aliases)

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from mads_core.drafting.drafts import Drafts, Intent, ShortName
+from mads_core.drafting.drafts import Drafts, Intent
 from mads_core.drafting.language import language_of
 from mads_core.drafting.quotes import as_headlines, notes_of
 from mads_core.drafting.subjects import IsSound, brand_forms
@@ -14,7 +14,7 @@ from mads_core.google.assets import Money, PriceRow, Prices
 from mads_core.google.languages import asset_language
 from mads_core.google.limits import Slot
 from mads_core.google.walk import enabled
-from mads_core.input.model import CatalogItem, Input
+from mads_core.input.model import Business, CatalogItem, Input
 from mads_core.support.money import to_cents
 from mads_core.support.text import base_language, normalize
 
@@ -62,22 +62,22 @@ def _advertised(campaigns: Iterable[Campaign], advertiser: Input) -> Iterator[Ca
 def _rows(
     items: Iterable[CatalogItem], drafts: Drafts, advertiser: Input, is_sound: IsSound
 ) -> Iterator[PriceRow]:
-    language, headers = language_of(advertiser.business.language), set()
+    headers = set()
     for item in items:
         amount, _, currency = item.price.partition(" ")
         if currency != advertiser.budget.currency:
             continue
-
-        def first(texts: Iterable[str], item: CatalogItem = item) -> str:
-            return next((text for text in texts if text and is_sound(text, _LINE, (item.id,))), "")
-
-        header = first([(drafts.names.get(item.id) or ShortName(item.name)).text])
-        lines = (
-            *as_headlines(notes_of(item, language), language),
-            language.headline(item.category),
-            *brand_forms(advertiser.business),
-        )
-        description = first(each for each in lines if normalize(each) != normalize(header))
-        if header and description and normalize(header) not in headers:
+        header = drafts.names[item.id].text if item.id in drafts.names else item.name
+        if normalize(header) in headers or not is_sound(header, _LINE, (item.id,)):
+            continue
+        lines = (each for each in _lines(item, advertiser.business) if normalize(each) != normalize(header))
+        if description := next((each for each in lines if is_sound(each, _LINE, (item.id,))), ""):
             headers.add(normalize(header))
             yield PriceRow(header, description, Money(to_cents(float(amount), currency), currency), item.url)
+
+
+def _lines(item: CatalogItem, business: Business) -> tuple[str, ...]:
+    """What may stand under its name, best first."""
+    language = language_of(business.language)
+    praise = as_headlines(notes_of(item, language), language)
+    return (*praise, language.headline(item.category), *brand_forms(business))

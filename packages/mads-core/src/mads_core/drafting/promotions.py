@@ -15,15 +15,10 @@ from mads_core.google import limits
 from mads_core.google.account import Account, AdGroup, Campaign, SearchAd
 from mads_core.google.assets import Promotion
 from mads_core.google.entity import GENERATED
-from mads_core.google.limits import Slot
 from mads_core.input.model import CatalogItem, Input, Sale
 from mads_core.support.text import normalize, tidy
 from mads_core.support.urls import normalize_url
 
-_SLOTS = {
-    "headlines": Slot("headline", limits.HEADLINE, is_headline=True),
-    "descriptions": Slot("description", limits.DESCRIPTION),
-}
 # After the texts that name the ad's subject.
 _PLACES = {"headlines": limits.SUBJECT_HEADLINES, "descriptions": 1}
 
@@ -81,7 +76,8 @@ def with_promotions(
         if not (offer := next(chain(near, (each for each in worded if each.reach >= reach)), None)):
             return group
         ads = tuple(_with_texts(ad, offer.texts) if ad.origin in GENERATED else ad for ad in group.ads)
-        used.extend([offer] if ads != group.ads and offer not in used else [])
+        if ads != group.ads and offer not in used:
+            used.append(offer)
         return replace(group, ads=ads)
 
     def promoted(campaign: Campaign) -> Campaign:
@@ -128,8 +124,8 @@ def _is_for_what_is_gone(promotion: Promotion, advertiser: Input) -> bool:
 
 def _items_at(url: str, advertiser: Input) -> set[str]:
     """The ids of those whose own page it is, with or without the parameters that a feed adds."""
-    business, page = advertiser.business, advertiser.page_of(url)
-    if advertiser.own_spelling(url) in (business.url, *(each.url for each in business.pages)):
+    page = advertiser.page_of(url)
+    if advertiser.own_spelling(url) in advertiser.business.urls:
         return set()
     pages = {item.id: normalize_url(item.url) or "" for item in advertiser.items.values()}
     return {key for key, own in pages.items() if page in (own, own.partition("?")[0])}
@@ -152,7 +148,7 @@ def _offer(sale: Sale, advertiser: Input, is_sound: IsSound) -> _Offer:
     texts = {
         among: text
         for among, some in choices.items()
-        if (text := next((each for each in some if is_sound(each, _SLOTS[among], ())), ""))
+        if (text := next((each for each in some if is_sound(each, limits.PLAIN_SLOTS[among], ())), ""))
     }
     if ids := _items_at(promotion.url, advertiser):
         return _Offer(texts, _Reach.SUBJECT, lambda group: bool(group.items) and ids.issuperset(group.items))

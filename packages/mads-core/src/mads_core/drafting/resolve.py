@@ -170,8 +170,7 @@ def _unpinned(
 
 
 def own_negatives(advertiser: Input) -> tuple[Keyword, ...]:
-    """The searches that the advertiser never wants to buy."""
-    return tuple(Keyword(text, Match.PHRASE) for text in _distinct(advertiser.business.negatives))
+    return advertiser.own_negatives
 
 
 def unverified_places(advertiser: Input) -> list[str]:
@@ -292,7 +291,7 @@ def _set_up(campaign: Campaign, planned: PlannedCampaign, advertiser: Input) -> 
     is_doubtful = bool(unverified_places(advertiser))
     takes_calls = traits.buys_keywords or traits.has_asset_groups
     call = (replace(business.phone, id="call-asset"),) if business.phone and takes_calls else ()
-    unwanted = own_negatives(advertiser) if traits.takes_negatives else ()
+    unwanted = advertiser.own_negatives if traits.takes_negatives else ()
     suffix, template = (
         "" if traits.promotes_app else each.replace(CAMPAIGN_TAG, planned.id)
         for each in (export.url_suffix, advertiser.google_ads.tracking_template)

@@ -211,8 +211,7 @@ def cuts(name: str, language: Language, category: str = "") -> Iterator[str]:
     if "," in name or language.qualifiers.within(name):
         return
     words, shelf = name.split(), category.rpartition(">")[2].split()
-    head = 0 if language.head_first else -1
-    kind = language.roots(shelf[head]) if shelf else frozenset()
+    kind = language.roots(language.head(shelf)) if shelf else frozenset()
 
     def is_whole_before(index: int) -> bool:
         # `Black Pepper & Sea Salt Crackers` are no pepper.
@@ -226,6 +225,8 @@ def cuts(name: str, language: Language, category: str = "") -> Iterator[str]:
         yield " ".join(words := words[:index])
     is_plain = all(word.replace("'", "").isalpha() and word not in language.ands for word in shelf)
     is_bound = not language.head_first and any(word in language.joints for word in words)
-    is_a_kind = words and kind and kind == language.roots(words[head]) and not language.is_vague(category)
+    is_a_kind = (
+        words and kind and kind == language.roots(language.head(words)) and not language.is_vague(category)
+    )
     if is_a_kind and is_plain and not is_bound:
         yield language.headline(" ".join(shelf))

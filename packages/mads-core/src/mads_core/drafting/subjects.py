@@ -1,7 +1,7 @@
 """What an ad is about: the headlines that name it, and the lines of the brand kit that are about less."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
@@ -117,7 +117,7 @@ def with_subject(
     return replace(draft, headlines=(*draft.headlines, *added), descriptions=descriptions, pinned=pinned)
 
 
-def narrow_lines(texts: Iterable[str], advertiser: Input) -> dict[str, str]:
+def narrow_lines(texts: Collection[str], advertiser: Input) -> dict[str, str]:
     """Each text that names just one of the things on sale, with that thing. A list names the range."""
     language, business = language_of(advertiser.business.language), advertiser.business
     plain = {text: f" {' '.join(folded_words(text.replace(business.name, ' ')))} " for text in texts}

@@ -67,6 +67,11 @@ LABELS = Span(0, 50)
 AD_HEADLINES = Texts(Span(3, 15), HEADLINE)
 AD_DESCRIPTIONS = Texts(Span(2, 4), DESCRIPTION)
 AD_TEXTS = {"headlines": AD_HEADLINES, "descriptions": AD_DESCRIPTIONS}
+# Their places for the advertiser's own words, which take no {...} tag.
+PLAIN_SLOTS = {
+    "headlines": Slot("headline", HEADLINE, is_headline=True),
+    "descriptions": Slot("description", DESCRIPTION),
+}
 SNIPPET_VALUES = Texts(Span(3, 10), SNIPPET_VALUE)
 PRICE_ROWS = Span(3, 8)
 PIN_POSITIONS = {"headlines": 3, "descriptions": 2}

@@ -18,12 +18,13 @@ from mads_core.images.port import ImageModel, reference_use
 from mads_core.images.prompting import full_prompt
 from mads_core.input import Input
 from mads_core.support.files import write_file
+from mads_core.support.reading import MEGABYTE
 from mads_core.support.text import shorten
 from mads_core.web import Web
 
 logger = logging.getLogger(__name__)
 
-LARGEST_PHOTO = 25 * 1024 * 1024
+LARGEST_PHOTO = 25 * MEGABYTE
 STALL_SECONDS = 300
 RETRY_SECONDS = 1.0
 MOST_RATE_LIMITS = 8

@@ -97,10 +97,9 @@ def _recorded_failures(run_dir: Path) -> dict[str, Failure]:
 
 
 def _files_by_brief(account: Account, run_dir: Path) -> dict[Picture, str]:
-    pictures = (
-        each for campaign in account.campaigns for group in campaign.asset_groups for each in group.pictures
-    )
-    return {replace(each, file=""): each.file for each in pictures if (run_dir / each.file).is_file()}
+    return {
+        replace(each, file=""): each.file for each in _pictures(account) if (run_dir / each.file).is_file()
+    }
 
 
 def _with_files(
@@ -150,5 +149,8 @@ def _notes(
 
 
 def _stored_files(account: Account, advertiser: Input) -> set[str]:
-    groups = (group for campaign in account.campaigns for group in campaign.asset_groups)
-    return {stored_file(picture, advertiser) for group in groups for picture in group.pictures}
+    return {stored_file(picture, advertiser) for picture in _pictures(account)}
+
+
+def _pictures(account: Account) -> list[Picture]:
+    return [each for it in account.campaigns for group in it.asset_groups for each in group.pictures]

@@ -20,13 +20,12 @@ from mads_core.init.kept import with_kept_settings
 from mads_core.init.page import WebPage
 from mads_core.input import load_input
 from mads_core.input.catalog import COLUMNS
-from mads_core.input.model import CatalogItem
+from mads_core.input.model import BUSINESS_FILE, CatalogItem
 from mads_core.report.markdown import document
 from mads_core.support.files import new_run_path, replace_folder, write_file
 from mads_core.support.money import format_cents
 from mads_core.support.text import clean
 
-BUSINESS_FILE = "business.toml"
 SCRATCH = ".mads"
 # Each file that business.toml names, by the table and key that name it.
 _NAMED = {

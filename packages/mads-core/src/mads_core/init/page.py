@@ -16,9 +16,10 @@ from mads_core.init.facts import PageFacts, read_facts, readable
 from mads_core.init.markup import within_limits
 from mads_core.init.port import Fetched
 from mads_core.init.scope import absolute
+from mads_core.support.reading import MEGABYTE
 from mads_core.support.text import shorten
 
-LARGEST_PAGE = 5 * 1024 * 1024
+LARGEST_PAGE = 5 * MEGABYTE
 LONGEST_TEXT = 8_000
 MOST_LINKS = 200
 MOST_MENU_LINKS = 40

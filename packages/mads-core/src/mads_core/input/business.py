@@ -1,8 +1,5 @@
 """The `[business]` and `[focus]` tables."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from mads_core.google.account import Location, Radius
 from mads_core.google.assets import Call
 from mads_core.google.keywords import refused_characters
@@ -21,13 +18,8 @@ from mads_core.input import limits, values
 from mads_core.input.locations import home_countries, parse_location, stated_homes
 from mads_core.input.model import Business, Focus, Page
 from mads_core.input.radii import is_radius
-from mads_core.input.section import Section, read_alone
+from mads_core.input.section import Section
 from mads_core.support.text import clean, normalize, quoted
-
-
-def parse_focus(table: Mapping[str, Any]) -> Focus:
-    """The `[focus]` table alone. Each problem in the InputError reads `focus.<key>: <message>`."""
-    return read_alone(table, "focus", read_focus)
 
 
 def read_business(

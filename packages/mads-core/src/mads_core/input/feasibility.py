@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from mads_core.google.account import Keyword, Match
 from mads_core.google.bidding import Strategy
-from mads_core.google.keywords import Negatives
 from mads_core.google.kinds import IMAGE_KINDS, Kind
 from mads_core.google.pins import always_shows, position_of
 from mads_core.input.bidding import strategies_for
@@ -60,9 +58,8 @@ def conflicts(advertiser: Input, is_set: Callable[[str], bool]) -> Iterator[Conf
 def cautions(advertiser: Input) -> Iterator[str]:
     """Notes on settings that are allowed but often a slip."""
     business = advertiser.business
-    negatives = _own_negatives(advertiser)
     for term in business.brand_terms:
-        if negative := next(negatives.blocking(term), None):
+        if negative := next(advertiser.unwanted.blocking(term), None):
             yield f'Your negative "{negative.text}" blocks searches for your brand term "{term}".'
     if advertiser.budget.target_cpi and not advertiser.apps:
         yield "budget.target_cpi is not used: there is no [[app]]."
@@ -119,9 +116,8 @@ def _undivided(advertiser: Input, is_set: Callable[[str], bool]) -> Iterator[Con
 
 
 def _blocked_focus(advertiser: Input) -> Iterator[Conflict]:
-    negatives = _own_negatives(advertiser)
     for index, terms in enumerate(advertiser.focus.terms if advertiser.focus else ()):
-        blockers = [next(negatives.blocking(term), None) for term in terms]
+        blockers = [next(advertiser.unwanted.blocking(term), None) for term in terms]
         if blockers and all(blockers):
             names = ", ".join(dict.fromkeys(f'"{blocker.text}"' for blocker in blockers if blocker))
             yield (
@@ -129,7 +125,3 @@ def _blocked_focus(advertiser: Input) -> Iterator[Conflict]:
                 f"every keyword must hold a term of focus.terms[{index}], and all are blocked by {names}; "
                 "remove a negative or add a term",
             )
-
-
-def _own_negatives(advertiser: Input) -> Negatives:
-    return Negatives(Keyword(text, Match.PHRASE) for text in advertiser.business.negatives)

@@ -20,7 +20,7 @@ from mads_core.input.feeds.products import Shop
 from mads_core.input.google_ads import read_google_ads
 from mads_core.input.logo import logo_problem
 from mads_core.input.markets import Markets
-from mads_core.input.model import Business, CatalogItem, Input
+from mads_core.input.model import BUSINESS_FILE, Business, CatalogItem, Input
 from mads_core.input.pinned import read_pinned
 from mads_core.input.planner import read_planner
 from mads_core.input.promotions import Promotions, local_date
@@ -34,7 +34,6 @@ from mads_core.support.reading import MEGABYTE, decode, read_bytes
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_BUSINESS_FILE = "business.toml"
 _LARGEST_PICTURE = 50 * MEGABYTE
 # A file that is not Unicode is in the code page of its language, which is needed before it can be parsed.
 _LANGUAGE_LINE = re.compile(rb"""language *= *["']([A-Za-z]{2,3}(?:[-_](?:[A-Za-z]{4}|[A-Za-z]{2}))?)\b""")
@@ -100,7 +99,7 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
     advertiser = without_doubled_tags(
         promotions.without_stale(markets.of(advertiser, catalog_of, promotions))
     )
-    for index, each in enumerate(advertiser.markets or [advertiser]):
+    for index, each in enumerate(advertiser.sellers):
         for key, message in conflicts(each, root.is_set):
             root.refuse(f"markets[{index}].daily" if each.market and key == "budget.daily" else key, message)
     root.finish()
@@ -119,7 +118,7 @@ class _NamedFiles:
     """The files that business.toml names, and where a copy of each belongs in a run's `input/`."""
 
     def __init__(self, root: Section, business_file: Path) -> None:
-        self.sources = {_BUSINESS_FILE: business_file.absolute()}
+        self.sources = {BUSINESS_FILE: business_file.absolute()}
         self._root = root
         self._folder = business_file.absolute().parent
 

@@ -40,7 +40,7 @@ def statements(advertiser: Input) -> Iterator[str]:
     business = advertiser.business
     yield from (line.text for line in advertiser.pinned)
     yield from (each.promotion.label for each in advertiser.sales if each.is_running)
-    yield from (business.name, *business.brand_terms, *sentences(business.description))
+    yield from (*business.names, *sentences(business.description))
     yield from (*business.highlights, *business.offers, *(page.name for page in business.pages))
     yield from (text for item in advertiser.catalog for text in (item.name, item.category, item.notes))
 

@@ -7,23 +7,23 @@ from datetime import date
 from functools import cached_property
 from heapq import nlargest
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
-from mads_core.google.account import App, Hours, Location, Pin, Place, unverified
+from mads_core.google.account import App, Hours, Keyword, Location, Match, Pin, Place, unverified
 from mads_core.google.assets import Call, Promotion
 from mads_core.google.bidding import Strategy
 from mads_core.google.entity import Status
+from mads_core.google.keywords import Negatives, as_keyword
 from mads_core.google.kinds import Kind
 from mads_core.google.languages import google_language
 from mads_core.google.listings import Merchant
+from mads_core.input.keyword_index import KeywordIndex
 from mads_core.input.shelves import Division, Shelves
 from mads_core.support.money import Cents
 from mads_core.support.text import normalize
 from mads_core.support.urls import normalize_url, without_variant
 
-if TYPE_CHECKING:
-    from mads_core.input.planner import KeywordIndex
-
+BUSINESS_FILE = "business.toml"
 MAIN_CATEGORIES = 20
 CAMPAIGN_TAG = "{mads_campaign}"
 DEFAULT_URL_SUFFIX = (
@@ -65,6 +65,15 @@ class Business:
     def __post_init__(self) -> None:
         # A stored run is read without `load_input`, and may have been edited.
         google_language(self.language)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, *self.brand_terms)
+
+    @property
+    def urls(self) -> tuple[str, ...]:
+        """Its own pages. Even where an item has one of them too, that page is about more than the item."""
+        return (self.url, *(page.url for page in self.pages))
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,13 +136,20 @@ class CatalogItem:
         return self.category if self.product_type is None else self.product_type
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Focus:
     """The one offer to advertise. A keyword must hold a term from each group of `terms`."""
 
     name: str
     urls: tuple[str, ...]
     terms: tuple[tuple[str, ...], ...] = ()
+
+    def covers(self, url: str) -> bool:
+        return normalize_url(url) in self._pages
+
+    @cached_property
+    def _pages(self) -> set[str | None]:
+        return set(map(normalize_url, self.urls))
 
 
 @dataclass(frozen=True, slots=True)
@@ -236,6 +252,28 @@ class Input:
     def in_market(self, name: str) -> "Input":
         return next((each for each in self.markets if each.market_name == name), self)
 
+    @property
+    def sellers(self) -> tuple["Input", ...]:
+        """Its markets or, without any, itself."""
+        return self.markets or (self,)
+
+    @cached_property
+    def own_negatives(self) -> tuple[Keyword, ...]:
+        """The searches that the advertiser never wants to buy."""
+        texts = dict.fromkeys(filter(None, map(normalize, self.business.negatives)))
+        return tuple(Keyword(text, Match.PHRASE) for text in texts)
+
+    @cached_property
+    def unwanted(self) -> Negatives:
+        return Negatives(self.own_negatives)
+
+    def rules_out(self, name: str) -> bool:
+        """Whether one of its negatives blocks a search for this name."""
+        return bool(self.unwanted) and any(self.unwanted.blocking(as_keyword(name)))
+
+    def is_in_focus(self, url: str) -> bool:
+        return self.focus is None or self.focus.covers(url)
+
     def counts_installs(self, app: App) -> bool:
         """Google Play reports them by itself."""
         return app.store == "google_play" or self.business.conversion_tracking
@@ -282,8 +320,7 @@ class Input:
     def allowed_urls(self) -> dict[str, str]:
         """Each URL that an ad may lead to, from its normalized form to the advertiser's own spelling."""
         spellings = (
-            self.business.url,
-            *(page.url for page in self.business.pages),
+            *self.business.urls,
             *(self.focus.urls if self.focus else ()),
             *(item.url for item in self.catalog),
         )
@@ -326,10 +363,8 @@ class Input:
         return self.strategy.min_share if self.strategy and self.featured else 0
 
     @cached_property
-    def keyword_index(self) -> "KeywordIndex":
+    def keyword_index(self) -> KeywordIndex:
         """The Keyword Planner rows, ready to be searched."""
-        from mads_core.input.planner import KeywordIndex
-
         return KeywordIndex(self.keyword_stats)
 
     def with_places(self, verified: Mapping[str, Place]) -> Self:

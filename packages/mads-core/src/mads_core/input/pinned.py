@@ -4,7 +4,7 @@ import re
 
 from mads_core.google import limits
 from mads_core.google.account import Pin
-from mads_core.google.limits import Slot, Span
+from mads_core.google.limits import Span
 from mads_core.google.pins import POSITIONS, position_of
 from mads_core.input import values
 from mads_core.input.model import Business
@@ -30,9 +30,8 @@ def read_pinned(section: Section, business: Business) -> tuple[Pin, ...]:
 
 def _read_line(table: Section, business: Business) -> Pin | None:
     place = table.required("position", _position)
-    among = place.among if place else "descriptions"
-    slot = Slot(among.removesuffix("s"), limits.AD_TEXTS[among].length, is_headline=among == "headlines")
-    text = table.required("text", values.ad_text(slot, (business.name, *business.brand_terms)))
+    slot = limits.PLAIN_SLOTS[place.among if place else "descriptions"]
+    text = table.required("text", values.ad_text(slot, business.names))
     return place._replace(text=text) if place and text else None
 
 

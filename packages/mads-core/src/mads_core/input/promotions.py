@@ -22,8 +22,6 @@ from mads_core.support.text import base_language, clean, few, normalize, quoted
 from mads_core.support.urls import site_of
 
 _TARGET = Slot("promotion's target", limits.PROMOTION_TARGET, is_asset=True)
-_HEADLINE = Slot("headline", limits.HEADLINE, is_headline=True)
-_DESCRIPTION = Slot("description", limits.DESCRIPTION)
 
 
 def local_date() -> date:
@@ -111,7 +109,7 @@ def _has_offer(text: str, promotion: Promotion) -> bool:
 def _read_sales(section: Section, business: Business, currency: str, today: date) -> list[Sale]:
     sales: list[Sale] = []
     for table in section.sections("promotions", PROMOTIONS):
-        promotion, names = _read_promotion(table, business, currency), (business.name, *business.brand_terms)
+        promotion = _read_promotion(table, business, currency)
         earlier = [each.promotion for each in sales]
         if promotion.target and normalize(promotion.label) in (normalize(each.label) for each in earlier):
             table.refuse("target", "this promotion is listed twice; remove one")
@@ -120,8 +118,12 @@ def _read_sales(section: Section, business: Business, currency: str, today: date
             Sale(
                 replace(promotion, id=key),
                 (promotion.starts or today) <= today <= (promotion.ends or today),
-                table.optional("headline", values.ad_text(_HEADLINE, names)) or "",
-                table.optional("description", values.ad_text(_DESCRIPTION, names)) or "",
+                table.optional("headline", values.ad_text(limits.PLAIN_SLOTS["headlines"], business.names))
+                or "",
+                table.optional(
+                    "description", values.ad_text(limits.PLAIN_SLOTS["descriptions"], business.names)
+                )
+                or "",
             )
         )
     return sales
@@ -137,8 +139,7 @@ def _read_promotion(table: Section, business: Business, currency: str) -> Promot
         return url
 
     promotion = Promotion(
-        target=table.required("target", values.ad_text(_TARGET, (business.name, *business.brand_terms)))
-        or "",
+        target=table.required("target", values.ad_text(_TARGET, business.names)) or "",
         url=table.optional("url", page) or business.url,
         percent_off=table.optional("percent_off", _percent),
         amount_off=table.optional("amount_off", money),

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 
-from mads_core.google.account import Keyword, Match
-from mads_core.google.keywords import Negatives, as_keyword
 from mads_core.google.kinds import Kind
 from mads_core.input import limits, values
 from mads_core.input.model import CatalogItem, Input, ProductStrategy
@@ -36,14 +34,8 @@ def _percentage(value: object) -> int:
 
 def advertisable(advertiser: Input) -> list[CatalogItem]:
     """The strategy's products that neither the focus nor a negative rules out."""
-    focus = advertiser.focus and set(map(normalize_url, advertiser.focus.urls))
-    negatives = Negatives(Keyword(text, Match.PHRASE) for text in advertiser.business.negatives)
-    return [
-        item
-        for item in advertiser.featured
-        if (not focus or normalize_url(item.url) in focus)
-        and not any(negatives.blocking(as_keyword(item.name)))
-    ]
+    in_focus = (item for item in advertiser.featured if advertiser.is_in_focus(item.url))
+    return [item for item in in_focus if not advertiser.rules_out(item.name)]
 
 
 def strategy_conflicts(advertiser: Input) -> Iterator[tuple[str, str]]:
@@ -85,7 +77,7 @@ def missing_products(advertiser: Input, known: Container[str | None] = ()) -> It
     """Those that no catalog has on sale. One that is `known` has sold out, where any other may be a slip."""
     if not advertiser.strategy:
         return
-    sellers = advertiser.markets or [advertiser]
+    sellers = advertiser.sellers
     for index, url in enumerate(advertiser.strategy.products):
         is_sold = any(it.page_of(url) == it.page_of(item.url) for it in sellers for item in it.featured)
         if not is_sold and normalize_url(url) not in known:

@@ -14,11 +14,9 @@ from mads_core.drafting.drafts import Intent, PlannedCampaign, PlannedGroup
 from mads_core.drafting.feed import page_of, shown_items, with_everything_else
 from mads_core.drafting.markets import in_market
 from mads_core.drafting.overflow import even_share, split
-from mads_core.drafting.resolve import own_negatives
 from mads_core.google import limits
 from mads_core.google.account import App, Store
 from mads_core.google.bidding import Strategy
-from mads_core.google.keywords import Negatives, as_keyword
 from mads_core.google.kinds import Kind
 from mads_core.input import Input
 from mads_core.input.bidding import strategies_for
@@ -26,7 +24,6 @@ from mads_core.input.model import CatalogItem
 from mads_core.issues import Issue, error
 from mads_core.missions.arguments import money_from
 from mads_core.support.text import normalize, shorten, slugify, tidy
-from mads_core.support.urls import normalize_url
 
 # Up to this many groups in an account, every one is written on its own.
 MOST_GROUPS_WITHOUT_PATTERNS = 50
@@ -228,16 +225,12 @@ def _items_without_a_group(
     # Two groups for one item and one intent would only bid against each other.
     rivals = (each for each in plan if (each.kind, each.intent) == (campaign.kind, campaign.intent))
     taken = {group.only_item for each in rivals for group in each.groups}
-    unwanted = Negatives(own_negatives(advertiser))
-    focus = {normalize_url(url) for url in advertiser.focus.urls} if advertiser.focus else None
     chosen: list[CatalogItem] = []
     for entry in entries:
         category = normalize(entry.category)
         pool = advertiser.categories.get(category, ()) if category else advertiser.catalog
-        free = (
-            item for item in pool if item.id not in taken and (not focus or normalize_url(item.url) in focus)
-        )
-        wanted = (item for item in free if not (unwanted and any(unwanted.blocking(as_keyword(item.name)))))
+        free = (item for item in pool if item.id not in taken and advertiser.is_in_focus(item.url))
+        wanted = (item for item in free if not advertiser.rules_out(item.name))
         picked = list(islice(wanted, min(max(entry.limit, 0), len(pool)) or None))
         taken.update(item.id for item in picked)
         chosen += picked

@@ -8,7 +8,6 @@ from mads_core.drafting.short_names import ShortNames
 from mads_core.google import limits
 from mads_core.google.assets import Sitelink, Snippet
 from mads_core.input.model import Page
-from mads_core.issues import errors_in
 from mads_core.missions.arguments import keywords_as_arguments
 from mads_core.offline.brief import Arguments
 from mads_core.offline.conversation import Step
@@ -77,4 +76,4 @@ def _snippets(profile: Profile, headers: Collection[str]) -> list[Arguments]:
 
 def _fitting(profile: Profile, names: Iterable[str], slot: limits.Slot) -> list[str]:
     texts = profile.fitting(names, slot.length)
-    return [text for text in texts if not errors_in(profile.rules.text("", text, slot, EVERYTHING))]
+    return [text for text in texts if profile.rules.text_is_sound(text, slot, EVERYTHING)]

@@ -2,13 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from mads_core.offline.conversation import Conversation, Step
+from mads_core.offline.conversation import Conversation, Json, Step
 from mads_core.offline.repair import FINISH, repairs
 from mads_core.support.money import to_cents, to_units
-
-Entry = dict[str, Any]
 
 # Each tool's list, and the names that its entries copy from a verdict.
 _TOOLS = {
@@ -41,7 +38,7 @@ def optimize_steps(conversation: Conversation) -> list[Step]:
     return [*steps, *([("move_budget", {"moves": moves})] if moves else []), FINISH]
 
 
-def _entry(verdict: Entry) -> Entry:
+def _entry(verdict: Json) -> Json:
     kind = verdict["verdict"].partition("_")[0]
     entry = {key: verdict[key] for key in _TOOLS[verdict["tool"]][1] if key in verdict}
     if "bid_range" in verdict:
@@ -51,7 +48,7 @@ def _entry(verdict: Entry) -> Entry:
     return entry | {"reason": _REASONS[kind]}
 
 
-def _moves(verdicts: Sequence[Entry]) -> Iterator[Entry]:
+def _moves(verdicts: Sequence[Json]) -> Iterator[Json]:
     """From the worst to the best. What is left is saved only where the verdict allows."""
     best_first = sorted(verdicts, key=lambda each: (-each.get("roas", 0), each.get("cpa", float("inf"))))
     room = {each["campaign"]: to_cents(each["budget_step"]) for each in best_first}

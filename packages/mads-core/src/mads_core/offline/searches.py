@@ -7,10 +7,9 @@ from itertools import islice, product
 
 from mads_core.drafting.drafts import KeywordSpec
 from mads_core.drafting.placeholders import NAME, fill_keyword, fillings, keyword_fits
-from mads_core.drafting.resolve import own_negatives
 from mads_core.google import limits
 from mads_core.google.account import Keyword, Match
-from mads_core.google.keywords import Negatives, as_keyword, is_one_word
+from mads_core.google.keywords import as_keyword, is_one_word
 from mads_core.input.model import KeywordStat
 from mads_core.offline.profile import Profile
 from mads_core.support.text import distinct, fold
@@ -23,12 +22,8 @@ MOST_MEASURED_SEARCHES = 3
 class Searches:
     profile: Profile
 
-    @cached_property
-    def _never(self) -> Negatives:
-        return Negatives(own_negatives(self.profile.input))
-
     def is_blocked(self, search: str) -> bool:
-        return any(self._never.blocking(as_keyword(search)))
+        return self.profile.input.rules_out(search)
 
     def usable(self, searches: Iterable[str]) -> list[str]:
         """In keyword form, within the focus, and without those that the advertiser never wants."""
@@ -75,7 +70,7 @@ class Searches:
         patterns = () if is_placed else self.intent_patterns
         return distinct(self.usable(fill_keyword(each, as_keyword(name)) for each in patterns), [name])
 
-    def spec(self, names: Iterable[str], measured: Iterable[KeywordStat] = ()) -> KeywordSpec:
+    def spec(self, names: Iterable[str], measured: Iterable[KeywordStat]) -> KeywordSpec:
         """Each name as a phrase and exactly. One word is bought with more, if it can be."""
         names = self.usable(names)
         if not names:

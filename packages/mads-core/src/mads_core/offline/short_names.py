@@ -28,9 +28,14 @@ def _corrections(brief: Brief) -> Step:
     for category in brief["categories"]:
         noun = _noun(profile, category["category"])
         for row in (each for each in category["items"] if each.keys().isdisjoint(("search", "role"))):
-            aliases = tuple(row.get("aliases", ()))
             item = CatalogItem(
-                "", row["name"], "", category["category"], aliases, "third_party" in row, row.get("notes", "")
+                id="",
+                name=row["name"],
+                url="",
+                category=category["category"],
+                aliases=tuple(row.get("aliases", ())),
+                third_party="third_party" in row,
+                notes=row.get("notes", ""),
             )
             if item.name and (change := _correction(profile, item, noun)):
                 entries.append({"number": row["number"], **change})
@@ -52,7 +57,7 @@ def _correction(profile: Profile, item: CatalogItem, noun: str) -> Arguments:
     told = (item.notes, *item.aliases, *(() if profile.categories[1:] else profile.affirmed))
     is_told = bool(noun) and language.roots(head) <= language.roots(" ".join(told))
     is_clear = bool(language.roots(item.category) & language.roots(f"{text} {text.replace('-', '')}")) or (
-        not is_told and _is_common(profile, item, words[0 if language.head_first else -1])
+        not is_told and _is_common(profile, item, language.head(words))
     )
     if noun and not is_clear:
         wholes = [f"{it} {text}" if language.head_first else f"{text} {it}" for it in (noun, head)]
@@ -75,7 +80,7 @@ def _noun(profile: Profile, category: str) -> str:
         word in language.cuts or word in language.ands or word.endswith(",") for word in words
     ):
         return ""
-    word = words[0 if language.head_first else -1]
+    word = language.head(words)
     noun = profile.singular(word) if language.title_case or language.head_first else word
     if word in language.vague or (
         noun == word and not word.endswith("sses") and word.lower() not in profile.prose.lower()

@@ -13,7 +13,6 @@ from mads_core.offline.init.vocabulary import PageKind, kind_of
 from mads_core.offline.profile import Profile
 from mads_core.offline.searches import Searches
 from mads_core.support.text import slugify
-from mads_core.support.urls import normalize_url
 
 MOST_ITEMS = 6
 # A word this long is a term of its trade: `microneedling`, `Badsanierung`.
@@ -34,8 +33,7 @@ def find_topics(profile: Profile) -> list[Topic]:
     """What the advertiser has listed comes first."""
     advertiser, roots = profile.input, profile.language.roots
     if focus := advertiser.focus:
-        pages = {normalize_url(url) for url in focus.urls}
-        items = tuple(item for item in advertiser.catalog if normalize_url(item.url) in pages)
+        items = tuple(item for item in advertiser.catalog if focus.covers(item.url))
         return [Topic(focus.name, focus.urls[0], items[:MOST_ITEMS])]
     business, topics = advertiser.business, dict[str, Topic]()
     offers = [Topic(name, _page_about(profile, name)) for name in business.offers]
@@ -83,7 +81,7 @@ def _categories(profile: Profile) -> Iterator[Topic]:
         # A dog shop's `Coats` are not what that word buys, and `offers` say it better.
         if not name or (is_one_word(name) and advertiser.business.offers):
             continue
-        noun = language.roots(name.split()[0 if language.head_first else -1])
+        noun = language.roots(language.head(name.split()))
         items = () if is_one_word(name) else advertiser.categories.get(category, ())
         if noun <= told or any(noun <= language.roots(item.name) for item in items):
             yield Topic(name)
@@ -101,8 +99,7 @@ def _sells(profile: Profile, page: Page) -> bool:
     if is_one_word(name):
         is_clear = len(name) >= _RARE_WORD or profile.is_local or profile.sort == "shop"
         return is_clear and (is_listed or (is_work and len(name) >= _RARE_WORD))
-    words = name.split()
-    noun = words[0 if language.head_first else -1]
+    noun = language.head(name.split())
     # `Coffee Gifts` are a kind of thing, and `Coffee Care` is not.
     is_a_kind = bool(said & told) and (noun in language.vague or language.roots(noun) <= told)
     is_of_the_trade = profile.is_local and bool(said & language.roots(business.name))

@@ -16,7 +16,7 @@ def date_issues(advertiser: Input) -> list[Issue]:
         return [error("E64", "promotions", message)]
     ended = dict.fromkeys(
         sale.promotion.label
-        for each in advertiser.markets or [advertiser]
+        for each in advertiser.sellers
         for sale in each.sales
         if sale.is_running and (sale.promotion.ends or today) < today
     )

@@ -1,6 +1,6 @@
 """Advice that holds for many ads alike, and is given once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from mads_core.google import limits
 from mads_core.google.account import Account
@@ -50,3 +50,13 @@ def with_weak_ads_counted(issues: Sequence[Issue]) -> list[Issue]:
             found = [issue for issue in found if issue.code != code]
             found.append(warning(code, "ads", f"{len(alike):,} ads ({places}) {advice}"))
     return found
+
+
+def said_once(issues: Iterable[Issue]) -> Iterator[Issue]:
+    """Advice on a text is given once in a campaign, however many of its ads hold that text."""
+    said = set()
+    for issue in issues:
+        if (issue.campaign, issue.message) not in said:
+            yield issue
+        if issue.code in ("W01", "W02", "W24"):
+            said.add((issue.campaign, issue.message))

@@ -13,7 +13,6 @@ from mads_core.rules.feed import planned_feed_issues
 from mads_core.rules.findings import count_issues, placed, repeats, size_issues
 from mads_core.support.money import Cents, format_cents, smallest_unit
 from mads_core.support.text import quoted, slugify
-from mads_core.support.urls import normalize_url
 
 
 def plan_issues(advertiser: Input, plan: Sequence[PlannedCampaign]) -> list[Issue]:
@@ -163,7 +162,7 @@ def _group_issues(path: str, group: PlannedGroup, advertiser: Input) -> Iterator
 
 def _landing_page_issues(path: str, url: str, advertiser: Input) -> list[Issue]:
     issues, focus = unknown_url_issues(path, url, advertiser), advertiser.focus
-    if issues or focus is None or normalize_url(url) in map(normalize_url, focus.urls):
+    if issues or focus is None or focus.covers(url):
         return issues
     return [
         error("E22", path, f"{quoted(url)} is outside the focus: use one of {', '.join(focus.urls)}", url)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
 
 from mads_core.google import limits
 from mads_core.google.account import Keyword, SearchAd
@@ -51,7 +50,7 @@ class Proofreader:
         self._language = base_language(business.language) if business else "en"
         self._currency = advertiser.budget.currency if advertiser else "USD"
         self._tolerated: Severity = "error" if drafted else "warning"
-        self._policy = EditorialPolicy((business.name, *business.brand_terms) if business else ())
+        self._policy = EditorialPolicy(business.names if business else ())
         self._wording = Wording(advertiser) if advertiser else None
         self._read: dict[tuple[str, str, int, bool], tuple[Issue, ...]] = {}
 
@@ -72,15 +71,20 @@ class Proofreader:
 
     def insertion_issues(self, ad: SearchAd, keywords: Sequence[Keyword]) -> Iterator[Issue]:
         """A tag puts the group's keywords in the ad, so they are held to the advertiser's rules on texts."""
-        for among in limits.AD_TEXTS if self._wording and self._facts else ():
+        if not (self._wording and self._facts):
+            return
+        for among in limits.AD_TEXTS:
             for index, text in enumerate(getattr(ad, among)):
-                if self._wording and "{" in text and "{keyword:" in text.lower():
-                    found = ((each.text, self._wording.objection_to(each.text)) for each in keywords)
-                    for keyword, why in islice((each for each in found if each[1]), 1):
+                if not ("{" in text and "{keyword:" in text.lower()):
+                    continue
+                for keyword in keywords:
+                    if why := self._wording.objection_to(keyword.text):
                         message = (
-                            f"{quoted(text)} would show {quoted(keyword)}, which {why}: write plain words"
+                            f"{quoted(text)} would show {quoted(keyword.text)}, which {why}: "
+                            "write plain words"
                         )
                         yield Issue("E62", self._tolerated, f"rsa.{among}[{index}]", message, text=text)
+                        break
 
     def scope_of_page(self, url: str) -> Scope:
         """Only an agent is kept to the facts of the item that its link leads to."""
@@ -133,7 +137,7 @@ class Proofreader:
             return frozenset()
         business, catalog = self._advertiser.business, self._advertiser.catalog
         items = (name for item in catalog for name in (item.name, *item.aliases))
-        return frozenset(map(normalize, (business.name, *business.brand_terms, *business.offers, *items)))
+        return frozenset(map(normalize, (*business.names, *business.offers, *items)))
 
     @cached_property
     def _part_numbers(self) -> frozenset[str]:

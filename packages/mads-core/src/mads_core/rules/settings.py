@@ -32,9 +32,7 @@ def campaign_issues(
     negatives = sum(negative.status is not Status.REMOVED for negative in campaign.negatives)
     yield from count_issues("negatives", negatives, Span(0, limits.NEGATIVES_PER_CAMPAIGN), "negative")
     if campaign.bidding.strategy in (Strategy.MANUAL_CPC, Strategy.MAXIMIZE_CLICKS):
-        bids = [
-            group.max_cpc for group in campaign.ad_groups if group.max_cpc and group.status is Status.ENABLED
-        ]
+        bids = [group.max_cpc for group in enabled(campaign.ad_groups) if group.max_cpc]
         yield from thin_budget_issues(campaign.daily_budget, bids)
     yield from _mistyped_issues(campaign, advertiser.budget.currency if advertiser else "")
     yield from _tag_issues(campaign)
@@ -116,12 +114,8 @@ def _broad_match_issues(campaign: Campaign) -> Iterator[Issue]:
         message = "the broad match setting makes every keyword broad: turn it off"
         yield warning("W33", "broad_match", message)
     elif campaign.bidding.strategy in (Strategy.MANUAL_CPC, Strategy.MAXIMIZE_CLICKS):
-        broad = sum(
-            keyword.match is Match.BROAD and keyword.status is Status.ENABLED
-            for group in campaign.ad_groups
-            if group.status is Status.ENABLED
-            for keyword in group.keywords
-        )
+        keywords = (each for group in enabled(campaign.ad_groups) for each in enabled(group.keywords))
+        broad = sum(keyword.match is Match.BROAD for keyword in keywords)
         if broad:
             message = (
                 f"{counted(broad, 'broad keyword')} and no bidding on conversions: use phrase or exact match"

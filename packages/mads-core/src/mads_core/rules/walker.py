@@ -9,7 +9,6 @@ from functools import cached_property
 
 from mads_core.drafting.drafts import Drafts
 from mads_core.drafting.markets import shares
-from mads_core.drafting.resolve import own_negatives
 from mads_core.google import limits
 from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign, Group, Keyword, Match, SearchAd
 from mads_core.google.assets import Asset, Sitelink
@@ -56,7 +55,7 @@ class RuleWalker:
         self._owner = advertiser if facts else None
         self._languages = (google_language(advertiser.business.language),) if advertiser else ()
         self._lines = advertiser.pinned if advertiser else ()
-        self._unwanted = Negatives(own_negatives(self._owner) if self._owner else ())
+        self._unwanted = self._owner.unwanted if self._owner else Negatives(())
         self._checked: dict[tuple[str, str], tuple[tuple[object, ...], list[Issue]]] = {}
 
     @cached_property
@@ -192,7 +191,7 @@ class RuleWalker:
             text, is_generated = keyword.text, keyword.is_generated
             issues = spelling_issues("keywords", text, drafted=is_generated)
             if is_suspect:
-                issues += (self.unwanted("keywords", text) if is_generated else []) + blocked(
+                issues += (self.unwanted("keywords", text) if is_generated else []) + _blocked(
                     "keywords", text, own
                 )
             if not is_generated:
@@ -225,7 +224,7 @@ class RuleWalker:
         keywords, words = enabled(group.keywords), words_of(group.keywords)
         if any(negatives.may_block(words) for _, negatives in covering):
             for keyword in group.keywords:
-                yield from at(keyword, blocked("keywords", keyword.text, covering))
+                yield from at(keyword, _blocked("keywords", keyword.text, covering))
         if self._owner and isinstance(campaign.bidding, ManualCpc):
             bidders: list[AdGroup | Keyword] = [group, *keywords]
             for bidder in (each for each in bidders if each.max_cpc):
@@ -253,14 +252,14 @@ class RuleWalker:
             path = f"search_themes[{index}]"
             if group.is_generated:
                 issues += spelling_issues(path, theme) + (
-                    self.unwanted(path, theme) or blocked(path, theme, covering)
+                    self.unwanted(path, theme) or _blocked(path, theme, covering)
                 )
             else:
-                issues += size_issues(path, theme, limits.KEYWORD) + blocked(path, theme, covering)
+                issues += size_issues(path, theme, limits.KEYWORD) + _blocked(path, theme, covering)
         return issues
 
 
-def blocked(path: str, search: str, covering: Covering) -> list[Issue]:
+def _blocked(path: str, search: str, covering: Covering) -> list[Issue]:
     for whose, negatives in covering:
         if issues := blocked_issues(path, search, negatives, whose, "remove one of the two"):
             return issues

@@ -38,9 +38,7 @@ class Wording:
         self._elsewhere = advertiser.market.elsewhere if advertiser.market else ()
         self._avoided = [(term, _starting_a_word(term)) for term in business.avoid if fold(term)]
         self._any_avoided = re.compile("|".join(pattern.pattern for _, pattern in self._avoided))
-        self._brand_words = {
-            word for name in (business.name, *business.brand_terms) for word in folded_words(name)
-        }
+        self._brand_words = {word for name in business.names for word in folded_words(name)}
         self._brand_words |= {word for each in advertiser.sales for word in folded_words(each.promotion.code)}
         first, last = _JOINING.get(base_language(business.language), ("&", "&"))
         self._dangling = re.compile(rf"^(?:{first}|&)(?= )|(?<= )(?:{last}|&)$", re.IGNORECASE)

@@ -120,7 +120,7 @@ class Run:
         if checker:
             checks = await checker.check(
                 [
-                    *(each.business.url for each in advertiser.markets or [advertiser]),
+                    *(each.business.url for each in advertiser.sellers),
                     *(advertiser.focus.urls if advertiser.focus else ()),
                 ]
             )

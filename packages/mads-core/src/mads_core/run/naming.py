@@ -103,7 +103,7 @@ def in_doubt(drafts: Drafts, advertiser: Input, *, is_rule_based: bool) -> list[
             return False
         if not (is_rule_based or item.id in patterned):
             return True
-        noun = name.text.split()[0 if language.head_first else -1]
+        noun = language.head(name.text.split())
         return not is_one_word(name.text) and (
             not item.category or language.roots(noun) <= language.roots(item.category)
         )

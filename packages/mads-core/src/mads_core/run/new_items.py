@@ -19,7 +19,6 @@ from mads_core.rules import Rulebook
 from mads_core.rules.plan import groups_that_count
 from mads_core.run.naming import fill_new_groups, first_names
 from mads_core.support.text import counted, distinct, few, normalize, quoted, slugify
-from mads_core.support.urls import normalize_url
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +42,7 @@ def add_groups(
     searched = [each for each in drafts.plan if each.kind.traits.buys_keywords]
     sold = {group.only_item for each in searched if each.intent is not Intent.BRAND for group in each.groups}
     sold.update(key for key, name in drafts.names.items() if name.role is Role.UNSEARCHED)
-    focus = set(map(normalize_url, advertiser.focus.urls)) if advertiser.focus else None
-    wanted = [
-        each for each in items if each.id not in sold and (not focus or normalize_url(each.url) in focus)
-    ]
+    wanted = [each for each in items if each.id not in sold and advertiser.is_in_focus(each.url)]
     if not wanted:
         return Additions(drafts)
     takers = [each for each in searched if takes_items(each, standing)]

@@ -14,7 +14,6 @@ from mads_core.drafting.drafts import (
     ShortName,
 )
 from mads_core.drafting.language import language_of
-from mads_core.drafting.resolve import own_negatives
 from mads_core.errors import InputError
 from mads_core.google.account import Account, App, Match
 from mads_core.google.assets import Asset
@@ -198,7 +197,7 @@ class Refit:
     def _refit_draft(self, drafts: Drafts, campaign: PlannedCampaign, draft: CampaignDraft) -> None:
         if campaign.is_adopted and campaign.kind.traits.takes_negatives:
             # It keeps the negatives that it came with, and follows the changes to the advertiser's.
-            old, new = own_negatives(self._old), own_negatives(self._new)
+            old, new = self._old.own_negatives, self._new.own_negatives
             kept = (each for each in draft.negatives if each in new or each not in old)
             draft.negatives = tuple(dict.fromkeys((*kept, *(each for each in new if each not in old))))
         draft.patterns = {

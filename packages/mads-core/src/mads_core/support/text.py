@@ -94,9 +94,9 @@ def shorten(text: str, most: int = 60) -> str:
     return line if len(line) <= most else line[: most - 1] + "…"
 
 
-def quoted(value: object, most: int = 120) -> str:
+def quoted(value: object) -> str:
     """Someone's text or value, cut short, for a message."""
-    return f'"{shorten(str(value), most)}"'
+    return f'"{shorten(str(value), 120)}"'
 
 
 def base_language(tag: str) -> str:

@@ -5,12 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from mads_core.input import Input
+from mads_core.input.model import BUSINESS_FILE
 from mads_core.workspace.state import Workspace
 
 
 def source_paths(advertiser: Input, out: Path) -> tuple[str, ...]:
     """From the folder of runs, which holds when a project is moved whole; and in full."""
-    if (file := advertiser.files.get("business.toml")) is None:
+    if (file := advertiser.files.get(BUSINESS_FILE)) is None:
         return ()
     # On Windows there is no way from one drive to another.
     with suppress(ValueError):

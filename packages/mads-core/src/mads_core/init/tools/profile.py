@@ -12,7 +12,7 @@ from mads_core.agent.tools import Arguments, Reply, refuse_errors, tool
 from mads_core.errors import InputError
 from mads_core.init.context import InitContext
 from mads_core.input import limits
-from mads_core.input.business import parse_focus, read_business
+from mads_core.input.business import read_business, read_focus
 from mads_core.input.catalog import item_problems
 from mads_core.input.feeds.prices import price
 from mads_core.input.model import CatalogItem, Focus
@@ -136,7 +136,7 @@ def _home_pages(context: InitContext) -> set[str]:
 def _focus(context: InitContext, args: FocusArguments) -> tuple[Focus | None, list[Issue]]:
     focus, issues = None, list[Issue]()
     if args.name or args.urls or args.terms:
-        focus, issues = _parsed(lambda: parse_focus(args.model_dump()))
+        focus, issues = _parsed(lambda: read_alone(args.model_dump(), "focus", read_focus))
     for index, url in enumerate(args.urls):
         issues += context.unseen(url, f"focus.urls[{index}]")
     if context.config.focus:
@@ -149,7 +149,7 @@ def _focus(context: InitContext, args: FocusArguments) -> tuple[Focus | None, li
 
 
 def _in_focus(url: str, focus: Focus | None) -> bool:
-    return focus is None or normalize_url(url) in map(normalize_url, focus.urls)
+    return focus is None or focus.covers(url)
 
 
 @tool(

@@ -16,7 +16,7 @@ from mads_core.input import limits
 from mads_core.offline.conversation import Json
 from mads_core.offline.init.catalog import Catalog, draft_catalog
 from mads_core.offline.init.place import likely_country, stated_language
-from mads_core.offline.init.prose import distinct, selling_points, statements
+from mads_core.offline.init.prose import selling_points, statements, without_echoes
 from mads_core.offline.init.survey import Survey, page_name, title_parts
 from mads_core.offline.init.vocabulary import (
     PageKind,
@@ -114,7 +114,7 @@ class SiteProfile:
             )
         for page in (survey.start, self.home, *survey.pages_of(PageKind.HELPFUL)):
             said += selling_points(page["text"])
-        text = "\n".join(distinct(said, _LONGEST_DESCRIPTION))
+        text = "\n".join(without_echoes(said, _LONGEST_DESCRIPTION))
         return text if len(text) in limits.DESCRIPTION else wording["website_of"].format(self.name)
 
     @cached_property

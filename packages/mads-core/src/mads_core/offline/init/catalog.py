@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mads_core.init.scope import urls_in
+from mads_core.input import limits
 from mads_core.offline.conversation import Json
-from mads_core.offline.init.prose import body_statements, distinct, statements
+from mads_core.offline.init.prose import body_statements, statements, without_echoes
 from mads_core.offline.init.survey import Survey, page_name
-from mads_core.offline.init.vocabulary import PageKind, segments, words_in
+from mads_core.offline.init.vocabulary import PageKind, slug_of, words_in
 from mads_core.support.text import shorten, slugify
 
 _LONGEST_NOTES = 300
@@ -50,22 +51,22 @@ def draft_catalog(survey: Survey, business_name: str) -> Catalog:
 
 def _listed_items(survey: Survey, business_name: str) -> Iterator[Json]:
     """The products that a page's data list with an address, where their own pages were not read."""
-    read = {_slug(url) for url in (*survey.asked, *survey.pages)}
+    read = {slug_of(url) for url in (*survey.asked, *survey.pages)}
     for page in survey.pages.values():
         for product in page.get("products", ()):
             url = product.get("url", "")
-            if url in page["links"] and _slug(url) not in read and product.get("availability") != "sold out":
+            if (
+                url in page["links"]
+                and slug_of(url) not in read
+                and product.get("availability") != "sold out"
+            ):
                 yield _item(survey, {"url": url, "text": "", "products": [product]}, business_name)
-
-
-def _slug(url: str) -> str:
-    return "".join(segments(url)[-1:])
 
 
 def _product(page: Json) -> Json:
     """The product that a page is about, as opposed to those that it lists."""
-    products, slug = page.get("products", ()), segments(page["url"])[-1:]
-    own = (each for each in products if segments(each.get("url", page["url"]))[-1:] == slug)
+    products, slug = page.get("products", ()), slug_of(page["url"])
+    own = (each for each in products if slug_of(each.get("url", page["url"])) == slug)
     return next(own, {}) if len(products) == 1 or any("url" in each for each in products) else {}
 
 
@@ -74,7 +75,7 @@ def _is_offer(survey: Survey, url: str) -> bool:
     if _product(page).get("availability") == "sold out":
         return False
     # Shops send the address of a withdrawn product to a list or to the home page.
-    if segments(page["url"])[-1:] != segments(url)[-1:] and not _product(page):
+    if slug_of(page["url"]) != slug_of(url) and not _product(page):
         return False
     return kind in (PageKind.PRODUCT, PageKind.SERVICE) or (kind is PageKind.UNKNOWN and bool(_product(page)))
 
@@ -98,16 +99,16 @@ def _item(survey: Survey, page: Json, business_name: str) -> Json:
         "url": page["url"],
         "category": shorten(re.split("[>/]", product.get("category", ""))[-1]) or _shelf(survey, page["url"]),
         "third_party": bool(maker) and maker <= words_in(name) and not maker & words_in(business_name),
-        "notes": " ".join(distinct(said, _LONGEST_NOTES)),
+        "notes": " ".join(without_echoes(said, _LONGEST_NOTES)),
         "image": product.get("image") or own.get("image", ""),
     }
 
 
 def _shelf(survey: Survey, url: str) -> str:
     """The name of the first category page that links to this one."""
-    slug = segments(url)[-1:]
+    slug = slug_of(url)
     shelves = survey.pages_of(PageKind.CATEGORY)
-    holding = [page for page in shelves if any(segments(link)[-1:] == slug for link in page["links"])]
+    holding = [page for page in shelves if any(slug_of(link) == slug for link in page["links"])]
     # An item that every category links to is in the menu, not on their shelves.
     name = page_name(holding[0]) if holding and (len(holding) < len(shelves) or len(shelves) == 1) else ""
     return "" if any(urls_in(name)) else name
@@ -115,14 +116,12 @@ def _shelf(survey: Survey, url: str) -> str:
 
 def _unread_items(survey: Survey, read: list[Json]) -> Iterator[Json]:
     """Past the page limit a URL can stand for a name, if the pages that were read show that it does here."""
-    confirmed = sum(
-        item["name"].isascii() and [slugify(item["name"])] == segments(item["url"])[-1:] for item in read
-    )
+    confirmed = sum(item["name"].isascii() and slugify(item["name"]) == slug_of(item["url"]) for item in read)
     if confirmed < max(_FEWEST_CONFIRMED, 0.8 * len(read)) or any(item["third_party"] for item in read):
         return
     listed = (each.get("url", "") for page in survey.pages.values() for each in page.get("products", ()))
-    known = {"", *map(_slug, (*survey.asked, *survey.pages, *listed))}
+    known = {"", *map(slug_of, (*survey.asked, *survey.pages, *listed))}
     for url in survey.offers:
-        if (slug := _slug(url)) not in known:
+        if (slug := slug_of(url)) not in known:
             name = " ".join(map(str.capitalize, slug.split("-")))
-            yield {"name": shorten(name, 150), "url": url, "category": _shelf(survey, url)}
+            yield {"name": shorten(name, limits.ITEM_NAME), "url": url, "category": _shelf(survey, url)}

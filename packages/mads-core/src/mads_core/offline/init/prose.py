@@ -43,7 +43,7 @@ def selling_points(text: str) -> Iterator[str]:
     return (each for each in body_statements(text) if has_cue(each, "selling") or re.search(r"\d", each))
 
 
-def distinct(texts: Iterable[str], most_characters: int) -> list[str]:
+def without_echoes(texts: Iterable[str], most_characters: int) -> list[str]:
     """In order and as far as they fit, without one that says again what an earlier one said."""
     kept: dict[str, set[str]] = {}
     for text in texts:

@@ -8,6 +8,7 @@ from mads_core.init.tools.research import QUESTIONS, SEARCHES
 from mads_core.offline.conversation import Conversation, Json, Step
 from mads_core.offline.init.business import SiteProfile
 from mads_core.offline.init.survey import Survey
+from mads_core.offline.repair import FINISH
 from mads_core.support.text import counted, normalize, shorten
 
 _MOST_CATEGORIES = 6
@@ -30,7 +31,7 @@ def _writes(profile: SiteProfile) -> Iterator[Step]:
     if profile.catalog.items:
         yield "add_catalog_items", {"items": profile.catalog.items}
     yield "write_research", _research(profile)
-    yield "finish", {}
+    yield FINISH
 
 
 def _research(profile: SiteProfile) -> Json:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mads_core.offline.conversation import Exchange, Json, Step
-from mads_core.offline.init.vocabulary import PageKind, kind_of, segments
+from mads_core.offline.init.vocabulary import PageKind, kind_of, slug_of
 from mads_core.support.text import shorten
 
 _WHOLE_SITEMAP = {"limit": 200}
@@ -73,7 +73,7 @@ class Survey:
         """One URL for each product or service: the plainest of those that end alike."""
         plainest: dict[str, str] = {}
         for url in self.urls_of(PageKind.PRODUCT, PageKind.SERVICE):
-            slug = "".join(segments(url)[-1:]) or url
+            slug = slug_of(url) or url
             known = plainest.get(slug, url)
             plainest[slug] = known if known in self.asked else min(known, url, key=len)
         return list(plainest.values())

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from mads_core.init.sitemap import path_of
+from mads_core.init.path_index import path_of
 from mads_core.support.text import base_language, slugify
 
 
@@ -57,13 +57,18 @@ def phrases(language: str) -> dict[str, str]:
     return known.get(base_language(language), known["en"])
 
 
-def segments(url: str) -> list[str]:
+def _segments(url: str) -> list[str]:
     parts = (slugify(part.removesuffix(".html").removesuffix(".php")) for part in path_of(url).split("/"))
     return [part for part in parts if part not in ("", "index")]
 
 
+def slug_of(url: str) -> str:
+    """The last part of its path; empty for a home page."""
+    return "".join(_segments(url)[-1:])
+
+
 def kind_of(url: str, label: str = "") -> PageKind:
-    *folders, last = segments(url) or [""]
+    *folders, last = _segments(url) or [""]
     if not last:
         return PageKind.UNKNOWN if "?" in url else PageKind.HOME
     if last in cues("never") or has_cue(" ".join([*folders, url.partition("?")[2]]), "useless"):

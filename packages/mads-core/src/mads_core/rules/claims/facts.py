@@ -68,8 +68,7 @@ class Facts:
 
     @cached_property
     def _items_by_page(self) -> dict[str | None, list[str]]:
-        business, pages = self.advertiser.business, defaultdict(list)
-        shared = {business.url, *(page.url for page in business.pages)}
+        shared, pages = set(self.advertiser.business.urls), defaultdict(list)
         for item in self.advertiser.catalog:
             if item.url not in shared:
                 pages[item.url].append(item.id)

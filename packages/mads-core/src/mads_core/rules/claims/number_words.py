@@ -7,17 +7,13 @@ _SMALL = {
     "en": "one two three four five six seven eight nine ten eleven twelve/dozen thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen",
     "pt": "um/uma dois/duas tres quatro cinco seis sete oito nove dez onze doze treze catorze/quatorze "
-    "quinze "
-    "dezesseis/dezasseis dezessete/dezassete dezoito dezenove/dezanove",
+    "quinze dezesseis/dezasseis dezessete/dezassete dezoito dezenove/dezanove",
     "es": "uno/un/una dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince "
-    "dieciseis "
-    "diecisiete dieciocho diecinueve",
+    "dieciseis diecisiete dieciocho diecinueve",
     "fr": "un/une deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize "
-    "dix-sept "
-    "dix-huit dix-neuf",
+    "dix-sept dix-huit dix-neuf",
     "de": "ein/eine/einem/einen/einer/eins zwei drei vier funf sechs sieben acht neun zehn elf zwolf "
-    "dreizehn "
-    "vierzehn funfzehn sechzehn siebzehn achtzehn neunzehn",
+    "dreizehn vierzehn funfzehn sechzehn siebzehn achtzehn neunzehn",
     "it": "uno/un/una due tre quattro cinque sei sette otto nove dieci undici dodici tredici quattordici "
     "quindici sedici diciassette diciotto diciannove",
 }

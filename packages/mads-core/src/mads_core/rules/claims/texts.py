@@ -47,12 +47,15 @@ class StandingText(NamedTuple):
     scope: Scope
 
     @property
+    def is_typed(self) -> bool:
+        return TextKey(self.field, normalize(self.text)) in self.node.entity.edited_texts
+
+    @property
     def is_adopted(self) -> bool:
         """Whether it came with an account that mads took over, and nobody has typed it since."""
         entity = self.node.entity
-        is_typed = TextKey(self.field, normalize(self.text)) in entity.edited_texts
         is_live = any(each.origin is Origin.LIVE for each in (entity, *self.node.parents[1:]))
-        return is_live and not (is_typed or entity.was_set_by_hand(self.field))
+        return is_live and not (self.is_typed or entity.was_set_by_hand(self.field))
 
 
 def slot_of(holder: Written | Entity, field: str, kind: Kind) -> Slot:
@@ -123,8 +126,7 @@ def others_texts(drafts: Drafts, account: Account, facts: Facts) -> Iterator[Sta
         group = adopted.get(tuple(each.key for each in node.owners))
         is_whole = bool(group) or entity.origin not in GENERATED or EVERY_FIELD in entity.by_hand
         for each in _texts_at(node, facts) if group is None or group.is_on_sale else ():
-            is_typed = TextKey(each.field, normalize(each.text)) in entity.edited_texts
-            if each.text not in lines and (is_whole or is_typed or each.field in entity.by_hand):
+            if each.text not in lines and (is_whole or each.is_typed or each.field in entity.by_hand):
                 yield each._replace(scope=_scope(group)) if group else each
 
 
