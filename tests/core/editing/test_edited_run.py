@@ -253,6 +253,64 @@ async def test_restoring_brings_back_texts_and_groups_but_no_stock_or_price(shop
     assert titles == ["Restored", "Brought", "Edited", "Generated"]
 
 
+async def restored(shop, earlier):
+    outcome = await restore(shop.last.run_dir, earlier, None, RunConfig(), EventLog(None))
+    assert outcome.exit_code == 0, outcome.issues
+    return shop.followed(outcome)
+
+
+async def test_restoring_keeps_what_the_input_has_changed_since(shop, edited_run):
+    budget = shop.campaign("catalog").daily_budget
+    edited_run.add(SetValue(("campaigns", CATALOG), "daily_budget", str(budget / 100), "87"))
+    bid(edited_run, "4")
+    earlier = shop.followed(await save(edited_run))
+    edited_run.add(SetValue(("campaigns", CATALOG), "daily_budget", "87", "3"))
+    bid(edited_run, "0.5")
+    edited_run.add(Add((*IN_HARBOR, "negatives"), "negative", {"text": "tin"}))
+    shop.followed(await save(edited_run))
+    shop.settings |= {"daily": 30, "max_cpc": 1, "locations": ["Canada"], "negatives": ["rental"]}
+    shop.items["meadow-mug"]["link"] += "-2"
+    await shop.update()
+    shop.add("Quay Mug")
+    before = await shop.update()
+    await restored(shop, earlier.run_dir)
+
+    catalog, harbor = shop.campaign("catalog"), shop.group("Harbor Mug")
+    assert "tin" not in [each.text for each in harbor.negatives]
+    assert [each.daily_budget * 4 for each in shop.last.account.campaigns] == [
+        each.daily_budget for each in earlier.account.campaigns
+    ]
+    assert catalog.locations == before.account.campaign(CATALOG).locations
+    assert "rental" in [each.text for each in catalog.negatives]
+    assert (harbor.max_cpc, shop.group("Meadow Mug").max_cpc) == (50, 100)
+    assert shop.group("Meadow Mug").ads[0].final_url.endswith("-2")
+    assert shop.group("Quay Mug").status is Status.ENABLED
+    assert (await shop.update()).is_untouched
+    with pytest.raises(InputError, match="nothing to restore"):
+        await restored(shop, earlier.run_dir)
+
+
+async def test_what_a_restore_brings_back_follows_the_input_again(shop, edited_run):
+    first, lines = edited_run.run_dir, shop.group("Harbor Mug").ads[0].headlines
+    offer, price = (next(each for each in lines if amount in each) for amount in ("$40", "$18"))
+    edited_run.add(SetValue(AD, "headlines", offer, "Fired in Our Kiln", everywhere=True))
+    edited_run.add(SetValue(AD, "headlines", price, ""))
+    edited_run.add(Drop((CATALOG, "ad_groups", "ember-cup")))
+    shop.followed(await save(edited_run))
+    shop.add("Quay Mug")
+    await shop.update()
+    await restored(shop, first)
+    assert shop.group("Harbor Mug").ads[0].headlines == lines
+
+    shop.add("Pier Mug")
+    shop.settings["offer"] = "Free shipping over $55."
+    shop.items["harbor-mug"]["price"] = shop.items["ember-cup"]["price"] = "21.00 USD"
+    assert (await shop.update()).status == "success"
+    for name in ("Harbor Mug", "Ember Cup", "Quay Mug", "Pier Mug"):
+        said = " ".join(shop.group(name).ads[0].headlines)
+        assert ("$55" in said, "Fired" in said, "$21" in said) == (True, False, name[0] in "HE")
+
+
 async def test_a_plan_is_corrected_in_place_before_it_is_written(tmp_path):
     shop = Shop(tmp_path)
     planned = await generate(

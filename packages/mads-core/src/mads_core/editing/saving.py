@@ -7,8 +7,7 @@ from typing import Any, cast
 from mads_core.drafting.drafts import BrandKit, PlannedCampaign
 from mads_core.drafting.markets import plan_of
 from mads_core.drafting.texts import texts_in, with_text
-from mads_core.editing.edits import SetValue
-from mads_core.editing.stages import OpenRun, Stage, is_a_plan
+from mads_core.editing.stages import OpenRun, Rewording, Stage, is_a_plan
 from mads_core.errors import InputError
 from mads_core.events import EventLog
 from mads_core.google.account import Account, SearchAd
@@ -38,7 +37,7 @@ async def save(
     successor = Successor(finished_run(opened.run_dir), "edits")
     base = opened.first.run.account
     take_by_hand(successor, base, stage.run.account)
-    _follow_in_the_kits(successor, stage.rewordings)
+    follow_in_the_kits(successor, stage.rewordings)
     for each in stage.declined:
         successor.note(f"You declined this change of run {opened.run_dir.resolve().name}. {each}.")
     successor.workspace.confirmed = tuple(sorted(stage.run.outcome.confirmed))
@@ -49,35 +48,38 @@ async def save(
     return await successor.execute(None, web, config.remembering(successor.workspace.settings), log)
 
 
-def _follow_in_the_kits(successor: Successor, rewordings: Sequence[SetValue]) -> None:
+def follow_in_the_kits(successor: Successor, rewordings: Sequence[Rewording]) -> None:
     """Later ads take their shared lines from a kit. A line that was removed, the merge keeps out."""
     if not rewordings:
         return
     rules = Rulebook(successor.workspace.input, successor.account)
-    followed: list[tuple[str, str, str]] = []
+    followed: list[Rewording] = []
     for part in successor.workspace.parts.values():
         for among, old in texts_in(part.drafts.brand_kit) if part.drafts.brand_kit else ():
             new, kit, check = old, cast(BrandKit, part.drafts.brand_kit), rules.of(part.input).brand_kit
-            for edit in rewordings:
-                new = edit.new if (edit.field, edit.old) == (among, new) else new
+            for each in rewordings:
+                new = each[2] if each[:2] == (among, new) else new
             if new in ("", old):
                 continue
-            reworded = with_text(kit, among, old, new)
+            changed = with_text(kit, among, old, new)
             # A kit is held to a model's rules, which are stricter than a person's.
-            if len(errors_in(check(reworded))) > len(errors_in(check(kit))):
+            if len(errors_in(check(changed))) > len(errors_in(check(kit))):
                 successor.note(f"Later ads will not have {quoted(new)}: mads may not write that line itself.")
             else:
-                part.drafts = replace(part.drafts, brand_kit=reworded)
+                part.drafts = replace(part.drafts, brand_kit=changed)
                 followed.append((among, old, new))
+    # So the kit's change is no news to the ads that stand, which keep just what the page showed.
+    drafted = reworded(successor.inheritance.drafted, followed)
+    successor.inheritance = replace(successor.inheritance, drafted=drafted)
 
-    def as_drafted_now(entity: Any, _: str = "") -> Any:
-        for each in followed if isinstance(entity, SearchAd) else ():
+
+def reworded(account: Account, rewordings: Sequence[Rewording]) -> Account:
+    def in_ad(entity: Any, _: str) -> Any:
+        for each in rewordings if isinstance(entity, SearchAd) else ():
             entity = with_text(entity, *each)
         return entity
 
-    # So the kit's change is no news to the ads that stand, which keep just what the page showed.
-    drafted = rebuilt(successor.inheritance.drafted, as_drafted_now)
-    successor.inheritance = replace(successor.inheritance, drafted=drafted)
+    return rebuilt(account, in_ad)
 
 
 def take_by_hand(successor: Successor, base: Account, edited: Account) -> None:

@@ -35,6 +35,9 @@ from mads_core.workspace.stored import StoredRun, read_run
 # An edit is checked together with this many earlier ones, and with this many places that have a fault.
 _MOST_RECALLED = 50
 
+# A list of the ads, a line of it, and what takes its place.
+Rewording = tuple[str, str, str]
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -48,7 +51,7 @@ class Stage:
     touched: frozenset[Place] = frozenset()
     marks: frozenset[tuple[Address, str, Any]] = frozenset()
     rows: Sequence[Row] = ()
-    rewordings: tuple[SetValue, ...] = ()
+    rewordings: tuple[Rewording, ...] = ()
     declined: tuple[str, ...] = ()
 
 
@@ -147,7 +150,8 @@ class OpenRun:
             # That a pin goes with its line needs no saying.
             rows = [row for row in rows if not row[1].endswith(": pins")]
             if edit.everywhere and edit.at[-2] == "ads":
-                stage = replace(stage, rewordings=(*stage.rewordings, replace(edit, new=clean(edit.new))))
+                rewording = edit.field, edit.old, clean(edit.new)
+                stage = replace(stage, rewordings=(*stage.rewordings, rewording))
         marks = stage.marks.union(*map(_marks, changes))
         return replace(stage, run=run, touched=touched, marks=marks, rows=rows)
 

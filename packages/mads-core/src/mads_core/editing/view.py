@@ -205,7 +205,7 @@ class View:
         run = self.edited_run.stage.run
         if isinstance(entity, SearchAd):
             count, noun = run.shared.lines.get(name, {}).get(text, 0), "ad"
-            if not count and any(each.new == text for each in self.edited_run.stage.rewordings):
+            if not count and any(new == text for *_, new in self.edited_run.stage.rewordings):
                 count = sum(text in getattr(ad, name) for ad in run.shared.ads)
         else:
             count, noun = (

@@ -22,6 +22,12 @@ def _keyed(entity: Entity, name: str) -> dict[TextKey, Any]:
     return {TextKey(name, normalize(each if isinstance(each, str) else each.text)): each for each in values}
 
 
+def differing_texts(one: Entity, other: Entity) -> Iterator[TextKey]:
+    for name in LISTS:
+        ours, theirs = _keyed(one, name), _keyed(other, name)
+        yield from (key for key in ours | theirs if ours.get(key) != theirs.get(key))
+
+
 def removed_texts(account: Account) -> Iterator[TextKey]:
     for _, _, entity in walk(account):
         for key in entity.edited_texts:
