@@ -296,3 +296,14 @@ async def test_a_products_page_finds_it_whichever_variant_is_on_sale(tmp_path, q
     )
     await shop.generate()
     assert [len(offers_in(shop.group(each).ads[0])) for each in (HARBOR, "Summit Mug")] == [2, 0]
+
+
+async def test_a_promotion_waits_for_an_item_that_was_sold_out_from_the_start(tmp_path):
+    shop = Shop(tmp_path)
+    shop.items["summit-mug"]["availability"] = "out of stock"
+    shop.settings["more"] = '[[promotions]]\ntarget = "Summit Mug"\npercent_off = 20'
+    await shop.generate()
+    assert assets(shop, Promotion) == []
+    shop.items["summit-mug"]["availability"] = "in stock"
+    await shop.update()
+    assert len(assets(shop, Promotion)) == 1

@@ -116,10 +116,9 @@ def _is_for_what_is_gone(promotion: Promotion, advertiser: Input) -> bool:
     if folder and any(_folder(item.url) == folder for item in advertiser.items.values()):
         return True
     target = _Target(promotion, advertiser)
-    is_listed = any(map(target.names, advertiser.business.offers))
-    return any(map(target.fits, advertiser.gone)) and not (
-        is_listed or any(map(target.fits, advertiser.catalog))
-    )
+    if any(map(target.names, advertiser.business.offers)) or any(map(target.fits, advertiser.catalog)):
+        return False
+    return any(map(target.fits, (*advertiser.gone, *advertiser.sold_out)))
 
 
 def _items_at(url: str, advertiser: Input) -> set[str]:

@@ -9,7 +9,7 @@ from mads_core.input import limits, values
 from mads_core.input.feeds import merchant, shopify, wix, woocommerce
 from mads_core.input.feeds.cells import plain_text
 from mads_core.input.feeds.prices import is_no_price, price
-from mads_core.input.feeds.products import Shop, collect_products, unclear_prices
+from mads_core.input.feeds.products import Catalog, Shop, collect_products, unclear_prices
 from mads_core.input.item_ids import ItemIds
 from mads_core.input.model import CatalogItem
 from mads_core.support.reading import read_bytes
@@ -43,8 +43,7 @@ _ADDRESSES = ("url", "image")
 _FEEDS = (wix, shopify, woocommerce, merchant)
 
 
-def read_catalog(path: Path, shop: Shop) -> tuple[tuple[CatalogItem, ...], tuple[str, ...]]:
-    """The items, and notes on what was left out."""
+def read_catalog(path: Path, shop: Shop) -> Catalog:
     content = read_bytes(path, LARGEST_TABLE)
     if merchant.is_xml(content):
         return collect_products(merchant.xml_offers(content, path.name, shop), path.name, shop.currency)
@@ -59,7 +58,7 @@ def read_catalog(path: Path, shop: Shop) -> tuple[tuple[CatalogItem, ...], tuple
     header = found[1]
     keys = [header_key(cell) for cell in header]
     if _is_own_header(keys):
-        return _read_own(header, rows, path.name, shop.currency)
+        return Catalog(*_read_own(header, rows, path.name, shop.currency))
     feed = next(feed for feed in _FEEDS if feed.is_header(keys))
     return collect_products(feed.offers(header, rows, shop), path.name, shop.currency)
 

@@ -55,12 +55,13 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
     campaigns = read_campaigns(root.section("campaigns"))
     focus, merchant = root.section("focus"), root.section("merchant")
     language = business.language
-    files, catalog_notes = _NamedFiles(root, path), list[str]()
+    files, catalog_notes, sold_out = _NamedFiles(root, path), list[str](), list[CatalogItem]()
 
     def catalog_of(holder: Section, seller: Business) -> tuple[CatalogItem, ...] | None:
         # A bad business.url is reported once, not again for each product that is linked from it.
         shop = Shop(seller.url or _STAND_IN_URL, seller.language, budget.currency, today)
-        items, notes = files.within(holder).read("catalog.file", read_catalog, shop) or (None, ())
+        items, notes, unsold = files.within(holder).read("catalog.file", read_catalog, shop) or (None, (), ())
+        sold_out.extend(unsold)
         catalog_notes.extend(notes)
         return items
 
@@ -111,7 +112,13 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
         *markets.notes,
         *cautions(advertiser),
     )
-    return replace(advertiser, notes=notes)
+    return replace(_with_sold_out(advertiser, tuple(dict.fromkeys(sold_out))), notes=notes)
+
+
+def _with_sold_out(advertiser: Input, items: tuple[CatalogItem, ...]) -> Input:
+    if advertiser.markets:
+        return replace(advertiser, markets=tuple(_with_sold_out(each, items) for each in advertiser.markets))
+    return replace(advertiser, sold_out=items if advertiser.sales else ())
 
 
 class _NamedFiles:

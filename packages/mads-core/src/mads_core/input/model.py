@@ -242,6 +242,8 @@ class Input:
     merchant: Merchant | None = None
     division: Division | None = None
     gone: tuple[CatalogItem, ...] = ()
+    # The names and categories of what a feed has out of stock, if there are promotions to hold back.
+    sold_out: tuple[CatalogItem, ...] = ()
     notes: tuple[str, ...] = ()
     files: dict[str, Path] = field(default_factory=dict, compare=False)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from os.path import commonprefix
+from typing import NamedTuple
 
 from mads_core.errors import InputError
 from mads_core.input import limits
@@ -151,18 +152,26 @@ def unclear_prices(file: str, rows: list[int], currency: str) -> Iterator[str]:
         )
 
 
-def collect_products(
-    offers: Iterable[FeedRow], file: str, currency: str
-) -> tuple[tuple[CatalogItem, ...], tuple[str, ...]]:
-    """The items, and notes on the rows that were left out."""
+class Catalog(NamedTuple):
+    """`notes` are on the rows that were left out."""
+
+    items: tuple[CatalogItem, ...]
+    notes: tuple[str, ...]
+    sold_out: tuple[CatalogItem, ...] = ()
+
+
+def collect_products(offers: Iterable[FeedRow], file: str, currency: str) -> Catalog:
     left_out: defaultdict[LeftOut, list[int]] = defaultdict(list)
     ids = ItemIds()
     items: dict[str, CatalogItem] = {}
-    details = _Details(currency)
+    details, sold_out = _Details(currency), []
     for product in _group(offers, left_out, file):
         face, reason = product.face, product.reason_to_leave_out()
         if face is None or reason:
             left_out[reason or LeftOut.NO_NAME] += product.rows
+            if face and reason is LeftOut.OUT_OF_STOCK:
+                name = _name(plain_text(face.name), product.shared_name)
+                sold_out.append(CatalogItem("", name, "", plain_text(face.category)))
             continue
         name, url = _name(plain_text(face.name), product.shared_name), web_address(face.url)
         page = normalize_url(url)
@@ -201,7 +210,7 @@ def collect_products(
     if reasons:
         rows = counted(sum(map(len, left_out.values())), "row")
         notes.append(f"{file}: {counted(len(items), 'product')} read and {rows} left out: {reasons}.")
-    return tuple(items.values()), (*notes, *details.notes(file))
+    return Catalog(tuple(items.values()), (*notes, *details.notes(file)), tuple(sold_out))
 
 
 def _group(
