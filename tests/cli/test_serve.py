@@ -278,6 +278,52 @@ def test_quick_hands_make_just_the_edits_that_they_meant(shop, visit):
     assert (headlines.count("Fired in Our Kiln") > 2, "Fired in Our Klin" in headlines) == (True, False)
 
 
+def test_what_waits_for_a_slow_server_outlasts_a_reload(shop, visit):
+    page = visit()
+    card = card_of(page, "Harbor Mug")
+    page.evaluate("void server.inTurn(() => new Promise(() => {}))")
+    field(card, "Add a negative").press_sequentially("carbon\nused\n")
+    enter(field(card, "Max CPC"), "1.10")
+    enter(field(card, "Group name"), "Meadow Mug")
+    button(card_of(page, "Summit Mug"), "Pause").click()
+    field(card, "Add a keyword").press_sequentially("quay mug")
+    page.reload()
+    has_edits(page, 5)
+    expect(page.locator(".pending summary")).to_contain_text("1 set aside")
+    button(page, "Save").click()
+    expect(page.locator("#notice")).to_contain_text("Saved as")
+    rows = rows_of(shop)
+    assert {"carbon", "used", "quay mug"} <= {row.get("Keyword") for row in rows}
+    assert row_of(rows, "", "Harbor Mug")["Max CPC"] == "1.10"
+    assert row_of(rows, "", "Summit Mug")["Ad Group Status"] == "Paused"
+
+
+def test_a_stale_tab_overwrites_no_pin(shop, visit):
+    one, other = visit(), visit()
+    other.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
+    for page, position in ((one, "2"), (other, "3")):
+        card_of(page, "Harbor Mug").get_by_text("Edit the").click()
+        pin = field(card_of(page, "Harbor Mug"), "Pin headline 1")
+        pin.select_option(position)
+        has_edits(page, 1)
+    expect(other.locator("#notice")).to_contain_text("try again")
+    expect(pin).to_have_value("2")
+
+
+def test_the_bar_covers_no_message_of_the_field_in_use(shop, visit):
+    page = visit(viewport={"width": 320, "height": 640})
+    card = card_of(page, "Harbor Mug")
+    card.get_by_text("Edit the").click()
+    headline = field(card, "Headline 5")
+    headline.focus()
+    headline.evaluate("box => box.scrollIntoView({block: 'end'})")
+    page.keyboard.insert_text("A Mug for Mornings on the Old Quay ")
+    message = card.locator(".messages .error").last
+    expect(message).to_contain_text("limit is 30")
+    place = message.bounding_box()
+    assert place["y"] + place["height"] <= page.locator(".bar").bounding_box()["y"]
+
+
 def test_a_stale_tab_is_told_and_loses_nothing(shop, visit):
     one, other = visit(), visit()
     # As a tab in the background, it does not ask for news.

@@ -13,7 +13,7 @@ from mads_cli.serving.pushing import PushPage
 from mads_core.defaults import NO_PROVIDER
 from mads_core.editing import saving
 from mads_core.editing.edited_run import EditedRun
-from mads_core.editing.edits import Add, Confirm, Drop, Edit
+from mads_core.editing.edits import Add, Confirm, Drop, Edit, SetPin
 from mads_core.editing.history import history
 from mads_core.editing.restoring import restore
 from mads_core.editing.view import Helpers, View
@@ -34,11 +34,15 @@ _RULE_BASED = "offline"
 
 @dataclass(frozen=True, slots=True)
 class Request(Position):
-    """`stamp` names the state that the page shows, and `value` is that of the button."""
+    """`stamp` names the state that the page shows, and `value` is that of the button.
+
+    `left` are the edits that a page had not yet sent when it closed.
+    """
 
     stamp: str = ""
     parts: tuple[str, ...] = ()
     edit: Edit | None = None
+    left: tuple[Edit, ...] = ()
     typed: str = ""
     value: str = ""
     is_imported: bool = False
@@ -55,6 +59,7 @@ class Actions:
         self.edited_run, self.jobs, self._options = edited_run, Jobs(), options
         self._changes: dict[str, Callable[[Request], Reply | None]] = {
             "edit": self._edit,
+            "leave": self._leave,
             "undo": self._undo,
             "confirm-all": self._confirm_all,
             "follow": self._follow,
@@ -123,8 +128,9 @@ class Actions:
             raise InputError(f"mads serve cannot {action}.")
         if self.jobs.is_running:
             raise InputError("Other work is under way. Wait for it to end.")
-        # An edit names what it replaces. The rest would act on edits that this page's reader has not seen.
-        if asked.stamp != self.edited_run.stamp and action not in ("edit", "undo", "follow"):
+        # These name what they replace. The rest would act on edits that this page's reader has not seen.
+        is_safe = action in ("edit", "leave", "undo", "follow") and not isinstance(asked.edit, SetPin)
+        if asked.stamp != self.edited_run.stamp and not is_safe:
             raise InputError("This page was behind another tab, or a newer run. Look it over, and try again.")
         return self._changes[action](asked) or {}
 
@@ -138,6 +144,10 @@ class Actions:
             "is_reshaped": is_new_group or is_gone,
             "anchor": step.anchor if step and is_new_group else "",
         }
+
+    def _leave(self, asked: Request) -> None:
+        for edit in asked.left:
+            self.edited_run.add_or_set_aside(edit)
 
     def _undo(self, asked: Request) -> Reply:
         aside = len(self.edited_run.steps) - len(self.edited_run.pending)

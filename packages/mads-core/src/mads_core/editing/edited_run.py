@@ -111,6 +111,13 @@ class EditedRun:
         self._keep([*self.steps, step])
         return step
 
+    def add_or_set_aside(self, edit: Edit) -> None:
+        """For a page that has closed, and so can show no refusal."""
+        try:
+            self.add(edit)
+        except InputError as error:
+            self._keep([*self.steps, Step(edit, self.stage, str(error))])
+
     def undo(self, step_id: str) -> None:
         at = next((index for index, each in enumerate(self.steps) if each.id == step_id), None)
         if at is not None:

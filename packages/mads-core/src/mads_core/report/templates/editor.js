@@ -12,7 +12,9 @@ const server = {
 
   async ask(path, body = {}) {
     const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ ...body, stamp: this.stamp }) };
-    const response = await fetch(path, { ...request, keepalive: document.hidden }).catch(() => null);
+    // It is to arrive even if the page closes. Browsers promise that only for 64 kB at a time.
+    const keepalive = ["edit", "leave"].includes(path) && request.body.length < 10_000;
+    const response = await fetch(path, { ...request, keepalive }).catch(() => null);
     if (response?.headers.get("Content-Type")?.includes("json")) return response.json();
     throw new Error(response && response.status !== 403 ? `mads failed: ${response.status} ${response.statusText}.` : this.LOST);
   },
@@ -204,6 +206,8 @@ const lookForNews = () =>
   });
 
 setInterval(lookForNews, 3000);
+// On a reload, the old page's last edits arrive after this one was rendered.
+setTimeout(lookForNews, 300);
 document.addEventListener("visibilitychange", lookForNews);
 new ResizeObserver(([{ target }]) => document.documentElement.style.setProperty("--dock", `${target.offsetHeight}px`)).observe(document.querySelector(".bar"));
 addEventListener("DOMContentLoaded", () => parts.rendered());

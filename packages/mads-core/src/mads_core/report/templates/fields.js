@@ -41,6 +41,35 @@
     },
   };
 
+  // Edits that wait for their turn, and are worked out only then. If the page closes first, they leave together.
+  const outbox = {
+    waiting: new Set(),
+
+    add(editNow, deliver) {
+      this.waiting.add(editNow);
+      server.inTurn(async () => {
+        const edit = this.waiting.delete(editNow) && editNow();
+        if (!edit) return;
+        this.underWay = JSON.stringify(edit);
+        await deliver(edit).finally(() => delete this.underWay);
+      });
+    },
+
+    flush() {
+      const edits = new Set([...this.waiting].map((editNow) => editNow()).filter(Boolean).map((edit) => JSON.stringify(edit)));
+      edits.delete(this.underWay);
+      this.waiting.clear();
+      if (edits.size) server.ask("leave", { left: [...edits].map((edit) => JSON.parse(edit)) });
+    },
+  };
+
+  // The bar may cover what the rules say of the field that is being typed in.
+  const uncover = (unit) => {
+    const messages = unit.contains(document.activeElement) && messagesOf(unit);
+    const isCovered = messages?.firstElementChild && messages.getBoundingClientRect().bottom > document.querySelector(".bar").getBoundingClientRect().top;
+    if (isCovered) unit.scrollIntoView({ block: "center" });
+  };
+
   const tell = (unit, issues) =>
     messagesOf(unit).replaceChildren(
       ...issues.map(({ code, severity, message }) => {
@@ -89,6 +118,7 @@
       if (box.value !== typed) return;
       tell(unit, issues);
       count(box, length);
+      uncover(unit);
     });
   };
 
@@ -118,8 +148,7 @@
     if (!isTaken && isChanged(unit)) tell(unit, [{ severity: "error", message: refusal ?? "Not kept yet: mads serve does not answer." }]);
     if (lost || (refusal && !(unit.isConnected && isChanged(unit)))) say(lost ?? refusal, "bad");
     unkept.count();
-    // The bar has grown, and may cover the message.
-    if (!isTaken && unit.contains(document.activeElement)) unit.scrollIntoView({ block: "center" });
+    uncover(unit);
     if (anchor) trail.follow(anchor);
   };
 
@@ -133,13 +162,13 @@
       if (unit.dataset.add || !box.value) box.value = [text, box.value].filter(Boolean).join(", ");
       else setTimeout(() => say(`“${text}” was not added.`, "bad"));
     };
-    if (text) server.inTurn(() => sendTyped(unit, edit, { notTaken }));
+    if (text) outbox.add(() => edit, () => sendTyped(unit, edit, { notTaken }));
   };
 
   const commit = (unit) => {
     if (unit.matches(".new")) return addEntry(unit);
-    server.inTurn(() => {
-      if (!unit.isConnected || !isChanged(unit)) return;
+    const editNow = () => unit.isConnected && isChanged(unit) && editOf(unit);
+    outbox.add(editNow, (edit) => {
       const sent = new Map(boxesOf(unit).map((box) => [box, box.value]));
       const taken = () => {
         for (const [box, value] of sent) {
@@ -147,7 +176,7 @@
           else if (box.value.startsWith(value)) box.value = box.value.slice(value.length);
         }
       };
-      return sendTyped(unit, editOf(unit), { taken });
+      return sendTyped(unit, edit, { taken });
     });
   };
 
@@ -155,12 +184,11 @@
 
   // What is removed takes the focus with it, so that goes on to the next field.
   const remove = (button, editNow) =>
-    server.inTurn(async () => {
+    outbox.add(() => ({ ...editNow(), everywhere: isEverywhere(button) }), async (edit) => {
       const doomed = button.closest(".field, .asset, [role=row], .ad, .group, .campaign");
-      const everywhere = isEverywhere(button);
       const next = all(BOXES).find((box) => !doomed.contains(box) && doomed.compareDocumentPosition(box) & Node.DOCUMENT_POSITION_FOLLOWING && box.checkVisibility());
       for (const box of all(BOXES, doomed)) box.value = box.defaultValue;
-      await send({ ...editNow(), everywhere }, button);
+      await send(edit, button);
       if (document.activeElement === document.body) next?.focus({ preventScroll: true });
     });
 
@@ -238,7 +266,8 @@
 
   // To reload or close the page is to leave the field.
   addEventListener("pagehide", () => {
-    for (const unit of all(".field[data-active]:not(form *)").filter(isChanged)) server.ask("edit", { edit: editOf(unit) });
+    all(".field[data-active]:not(form *)").filter((unit) => isChanged(unit) && !unit.isUnkept).forEach(commit);
+    outbox.flush();
   });
 
   document.addEventListener("keydown", (event) => {
@@ -271,15 +300,16 @@
 
   document.addEventListener("change", ({ target }) => {
     const { checked, value, dataset } = target;
-    if (dataset.confirm) server.inTurn(() => send({ do: "confirm", claims: JSON.parse(dataset.confirm), is_confirmed: checked }, target));
+    const deliver = (edit) => send(edit, target);
+    if (dataset.confirm) outbox.add(() => ({ do: "confirm", claims: JSON.parse(dataset.confirm), is_confirmed: checked }), deliver);
     if (!target.matches("select")) return;
     const field = target.closest(".field");
     commit(field);
-    server.inTurn(() => {
+    outbox.add(() => {
       const [at, text] = [JSON.parse(field.dataset.at), boxOf(field).defaultValue];
       const pin = { do: "pin", at, field: field.dataset.field, text, position: Number(value) };
-      return send(dataset.choice ? { do: "set", at, field: dataset.choice, old: dataset.old, new: value } : pin, target);
-    });
+      return dataset.choice ? { do: "set", at, field: dataset.choice, old: dataset.old, new: value } : pin;
+    }, deliver);
   });
 
   document.addEventListener("click", ({ target }) => {
@@ -292,6 +322,6 @@
     if (!target.dataset.edit) return;
     const editNow = () => JSON.parse(target.dataset.edit);
     if (editNow().do === "remove") remove(target, editNow);
-    else server.inTurn(() => send(editNow(), target));
+    else outbox.add(editNow, (edit) => send(edit, target));
   });
 }
