@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from mads_core.google.account import Place
 from mads_core.google.entity import Origin
 from mads_core.input import load_input
 from tests.core.offline.runs import run_offline
@@ -139,9 +140,27 @@ async def test_the_trade_of_its_customers_is_not_taken_for_its_own(tmp_path, des
     assert min((each for each in run.keywords if "recovery" in each), key=len) == bought
 
 
-async def test_a_category_of_one_word_is_not_bought_beside_the_offers(tmp_path):
+async def test_a_short_word_alone_is_not_bought(tmp_path):
     business = make_business(description="We sell coats and leads for dogs.", offers=("dog coats",))
     catalog = tuple(make_item(f"Fell {noun}", category=f"{noun}s") for noun in ("Coat", "Lead"))
     run = await run_offline(make_input(business=business, catalog=catalog), tmp_path)
     assert "dog coats" in run.keywords
     assert run.keywords.isdisjoint({"buy coats", "buy leads", "coats", "leads"})
+
+
+async def test_a_name_that_holds_its_town_is_not_placed_there_again(tmp_path):
+    business = make_business(
+        name="Austin Drains", offers=("drain cleaning",), locations=(Place("Austin,Texas,United States"),)
+    )
+    run = await run_offline(make_input(business=business, catalog=()), tmp_path)
+    assert "Drain Cleaning in Austin" in run.texts
+    assert [text for text in run.texts if text.count("Austin") > 1] == []
+
+
+async def test_a_name_gains_no_noun_that_it_has(tmp_path):
+    business = make_business(
+        language="fr-FR", description="Nous vendons des savons. Chaque savon est fait main."
+    )
+    catalog = (make_item("Savon Lavande Fine", category="Savons"),)
+    run = await run_offline(make_input(business=business, catalog=catalog), tmp_path)
+    assert "savon lavande fine" in run.keywords

@@ -108,9 +108,9 @@ async def test_a_value_that_changed_twice_without_an_import_does_not_return(shop
 
 async def test_an_unimported_text_outlasts_an_edit_of_the_same_ad_in_google_ads(tmp_path):
     shop = Shop(tmp_path)
-    shop.items["harbor-mug"]["description"] = "Gift boxes for $3."
+    shop.items["harbor-mug"]["description"] = "Handmade gift boxes for $3."
     await shop.generate()
-    shop.items["harbor-mug"]["description"] = "Gift boxes for $4."
+    shop.items["harbor-mug"]["description"] = "Handmade gift boxes for $4."
     await unimported_update(shop)
     row_of(shop.google.rows, "Ad type", HARBOR)["Headline 2"] = "A Lovely Mug"
     await shop.pull()

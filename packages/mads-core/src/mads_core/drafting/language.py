@@ -11,7 +11,7 @@ from mads_core.google.keywords import folded_words
 from mads_core.support.text import base_language, normalize
 
 _ROOT = 7
-_ENDING = re.compile(r"(?<=\w{3})(?:ies?|ings?|ers?|[aeo]s|(?<!s)s|e?n|[aeioxy])$")
+_ENDING = re.compile(r"(?<=\w{3})(?:ies?|ings?|ers?|[aeo]s|(?<!s)s|e?ns?|[aeioxy])$")
 _TITLED = re.compile(r"(?<![^\s(-])[^\W\d_][\w'’.]*")
 
 

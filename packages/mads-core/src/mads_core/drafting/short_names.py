@@ -21,15 +21,25 @@ _SHORTER = (ROOM_FOR_A_WORD, 22)
 _PLAIN = re.compile(r"(?:[A-Z]?[a-z]+(?: |$))+")
 _CODE = re.compile(
     r"(?<!\w)(?:sku|ref|art|item|c[oó]d|ean|mpn)(?:[.-]+ ?n[ro])?\b[.:#\s-]*[\w-]*\d[\w-]*"
-    r"|#(?=[\w-]{3})[\w-]*\d[\w-]*"
+    r"|#(?=[\w-]{3})[\w-]*\d[\w#-]*"
     r"|(?<![\w.,-])(?:[a-z]{1,4}-?)?\d{5,}(?:-\w+)*\b"  # 41649, AB-10234
     r"|(?<![\w-])(?-i:[A-Z\d]{2,}(?:-[A-Z\d]+){2,})(?![\w-])"  # VB-LS-2041
     r"|(?<=\w )20[23]\d$|\d+ ?% ?off\b|-\d+ ?%",
     re.IGNORECASE,
 )
 _AMOUNT = re.compile(
-    r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+)?[ -]?(?:fl\.? ?)?([^\W\d]+\b|[\"”])\.?", re.IGNORECASE
+    r"(?!^\d(?-i:[A-Z]) )"  # A title may open with a maker, such as 3M.
+    r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+)?[ -]?(?:fl\.? ?)?([^\W\d]+\b|[\"”])\.?",
+    re.IGNORECASE,
 )
+# `8.5" x 12"`, `12x12x12` and `100/cs`. A size of just two bare numbers may name the thing, as `4x4` does.
+_MEASURE = re.compile(
+    r"(?<![\w.,/-])(?:[\d.,]+(?:(?:[\"”'’]|[cm]m) ?[x×] ?|(?: ?[x×] ?[\d.,]+ ?[x×] ?))"
+    r"[\d.,]+(?: ?[x×] ?[\d.,]+)?(?:[\"”'’]| ?[cm]m\b)?|\d+/[a-z]{2,}\b)",
+    re.IGNORECASE,
+)
+# At the end of a shop's own title. In another maker's it is the model that people ask for.
+_OWN_CODE = re.compile(r"(?<=\w) +[A-Z]{2,}-[A-Z]*\d{2,}[A-Z\d]*$")
 _ROUGHLY = re.compile(r"\bapp?rox\b\.?|\b(?:ca|circa|env|environ)\b\.?(?= ?\d)", re.IGNORECASE)
 _SIZE = re.compile(
     r"(?<!\w)(?:size|sz|tamanho|tam|talla|taille|größe|gr|taglia)\b\.? ?(?:[\d.,/]+|x*[sml]\b)", re.IGNORECASE
@@ -108,7 +118,8 @@ class ShortNames:
             return _Title(item.short_name)
         if _PLAIN.fullmatch(item.name) and not language.audiences.within(item.name):
             return _Title(language.headline(item.name))
-        if not (parts := self._parts(item.name)):
+        title = item.name if item.third_party or item.name.count(" ") < 2 else _OWN_CODE.sub("", item.name)
+        if not (parts := self._parts(title)):
             return _Title(" ".join(_DECORATION.sub(" ", item.name).split()))
         audience = next((word for each in parts for word in each.split() if word in language.audiences), "")
         main, *rest = parts[0], *filter(None, (_without(audience, each) for each in parts[1:]))
@@ -130,7 +141,7 @@ class ShortNames:
             main, audience = (_without(audience, main), audience) if can_move else (main, "")
         details += (self._part(found.partition("/")[2]) for found in _EXTRA.findall(item.name))
         details += (found[0] for found in _AMOUNT.finditer(item.name) if found[1] in language.units)
-        details += _YEAR.findall(item.name)
+        details += (*_MEASURE.findall(item.name), *_YEAR.findall(item.name), *item.name[len(title) :].split())
         name = language.headline(", ".join((main, *others)))
         return _Title(name, audience, tuple(details), language.head_first and not others)
 
@@ -153,7 +164,7 @@ class ShortNames:
 
     def _part(self, text: str) -> str:
         language, is_shouted = self._language, text.isupper()
-        text = _ROUGHLY.sub(" ", text).replace(" + ", " & ")
+        text = _MEASURE.sub(" ", _ROUGHLY.sub(" ", text)).replace(" + ", " & ")
         text = _AMOUNT.sub(lambda it: " " if it[1] in language.units or it[1] in '"”' else it[0], text)
         words = _DECORATION.sub(" ", _CODE.sub(" ", _SIZE.sub(" ", text).strip())).split()
         words = [word.strip(",/-") for word in words if word == "&" or any(map(str.isalnum, word))]

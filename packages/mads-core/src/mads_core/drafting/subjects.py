@@ -125,6 +125,7 @@ def narrow_lines(texts: Collection[str], advertiser: Input) -> dict[str, str]:
     items = (item for item in advertiser.catalog if item.name.lower() in everything)
     named = [item.name for item in items if item.third_party or not is_one_word(item.name)]
     shelves = distinct((*business.offers, *advertiser.main_categories))
+    trade = language.roots(business.name)
     if advertiser.focus or (len(shelves) < 2 and len(advertiser.catalog) < 2):
         return {}
     words = {word.lower() for name in shelves for word in name.split()}
@@ -140,7 +141,11 @@ def narrow_lines(texts: Collection[str], advertiser: Input) -> dict[str, str]:
         for things in (
             [name for name in makers if not is_shared and name in text.split()],
             [name for name in named if f" {' '.join(folded_words(name))} " in said],
-            [name for name in shelves if shelves[1:] and (own := language.roots(name)) and own <= roots],
+            [
+                name
+                for name in shelves
+                if shelves[1:] and (own := language.roots(name)) - trade and own <= roots
+            ],
             [word for word in audiences if audiences[1:] and language.roots(word) <= roots],
         ):
             if len(things) == 1 and not re.search(r"\w, \w", text) and length(things[0]) > 2:

@@ -7,10 +7,11 @@ from functools import cached_property
 from itertools import takewhile
 
 from mads_core.drafting.language import Language, language_of, upper_first
-from mads_core.drafting.placeholders import Values, fill_texts
+from mads_core.drafting.placeholders import OR, Values, fill_texts
 from mads_core.drafting.quotes import Quotes
 from mads_core.drafting.subjects import brand_forms
 from mads_core.google import limits
+from mads_core.google.account import Radius
 from mads_core.input.model import Input
 from mads_core.input.towns import is_near, town_names
 from mads_core.offline.phrasebook import Phrasebook, phrasebook_of
@@ -19,6 +20,8 @@ from mads_core.support.sentences import sentences
 from mads_core.support.text import length
 
 MOST_TOWNS = 3
+# In kilometres. Who advertises farther may not be in the town at the centre.
+_WIDEST_TOWN = 85
 # By the first of these that its goal suggests. A service's phrases claim least.
 _SORTS = ("app", "software", "cause", "service", "shop")
 
@@ -115,14 +118,23 @@ class Profile:
     @cached_property
     def values(self) -> dict[str, str]:
         """The placeholders that any pattern may use."""
+        first, *others = self.input.business.locations
+        is_wide = isinstance(first, Radius) and first.kilometres > _WIDEST_TOWN
         return {
             "brand": self.brand,
-            "place": self.towns[0] if len(self.input.business.locations) == len(self.towns) == 1 else "",
+            "place": self.towns[0] if self.towns and not (others or is_wide) else "",
             "online": self.phrasebook.online if self.phrasebook.online_cues.within(self.opening) else "",
         }
 
     def phrases(self, key: str) -> list[str]:
-        return [pattern for name in self._traits for pattern in self.phrasebook.traits[name].get(key, ())]
+        found = [pattern for name in self._traits for pattern in self.phrasebook.traits[name].get(key, ())]
+        if not any(town in self.brand for town in self.towns):
+            return found
+        # `Freiburg Bikes in Freiburg`
+        halves = (
+            [it for it in each.split(OR) if not ("{brand}" in it and "{place}" in it)] for each in found
+        )
+        return [OR.join(each) for each in halves if each]
 
     def texts(
         self, key: str, longest: int, values: Values | None = None, ids: Sequence[str] = ()

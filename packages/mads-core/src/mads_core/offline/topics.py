@@ -16,7 +16,7 @@ from mads_core.support.text import slugify
 
 MOST_ITEMS = 6
 # A word this long is a term of its trade: `microneedling`, `Badsanierung`.
-_RARE_WORD = 11
+_RARE_WORD = 10
 _SLUG = re.compile(r"[a-z\d]{2,}(?:[-_][a-z\d]+)+")
 
 
@@ -42,9 +42,10 @@ def find_topics(profile: Profile) -> list[Topic]:
         Topic(it.name, it.url) for it in business.pages if it.url not in landings and _sells(profile, it)
     ]
     categories = [replace(each, url=_page_about(profile, each.name)) for each in _categories(profile)]
+    guessed = [each for each in (*selling, *categories) if _is_clear(profile, each.name)]
     # What the catalog lists has its group there.
     said = {roots(item.name) for item in advertiser.catalog}
-    for topic in (*offers, *selling, *categories):
+    for topic in (*offers, *guessed):
         if roots(topic.name) not in said and _can_be_bought(profile, subject_of(profile, topic.name)):
             said.add(roots(topic.name))
             topics.setdefault(slugify(topic.name), topic)
@@ -77,9 +78,7 @@ def _categories(profile: Profile) -> Iterator[Topic]:
     language, advertiser = profile.language, profile.input
     told = language.roots(" ".join((*profile.affirmed, *(page.name for page in advertiser.business.pages))))
     for category in profile.categories:
-        name = category_name(profile, category)
-        # A dog shop's `Coats` are not what that word buys, and `offers` say it better.
-        if not name or (is_one_word(name) and advertiser.business.offers):
+        if not (name := category_name(profile, category)):
             continue
         noun = language.roots(language.head(name.split()))
         items = () if is_one_word(name) else advertiser.categories.get(category, ())
@@ -93,18 +92,27 @@ def _sells(profile: Profile, page: Page) -> bool:
     said = language.roots(name) - language.roots(" ".join(profile.towns))
     if language.navigation.within(name) or language.is_vague(name) or not said or name in business.name:
         return False
-    told = language.roots(" ".join((*profile.affirmed, *business.offers, *profile.categories)))
-    is_listed = said <= told or kind_of(page.url) in (PageKind.PRODUCT, PageKind.SERVICE, PageKind.CATEGORY)
+    is_filed = kind_of(page.url) in (PageKind.PRODUCT, PageKind.SERVICE, PageKind.CATEGORY)
     is_work = profile.sort == "service" and language.works.within(name)
+    if business.offers:
+        return is_filed or is_work
+    told = language.roots(" ".join((*profile.affirmed, *profile.categories)))
+    is_listed = is_filed or said <= told
     if is_one_word(name):
-        is_clear = len(name) >= _RARE_WORD or profile.is_local or profile.sort == "shop"
-        return is_clear and (is_listed or (is_work and len(name) >= _RARE_WORD))
+        return is_listed or is_work
     noun = language.head(name.split())
     # `Coffee Gifts` are a kind of thing, and `Coffee Care` is not.
     is_a_kind = bool(said & told) and (noun in language.vague or language.roots(noun) <= told)
     is_of_the_trade = profile.is_local and bool(said & language.roots(business.name))
     names_its_town = said != language.roots(name)
     return is_listed or is_work or is_a_kind or is_of_the_trade or names_its_town
+
+
+def _is_clear(profile: Profile, name: str) -> bool:
+    """A short word alone mostly buys another trade's searches, as a dog shop's `Coats` would."""
+    roots, business = profile.language.roots, profile.input.business
+    own = profile.trade if profile.sort == "service" else business.name
+    return not is_one_word(subject_of(profile, name)) or len(name) >= _RARE_WORD or roots(name) <= roots(own)
 
 
 def _page_about(profile: Profile, name: str) -> str:
