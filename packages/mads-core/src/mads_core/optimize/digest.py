@@ -13,8 +13,9 @@ from mads_core.missions.briefs import amount, without_empty
 from mads_core.optimize import guards
 from mads_core.optimize.evidence import MOST_PER_VERDICT, Findings
 from mads_core.optimize.findings import Finding
-from mads_core.optimize.live import CampaignResults, LiveAccount, Search
+from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.moves import Move, move_for
+from mads_core.optimize.results import CampaignResults, Search
 from mads_core.optimize.returns import could_be_keyword
 from mads_core.optimize.sources import Situation
 from mads_core.support.text import shorten
@@ -36,6 +37,7 @@ Brief = dict[str, Any]
 def digest(situation: Situation, findings: Findings, observations: Sequence[Observation]) -> Brief:
     live = situation.live
     open_ones, fixed = _choose(situation, findings)
+    serving = [each for each in live.spenders if each.is_serving]
     judged = {search for finding in findings.proven for search in finding.searches}
 
     searches = [search for each in live.serving() for search in each.searches.values()]
@@ -55,9 +57,7 @@ def digest(situation: Situation, findings: Findings, observations: Sequence[Obse
             "currency": live.currency,
             "dates": str(live.period),
             "account": _results(live.metrics),
-            "campaigns": [_campaign(situation, each) for each in live.spenders if each.is_serving][
-                :MOST_CAMPAIGNS
-            ],
+            "campaigns": [_campaign(situation, each) for each in serving[:MOST_CAMPAIGNS]],
             "verdicts": open_ones,
             "out_of_reach": fixed,
             "verdicts_not_shown": len(findings.proven) - len(open_ones) - len(fixed) or None,
@@ -164,18 +164,23 @@ def _search(search: Search) -> Brief:
     return without_empty(names) | _results(search.metrics)
 
 
+def _match(finding: Finding) -> str:
+    """As the verdict's tool takes it."""
+    if finding.evidence.verdict is Verdict.WINNING:
+        return Match.EXACT
+    return finding.match or ("unknown" if finding.keyword else "")
+
+
 def _verdict(finding: Finding, move: Move) -> Brief:
     evidence = finding.evidence
     is_named = evidence.subject not in (Subject.GROUP, Subject.CAMPAIGN)
+    name = shorten(evidence.name, LONGEST_TEXT) if is_named else ""
     entry = {
         "verdict": evidence.title,
         "campaign": finding.campaign.name,
         "ad_group": finding.group.name if finding.group and not finding.searches else "",
-        "page" if evidence.subject is Subject.PAGE else "text": shorten(evidence.name, LONGEST_TEXT)
-        if is_named
-        else "",
-        "match": finding.match
-        or ("unknown" if finding.keyword else evidence.verdict is Verdict.WINNING and Match.EXACT),
+        "page" if evidence.subject is Subject.PAGE else "text": name,
+        "match": _match(finding),
         **_results(evidence.metrics),
         **_target(evidence.target),
         "expected_conversions": evidence.expected and round(evidence.expected, 1),

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 from mads_core.optimize.findings import Finding
 from mads_core.optimize.guards import why_budget_is_fixed
-from mads_core.optimize.live import CampaignResults
 from mads_core.optimize.pools import Pools
+from mads_core.optimize.results import CampaignResults
 from mads_core.optimize.returns import find_returns
 from mads_core.optimize.sources import Situation
 from mads_core.optimize.waste import find_waste

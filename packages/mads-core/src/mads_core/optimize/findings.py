@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from mads_core.google.account import Match
 from mads_core.google.statistics import Metrics
-from mads_core.optimize.live import CampaignResults, GroupResults, KeywordResults, Search
+from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults, Search
 from mads_core.workspace.optimization import Evidence, Subject, Verdict
 
 NEGATIVE_MATCH = {Subject.WORDS: Match.PHRASE, Subject.SEARCH: Match.EXACT}

@@ -10,7 +10,8 @@ from typing import Literal, TypeVar
 
 from mads_core.google.reports.vocabulary import VALUE_BIDDING
 from mads_core.google.statistics import Level, Metrics
-from mads_core.optimize.live import CampaignResults, GroupResults, LiveAccount
+from mads_core.optimize.live import LiveAccount
+from mads_core.optimize.results import CampaignResults, GroupResults
 from mads_core.support.money import Cents
 from mads_core.support.text import fold, normalize
 from mads_core.workspace.optimization import Target
@@ -81,7 +82,7 @@ class Goals:
             for each in campaigns
         }
         seeming = {each for each in campaigns if _is_named_brand(each.name)}
-        for is_for_value in () if self._brand_terms else (False, True):
+        for is_for_value in () if self.knows_brand else (False, True):
             own = (each for each in campaigns if purposes[each] == Purpose(is_for_value, False))
             seeming |= _too_good({each: each.metrics for each in own})
         return {
@@ -89,11 +90,15 @@ class Goals:
             for each, its in purposes.items()
         }
 
+    @property
+    def knows_brand(self) -> bool:
+        return self._brand_terms is not None
+
     def is_branded(self, text: str) -> bool:
         return bool(self._brand_terms and self._brand_terms.search(text))
 
     def _buys_mostly_brand(self, campaign: CampaignResults) -> bool:
-        if not self._brand_terms:
+        if not self.knows_brand:
             return False
         rows = [(each.key[2], each.metrics) for each in campaign.keywords() if each.metrics] or [
             (each.text, each.metrics) for each in campaign.searches.values()
@@ -102,7 +107,7 @@ class Goals:
 
     def _brand_groups(self, campaign: CampaignResults) -> set[GroupResults]:
         """Those of another campaign that seem to be for the brand, where no brand terms tell."""
-        if self._brand_terms or self.purposes[campaign].is_brand:
+        if self.knows_brand or self.purposes[campaign].is_brand:
             return set()
         groups = campaign.groups.values()
         named = {each for each in groups if _is_named_brand(each.name)}
@@ -127,20 +132,18 @@ class Goals:
 
     def _stated(self, campaign: CampaignResults) -> Target | None:
         own = campaign.reported.target_cpa or getattr(campaign.entity.bidding, "target_cpa", None)
+        cpa = self._cpa or own
+        source: Literal["advertiser", "campaign"] = "advertiser" if self._cpa else "campaign"
         if self._cpi and campaign.entity.kind.traits.promotes_app:
             return Target("advertiser", self._cpi)
         if not self.purposes[campaign].is_for_value:
-            return (
-                Target("advertiser" if self._cpa else "campaign", cpa) if (cpa := self._cpa or own) else None
-            )
+            return Target(source, cpa) if cpa else None
         own_roas = campaign.reported.target_roas or getattr(campaign.entity.bidding, "target_roas", None)
         if roas := self.roas or own_roas:
             return Target("advertiser" if self.roas else "campaign", roas=roas)
         # A target for the usual order is one for the return, which a few large orders meet as well.
         order = (self._of_its_like(campaign) if self._cpa else campaign.metrics).order
-        if (cpa := self._cpa or own) and order:
-            return Target("advertiser" if self._cpa else "campaign", cpa, order / cpa)
-        return None
+        return Target(source, cpa, order / cpa) if cpa and order else None
 
     def of_campaign(self, campaign: CampaignResults) -> Target | None:
         if not self.can_judge(campaign):

@@ -15,10 +15,11 @@ from mads_core.google.walk import Node
 from mads_core.issues import Issue, error, errors_in
 from mads_core.optimize import holds
 from mads_core.optimize.findings import Finding
-from mads_core.optimize.live import CampaignResults, KeywordResults, LiveAccount, Search
-from mads_core.optimize.pools import says_something
+from mads_core.optimize.live import LiveAccount
+from mads_core.optimize.results import CampaignResults, KeywordResults, Search
 from mads_core.optimize.searches import SearchIndex
 from mads_core.optimize.sources import Situation
+from mads_core.optimize.words import says_something
 from mads_core.rules.keywords import blocked_issues, focus_issues, spelling_issues
 from mads_core.support.money import Cents, smallest_unit
 from mads_core.support.text import quoted
@@ -67,16 +68,16 @@ def harm_of_negative(live: LiveAccount, campaign: CampaignResults, text: str, ma
     covered = [campaign, live.campaigns.get("")] if campaign.name else live.campaigns.values()
     words = [word for word in folded_words(text) if says_something(word)] or folded_words(text)
     for each in filter(None, covered):
-        if keywords := each.enabled_keywords.blocked_by(text, match):
-            return f"the enabled keyword {quoted(keywords[0])}"
+        if keyword := each.enabled_keywords.first_blocked_by(text, match):
+            return f"the enabled keyword {quoted(keyword)}"
         # Whoever bids on "dog food" wants searches with "dogs", however the few so far have done.
         if all(map(live.forms_of(each).hold, words)):
             return "searches for forms of the keywords' own words"
-    if searches := live.converted.blocked_by(text, match):
-        return f"the search {quoted(searches[0])}, which converted"
+    if search := live.converted.first_blocked_by(text, match):
+        return f"the search {quoted(search)}, which converted"
     brands = live.advertiser.business.brand_terms if live.advertiser else ()
-    if names := SearchIndex({name: name for name in brands}).blocked_by(text, match):
-        return f"the brand term {quoted(names[0])}"
+    if name := SearchIndex(brands).first_blocked_by(text, match):
+        return f"the brand term {quoted(name)}"
     return None
 
 
@@ -93,11 +94,10 @@ def new_keyword_issues(situation: Situation, search: Search, match: Match) -> It
 def why_no_keyword(situation: Situation, search: Search, match: Match) -> str:
     if errors_in(_wording_issues(search.text)):
         return _MISSPELT
-    is_refused = any(new_keyword_issues(situation, search, match))
-    return (
-        _why_it_is_not_new(situation, search, match)
-        or "your negatives or your focus rule it out" * is_refused
-    )
+    if why := _why_it_is_not_new(situation, search, match):
+        return why
+    is_ruled_out = any(new_keyword_issues(situation, search, match))
+    return "your negatives or your focus rule it out" if is_ruled_out else ""
 
 
 def _why_it_is_not_new(situation: Situation, search: Search, match: Match) -> str:
@@ -140,6 +140,12 @@ def moved_bid(live: LiveAccount, bid: Cents, percent: float = LARGEST_STEP_PERCE
         return bid - distance
     cap = live.advertiser.budget.max_cpc if live.advertiser else None
     return max(bid, min(bid + distance, cap or bid + distance))
+
+
+def bid_range(live: LiveAccount, bid: Cents, *, rising: bool) -> tuple[Cents, Cents]:
+    """The least and the most that a bid may become in one run."""
+    furthest = moved_bid(live, bid, rising=rising)
+    return min(bid, furthest), max(bid, furthest)
 
 
 def why_budget_is_fixed(situation: Situation, campaign: CampaignResults, *, rising: bool) -> str:

@@ -32,11 +32,9 @@ class Landmarks:
     def of(cls, statistics: Statistics, business: str, currency: str) -> "Landmarks":
         costs = Counter[Place]()
         for level, lines in statistics.counted.items():
-            own = Counter[Place]()
+            own, is_of_keywords = Counter[Place](), level is Level.KEYWORDS
             for key, line in lines.items():
-                own[key[:3] if level is Level.KEYWORDS else key[:2] if key[1] else key[:1]] += (
-                    line.metrics.cost
-                )
+                own[key[:3] if is_of_keywords else key[:2] if key[1] else key[:1]] += line.metrics.cost
             for place, cost in list(own.items()):
                 own.update({place[:depth]: cost for depth in range(1, len(place))})
             costs |= own
@@ -71,7 +69,8 @@ def earlier_runs(folders: Iterable[Path], now: Landmarks, given: str) -> Iterato
         if run.is_version and not path.with_name("account.json").exists():
             continue
         # Whoever gives an older run has set the later versions aside.
-        if name <= given if run.is_version and is_its_business else renamed is not None:
+        is_earlier = name <= given if run.is_version and is_its_business else renamed is not None
+        if is_earlier:
             yield Earlier(run, renamed or {})
 
 

@@ -4,7 +4,7 @@ from mads_core.google.account import AdGroup, Campaign, Keyword, Match
 from mads_core.google.entity import Entity, Status
 from mads_core.google.statistics import Level
 from mads_core.google.walk import Node
-from mads_core.optimize.live import CampaignResults, GroupResults, KeywordResults
+from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults
 from mads_core.optimize.sources import Situation
 from mads_core.support.text import few
 from mads_core.workspace.optimization import Evidence, Subject

@@ -8,7 +8,7 @@ from mads_core.missions.briefs import amount
 from mads_core.optimize import guards
 from mads_core.optimize.evidence import Findings
 from mads_core.optimize.findings import Finding
-from mads_core.optimize.live import KeywordResults
+from mads_core.optimize.results import KeywordResults
 from mads_core.optimize.sources import Situation
 from mads_core.workspace.optimization import Action, Subject, Verdict
 
@@ -60,7 +60,7 @@ def _of_keyword(situation: Situation, finding: Finding, keyword: KeywordResults)
     if finding.evidence.verdict is Verdict.WASTED:
         return _unless(guards.why_it_rests(situation, keyword.node, Action.PAUSE_KEYWORD), "pause_keywords")
     bid, rising = situation.live.bid_of(keyword) or 0, not finding.is_bad_news
-    span = sorted((bid, guards.moved_bid(situation.live, bid, rising=rising)))
+    span = guards.bid_range(situation.live, bid, rising=rising)
     why_not = guards.why_bid_is_fixed(situation, keyword, rising=rising)
     return _unless(why_not, "change_bids", bid=amount(bid), bid_range=list(map(amount, span)))
 

@@ -13,9 +13,10 @@ from mads_core.google.entity import Status
 from mads_core.google.walk import present
 from mads_core.optimize.evidence import Findings
 from mads_core.optimize.findings import Finding
-from mads_core.optimize.live import CampaignResults, GroupResults, LiveAccount, Search
+from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.moves import move_for
 from mads_core.optimize.proposal import Proposal
+from mads_core.optimize.results import CampaignResults, GroupResults, Search
 from mads_core.optimize.returns import FAR
 from mads_core.optimize.review import Member, Unconverted
 from mads_core.optimize.sources import Situation
@@ -89,11 +90,9 @@ def _reported(changes: Iterable[Change]) -> Iterator[Change]:
 def decided(
     found: Optimization, findings: Findings, listed: Sequence[Unconverted], proposal: Proposal
 ) -> Optimization:
-    situation, proposed, followed = (
-        proposal.situation,
-        within_the_rules(proposal.situation, proposal.changes),
-        proposal.followed,
-    )
+    situation = proposal.situation
+    proposed = within_the_rules(proposal.situation, proposal.changes)
+    followed = proposal.followed
     changes = tuple(each for each in proposed if not each.held_because)
     unused = [each for each in findings.proven if each not in followed]
     campaigns = [each for each in unused if each.evidence.subject is Subject.CAMPAIGN]
@@ -168,10 +167,8 @@ def _under_review(
             except RefusalError as refusal:
                 # What follows the colon tells an agent what to do.
                 why_not = refusal.issues[0].message.rsplit(": ", 1)[0]
-        where, note = (
-            ", ".join(one.name for one in each.campaigns),
-            "Stopped" if is_stopped else "For review",
-        )
+        where = ", ".join(one.name for one in each.campaigns)
+        note = "Stopped" if is_stopped else "For review"
         yield Remark(
             where, each.group.name if each.group else "", each.match, evidence, note, exclusion, why_not
         )

@@ -55,7 +55,8 @@ def _hear(account: _Said, report: Report) -> None:
     lines = report.lines.items()
     if report.level is Level.SEARCHES:
         # Half a million searches say the same few things of their groups.
-        lines = dict({(key[:2], id(line.settings)): (key, line) for key, line in lines}.values()).items()
+        distinct = {(key[0], key[1], id(line.settings)): key for key, line in lines}
+        lines = {key: report.lines[key] for key in distinct.values()}.items()
     for (campaign_key, group_key, text, match), line in lines:
         settings, campaign = line.settings, account.child(campaign_key, line.campaign)
         status = _parent_status(report, settings, Flag.CAMPAIGN_OFF, "campaign_status")

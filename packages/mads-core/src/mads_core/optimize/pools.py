@@ -12,7 +12,9 @@ from mads_core.google.statistics import Level, Metrics, Period
 from mads_core.google.walk import enabled
 from mads_core.optimize.chance import Variety
 from mads_core.optimize.goals import Goals
-from mads_core.optimize.live import CampaignResults, GroupResults, KeywordResults, LiveAccount, Search
+from mads_core.optimize.live import LiveAccount
+from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults, Search
+from mads_core.optimize.words import recurring_words, says_something
 from mads_core.support.urls import normalize_url
 from mads_core.workspace.optimization import Subject
 
@@ -22,20 +24,11 @@ LEAST_EXPECTED = 2.0
 _MOST_TO_LEARN_FROM = 300
 # What broke in the last so many days would be hidden by the good ones before.
 _LATELY = (60, 30)
-# Words with so many conversions are no waste, and pooling them would be most of a large account's work.
-_PROVEN = 100
-# These say nothing of what a searcher wants, so alone they are never a negative.
-_LINKING_WORDS = frozenset(
-    "the and for with from near you your are can what that this not "  # noqa: SIM905
-    "para com por que uma dos das nos nas sem mais perto "
-    "der die den dem des ein eine und für mit von bei auf aus zum zur ist nähe "
-    "los las del una con sin más cerca "
-    "les une pour avec dans sur sans aux est près".split()
-)
-_CLICKS, _CONVERSIONS = attrgetter("metrics.clicks"), attrgetter("metrics.conversions")
+_CLICKS = attrgetter("metrics.clicks")
 _ROW = attrgetter("group", "metrics")
 
 Parts = dict[GroupResults, Metrics]
+_Wholes = dict[CampaignResults | GroupResults, Metrics]
 
 
 @dataclass(slots=True, eq=False)
@@ -72,7 +65,21 @@ class Pool:
         if self.subject is Subject.KEYWORD:
             return self.keywords[0]
         is_placed = self.subject in (Subject.GROUP, Subject.SEARCH)
-        return self.subject, self.name, next(iter(self.parts)) if is_placed else None
+        return self.subject, self.name, self.first_group if is_placed else None
+
+    @property
+    def first_group(self) -> GroupResults:
+        return next(iter(self.parts))
+
+    @property
+    def is_one_keyword(self) -> bool:
+        """Such a group says nothing that its keyword does not."""
+        return self.subject is Subject.GROUP and self.level is Level.KEYWORDS and not self.keywords[1:]
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        """mads can change no product, and no page that only a report knows."""
+        return self.level in (Level.PRODUCTS, Level.PAGES)
 
     def period_in(self, account: LiveAccount) -> Period:
         return account.period_of(self.level, self.campaigns, self.after)
@@ -94,10 +101,6 @@ def by_group(rows: Iterable[tuple[GroupResults, Metrics]]) -> Parts:
     return parts
 
 
-def says_something(word: str) -> bool:
-    return len(word) > 2 and not word.isdigit() and word not in _LINKING_WORDS
-
-
 class Pools:
     """Of all that serves. The brand's results in other campaigns are left out, as they flatter any average.
 
@@ -106,9 +109,7 @@ class Pools:
 
     def __init__(self, account: LiveAccount, goals: Goals) -> None:
         self._account, self._goals = account, goals
-        self._wholes = defaultdict[tuple[Level, date | None], dict[CampaignResults | GroupResults, Metrics]](
-            dict
-        )
+        self._wholes: defaultdict[tuple[Level, date | None], _Wholes] = defaultdict(dict)
         self._even_at = 1.0
         searches = self._clicked_searches()
         self.searches_tried = sum(each.metrics.clicks >= LEAST_CLICKS for each in searches)
@@ -140,7 +141,7 @@ class Pools:
 
     def _could_be_telling(self, pool: Pool) -> bool:
         """A rough and generous test, which spares most of a large account's pools the exact one."""
-        whole, metrics = self.whole(pool.level, next(iter(pool.parts)).campaign, pool.after), pool.metrics
+        whole, metrics = self.whole(pool.level, pool.first_group.campaign, pool.after), pool.metrics
         rough = whole.conversions * max(metrics.clicks / whole.clicks, metrics.cost / (whole.cost or 1))
         return max(2 * rough, metrics.conversions) >= LEAST_EXPECTED or len(pool.parts) > 1
 
@@ -188,10 +189,10 @@ class Pools:
         for campaign in self._account.serving():
             apart = self._goals.brand_groups(campaign)
             clicked = [
-                each
-                for each in campaign.searches.values()
-                if each.metrics.clicks and each.group not in apart and self._is_judged(campaign, each.text)
+                each for each in campaign.searches.values() if each.metrics.clicks and each.group not in apart
             ]
+            if self._goals.knows_brand:
+                clicked = [each for each in clicked if self._is_judged(campaign, each.text)]
             self._count(Level.SEARCHES, None, campaign, by_group(map(_ROW, clicked)))
             everywhere += clicked
         return everywhere
@@ -207,7 +208,7 @@ class Pools:
                 yield Pool.of_search(search)
         highest = max(rates.values(), default=0)
         least_clicks = max(LEAST_CLICKS, LEAST_EXPECTED / highest) if highest else LEAST_CLICKS
-        for run, searches in _recurring_words(everywhere, least_clicks):
+        for run, searches in recurring_words(everywhere, least_clicks):
             words = list(filter(says_something, run.split()))
             # Whoever bids on these words wants the searches that hold them.
             wanting = {each for each in rates if each.keyword_words.issuperset(words)}
@@ -219,7 +220,10 @@ class Pools:
                 )
 
     def _of_structure(self, days: int | None) -> Iterator[Pool]:
-        """Over all the days, or over the last `days` where older reports count too."""
+        """Over all the days, or over the last `days` where older reports count too.
+
+        A level's eve is the day before those, and None stands for all the days.
+        """
         eves: dict[Level, date | None] = dict.fromkeys(Level)
         if days:
             eves = {each: eve for each in Level if (eve := self._account.statistics.eve_of_last(days, each))}
@@ -256,15 +260,8 @@ class Pools:
             if url and sharing[1:]:
                 parts = {group: metrics for pool in sharing for group, metrics in pool.parts.items()}
                 keywords = [keyword for pool in sharing for keyword in pool.keywords]
-                yield Pool(
-                    Subject.PAGE,
-                    url,
-                    level,
-                    parts,
-                    Metrics.total(parts.values()),
-                    keywords,
-                    after=eves[level],
-                )
+                metrics = Metrics.total(parts.values())
+                yield Pool(Subject.PAGE, url, level, parts, metrics, keywords, after=eves[level])
 
     def _groups_in(
         self, campaign: CampaignResults, level: Level, after: date | None
@@ -307,34 +304,6 @@ def _rest(whole: Metrics, part: Metrics, weight: float) -> tuple[float, float]:
     """The conversions and the size of all but this part."""
     size = (whole.clicks - part.clicks) ** (1 - weight) * (whole.cost - part.cost) ** weight
     return whole.conversions - part.conversions, size
-
-
-def _recurring_words(searches: list[Search], least_clicks: float) -> Iterator[tuple[str, list[Search]]]:
-    """Each word, and each pair of neighbours, with the searches that hold it, the most clicked first.
-
-    Those are left out that have too few clicks besides their top search's, or have plainly proved themselves.
-    """
-
-    def recurs(holders: list[Search]) -> bool:
-        return len(holders) > 1 and sum(map(_CLICKS, holders)) - _CLICKS(holders[0]) >= least_clicks
-
-    holding = defaultdict(list)
-    for search in searches:
-        for word in dict.fromkeys(search.text.split()):
-            holding[word].append(search)
-    for word, holders in holding.items():
-        holders.sort(key=_CLICKS, reverse=True)
-        if not recurs(holders):
-            continue
-        followed_by, lead = defaultdict(list), f" {word} "
-        for search in holders:
-            followed_by[f" {search.text}".partition(lead)[2].partition(" ")[0]].append(search)
-        pairs = (
-            (f"{word} {each}", own) for each, own in followed_by.items() if own[1:] and each and recurs(own)
-        )
-        for run, own in ((word, holders), *pairs):
-            if sum(map(_CONVERSIONS, own)) < _PROVEN:
-                yield run, own
 
 
 def _page_of(group: GroupResults) -> str:

@@ -14,7 +14,7 @@ from mads_core.issues import error
 from mads_core.optimize import guards, holds
 from mads_core.optimize.evidence import Findings
 from mads_core.optimize.findings import NEGATIVE_MATCH, Finding
-from mads_core.optimize.live import CampaignResults, GroupResults, KeywordResults, Search
+from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults, Search
 from mads_core.optimize.sources import Situation
 from mads_core.support.money import Cents, format_cents
 from mads_core.support.text import normalize, quoted
@@ -75,10 +75,8 @@ class Proposal:
             raise _refusal("NOT_FOUND", "text", message)
         subject = next(subject for subject, its_match in NEGATIVE_MATCH.items() if its_match is match)
         finding = self._findings.get((Verdict.WASTED, (campaign, subject, text)))
-        metrics, period = (
-            Metrics.total(each.metrics for each in blocked),
-            self.live.period_of(Level.SEARCHES, [campaign]),
-        )
+        metrics = Metrics.total(each.metrics for each in blocked)
+        period = self.live.period_of(Level.SEARCHES, [campaign])
         negative = Create((campaign.entity,), "negatives", Keyword(text, match))
         change = replace(
             ProposedChange.of(
@@ -142,7 +140,7 @@ class Proposal:
                 "EXISTS", "text", f"you have paused {quoted(keyword.entity.text)}: it needs no bid"
             )
         before = self.live.bid_of(keyword) or 0
-        least, most = sorted((before, guards.moved_bid(self.live, before, rising=not finding.is_bad_news)))
+        least, most = guards.bid_range(self.live, before, rising=not finding.is_bad_news)
         if bid == before or not least <= bid <= most:
             span = f"{format_cents(least)} to {format_cents(most)}"
             raise _refusal("STEP", "bid", f"the bid is {format_cents(before)}: give another, from {span}")
@@ -209,7 +207,7 @@ class Proposal:
         if why := guards.why_budget_is_fixed(self.situation, campaign, rising=amount > 0):
             raise _refusal("UNSUPPORTED", path, f"{quoted(campaign.name)} cannot change: {why}")
         before, earlier = campaign.entity.daily_budget or 0, self._changes.get(campaign)
-        now = earlier.after or 0 if earlier else before
+        now = (earlier.after or 0) if earlier else before
         room = guards.budget_step(self.live, campaign, rising=amount > 0) - abs(now - before)
         if abs(amount) > room:
             message = f"the budget of {quoted(campaign.name)} can move by at most {format_cents(room)} more"

@@ -9,8 +9,8 @@ from mads_core.google.statistics import Flag, Key, Level, Metrics, Period
 from mads_core.optimize.chance import SIGNIFICANCE, at_least, at_most, false_shares
 from mads_core.optimize.findings import Finding
 from mads_core.optimize.goals import is_valued
-from mads_core.optimize.live import CampaignResults, GroupResults, KeywordResults, Search
 from mads_core.optimize.pools import LEAST_CLICKS, Pool, Pools, by_group
+from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults, Search
 from mads_core.optimize.sources import Situation
 from mads_core.optimize.stopped import Stopped
 from mads_core.workspace.optimization import Evidence, Subject, Target, Verdict
@@ -90,6 +90,7 @@ def find_returns(situation: Situation, pools: Pools, waste: Sequence[Finding]) -
         pointing = [
             (test, verdict) for test in made if test and (verdict := test.verdict(test.pool.metrics.cost))
         ]
+        # The correction counts the narrower tests too. These go first, so that the shares line up with them.
         p_values[:0] = (test.p_value(verdict) for test, verdict in pointing)
         for (test, verdict), share in zip(pointing, false_shares(p_values, tests), strict=False):
             if share > SIGNIFICANCE or not judge.still_holds(test, verdict):
@@ -110,8 +111,7 @@ def _wasted_keywords(finding: Finding) -> Iterable[KeywordResults]:
 
 
 def _is_testable(pool: Pool) -> bool:
-    is_one_keyword = pool.subject is Subject.GROUP and pool.level is Level.KEYWORDS and not pool.keywords[1:]
-    return pool.metrics.clicks >= LEAST_CLICKS and not is_one_keyword
+    return pool.metrics.clicks >= LEAST_CLICKS and not pool.is_one_keyword
 
 
 def _cost_to_come(test: _Test, stopped: Stopped) -> float:
@@ -143,17 +143,14 @@ class _Judge:
 
     def of_pool(self, pool: Pool, judged: set[KeywordResults], wholes: _Wholes) -> _Test | None:
         goals, pool = self.situation.goals, self._rest(pool, judged)
-        targets = {
-            each: target
-            for each in pool.campaigns
-            if (
-                target := goals.of_parts(
-                    each, pool.level, wholes.get((pool.level, each)) or self.pools.whole(pool.level, each)
-                )
-            )
-        }
-        if len(targets) < len(pool.campaigns) or len({goals.purposes[each] for each in targets}) != 1:
+        if len({goals.purposes[each] for each in pool.campaigns}) != 1:
             return None
+        targets = {}
+        for campaign in pool.campaigns:
+            whole = wholes.get((pool.level, campaign)) or self.pools.whole(pool.level, campaign)
+            if (target := goals.of_parts(campaign, pool.level, whole)) is None:
+                return None
+            targets[campaign] = target
         return self._test(
             pool, [(group.campaign, targets[group.campaign], each) for group, each in pool.parts.items()]
         )
@@ -169,10 +166,8 @@ class _Judge:
         for keyword, day in moves.items():
             costs[day] += keyword.metrics.cost if keyword.metrics else 0
         last = max(costs, key=costs.__getitem__, default=date.min)
-        after, keywords = (
-            None if last == date.min else last,
-            [each for each in keywords if moves[each] <= last],
-        )
+        after = None if last == date.min else last
+        keywords = [each for each in keywords if moves[each] <= last]
         rows = self._rows(pool.level, keywords)
         parts = by_group((group, statistics.since(pool.level, key, after)) for group, key in rows)
         return replace(
@@ -188,10 +183,8 @@ class _Judge:
 
     def _brings_leads(self, keyword: KeywordResults) -> bool:
         """Among sales. Nobody has said what its conversions are worth, so it has no return to judge."""
-        is_among_sales, metrics = (
-            self.situation.goals.purposes[keyword.campaign].is_for_value,
-            keyword.metrics,
-        )
+        is_among_sales = self.situation.goals.purposes[keyword.campaign].is_for_value
+        metrics = keyword.metrics
         return bool(is_among_sales and metrics and metrics.conversions >= 1 and not is_valued(metrics))
 
     def of_campaign(self, campaign: CampaignResults) -> _Test | None:
@@ -224,9 +217,7 @@ class _Judge:
         # People who search for the brand are few and come anyway, so paying more buys no more of them.
         if verdict is Verdict.CHEAP and self.situation.goals.purposes[test.campaigns[0]].is_brand:
             return False
-        if pool.level in (Level.PRODUCTS, Level.PAGES) or not (
-            eve := statistics.eve_of_last(_LATELY, pool.level)
-        ):
+        if pool.is_out_of_reach or not (eve := statistics.eve_of_last(_LATELY, pool.level)):
             return True
         keys = [key for _, key in self._rows(pool.level, pool.keywords)] or [
             each.key for each in pool.parts or test.campaigns
@@ -239,7 +230,7 @@ class _Judge:
         """A group's verdict moves no bid of a keyword whose own results point the other way."""
         pool, since = test.pool, self.situation.live.statistics.since
         evidence = Evidence(pool.subject, pool.name, pool.metrics, test.period, verdict, test.target)
-        if pool.level in (Level.PRODUCTS, Level.PAGES) or not pool.parts:
+        if pool.is_out_of_reach or not pool.parts:
             yield Finding(evidence, test.campaigns[0])
             return
         keywords = defaultdict(list)

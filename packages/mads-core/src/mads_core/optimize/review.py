@@ -7,8 +7,9 @@ from itertools import chain
 
 from mads_core.google.account import Match
 from mads_core.google.statistics import Level, Metrics
-from mads_core.optimize.live import CampaignResults, GroupResults, KeywordResults, LiveAccount, Search
+from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.pools import LEAST_EXPECTED, Pool, Pools
+from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults, Search
 from mads_core.workspace.optimization import Evidence, Subject
 
 MOST_LISTED = 100
@@ -37,12 +38,8 @@ class Unconverted:
 
 def unconverted(live: LiveAccount, pools: Pools) -> Iterator[Unconverted]:
     """Over all the days or, where more was lost in them, over the last ones."""
-    searches = (search for campaign in live.serving() for search in campaign.searches.values())
-    costliest = nlargest(
-        MOST_LISTED,
-        filter(_is_no_keyword, searches),
-        key=lambda each: _loss(each.metrics, each.group.campaign),
-    )
+    searches = chain.from_iterable(map(_searches_besides_keywords, live.serving()))
+    costliest = nlargest(MOST_LISTED, searches, key=lambda each: _loss(each.metrics, each.group.campaign))
     keywords = (each for campaign in live.serving() for each in campaign.keywords() if each.is_serving)
     candidates: dict[Subject, Iterable[Pool]] = {
         **pools.of,
@@ -71,13 +68,13 @@ def _loss(metrics: Metrics, campaign: CampaignResults) -> float:
 
 
 def _loss_of(pool: Pool) -> float:
-    return _loss(pool.metrics, next(iter(pool.parts)).campaign)
+    return _loss(pool.metrics, pool.first_group.campaign)
 
 
-def _is_no_keyword(search: Search) -> bool:
+def _searches_besides_keywords(campaign: CampaignResults) -> Iterator[Search]:
     """One that equals a reported keyword is listed as that."""
-    campaign = search.group.campaign
-    return not (Level.KEYWORDS in campaign.totals and search.text in campaign.keyword_texts)
+    keywords = campaign.keyword_texts if Level.KEYWORDS in campaign.totals else ()
+    return (search for text, search in campaign.searches.items() if text not in keywords)
 
 
 def _distinct(words: Iterable[Pool]) -> Iterator[Pool]:
@@ -94,7 +91,7 @@ def _distinct(words: Iterable[Pool]) -> Iterator[Pool]:
 
 def _listed(live: LiveAccount, pool: Pool) -> Unconverted:
     evidence = Evidence(pool.subject, pool.name, pool.metrics, pool.period_in(live))
-    group = next(iter(pool.parts)) if pool.subject in (Subject.SEARCH, Subject.KEYWORD) else None
+    group = pool.first_group if pool.subject in (Subject.SEARCH, Subject.KEYWORD) else None
     if pool.subject is Subject.KEYWORD:
         return Unconverted(evidence, pool.campaigns, group, pool.keywords[0].match, pool.keywords)
     return Unconverted(evidence, pool.campaigns, group, None, pool.searches or list(pool.parts))

@@ -1,15 +1,12 @@
 """Which of many searches or keywords one negative would block, and which words are forms of one another."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
-from typing import Generic, TypeVar
 
 from mads_core.google.account import Keyword, Match
 from mads_core.google.keywords import Negatives, folded_words
 from mads_core.support.text import base_language
-
-_Value = TypeVar("_Value")
 
 
 class WordForms:
@@ -46,23 +43,21 @@ def _stemmer(language: str) -> Callable[[str], str] | None:
     return snowballstemmer.stemmer(name).stemWord if name in snowballstemmer.algorithms() else None
 
 
-class SearchIndex(Generic[_Value]):
+class SearchIndex:
     """Texts by their words, so that trying a negative costs only the texts that hold its rarest word.
 
     Accents and punctuation are ignored. Google may be stricter, and then blocks less than this says.
     """
 
-    def __init__(self, values: Mapping[str, _Value]) -> None:
-        self._values = values
+    def __init__(self, texts: Iterable[str]) -> None:
         self._holding: defaultdict[str, list[str]] = defaultdict(list)
-        for text in values:
+        for text in dict.fromkeys(texts):
             for word in set(folded_words(text)):
                 self._holding[word].append(text)
 
-    def blocked_by(self, text: str, match: Match) -> list[_Value]:
+    def first_blocked_by(self, text: str, match: Match) -> str | None:
         words = folded_words(text)
         negative = Negatives([Keyword(" ".join(words), match)])
         candidates = min((self._holding.get(word, []) for word in words), key=len, default=[])
-        return [
-            self._values[each] for each in candidates if any(negative.blocking(" ".join(folded_words(each))))
-        ]
+        blocked = (each for each in candidates if any(negative.blocking(" ".join(folded_words(each)))))
+        return next(blocked, None)

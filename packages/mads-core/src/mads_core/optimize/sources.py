@@ -90,16 +90,11 @@ def read_situation(
     currency = _currency(statistics, advertiser, successor)
     beside = [successor.out(RunConfig())] if successor else []
     out = Path(config.out or next(iter(beside), defaults.OUT))
-    if (
-        successor
-        and (parent := successor.workspace.parent)
-        and (loss := what_a_branch_would_lose(out, parent))
-    ):
+    parent = successor.workspace.parent if successor else None
+    if parent and (loss := what_a_branch_would_lose(out, parent)):
         raise InputError(loss)
-    business, given = (
-        advertiser.business.name if advertiser else "",
-        successor.old.run_dir.resolve().name if successor else "",
-    )
+    business = advertiser.business.name if advertiser else ""
+    given = successor.old.run_dir.resolve().name if successor else ""
     landmarks = Landmarks.of(statistics, business, currency)
     runs = list(earlier_runs([out, *beside], landmarks, given))
     account = as_reported(known, statistics)
@@ -205,7 +200,7 @@ def gaps(situation: Situation) -> Iterator[str]:
 
 
 def _coverage(live: LiveAccount) -> Iterator[str]:
-    rows = Metrics.total(line.metrics for line in live.statistics.counted[Level.SEARCHES].values())
+    rows = Metrics.total(each.totals.get(Level.SEARCHES, Metrics()) for each in live.campaigns.values())
     is_same_days = live.period_of(Level.SEARCHES, live.campaigns.values()) == live.period
     if is_same_days and 0 < rows.cost < 0.95 * live.metrics.cost:
         share = rows.cost / live.metrics.cost

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from mads_core.google.statistics import Key, Level, Period
 from mads_core.optimize import holds
 from mads_core.optimize.findings import Finding
-from mads_core.optimize.live import CampaignResults, GroupResults, KeywordResults
+from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults
 from mads_core.optimize.sources import Situation
 from mads_core.support.text import normalize
 

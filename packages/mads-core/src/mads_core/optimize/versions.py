@@ -38,11 +38,9 @@ def within_the_rules(situation: Situation, changes: Sequence[ProposedChange]) ->
     # Half of a budget's move would raise the total.
     budgets = [each for each in written if each.action is Action.CHANGE_BUDGET]
     known, kept, held = faults(()), list[ProposedChange](), dict[int, str]()
-    untried = [
-        list(
-            filter(None, (*([each] for each in written if each.action is not Action.CHANGE_BUDGET), budgets))
-        )
-    ]
+    singles = [[each] for each in written if each.action is not Action.CHANGE_BUDGET]
+    # All are tried at once, and what fails is halved until the change at fault stands alone.
+    untried = [[*singles, budgets] if budgets else singles]
     while untried:
         units = untried.pop()
         tried = [change for unit in units for change in unit]

@@ -11,8 +11,9 @@ from mads_core.optimize.chance import SIGNIFICANCE, false_alarms
 from mads_core.optimize.findings import NEGATIVE_MATCH, Finding
 from mads_core.optimize.goals import Goals
 from mads_core.optimize.guards import harm_of_negative
-from mads_core.optimize.live import CampaignResults, GroupResults, KeywordResults, LiveAccount, Search
+from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.pools import LEAST_CLICKS, LEAST_EXPECTED, Pool, Pools
+from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults, Search
 from mads_core.optimize.sources import Situation
 from mads_core.workspace.optimization import Evidence, Subject, Verdict
 
@@ -47,10 +48,7 @@ def find_waste(situation: Situation, pools: Pools) -> Waste:
             proven[pool.subject].append(pool)
     of_structure = list(_of_structure(live, proven))
     paused = {each.group for each in of_structure if each.group and not each.keywords}
-    # mads can change no product, and no page that only a report knows.
-    out_of_reach = (
-        each for own in proven.values() for each in own if each.level in (Level.PRODUCTS, Level.PAGES)
-    )
+    out_of_reach = (each for own in proven.values() for each in own if each.is_out_of_reach)
     named = (Finding(_evidence(live, each), each.campaigns[0]) for each in out_of_reach)
     return Waste([*of_structure, *_of_searches(live, proven, paused), *named], len(tested))
 
@@ -59,17 +57,17 @@ def _could_tell(pool: Pool, goals: Goals, pools: Pools) -> bool:
     """A test that could lead to no change only makes the correction harsher for the rest."""
     if pool.metrics.clicks < LEAST_CLICKS or pool.expected < LEAST_EXPECTED:
         return False
-    campaign = next(iter(pool.parts)).campaign
+    campaign = pool.first_group.campaign
     if pool.subject is Subject.SEARCH and campaign.keyword_words.issuperset(pool.name.split()):
         return False
-    if pool.subject is Subject.GROUP and pool.level is Level.KEYWORDS and not pool.keywords[1:]:
+    if pool.is_one_keyword:
         return False
     return _should_have_brought(pool, goals, pools) >= LEAST_EXPECTED
 
 
 def _should_have_brought(pool: Pool, goals: Goals, pools: Pools) -> float:
     """The conversions that its cost would have bought at the target, or else at the campaign's average."""
-    campaign = next(iter(pool.parts)).campaign
+    campaign = pool.first_group.campaign
     whole, target = pools.whole(pool.level, campaign, pool.after), goals.stated(campaign)
     affordable = target.worth(whole) if target and goals.shows_results(campaign, pool.level) else whole.cost
     return pool.metrics.cost * whole.conversions / affordable if affordable else math.inf
@@ -78,12 +76,10 @@ def _should_have_brought(pool: Pool, goals: Goals, pools: Pools) -> float:
 def _conversions(pool: Pool, situation: Situation, pools: Pools) -> float:
     """The most that can be said for it: by its orders' value, by its price, or by another report."""
     live, goals, metrics = situation.live, situation.goals, pool.metrics
-    count, usual = metrics.conversions, goals.usual_order(next(iter(pool.parts)).campaign)
+    count, usual = metrics.conversions, goals.usual_order(pool.first_group.campaign)
     if pool.level in (Level.KEYWORDS, Level.GROUPS):
-        members, period = (
-            pool.keywords if pool.subject is Subject.KEYWORD else pool.parts,
-            pool.period_in(live),
-        )
+        members = pool.keywords if pool.subject is Subject.KEYWORD else pool.parts
+        period = pool.period_in(live)
         if sum(live.most_conversions(each, period) for each in members) >= count + 0.5:
             return math.inf
     count = max(count, metrics.value / usual if usual else 0)
@@ -163,12 +159,12 @@ def _of_searches(
         if not own or (pool.subject is Subject.WORDS and not _stands_out(pool, pool.metrics.clicks - rest)):
             continue
         evidence = _evidence(live, pool)
-        for campaign, searches in (
-            {own[0].group.campaign: own} if pool.metrics.conversions else _by_campaign(own)
-        ).items():
-            if pool.metrics.conversions or not harm_of_negative(
-                live, campaign, pool.name, NEGATIVE_MATCH[pool.subject]
-            ):
+        if pool.metrics.conversions:
+            blamed.update(own)
+            yield Finding(evidence, own[0].group.campaign, searches=own)
+            continue
+        for campaign, searches in _by_campaign(own).items():
+            if not harm_of_negative(live, campaign, pool.name, NEGATIVE_MATCH[pool.subject]):
                 blamed.update(searches)
                 yield Finding(evidence, campaign, searches=searches)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
@@ -19,6 +19,8 @@ from mads_core.support.text import clean, normalize, printable
 WORKBOOKS = (".xlsx", ".xls")
 
 _SAMPLE_ROWS = 300
+# Most searches have one of a few small results, which are then read once and shared.
+_MOST_RESULTS_SHARED = 65_536
 # Each kind of report may also have the columns of those below it.
 _SUBJECTS = {
     Level.SEARCHES: "search",
@@ -127,6 +129,7 @@ class _Body:
             *(columns.get(field, -1) for field in (*_CONTEXT, *self._setting_fields))
         )
         self._context, self._settings = cache(self._read_context), cache(self._read_settings)
+        self._metrics = lru_cache(_MOST_RESULTS_SHARED)(self._results)
         self._spellings = cache(lambda cell: (name := values.read_name(cell), normalize(name)))
         self._owners: set[tuple[str, str]] = set()
         self.totals: list[Metrics] = []
@@ -144,7 +147,8 @@ class _Body:
                 pasted_above, lines = lines | pasted_above, {}
             elif self._is_data(subject, row):
                 key, line = self._line(number, subject, row, width)
-                lines[key] = joined(lines[key], line) if key in lines else line
+                if (first := lines.setdefault(key, line)) is not line:
+                    lines[key] = joined(first, line)
             # Google's totals say of what. A bare one is a spreadsheet's sum, which may count those again.
             elif any(words.TOTAL.match(cell.strip()) and cell.partition(":")[2].strip() for cell in row):
                 with suppress(ValueError):
@@ -186,7 +190,7 @@ class _Body:
         line = ReportLine(campaign, group, search, None, metrics, settings, (text,) if text else ())
         return (key[0], key[1], search, None), line
 
-    def _metrics(self, impressions: str, clicks: str, cost: str, conversions: str, value: str) -> Metrics:
+    def _results(self, impressions: str, clicks: str, cost: str, conversions: str, value: str) -> Metrics:
         numbers = self._numbers
         return Metrics(
             # No verdict rests on impressions, so a lost count of them need not cost the whole file.
