@@ -31,7 +31,7 @@ def _input(brief: Brief, items: Iterable[Brief]) -> Input:
             language=business["language"],
             locations=tuple(map(_location, business["locations"])),
             goal=business["goal"],
-            description=business["description"],
+            description=business.get("description", ""),
             phone=Call("", "") if business.get("has_call_asset") else None,
             conversion_tracking=business["conversion_tracking"],
             pages=tuple(Page(**page) for page in business.get("pages", ())),
