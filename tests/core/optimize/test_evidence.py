@@ -2,8 +2,8 @@ import pytest
 
 from mads_core.agent.driver import compact_json
 from mads_core.optimize.digest import digest
-from mads_core.optimize.evidence import weigh
 from mads_core.optimize.health import observe
+from mads_core.optimize.verdicts import weigh
 from tests.support.builders import make_input
 from tests.support.reports import (
     JANUARY,

@@ -14,11 +14,11 @@ from mads_core.google.editor import change_file
 from mads_core.input import load_input
 from mads_core.optimize import OptimizeConfig
 from mads_core.optimize.digest import digest
-from mads_core.optimize.evidence import weigh
 from mads_core.optimize.guards import why_budget_is_fixed
 from mads_core.optimize.proposal import Proposal
 from mads_core.optimize.sources import read_situation
 from mads_core.optimize.tools import TOOLS, OptimizeContext
+from mads_core.optimize.verdicts import weigh
 from tests.support.builders import ROOT, make_input
 from tests.support.market import SHAPES, Market
 from tests.support.mugs import SITE, Shop

@@ -13,13 +13,7 @@ from mads_core.defaults import NO_PROVIDER
 from mads_core.google.changes import Create, Remove, Update, is_visible
 from mads_core.issues import errors_in, warnings_in
 from mads_core.remedies import command_line
-from mads_core.report.guidance import (
-    cautions,
-    daily_total,
-    files_to_import,
-    skipped_revisions,
-    when_it_spends,
-)
+from mads_core.report.verdict import cautions, files_to_import, skipped_revisions, when_it_spends
 from mads_core.run import Drivers, Outcome, RunConfig
 from mads_core.support.money import format_cents
 from mads_core.support.text import counted
@@ -120,7 +114,7 @@ def _headline(outcome: Outcome) -> str:
         return f"The account has {errors}, so no import file was written."
     campaigns = outcome.account.campaigns
     daily = (
-        f"{format_cents(daily_total(outcome.account)).removesuffix('.00')} {outcome.input.budget.currency} "
+        f"{format_cents(outcome.account.daily_total).removesuffix('.00')} {outcome.input.budget.currency} "
         "a day"
     )
     if outcome.status == "planned":

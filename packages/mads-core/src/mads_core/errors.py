@@ -43,7 +43,11 @@ class InputError(MadsError):
 
 
 class StorageError(MadsError):
-    """A file could not be written."""
+    """A file could not be written, or read back."""
+
+    @classmethod
+    def reading(cls, path: object, error: OSError) -> Self:
+        return cls(f"cannot read {path}: {error.strerror or error}")
 
     @classmethod
     def writing(cls, path: object, error: OSError) -> Self:

@@ -62,7 +62,7 @@ def _summary(result: "Optimization") -> "Summary":
     from mads_cli.runs import deliveries
     from mads_core.errors import MissionError
     from mads_core.report.figures import Figures
-    from mads_core.report.optimization import conclusion
+    from mads_core.report.optimization_verdict import conclusion
     from mads_core.support.text import counted
 
     totals, page = result.totals, result.run_dir / "report.html"

@@ -18,7 +18,6 @@ from mads_core.issues import Issue
 from mads_core.missions.contexts import is_open_to_agents
 from mads_core.report.campaigns import CampaignSummary
 from mads_core.report.fields import fields_of
-from mads_core.report.guidance import daily_total
 from mads_core.report.optimization import review
 from mads_core.report.page import macros_of, render_page
 from mads_core.report.revision import RevisionSummary
@@ -135,7 +134,7 @@ class View:
         """The daily total before and after, if the edits change it."""
         run = self.edited_run.stage.run
         old, new = (
-            run.figures.money(daily_total(each.account)) for each in (self.edited_run.opened.saved, run)
+            run.figures.money(each.account.daily_total) for each in (self.edited_run.opened.saved, run)
         )
         return f"{old} → {new}" if old != new else ""
 

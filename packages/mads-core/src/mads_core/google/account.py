@@ -289,6 +289,10 @@ class Campaign(Editable):
         return self.name
 
     @property
+    def kind_title(self) -> str:
+        return self.other_kind or self.kind.traits.title
+
+    @property
     def may_spend(self) -> bool:
         """mads exports a campaign paused, and is not told when someone enables it."""
         return self.reasons <= {Hold.NOT_STARTED, Hold.UNVERIFIED_PLACE}
@@ -304,6 +308,11 @@ class Account:
 
     campaigns: tuple[Campaign, ...] = ()
     assets: tuple[Asset, ...] = ()
+
+    @property
+    def daily_total(self) -> Cents:
+        """The budgets of the campaigns that may spend."""
+        return sum(each.daily_budget or 0 for each in self.campaigns if each.may_spend)
 
     def campaign(self, campaign_id: str) -> Campaign | None:
         return next((each for each in self.campaigns if each.id == campaign_id), None)

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import zip_longest
 
+from mads_core.google.account import Match
 from mads_core.google.limits import Texts
+
+_MATCH_MARKS = {"[]": Match.EXACT, '""': Match.PHRASE}
+
+
+def without_match_marks(cell: str) -> tuple[str, Match | None]:
+    """A keyword, and its match type if it is written as `[exact]` or `"phrase"`."""
+    match = _MATCH_MARKS.get(cell[:1] + cell[1:][-1:])
+    return cell[1:-1].strip() if match else cell, match
 
 
 def as_text(cell: str) -> str:

@@ -103,9 +103,8 @@ def _rows_within(point: Point, kilometres: float) -> Iterator[tuple[float, bytes
 
 def kilometres_between(one: Point, other: Point) -> float:
     north, other_north, east = map(math.radians, (one[0], other[0], one[1] - other[1]))
-    cosine = math.sin(north) * math.sin(other_north) + math.cos(north) * math.cos(other_north) * math.cos(
-        east
-    )
+    cosine = math.sin(north) * math.sin(other_north)
+    cosine += math.cos(north) * math.cos(other_north) * math.cos(east)
     return math.degrees(math.acos(max(-1.0, min(cosine, 1.0)))) * KM_A_DEGREE
 
 

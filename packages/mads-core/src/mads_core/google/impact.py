@@ -24,11 +24,13 @@ def impact(before: Account, after: Account) -> Impact:
             continue
         was = change.entity
         if isinstance(change, Remove):
-            pauses += [change.node] if change.part in PAUSABLE and was.may_spend else []
+            if change.part in PAUSABLE and was.may_spend:
+                pauses.append(change.node)
             continue
         node = change.node._replace(entity=change.after)
         if change.after.status is Status.ENABLED:
-            enables += [node] if was.status is not Status.ENABLED else []
+            if was.status is not Status.ENABLED:
+                enables.append(node)
         elif was.status is Status.ENABLED or must_pause_again(was, change.after):
             pauses.append(node)
         if "daily_budget" in change.fields:

@@ -42,13 +42,15 @@ class Node(NamedTuple):
         return " > ".join(owner.label for owner in self.owners)
 
     @property
+    def place_in_words(self) -> str:
+        return f'"{self.place}"' if self.owners else "the account"
+
+    @property
     def in_words(self) -> str:
         """`the keyword "beans (exact)" in "Brand > Coffee"`"""
         if self.entity in self.owners:
             return f'the {self.noun} "{self.place}"'
-        return f'the {self.noun} "{self.entity.label}" in ' + (
-            f'"{self.place}"' if self.parents else "the account"
-        )
+        return f'the {self.noun} "{self.entity.label}" in {self.place_in_words}'
 
     @property
     def address(self) -> Address:

@@ -11,13 +11,13 @@ from mads_core.google.account import Match
 from mads_core.google.statistics import Metrics
 from mads_core.missions.briefs import amount, without_empty
 from mads_core.optimize import guards
-from mads_core.optimize.evidence import MOST_PER_VERDICT, Findings
 from mads_core.optimize.findings import Finding
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.moves import Move, move_for
 from mads_core.optimize.results import CampaignResults, Search
 from mads_core.optimize.returns import could_be_keyword
 from mads_core.optimize.sources import Situation
+from mads_core.optimize.verdicts import MOST_PER_VERDICT, Findings
 from mads_core.support.text import shorten
 from mads_core.workspace.optimization import Observation, Subject, Target, Verdict
 

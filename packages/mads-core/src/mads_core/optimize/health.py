@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from mads_core.google.bidding import Strategy
 from mads_core.google.statistics import Flag, Level, Metrics
-from mads_core.optimize.evidence import Findings
 from mads_core.optimize.goals import Goals
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.results import CampaignResults, KeywordResults
 from mads_core.optimize.sources import Situation
+from mads_core.optimize.verdicts import Findings
 from mads_core.report.wording import place
 from mads_core.workspace.optimization import Observation, Subject
 

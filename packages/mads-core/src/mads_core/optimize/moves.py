@@ -6,10 +6,10 @@ from typing import Any
 from mads_core.google.account import Match
 from mads_core.missions.briefs import amount
 from mads_core.optimize import guards
-from mads_core.optimize.evidence import Findings
 from mads_core.optimize.findings import Finding
 from mads_core.optimize.results import KeywordResults
 from mads_core.optimize.sources import Situation
+from mads_core.optimize.verdicts import Findings
 from mads_core.workspace.optimization import Action, Subject, Verdict
 
 _BY_HAND = {

@@ -11,7 +11,6 @@ from mads_core.google.bidding import ManualCpc
 from mads_core.google.changes import Change, Create, Update, diff
 from mads_core.google.entity import Status
 from mads_core.google.walk import present
-from mads_core.optimize.evidence import Findings
 from mads_core.optimize.findings import Finding
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.moves import move_for
@@ -20,6 +19,7 @@ from mads_core.optimize.results import CampaignResults, GroupResults, Search
 from mads_core.optimize.returns import FAR
 from mads_core.optimize.review import Member, Unconverted
 from mads_core.optimize.sources import Situation
+from mads_core.optimize.verdicts import Findings
 from mads_core.optimize.versions import within_the_rules
 from mads_core.report.figures import Figures
 from mads_core.report.revision import change_rows

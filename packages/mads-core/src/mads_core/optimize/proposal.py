@@ -12,10 +12,10 @@ from mads_core.google.entity import Hold
 from mads_core.google.statistics import Level, Metrics
 from mads_core.issues import error
 from mads_core.optimize import guards, holds
-from mads_core.optimize.evidence import Findings
 from mads_core.optimize.findings import NEGATIVE_MATCH, Finding
 from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults, Search
 from mads_core.optimize.sources import Situation
+from mads_core.optimize.verdicts import Findings
 from mads_core.support.money import Cents, format_cents
 from mads_core.support.text import normalize, quoted
 from mads_core.workspace.optimization import Action, Evidence, ProposedChange, Subject, Verdict

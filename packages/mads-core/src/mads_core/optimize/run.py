@@ -18,22 +18,23 @@ from mads_core.missions.drivers import Drivers
 from mads_core.optimize import outcome
 from mads_core.optimize.config import OptimizeConfig
 from mads_core.optimize.digest import digest
-from mads_core.optimize.evidence import Findings, weigh
 from mads_core.optimize.health import observe, obstacle
 from mads_core.optimize.history import LANDMARKS
 from mads_core.optimize.proposal import Proposal
 from mads_core.optimize.review import unconverted
 from mads_core.optimize.sources import Situation, gaps, read_customer, read_situation
 from mads_core.optimize.tools import TOOLS, OptimizeContext
+from mads_core.optimize.verdicts import Findings, weigh
 from mads_core.optimize.versions import before_and_after
-from mads_core.report.guidance import CHANGES_AFTER_EDITS_FILE, skipped_revisions
 from mads_core.report.optimization_files import render_optimization
+from mads_core.report.verdict import AFTER_EDITS, skipped_revisions
 from mads_core.run.branches import branch_cautions
 from mads_core.run.successor import Successor
 from mads_core.support.files import new_run_path, write_file
 from mads_core.support.text import counted
+from mads_core.workspace.import_files import CHANGES_AFTER_EDITS_PATH, CHANGES_PATH
 from mads_core.workspace.lifecycle import Ending, Lifecycle, RunRecord
-from mads_core.workspace.optimization import CHANGE_FILE, RECORD, FileRead, Optimization
+from mads_core.workspace.optimization import RECORD, FileRead, Optimization
 
 MISSION = "optimize"
 _HOW = "For Google Ads Editor"
@@ -84,11 +85,9 @@ async def optimize(
             )
             # Before the account, so that no version is ever without the memory of its changes.
             write_file(run_dir / LANDMARKS, situation.landmarks.record())
-            return (
-                _as_version(result, situation.successor, log)
-                if situation.successor
-                else _as_file(result, situation)
-            )
+            if situation.successor:
+                return _as_version(result, situation.successor, log)
+            return _as_file(result, situation)
 
         record = _record(found, situation)
         return await Lifecycle(log, runner, record).execute(work, _ending, lambda: undecided("interrupted"))
@@ -98,11 +97,9 @@ def _record(found: Optimization, situation: Situation) -> RunRecord:
     workspace = situation.successor.workspace if situation.successor else None
     owner = workspace.input if workspace else situation.live.advertiser
     record = RunRecord(found.run_dir, found.provider, found.model, owner.business if owner else None)
-    return (
-        replace(record, parent=found.parent, by_hand=workspace.parent.by_hand)
-        if workspace and workspace.parent
-        else record
-    )
+    if workspace and workspace.parent:
+        return replace(record, parent=found.parent, by_hand=workspace.parent.by_hand)
+    return record
 
 
 def _found(
@@ -160,12 +157,11 @@ async def _mission(
 
 def _as_file(result: Optimization, situation: Situation) -> Optimization:
     before = situation.live.account
-    content = change_file(
-        before, apply(before, (each.change for each in result.changes)), result.currency
-    ).content
-    if content:
-        write_file(result.run_dir / CHANGE_FILE, content)
-    return replace(result, imports=((_HOW, CHANGE_FILE),) if content else ())
+    after = apply(before, (each.change for each in result.changes))
+    if (content := change_file(before, after, result.currency).content) is None:
+        return result
+    write_file(result.run_dir / CHANGES_PATH, content)
+    return replace(result, imports=((_HOW, CHANGES_PATH),))
 
 
 def _as_version(result: Optimization, successor: Successor, log: EventLog) -> Optimization:
@@ -180,7 +176,7 @@ def _as_version(result: Optimization, successor: Successor, log: EventLog) -> Op
     notes = [*result.notes, *(branch_cautions(result.run_dir.parent, parent) if parent else ())]
     version = successor.finish_in(result.run_dir, log)
     notes += filter(None, [*version.notes, skipped_revisions(version)])
-    cases = {CHANGE_FILE: _HOW, CHANGES_AFTER_EDITS_FILE: "Instead, if you imported your edited file"}
+    cases = {CHANGES_PATH: _HOW, CHANGES_AFTER_EDITS_PATH: AFTER_EDITS}
     imports = tuple((case, file) for file, case in cases.items() if file in version.files)
     return replace(result, imports=imports, steps=version.steps, notes=tuple(dict.fromkeys(notes)))
 

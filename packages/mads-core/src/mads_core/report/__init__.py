@@ -1,6 +1,7 @@
 """The reports that a person reads before spending money.
 
-`figures`, `markdown`, `chart`, `page` and the `base` templates serve any report. The rest describes a run.
+`summary` describes a run, `optimization` what `optimize` found, `audit` what `check` did, and `push` a plan.
+`wording`, `figures`, `chart`, `usage`, `markdown`, `page` and the `base` templates serve any of them.
 """
 
 from mads_core.report.render import render_reports

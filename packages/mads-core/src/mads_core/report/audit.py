@@ -194,7 +194,7 @@ def _campaigns(campaigns: Sequence[Campaign], figures: Figures) -> Table:
     rows = [
         (
             each.name,
-            each.other_kind or each.kind.traits.title,
+            each.kind_title,
             each.status.value,
             bidding_in_words(each, figures),
             "" if each.daily_budget is None else figures.money(each.daily_budget),
@@ -202,9 +202,7 @@ def _campaigns(campaigns: Sequence[Campaign], figures: Figures) -> Table:
         )
         for each in sorted(campaigns, key=lambda each: each.status is not Status.ENABLED)
     ]
-    table = Table.of(("Campaign", "Type", "Status", "Bidding", "A day", "Groups"), rows)
-    numeric = tuple(index for index, name in enumerate(table.header) if name in ("A day", "Groups"))
-    return Table(table.header, table.rows, numeric)
+    return Table.of(("Campaign", "Type", "Status", "Bidding", "A day", "Groups"), rows, ("A day", "Groups"))
 
 
 def is_an_audit(content: bytes) -> bool:
@@ -222,7 +220,7 @@ def audit_markdown(audit: Audit) -> bytes:
         blocks += md.heading(2, theme.title), md.escape(theme.lead)
         for group in theme.groups:
             blocks += md.heading(3, f"{group.meaning} ({group.code})"), md.table(group.table, figures)
-    blocks += "## The account", md.bullets([f"{label}: {value}" for label, value in audit.totals], figures)
+    blocks += "## The account", md.facts(audit.totals, figures)
     return md.document(
         (
             *blocks,

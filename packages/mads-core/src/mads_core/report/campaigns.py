@@ -82,7 +82,7 @@ class CampaignSummary:
 
     @property
     def kind(self) -> str:
-        return self.campaign.other_kind or self.campaign.kind.traits.title
+        return self.campaign.kind_title
 
     @property
     def budget(self) -> str:

@@ -33,13 +33,11 @@ def claims_advice(table: Table, audited: Audited, figures: Figures, *, has_patte
         else "No ad gives a number or repeats a fact of yours."
     )
     patterns = f" Of the ads that a pattern filled, only each category's first {MOST_OF_A_PATTERN} are."
-    return (
-        f"{who_checked(audited, figures)} {listed} A claim in other words is not "
-        f"listed.{patterns * has_patterns}"
-    )
+    advice = f"{_who_checked(audited, figures)} {listed} A claim in other words is not listed."
+    return advice + patterns if has_patterns else advice
 
 
-def who_checked(audited: Audited, figures: Figures) -> str:
+def _who_checked(audited: Audited, figures: Figures) -> str:
     by_code = "code checked only their prices and percentages"
     if not audited.readers:
         return f"No auditor read these texts against your facts: {by_code}."

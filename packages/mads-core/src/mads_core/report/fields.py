@@ -67,10 +67,11 @@ def _field(subject: Any, name: str, is_list: bool, kind: Kind) -> Field | None:
         return None
     if rule:
         return Field(name, title, length=rule.length, is_list=True, most=rule.count.most)
-    length = slot.length if slot else limits.BUSINESS_NAME if name == "business_name" else 0
-    return Field(
-        name, title, length=length, is_list=is_list, most=slot.count.most if slot and slot.count else 0
-    )
+    if slot:
+        return Field(
+            name, title, length=slot.length, is_list=is_list, most=slot.count.most if slot.count else 0
+        )
+    return Field(name, title, length=limits.BUSINESS_NAME if name == "business_name" else 0, is_list=is_list)
 
 
 def values_of(subject: Subject, name: str) -> tuple[Any, ...]:

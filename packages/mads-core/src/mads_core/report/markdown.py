@@ -58,6 +58,10 @@ def bullets(items: Sequence[str], figures: Figures) -> str:
     return "\n".join(lines)
 
 
+def facts(pairs: Iterable[tuple[str, str]], figures: Figures) -> str:
+    return bullets([f"{label}: {value}" for label, value in pairs], figures)
+
+
 def table(content: Table, figures: Figures, total: int = 0) -> str:
     """Empty without rows. `total` counts the rows when the caller has made only the first `MOST_ROWS`."""
     if not content.rows:

@@ -1,20 +1,20 @@
 """An optimization in words and tables, for both of its reports."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 
 from mads_core.google.account import Keyword, Match
 from mads_core.report import evidence as words
 from mads_core.report.chart import Slice, split
 from mads_core.report.figures import Figures
+from mads_core.report.optimization_verdict import conclusion
+from mads_core.report.revision import CHANGE_COLUMNS
 from mads_core.report.usage import UsageSummary, summarize_usage
-from mads_core.report.wording import Cell, Conclusion, Link, Point, Table, place, with_matches
+from mads_core.report.wording import Cell, Conclusion, Link, Point, Table, as_typed, place
 from mads_core.support.text import shorten
 from mads_core.workspace.optimization import (
-    CHANGE_FILE,
-    Action,
     Fate,
     Observation,
     Optimization,
@@ -26,7 +26,6 @@ from mads_core.workspace.optimization import (
 LONGEST_TEXT = 200
 
 _PLURALS = {Subject.SEARCH: "Searches", Subject.WORDS: "Words across searches"}
-_EDIT_COLUMNS = ("Where", "Change", "Before", "After")
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,118 +113,12 @@ def _how_to_change(result: Optimization) -> str:
     return "Reject a change in Google Ads Editor before you post, or delete its row from the file."
 
 
-def conclusion(result: Optimization, figures: Figures) -> Conclusion:
-    """It is green only when nothing needs a hand."""
-    found = _conclusion(result, figures)
-    to_do = tuple(Link(f"To look into: {each.title}", "observations") for each in result.observations)
-    return replace(found, to_do=to_do, tone="caution" if to_do and found.tone == "good" else found.tone)
-
-
-def _conclusion(result: Optimization, figures: Figures) -> Conclusion:
-    if result.failure:
-        step = "Remove the cause and run the same command again. The evidence below stands."
-        return Conclusion(
-            "bad", "The run did not finish", f"No change file was written: {result.failure}", step
-        )
-    if result.imports:
-        title = (
-            f"{figures.counted(len(result.changes), 'change')} to import"
-            if result.changes
-            else "Only your own edits to import"
-        )
-        step = "Read each change below, then import the file in Google Ads Editor."
-        by_hand = Point("Take these steps by hand", "No file can.", items=result.steps)
-        cautions = tuple(each for each in (_barren(result, figures), by_hand) if each.items)
-        return Conclusion(
-            "caution" if cautions else "good",
-            title,
-            _effect(result, figures),
-            step,
-            files=result.imports,
-            cautions=cautions,
-        )
-    if result.advice:
-        [(why, _)] = Counter(each.held_because for each in result.advice).most_common(1)
-        return Conclusion("caution", "Advice, but nothing to import", why, "Read the advice below.")
-    if obstacle := result.obstacle:
-        return Conclusion(
-            "caution", obstacle.title, "There is no verdict on results, and no change file.", obstacle.advice
-        )
-    if waiting := [each.run_id for each in result.follow_ups if each.since is None]:
-        text = f"Run {waiting[0]} has already made the changes that these days call for."
-        step = (
-            f"Import that run's {CHANGE_FILE} if you have not, and wait for reports on later days. To try "
-            "other options on these days, delete that run."
-        )
-        # A later run may have taken some of them back, and then that file would undo its decision.
-        if result.parent > waiting[0]:
-            step = (
-                f"The account has since gone on to run {result.parent}. Import what that run's report names "
-                "if you have not, and wait for reports on later days."
-            )
-        return Conclusion("good", "Nothing new to import", text, step)
-    if result.left_alone or any(each.evidence.verdict for each in result.campaigns):
-        text = "The reports show something, but no change was written for it."
-        return Conclusion(
-            "caution",
-            "Nothing to import",
-            text,
-            "Read what was found below.",
-            cautions=tuple(each for each in [_barren(result, figures)] if each.items),
-        )
-    text = "No result differs by more than chance explains, so there is no change file."
-    return Conclusion(
-        "good",
-        "Nothing worth changing",
-        text,
-        "Look through what brought little, and run it again on later days.",
-    )
-
-
-def _barren(result: Optimization, figures: Figures) -> Point:
-    """Broken tracking looks the same, so mads only cuts their budgets."""
-    found = (each.evidence for each in result.campaigns if each.evidence.verdict)
-    return Point(
-        "Campaigns with no conversion at all",
-        "Check that their conversions are tracked. If they are, pause these campaigns.",
-        items=tuple(
-            f"{each.name}: {figures.money(each.metrics.cost)}"
-            for each in found
-            if not each.metrics.conversions
-        ),
-    )
-
-
-def _effect(result: Optimization, figures: Figures) -> str:
-    by_action = defaultdict(list)
-    for change in result.changes:
-        by_action[change.action].append(change)
-    paused = sum(
-        each.metrics.cost for each in (*by_action[Action.PAUSE_GROUP], *by_action[Action.PAUSE_KEYWORD])
-    )
-    saved = sum((each.before or 0) - (each.after or 0) for each in by_action[Action.CHANGE_BUDGET])
-    blocked = result.searches.to_exclude
-    sentences = (
-        paused and f"What it pauses cost {figures.money(paused)}.",
-        blocked and f"Its negatives block searches that cost {figures.money(blocked)} and never converted.",
-        f"The total daily budget {_total(result.daily_budget, saved, figures)}.",
-    )
-    return " ".join(each for each in sentences if each)
-
-
-def _total(before: int | None, saved: int, figures: Figures) -> str:
-    if not saved:
-        return f"stays the same, at {figures.money(before)}" if before else "stays the same"
-    span = f", from {figures.money(before)} to {figures.money(before - saved)}" if before else ""
-    return f"falls by {figures.money(saved)}{span}"
-
-
 def _decisions(result: Optimization, figures: Figures) -> Iterator[TitledTable]:
     lead = "Nothing is removed or enabled."
     yield TitledTable("changes", "Changes", lead, _changes(result.changes, figures), "Changes")
     lead = f"You made these in run {result.parent}. They are in the change file too."
     yield TitledTable(
-        "edits", "Your own edits", lead, Table.of(_EDIT_COLUMNS, result.edits if result.is_version else ())
+        "edits", "Your own edits", lead, Table.of(CHANGE_COLUMNS, result.edits if result.is_version else ())
     )
     lead = "These are not in the change file. Check each, and make it by hand if you agree."
     yield TitledTable("advice", "Advice", lead, _changes(result.advice, figures), "Advice")
@@ -256,7 +149,7 @@ def _changes(changes: Sequence[ProposedChange], figures: Figures) -> Table:
         rows.append(
             (
                 Cell(Link(_what(same, figures)), keys=map(str, numbers)),
-                place(first.campaign, first.group if first.text else "") or "Unknown",
+                _place_of(first) or "Unknown",
                 evidence,
                 why,
             )
@@ -273,9 +166,8 @@ def changes_in_words(changes: Sequence[ProposedChange], figures: Figures) -> str
 def _what(same: Sequence[ProposedChange], figures: Figures) -> str:
     first, title = same[0], str(same[0].action)
     if first.before and first.after:
-        title = title.replace("Change", "Raise" if first.after > first.before else "Lower") + "s" * bool(
-            same[1:]
-        )
+        title = title.replace("Change", "Raise" if first.after > first.before else "Lower")
+        title += "s" if same[1:] else ""
     # Keywords that move alike stand under one pair of amounts.
     names = defaultdict(list)
     for each in same:
@@ -294,7 +186,12 @@ def _blocks(change: ProposedChange) -> str:
 
 
 def _named(text: str, match: Match | None) -> str:
-    return with_matches([Keyword(shorten(text, LONGEST_TEXT), match or Match.BROAD)])[0]
+    return as_typed(Keyword(shorten(text, LONGEST_TEXT), match or Match.BROAD))
+
+
+def _place_of(change: ProposedChange) -> str:
+    """A group that is itself paused is named with the change."""
+    return place(change.campaign, change.group if change.text else "")
 
 
 def _where(remark: Remark) -> str:
@@ -339,8 +236,7 @@ def _campaigns(campaigns: Sequence[Remark], figures: Figures) -> Table:
         rows.append(
             (each.campaign or "Unknown", figures.money(metrics.cost), conversions, held_to, each.note)
         )
-    table = Table.of(("Campaign", "Cost", "Conversions", "Held to", "Verdict"), rows)
-    return Table(table.header, table.rows, (1,))
+    return Table.of(("Campaign", "Cost", "Conversions", "Held to", "Verdict"), rows, ("Cost",))
 
 
 def _unconverted(result: Optimization, figures: Figures) -> Iterator[Table]:
@@ -371,7 +267,7 @@ def _history(result: Optimization, figures: Figures) -> Iterator[TitledTable]:
     rows = [
         (
             _what([each.change], figures),
-            place(each.change.campaign, each.change.group if each.change.text else ""),
+            _place_of(each.change),
             each.run_id,
             words.follow_up_in_words(each, figures),
         )

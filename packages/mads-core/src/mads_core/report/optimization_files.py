@@ -30,7 +30,7 @@ def _blocks(content: Review) -> Iterator[str]:
     for decision in content.decisions:
         yield from section(decision)
     yield "## Where the money went"
-    yield md.bullets([f"{label}: {value}" for label, value in content.totals], figures)
+    yield md.facts(content.totals, figures)
     yield md.table(content.campaigns, figures)
     if content.unconverted:
         yield from ("## For review: money that brought little", md.escape(content.unconverted_lead))
@@ -44,4 +44,4 @@ def _blocks(content: Review) -> Iterator[str]:
     yield from section(content.files)
     yield md.bullets(content.notes, figures)
     yield "## Usage and cost"
-    yield md.bullets([f"{label}: {value}" for label, value in content.usage.totals], figures)
+    yield md.facts(content.usage.totals, figures)

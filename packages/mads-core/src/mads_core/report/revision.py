@@ -11,12 +11,11 @@ from mads_core.google.listings import Listing
 from mads_core.google.walk import enabled
 from mads_core.report.campaigns import bidding_in_words, schedule_in_words
 from mads_core.report.figures import Figures
-from mads_core.report.guidance import daily_total
-from mads_core.report.wording import Cell, Link, Table, anchor, extras_anchor, status_in_words
+from mads_core.report.wording import Cell, Link, Table, card_anchor, status_in_words
 from mads_core.workspace.outcome import Outcome
 from mads_core.workspace.state import Cause
 
-_HEADER = ("Where", "Change", "Before", "After")
+CHANGE_COLUMNS = ("Where", "Change", "Before", "After")
 MOST_PLACES_LISTED = 5
 _BUDGET = field_title("daily_budget")
 _CAUSES: dict[Cause, str] = {
@@ -58,7 +57,7 @@ def summarize_revision(outcome: Outcome, figures: Figures) -> RevisionSummary | 
 
 
 def changes_table(rows: Iterable[Row]) -> Table:
-    return Table(_HEADER, tuple(merged_rows(rows)))
+    return Table(CHANGE_COLUMNS, tuple(merged_rows(rows)))
 
 
 def compared(before: Account, after: Account, figures: Figures) -> tuple[tuple[str, str], ...]:
@@ -75,7 +74,7 @@ def _totals(account: Account, figures: Figures) -> dict[str, str]:
     groups = enabled(group for each in campaigns for group in each.groups)
     keywords = sum(len(enabled(getattr(group, "keywords", ()))) for group in groups)
     return {
-        "Total daily budget": figures.money(daily_total(account)),
+        "Total daily budget": figures.money(account.daily_total),
         "Campaigns": figures.number(len(campaigns)),
         "Running groups": figures.number(len(groups)),
         "Running keywords": figures.number(keywords),
@@ -101,12 +100,11 @@ def change_rows(changes: Iterable[Change], figures: Figures) -> Iterator[Row]:
         node, entity = change.node, change.entity
         noun = node.noun.capitalize()
         if isinstance(change, Update):
-            subject = (
-                "" if entity in node.owners else noun if node.part == "ads" else f"{noun} {entity.label}"
-            )
+            subject = noun if node.part == "ads" else f"{noun} {entity.label}"
             for name in change.visible_fields:
                 title = field_title(name)
-                title = f"{subject}: {title[0].lower()}{title[1:]}" if subject else title
+                if entity not in node.owners:
+                    title = f"{subject}: {title[0].lower()}{title[1:]}"
                 yield _where(change, name), title, *_before_and_after(change, name, figures)
             continue
         shown = [(f"{noun} {'added' if isinstance(change, Create) else 'dropped'}", entity.label)]
@@ -125,8 +123,8 @@ def _where(change: Change, name: str = "") -> Cell:
         came = next((each for each in fresh if type(each) is str), "")
     ids = [each.key for each in (change.parents if isinstance(change, Remove) else node.owners)]
     is_extra = change.part in ("assets", "negatives") and not ids[1:]
-    card = extras_anchor(*ids) if is_extra else anchor(*ids) if ids else ""
-    return Cell(Link(node.place, card, getattr(change.entity, "text", came) if not name else came))
+    quotes = came if name else getattr(change.entity, "text", came)
+    return Cell(Link(node.place, card_anchor(ids, is_extra=is_extra), quotes))
 
 
 def _before_and_after(change: Update, name: str, figures: Figures) -> tuple[str, str]:

@@ -37,7 +37,7 @@ def _revision(run: RunSummary) -> Iterator[str]:
         yield md.escape(run.revision.origin)
         if run.revision.instruction:
             yield md.labelled("Instruction:", run.revision.instruction)
-        yield md.bullets([f"{label}: {value}" for label, value in run.revision.totals], run.figures)
+        yield md.facts(run.revision.totals, run.figures)
         yield md.table(run.revision.changes, run.figures)
 
 
@@ -60,7 +60,7 @@ def _campaigns(run: RunSummary) -> Iterator[str]:
     for summary in run.campaigns:
         yield md.heading(3, summary.campaign.name)
         yield md.labelled(f"{summary.kind}, {summary.budget}.", summary.rationale)
-        yield md.bullets([f"{label}: {value}" for label, value in summary.settings], run.figures)
+        yield md.facts(summary.settings, run.figures)
         if not summary.campaign.kind.traits.needs_feed:
             yield from _search_groups(summary, run.figures)
         yield _image_groups(summary, run.figures)
@@ -89,8 +89,8 @@ def _search_groups(summary: CampaignSummary, figures: Figures) -> Iterator[str]:
     demand = tuple(
         (each.group.name, row.keyword, row.searches, row.bids) for each in groups for row in each.demand
     )
-    header_of_demand = ("Ad group", "Keyword", "Searches a month", "Top of page bid")
-    yield md.table(Table(header_of_demand, demand, (2, 3)), figures)
+    columns = ("Ad group", "Keyword", "Searches a month", "Top of page bid")
+    yield md.table(Table(columns, demand, (2, 3)), figures)
 
 
 def _listings(summary: CampaignSummary, figures: Figures) -> str:
@@ -146,5 +146,5 @@ def _checklist(run: RunSummary) -> Iterator[str]:
 
 def _usage(run: RunSummary) -> Iterator[str]:
     yield "## Usage and cost"
-    yield md.bullets([f"{label}: {value}" for label, value in run.usage.totals], run.figures)
+    yield md.facts(run.usage.totals, run.figures)
     yield md.table(run.usage.missions, run.figures)

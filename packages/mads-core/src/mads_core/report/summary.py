@@ -8,16 +8,18 @@ from functools import cache, cached_property
 from mads_core.google.account import Account
 from mads_core.input.model import Business
 from mads_core.issues import Issue, Severity, errors_in
-from mads_core.report import guidance
 from mads_core.report.campaigns import CampaignSummary, summarize_campaigns
 from mads_core.report.chart import Slice, split
+from mads_core.report.checklist import checklist
 from mads_core.report.claims import claims_advice, claims_table
 from mads_core.report.figures import Figures
 from mads_core.report.flags import IssueIndex, is_of_a_shared_line
 from mads_core.report.lines import SharedLines
+from mads_core.report.notices import notices
 from mads_core.report.revision import RevisionSummary, summarize_revision
 from mads_core.report.usage import UsageSummary, summarize_usage
-from mads_core.report.wording import Cell, Conclusion, Link, Point, Table, anchor, extras_anchor, plainly
+from mads_core.report.verdict import verdict
+from mads_core.report.wording import Cell, Conclusion, Link, Point, Table, card_anchor, plainly
 from mads_core.rules import RULES, Claim, Rulebook
 from mads_core.rules.pages import UrlCheck
 from mads_core.support.money import smallest_unit
@@ -81,7 +83,7 @@ class RunSummary:
 
     @cached_property
     def verdict(self) -> Conclusion:
-        return guidance.verdict(self.outcome, self.figures, self.open_claims)
+        return verdict(self.outcome, self.figures, self.open_claims)
 
     @property
     def how_to_change(self) -> str:
@@ -89,7 +91,7 @@ class RunSummary:
 
     @cached_property
     def notices(self) -> list[Point]:
-        return list(guidance.notices(self.outcome, self.figures))
+        return list(notices(self.outcome, self.figures))
 
     @cached_property
     def revision(self) -> RevisionSummary | None:
@@ -165,7 +167,7 @@ class RunSummary:
             return Cell(self.shared.link(issue.text))
         ids = issue.address[:2]
         is_extra = not ids[1:] and issue.key not in ("", *ids)
-        card = extras_anchor(*ids) if is_extra else anchor(*ids) if ids else ""
+        card = card_anchor(ids, is_extra=is_extra)
         return Cell(Link(issue.place if issue.campaign else "The whole account", card, issue.text))
 
     @property
@@ -190,7 +192,7 @@ class RunSummary:
     @cached_property
     def checklist(self) -> list[Point]:
         is_exported = self.outcome.status == "success"
-        return list(guidance.checklist(self.outcome, self.campaigns)) if is_exported else []
+        return list(checklist(self.outcome, self.campaigns)) if is_exported else []
 
 
 def summarize(outcome: Outcome, rulebook: Rulebook) -> RunSummary:
@@ -204,7 +206,7 @@ def _spend(account: Account, figures: Figures) -> Spend | None:
     budgets = [
         (campaign.name, campaign.daily_budget or 0) for campaign in account.campaigns if campaign.may_spend
     ]
-    daily, step = sum(budget for _, budget in budgets), smallest_unit(figures.currency)
+    daily, step = account.daily_total, smallest_unit(figures.currency)
     if not daily:
         return None
     monthly = figures.money(round(daily * DAYS_A_MONTH / step) * step)

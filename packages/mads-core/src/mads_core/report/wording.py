@@ -1,7 +1,7 @@
 """The pieces in which any report speaks. Every field is plain text, which each format escapes."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Literal, NamedTuple, Self
@@ -92,10 +92,12 @@ class Table:
     numeric: tuple[int, ...] = ()
 
     @classmethod
-    def of(cls, header: Sequence[str], rows: Sequence[Sequence[str]]) -> Self:
-        """A table of text, without the columns that no row fills."""
+    def of(cls, header: Sequence[str], rows: Sequence[Sequence[str]], numeric: Container[str] = ()) -> Self:
+        """Without the columns that no row fills. Here `numeric` holds names."""
         filled = [any(row[column] for row in rows) for column in range(len(header))]
-        return cls(tuple(compress(header, filled)), tuple(tuple(compress(row, filled)) for row in rows))
+        kept = tuple(compress(header, filled))
+        aligned = tuple(index for index, name in enumerate(kept) if name in numeric)
+        return cls(kept, tuple(tuple(compress(row, filled)) for row in rows), aligned)
 
 
 def status_in_words(entity: Entity) -> str:
@@ -115,6 +117,13 @@ def anchor(*ids: str) -> str:
 def extras_anchor(*campaign: str) -> str:
     """Of the card with a campaign's assets and negatives, or the account's."""
     return f"{anchor(*campaign)}//"
+
+
+def card_anchor(ids: Sequence[str], *, is_extra: bool) -> str:
+    """Of the card that shows a thing in this campaign or group. The account has one only for its extras."""
+    if is_extra:
+        return extras_anchor(*ids)
+    return anchor(*ids) if ids else ""
 
 
 def plainly(text: str) -> str:

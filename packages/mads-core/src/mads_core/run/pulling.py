@@ -26,7 +26,7 @@ from mads_core.google.walk import present, walk
 from mads_core.input import Input
 from mads_core.issues import errors_in
 from mads_core.remedies import Repeat, command_line
-from mads_core.report.guidance import MOST_IN_A_CAUTION
+from mads_core.report.verdict import MOST_IN_A_CAUTION
 from mads_core.rules import Rulebook
 from mads_core.rules.verdicts import disapproval_issues
 from mads_core.run.config import RunConfig

@@ -23,7 +23,7 @@ def deliver(run_dir: Path, files: Mapping[str, bytes]) -> list[str]:
             f"Your own changes to {', '.join(edited)} were moved to {refuge.relative_to(run_dir).as_posix()}."
         )
     if files:
-        digests = _written(run_dir) | set(map(digest_of, files.values()))
+        digests = _written(run_dir) | set(map(_digest, files.values()))
         write_file(run_dir / WRITTEN, "\n".join(sorted(digests)).encode("ascii"))
     replace_folder(run_dir / IMPORT_FOLDER, files)
     return notes
@@ -35,7 +35,7 @@ def edited_files(run_dir: Path) -> dict[str, bytes]:
     return {
         name.removeprefix(f"{IMPORT_FOLDER}/"): content
         for name, content in folder_copy(run_dir, IMPORT_FOLDER).items()
-        if digest_of(content) not in written and not Path(name).name.startswith(".")
+        if _digest(content) not in written and not Path(name).name.startswith(".")
     }
 
 
@@ -46,7 +46,7 @@ def unedited(run_dir: Path, name: str) -> bytes | None:
 
 
 def is_as_written(run_dir: Path, content: bytes) -> bool:
-    return digest_of(content) in _written(run_dir)
+    return _digest(content) in _written(run_dir)
 
 
 def _written(run_dir: Path) -> set[str]:
@@ -54,8 +54,8 @@ def _written(run_dir: Path) -> set[str]:
     try:
         return set(path.read_text("ascii", "replace").split()) if path.exists() else set()
     except OSError as error:
-        raise StorageError(f"cannot read {path}: {error.strerror}") from error
+        raise StorageError.reading(path, error) from error
 
 
-def digest_of(content: bytes) -> str:
+def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()

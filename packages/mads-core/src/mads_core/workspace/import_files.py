@@ -17,7 +17,11 @@ EDITOR_FILE = "editor/account.csv"
 CHANGES_FILE = "editor/changes.csv"
 CHANGES_AFTER_EDITS_FILE = "editor/changes-after-edits.csv"
 IMAGES_FOLDER = "editor/images"
-
+# The same from the run directory, as reports name them.
+EDITOR_PATH = f"{IMPORT_FOLDER}/{EDITOR_FILE}"
+CHANGES_PATH = f"{IMPORT_FOLDER}/{CHANGES_FILE}"
+CHANGES_AFTER_EDITS_PATH = f"{IMPORT_FOLDER}/{CHANGES_AFTER_EDITS_FILE}"
+IMAGES_PATH = f"{IMPORT_FOLDER}/{IMAGES_FOLDER}/"
 # Whole paths are short on Windows, where Editor runs.
 _LONGEST_WORDS = 30
 
@@ -87,4 +91,4 @@ def _read(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise StorageError(f"cannot read {path}: {error.strerror or error}") from error
+        raise StorageError.reading(path, error) from error

@@ -16,12 +16,11 @@ from mads_core.google.statistics import Level, Metrics, Period
 from mads_core.google.walk import Node
 from mads_core.support.money import Cents
 from mads_core.usage import Totals
-from mads_core.workspace.import_files import CHANGES_FILE, IMPORT_FOLDER
+from mads_core.workspace.import_files import CHANGES_PATH
 from mads_core.workspace.status import EXIT_CODES, RunStatus
 from mads_core.workspace.stored import codec, reading
 
 RECORD = "optimize.json"
-CHANGE_FILE = f"{IMPORT_FOLDER}/{CHANGES_FILE}"
 
 
 class Action(StrEnum):
@@ -312,7 +311,7 @@ class Optimization:
 
     @property
     def change_file(self) -> Path | None:
-        return self.run_dir / CHANGE_FILE if self.imports else None
+        return self.run_dir / CHANGES_PATH if self.imports else None
 
     @property
     def status(self) -> RunStatus:

@@ -98,7 +98,7 @@ class RunStore(StoredRun):
             write_file(self.run_dir / name, content)
         if run.version:
             self.finish(run.version)
-        write_file(path, _dump(self.workspace))
+        self._save()
         (self.run_dir / version1.EXPORTED).unlink(missing_ok=True)
 
     def commit(self, entry: Entry) -> None:
@@ -124,7 +124,7 @@ class RunStore(StoredRun):
         """Settings go straight to workspace.json, where `read_settings` looks."""
         if settings != self.workspace.settings:
             self.workspace.hand_over(settings)
-            write_file(self.run_dir / WORKSPACE, _dump(self.workspace))
+            self._save()
 
     def finish(self, version: Version) -> None:
         """Store the account, which never changes after this. Its own file comes last, and marks the end."""
@@ -140,8 +140,11 @@ class RunStore(StoredRun):
         """Move the journal into workspace.json."""
         journal = self.run_dir / JOURNAL
         if journal.exists():
-            write_file(self.run_dir / WORKSPACE, _dump(self.workspace))
+            self._save()
             journal.unlink()
+
+    def _save(self) -> None:
+        write_file(self.run_dir / WORKSPACE, _dump(self.workspace))
 
 
 class MarketStore(RunStore):

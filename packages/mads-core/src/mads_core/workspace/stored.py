@@ -12,7 +12,7 @@ from pydantic import Discriminator, TypeAdapter, ValidationError
 
 from mads_core.errors import InputError
 from mads_core.google.account import Account
-from mads_core.google.changes import Update, diff, differing
+from mads_core.google.changes import diff, differing, is_visible
 from mads_core.google.unconfirmed import Unconfirmed
 from mads_core.google.walk import as_imported
 from mads_core.workspace.folder import WORKSPACE
@@ -74,8 +74,7 @@ def unconfirmed_lines(run: StoredRun, account: Account) -> list[bytes]:
     live = run.inheritance.live
     before, after = differing(as_imported(live), as_imported(account)) if live.campaigns else (live, live)
     own = Unconfirmed(run.run_dir.resolve().name, before, after)
-    is_visible = any(not isinstance(each, Update) or each.visible_fields for each in diff(before, after))
-    return [codec(Unconfirmed).dump_json(own)] if is_visible else []
+    return [codec(Unconfirmed).dump_json(own)] if any(map(is_visible, diff(before, after))) else []
 
 
 def _read_accounts(run_dir: Path, folder: str, kind: type[Version | Inheritance]) -> list[Account]:
@@ -123,9 +122,8 @@ def read_run(run_dir: Path) -> StoredRun:
         from mads_core.workspace import version1
 
         with reading(path):
-            run = StoredRun(
-                run_dir, version1.workspace_of(folded := version1.folded(path, journal_lines(journal)))
-            )
+            folded = version1.folded(path, journal_lines(journal))
+            run = StoredRun(run_dir, version1.workspace_of(folded))
             run.version, run.inheritance = version1.accounts_of(run_dir, folded, run.workspace)
         if run.version:
             run.unconfirmed = unconfirmed_lines(run, run.version.account)

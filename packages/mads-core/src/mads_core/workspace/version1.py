@@ -45,9 +45,8 @@ def _replay(old: Json, line: Json) -> None:
         case "plan":
             drafts["plan"] = line["plan"]
         case "group" | "asset_group" as part:
-            drafts["campaigns"].setdefault(slug, {}).setdefault(f"{part}s", {})[line["group"]["name"]] = line[
-                "group"
-            ]
+            groups = drafts["campaigns"].setdefault(slug, {}).setdefault(f"{part}s", {})
+            groups[line["group"]["name"]] = line["group"]
         case "pattern":
             old["patterns"].setdefault(slug, {})[line["category"]] = line["pattern"]
             built = drafts["campaigns"].setdefault(slug, {}).setdefault("groups", {})
@@ -86,9 +85,7 @@ def workspace_of(old: Json) -> Workspace:
         "input": old["input"] | {"apps": [app] if app else []},
         **{key: old[key] for key in ("missions", "undone", "written")},
         "settings": settings | {"is_rule_based": settings["provider"] == "offline"},
-        "parent": revision
-        and revision
-        | {"before": None, "by_hand": None, "cause": "instruction" if revision["instruction"] else "input"},
+        "parent": revision and _parent(revision),
         "drafts": _drafts(old["account"], old["patterns"], ids, app),
         "original": origin and _drafts(origin["drafts"], origin["patterns"], ids, app),
         "requested": work(old["marks"]),
@@ -98,6 +95,11 @@ def workspace_of(old: Json) -> Workspace:
     _name_assets(workspace.original or Drafts(), Drafts())
     _name_assets(workspace.drafts, workspace.original or Drafts())
     return workspace
+
+
+def _parent(revision: Json) -> Json:
+    cause = "instruction" if revision["instruction"] else "input"
+    return revision | {"before": None, "by_hand": None, "cause": cause}
 
 
 def _slug(campaign: Json) -> str:
@@ -118,10 +120,8 @@ def _drafts(old: Json, patterns: Json, ids: dict[str, dict[str, str]], app: Json
     plan, campaigns = [], {}
     for campaign in old["plan"]:
         slug = _slug(campaign)
-        draft, named = (
-            old["campaigns"].get(slug, {}),
-            {each["name"]: ids[slug][each["name"]] for each in campaign["groups"]},
-        )
+        draft = old["campaigns"].get(slug, {})
+        named = {each["name"]: ids[slug][each["name"]] for each in campaign["groups"]}
         plan.append(
             campaign
             | {"id": slug, "groups": [each | {"id": named[each["name"]]} for each in campaign["groups"]]}
@@ -164,9 +164,8 @@ def accounts_of(run_dir: Path, old: Json, workspace: Workspace) -> tuple[Version
         # It passed the rules of its day and may be live, so rules that came later only warn of it.
         found = Rulebook(workspace.input, account).account(workspace.drafts, account)
         workspace.known_faults = tuple(sorted({each.fault for each in errors_in(found)}))
-    return Version(account, present(account)) if account else None, Inheritance(
-        before, before, before, before
-    )
+    version = Version(account, present(account)) if account else None
+    return version, Inheritance(before, before, before, before)
 
 
 def _with_dropped(account: Account, before: Account) -> Account:

@@ -122,15 +122,17 @@ class Assembly:
     @property
     def unmodelled_rows(self) -> int:
         """A link to a shared list counts when the file does not show what the list holds."""
-        links = (name for campaign in self._campaigns.values() for name in campaign.list_names)
         copies = len(self._library) if self._campaigns else 0
-        return self._unmodelled + copies + sum(name not in self._lists for name in links)
+        return self._unmodelled + copies + len(self._unseen_links())
 
     @property
     def unseen_lists(self) -> tuple[str, ...]:
         """The shared lists that campaigns use. Editor exports their names without their keywords."""
+        return tuple(dict.fromkeys(self._unseen_links()))
+
+    def _unseen_links(self) -> list[str]:
         links = (name for campaign in self._campaigns.values() for name in campaign.list_names)
-        return tuple(name for name in dict.fromkeys(links) if name not in self._lists)
+        return [name for name in links if name not in self._lists]
 
     @property
     def unused_negatives(self) -> tuple[Keyword, ...]:
@@ -354,10 +356,8 @@ def _ad_group(group: _Group) -> AdGroup:
 
 
 def _asset_group(group: _Group, campaign: _Campaign) -> AssetGroup:
-    texts, app = (
-        group.texts or AssetGroup(group.own.name, origin=Origin.LIVE, row=group.own.row),
-        campaign.own.app,
-    )
+    texts = group.texts or AssetGroup(group.own.name, origin=Origin.LIVE, row=group.own.row)
+    app = campaign.own.app
     return replace(
         texts,
         final_url=texts.final_url or (app.url if app else ""),

@@ -17,17 +17,9 @@ def asset_steps(before: Account, after: Account) -> Iterator[str]:
     old, new = _rowless(before), _rowless(after)
     places: defaultdict[str, list[str]] = defaultdict(list)
     for address, node in (old | new).items():
-        was, now = (_in_words(each.get(address)) for each in (old, new))
-        label = f'the {node.noun} "{old[address].entity.label}"' if was else ""
-        if was != now:
-            step = (
-                f"Replace {label} with {now} in"
-                if was and now
-                else f"Add {now} to"
-                if now
-                else f"Remove {label} from"
-            )
-            places[step].append(f'"{node.place}"' if node.parents else "the account")
+        was, now = (_enabled(each.get(address)) for each in (old, new))
+        if step := _step(was, now):
+            places[step].append(node.place_in_words)
     return (f"{step} {', '.join(names)}." for step, names in places.items())
 
 
@@ -40,11 +32,26 @@ def _rowless(account: Account) -> dict[Address, Node]:
     return {node.address: node for node in nodes if not has_row(node.entity)}
 
 
-def _in_words(node: Node | None) -> str:
-    if node is None or node.entity.status is not Status.ENABLED:
-        return ""
+def _enabled(node: Node | None) -> Node | None:
+    return node if node and node.entity.status is Status.ENABLED else None
+
+
+def _step(was: Node | None, now: Node | None) -> str:
+    """Up to the places that it concerns. Empty if a person would see no difference."""
+    if was and now:
+        return f"Replace {_named(was)} with {_in_full(now)} in" if _in_full(was) != _in_full(now) else ""
+    if now:
+        return f"Add {_in_full(now)} to"
+    return f"Remove {_named(was)} from" if was else ""
+
+
+def _named(node: Node) -> str:
+    return f'the {node.noun} "{node.entity.label}"'
+
+
+def _in_full(node: Node) -> str:
     details = node.entity.details if isinstance(node.entity, Derived) else ()
-    return f'the {node.noun} "{node.entity.label}" ({"; ".join(details)})'
+    return f"{_named(node)} ({'; '.join(details)})"
 
 
 def with_rowless(export: Account, known: Account) -> Account:

@@ -54,7 +54,7 @@ def change_file(before: Account, after: Account, currency: str = "") -> ChangeFi
     edits += [
         (row, _edit(old[key], row)) if key in old else (row, _addition(row)) for key, row in new.items()
     ]
-    edits = [(row, cells) for row, cells in edits if cells and not _concerns(row, rivals)]
+    rows = [cells for row, cells in edits if cells and not _concerns(row, rivals)]
     steps = [
         *(
             f'Before importing, rename or remove the campaign "{each.name}": a new one takes its name.'
@@ -64,13 +64,13 @@ def change_file(before: Account, after: Account, currency: str = "") -> ChangeFi
         *(
             f"Remove {_named(row, after)}."
             for key, row in old.items()
-            if key not in new and _needs_a_hand(row, new)
+            if key not in new and row.part not in PAUSABLE and _has_parent_in(row, new)
         ),
         *asset_steps(before, after),
         *_picture_steps(changes),
         *_listing_steps(changes),
     ]
-    return ChangeFile(write_rows([cells for _, cells in edits]) if edits else None, tuple(steps))
+    return ChangeFile(write_rows(rows) if rows else None, tuple(steps))
 
 
 def _touched(account: Account, changes: Sequence[Change]) -> Account:
@@ -166,10 +166,6 @@ def _pause(row: EditorRow, new: _Rows) -> Cells:
     if row.part not in PAUSABLE or not _has_parent_in(row, new):
         return {}
     return _naming(row) | {_status_column(row.cells): Status.PAUSED.value}
-
-
-def _needs_a_hand(row: EditorRow, new: _Rows) -> bool:
-    return row.part not in PAUSABLE and _has_parent_in(row, new)
 
 
 def _named(row: EditorRow, after: Account) -> str:

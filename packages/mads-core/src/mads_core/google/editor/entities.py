@@ -29,6 +29,7 @@ from mads_core.google.bidding import (
     OtherBidding,
     parse_return,
 )
+from mads_core.google.cells import without_match_marks
 from mads_core.google.editor import words
 from mads_core.google.editor.line import Line
 from mads_core.google.entity import Origin
@@ -39,7 +40,6 @@ from mads_core.support.tables import parse_number
 from mads_core.support.text import normalize
 
 _CRITERION = re.compile(r"(?:campaign ?)?(negative)? ?(phrase|exact|broad)?(?: match)?")
-_PUNCTUATED = {"[]": Match.EXACT, '""': Match.PHRASE}
 _NUMBER = r"(-?\d{1,4}(?:\.\d+)?)"
 _RADIUS = re.compile(rf"\({_NUMBER}(mi|km):{_NUMBER}:{_NUMBER}\)")
 _HOURS = re.compile(
@@ -61,11 +61,8 @@ def read_keyword(line: Line) -> Keyword:
     criterion = _CRITERION.fullmatch(normalize(line.text("Criterion Type")))
     if not criterion:
         raise line.refusal("Criterion Type", "write Phrase, Exact or Broad, after Negative for a negative")
-    text = line.text("Keyword")
-    # Editor also takes the match type as punctuation: [exact] or "phrase".
-    if punctuated := _PUNCTUATED.get(text[0] + text[1:][-1:]):
-        text = text[1:-1].strip()
-    match = Match(criterion[2]) if criterion[2] else punctuated or Match.BROAD
+    text, marked = without_match_marks(line.text("Keyword"))
+    match = Match(criterion[2]) if criterion[2] else marked or Match.BROAD
     return Keyword(text, match, line.money("Max CPC"), line.text("Final URL"), **_common(line))
 
 

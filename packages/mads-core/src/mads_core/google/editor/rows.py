@@ -74,6 +74,7 @@ def _settings(campaign: Campaign) -> Cells:
         for strategy, columns in words.BIDDING_COLUMNS.items()
         for name, column in columns.items()
     }
+    targeting = words.PRESENCE_OR_INTEREST if campaign.reach.location_interest else words.PRESENCE
     # Few accounts have these, so only those get the columns.
     tags = {"Tracking template": campaign.tracking_template, "Labels": ";".join(campaign.labels)}
     return {
@@ -85,9 +86,7 @@ def _settings(campaign: Campaign) -> Cells:
         **amounts,
         **_value_bidding(campaign),
         **({"Languages": languages} if traits.takes_languages else {}),
-        "Targeting method": words.PRESENCE_OR_INTEREST
-        if campaign.reach.location_interest
-        else words.PRESENCE,
+        "Targeting method": targeting,
         "Ad Schedule": ";".join(map(_hours, campaign.schedule)),
         "EU political ads": words.POLITICAL if campaign.eu_political_ads else words.NOT_POLITICAL,
         "Final URL suffix": campaign.url_suffix,
@@ -174,9 +173,9 @@ def _negative_rows(
 
 def _ad_group_rows(campaign: Campaign, group: AdGroup, currency: str) -> Iterator[EditorRow]:
     names, inside = {"Campaign": campaign.name, "Ad Group": group.name}, (campaign, group)
-    is_standard = campaign.kind.traits.buys_keywords and not group.is_dynamic
+    usual_type = "Standard" if campaign.kind.traits.buys_keywords else ""
     cells = {
-        "Ad Group Type": "Standard" if is_standard else "Dynamic" if group.is_dynamic else "",
+        "Ad Group Type": "Dynamic" if group.is_dynamic else usual_type,
         "Ad Group Status": group.status.value,
         "Max CPC": _money(group.max_cpc),
     }
@@ -243,11 +242,9 @@ def _asset_group_rows(campaign: Campaign, group: AssetGroup) -> Iterator[EditorR
 
 
 def _image_ad_rows(campaign: Campaign, group: AssetGroup) -> Iterator[EditorRow]:
-    names, inside, traits = (
-        {"Campaign": campaign.name, "Ad Group": group.name},
-        (campaign, group),
-        campaign.kind.traits,
-    )
+    names = {"Campaign": campaign.name, "Ad Group": group.name}
+    inside = (campaign, group)
+    traits = campaign.kind.traits
     languages = {"Languages": ";".join(campaign.languages)} if traits.targets_by_group else {}
     yield EditorRow(
         (campaign,), "asset_groups", group, names | {"Ad Group Status": group.status.value} | languages

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from mads_core.google.account import Match
 from mads_core.google.bidding import Bidding, ManualCpc, OtherBidding
+from mads_core.google.cells import without_match_marks
 from mads_core.google.entity import Status
 from mads_core.google.kinds import Kind
 from mads_core.google.reports import vocabulary as words
@@ -31,7 +32,6 @@ OWN_STATUS = {
 }
 
 _PARENT_STATUS = {"campaign_status": Flag.CAMPAIGN_OFF, "group_status": Flag.GROUP_OFF}
-_PUNCTUATED = {"[]": Match.EXACT, '""': Match.PHRASE}
 # A number with a currency or a word on either side of it, as in `R$ 1,50` or `1.50 (enhanced)`.
 _AMID_WORDS = re.compile(r"[^\d(.,#−-]{0,12}(\d(?:[\d.,'’\s]{0,30}\d)?(?:[eE][-+]?\d\d?)?)[^\d-]{0,30}")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -97,8 +97,8 @@ class Numbers:
 
 def read_keyword(text: str, match: str) -> tuple[str, Match | None]:
     """A keyword without its `"..."` or `[...]`, and its match type if either cell tells it."""
-    punctuated = _PUNCTUATED.get(text[:1] + text[1:][-1:])
-    return text[1:-1].strip() if punctuated else text, _match_type(match) or punctuated
+    text, marked = without_match_marks(text)
+    return text, _match_type(match) or marked
 
 
 @lru_cache
@@ -112,13 +112,13 @@ def read_settings(cells: Mapping[str, str], level: Level, numbers: Numbers) -> R
 
     def amount(field: str) -> Cents | None:
         has_number = any(map(str.isdigit, filled.get(field, "")))
-        return numbers.cents(filled[field]) or None if has_number else None
+        return (numbers.cents(filled[field]) or None) if has_number else None
 
     bid_field = {Level.KEYWORDS: "bid", Level.GROUPS: "group_bid"}.get(level, "")
     status = filled.get(OWN_STATUS.get(level, "")) or filled.get("serving")
     quality = re.match(r"\d\d?", filled.get("quality", ""))
     return ReportedSettings(
-        status=_meaning(status, words.STATUSES) or Status.ENABLED if status else None,
+        status=(_meaning(status, words.STATUSES) or Status.ENABLED) if status else None,
         flags=frozenset(_flags(filled, level)),
         kind=_kind(filled),
         bidding=_bidding(filled["bidding"]) if "bidding" in filled else None,
