@@ -44,6 +44,20 @@ async def test_another_folder_takes_nothing_over_and_can_have_its_own(running, l
     assert (before.items() <= contents(live.account).items(), len(contents(live.account))) == (True, 6)
 
 
+async def test_a_persons_copy_of_a_campaign_that_they_removed_is_theirs(running, live):
+    rows = [row for row in rows_in(running.first.run_dir / ACCOUNT_FILE) if row["Campaign"] == CATALOG]
+    live.account.remove(live.account.named("campaign", CATALOG))
+    import_editor(live.account, [row | {"Campaign Status": "Enabled"} for row in rows])
+    theirs = contents(live.account)[CATALOG]
+    await live.push()
+    await live.push(running.first.run_dir)
+    await live.pull()
+    running.settings["daily"] = 90
+    await running.update()
+    await live.push()
+    assert contents(live.account)[CATALOG] == theirs
+
+
 async def test_an_import_is_recognized_by_the_places_that_it_had_then(shop, live):
     import_editor(live.account, rows_in(shop.last.run_dir / ACCOUNT_FILE))
     shop.settings["locations"] = ["Canada"]

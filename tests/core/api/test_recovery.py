@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 
 from mads_core.errors import GoogleAdsError
-from mads_core.google.api import requests
+from mads_core.google.api import client, requests
 from mads_core.input import load_input
 from mads_core.run import RunConfig, generate, pushing, update
 from mads_core.workspace.ledger import Ledger
@@ -130,6 +130,56 @@ async def test_what_a_person_does_after_a_crash_stays(shop, live):
         "REMOVED",
     )
     await live.assert_in_step()
+
+
+async def test_a_request_that_shows_has_landed_whole(shop, live):
+    assert await interrupted(live, 0, "lose reply")
+    (campaign,), (group,) = live.account.all("campaign"), live.account.all("adGroup")
+    live.account.update(group, name="Theirs Now")
+    live.account.remove(live.account.all("adGroupCriterion", group)[0])
+    live.account.remove(next(each for each in live.account.all("campaignCriterion") if "keyword" in each))
+    theirs = contents(live.account)[campaign["name"]]
+    await live.push()
+    assert contents(live.account)[campaign["name"]] == theirs
+    await live.assert_in_step()
+
+
+async def test_pauses_that_a_person_made_too_are_no_sign_of_a_landing(running, live):
+    names = ["Harbor Mug", "Meadow Mug", "Summit Mug"]
+    edit_file(
+        running.runs[-1],
+        lambda rows: [row_of(rows, "", each).update({"Ad Group Status": "Paused"}) for each in names],
+    )
+    assert await interrupted(live, 0, "lose request")
+    for each in names[1:]:
+        live.account.update(live.group(each), status="PAUSED")
+    await live.push()
+    assert live.group(names[0])["status"] == "PAUSED"
+
+
+async def test_a_request_that_lands_during_a_reading_is_not_seen_in_part(running, live, monkeypatch):
+    running.add("Lantern Mug")
+    await running.update()
+    late = []
+
+    def keep(method, body):
+        late.extend(body["mutateOperations"] if "adGroupAdOperation" in str(body) else ())
+        return "lose request" if late else None
+
+    live.google.fault = keep
+    await live.push(expect="incomplete")
+
+    def land_after_the_ads(method, body):
+        """The groups' query is made to come again, after that."""
+        if late and "FROM ad_group_ad " in body.get("query", ""):
+            live.google.after_request = lambda: late and live.account.mutate([late.pop(0) for _ in [*late]])
+        return "lose request" if late and "FROM ad_group " in body.get("query", "") else None
+
+    live.google.fault = land_after_the_ads
+    monkeypatch.setattr(client, "WAITS", (0.05,) * 200)
+    monkeypatch.setattr("mads_core.run.live.LONGEST_CALL", 30)
+    await live.push()
+    assert (len(live.inside("adGroupAd", "Lantern Mug")), live.last_plan.kept) == (1, ())
 
 
 async def test_a_person_may_undo_what_landed_before_a_lost_reply(shop, live):

@@ -3,11 +3,14 @@
 import pytest
 
 from mads_core.errors import InputError
-from mads_core.run import plan_push, push, pushing, update
+from mads_core.input import load_input
+from mads_core.run import RunConfig, generate, plan_push, push, pushing, update
 from tests.support.editor import edit_file, row_of
 from tests.support.google_ads.schema import RefusalError
 from tests.support.google_ads.views import contents
 from tests.support.live import customer_of, drawing, generated, write_every_kind
+from tests.support.mugs import Shop
+from tests.support.scripts import offline
 
 HARBOR, CATALOG = "Harbor Mug", "Kiln Yard - Catalog"
 
@@ -31,6 +34,31 @@ async def test_pauses_cuts_and_negatives_land_whatever_else_is_refused(running, 
     await live.push()
 
 
+@pytest.mark.parametrize("refused", ["campaignBudgetOperation", "campaignCriterionOperation"])
+async def test_no_brake_waits_behind_another_and_only_a_cut_holds_money(running, live, refused):
+    def fault(method, body):
+        for index, each in enumerate(body.get("mutateOperations", ())):
+            if refused in each and any(
+                name in str(each) for name in ("raffle", budget_of(live)["resourceName"])
+            ):
+                return RefusalError("requestError.UNKNOWN").at(index)
+        return None
+
+    def move(rows):
+        row_of(rows, Campaign=CATALOG)["Budget"] = "2"
+        row_of(rows, Campaign="Kiln Yard - Brand")["Budget"] = "31"
+        rows.append({"Campaign": CATALOG, "Keyword": "raffle", "Criterion Type": "Campaign negative phrase"})
+
+    running.items["harbor-mug"]["availability"] = "out of stock"
+    await running.update()
+    edit_file(running.runs[-1], move)
+    live.google.fault = fault
+    await live.push(expect="invalid")
+    is_cut, held = refused != "campaignBudgetOperation", contents(live.account)
+    assert (live.group(HARBOR)["status"], "raffle" in str(held)) == ("PAUSED", not is_cut)
+    assert (budget_of(live)["amountMicros"] == "2000000", "31000000" in str(held)) == (is_cut, is_cut)
+
+
 async def test_a_shared_budget_counts_once_before_and_after(shop, live):
     await live.push()
     shared = live.account.create("campaignBudget", name="All", amountMicros="900000000")
@@ -39,6 +67,46 @@ async def test_a_shared_budget_counts_once_before_and_after(shop, live):
     assert (await live.plan()).budget_waiting == 90_000
     await live.push(enable=True)
     assert (live.last_plan.budget_before, live.last_plan.budget_after) == (0, 90_000)
+
+
+async def test_what_a_push_starts_is_counted_once(shop, live):
+    plan = await live.plan(enable=True)
+    assert (plan.budget_after, plan.budget_waiting) == (6000, 0)
+
+
+async def test_a_campaign_that_a_person_paused_has_started_all_the_same(running, live):
+    async def paused():
+        live.account.update(live.account.named("campaign", CATALOG), status="PAUSED")
+        await live.push()
+
+    await paused()
+    edit_file(
+        running.runs[-1], lambda rows: row_of(rows, Campaign=CATALOG).update({"Campaign Status": "Enabled"})
+    )
+    await live.push()
+    assert contents(live.account)[CATALOG]["status"] == "ENABLED"
+    await paused()
+    live.account.update(live.account.named("campaign", CATALOG), status="ENABLED")
+    assert [each.visible_fields for each in (await live.plan()).kept] == [["status"]]
+
+
+async def test_a_dropped_campaign_that_never_started_stays_dropped(shop, live):
+    shop.settings["more"] = '[export]\nstatus = "Enabled"'
+    await shop.update()
+    await live.push()
+    edit_file(shop.runs[-1], lambda rows: [rows.remove(row) for row in [*rows] if row["Campaign"] == CATALOG])
+    await live.push()
+    assert ((await live.push()).run_dir, live.last_plan.kept) == (None, ())
+
+
+async def test_a_push_with_no_news_makes_no_run_for_markets(tmp_path, live):
+    shop = Shop(tmp_path)
+    shop.settings["more"] = "".join(
+        f'[[markets]]\nname = "{each}"\nlocations = ["{each}"]\ndaily = 30\n'
+        for each in ("Canada", "Ireland")
+    )
+    await generate(load_input(shop.save()), offline(), config=RunConfig(out=shop.out))
+    assert (await live.push()).run_dir is None
 
 
 async def test_a_dropped_campaign_comes_back(running, live):

@@ -6,7 +6,7 @@ change, unless mads sent it or exported it. The ledger keeps that change for the
 
 import asyncio
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,20 +14,13 @@ from mads_core.errors import InputError
 from mads_core.events import Emit, Step
 from mads_core.google.account import Account, Campaign
 from mads_core.google.api.client import Customer
-from mads_core.google.api.comparison import Comparison
+from mads_core.google.api.comparison import Comparison, Sides
 from mads_core.google.api.gallery import Gallery, logo_file
 from mads_core.google.api.port import LONGEST_CALL
 from mads_core.google.api.reader import Snapshot, read_snapshot
 from mads_core.google.api.recognition import Alike, Recognition
 from mads_core.google.api.wanted import wanted_of
-from mads_core.google.changes import (
-    Change,
-    Update,
-    apply,
-    diff,
-    differing,
-    is_visible,
-)
+from mads_core.google.changes import Change, Update, apply, diff, differing, is_visible
 from mads_core.google.entity import Entity, Hold, Origin, Status, new_id
 from mads_core.google.landing import landed, with_missing
 from mads_core.google.walk import present
@@ -89,12 +82,10 @@ async def read_into(
         if run.run_id not in state.runs
     }
     sent, started = state.pending, _starts(state)
-    pending = diff(sent.before, sent.after) if sent else []
-    may_yet_land = _time_left(sent)
-    for wait in (0.0, may_yet_land):
-        if wait:
-            emit(Step("wait", f"{wait:.0f} s, since Google may still be at work on the last push"))
-            await asyncio.sleep(min(wait, _time_left(sent)))
+    pending = diff(sent.before, sent.after) if sent and not sent.is_start else []
+    gone = _gone(ours, _unseen(successor, state, customer))
+
+    async def read() -> tuple[Snapshot, Gallery, Sides]:
         emit(Step("read", str(customer)))
         snapshot = await read_snapshot(
             customer, None if needs_all else {each.resource for each in pushed.campaigns}
@@ -106,20 +97,21 @@ async def read_into(
             ours=ours,
             history=history,
             sent=sent.after if sent else Account(),
+            gone=gone,
             alike=alike,
         )
-        base, live, others, recognized = Comparison(
-            recognition=recognition,
-            snapshot=snapshot,
-            gallery=gallery,
-            ours=ours,
-            history=history,
-            pushed=pushed,
-            pending=() if sent and sent.is_start else pending,
-            exported=exported,
-        ).sides(whole=whole)
-        if not may_yet_land or any(map(is_visible, landed(pushed, pending, live))):
-            break
+        comparison = Comparison(
+            recognition=recognition, gallery=gallery, pushed=pushed, pending=pending, exported=exported
+        )
+        return snapshot, gallery, comparison.sides(whole=whole)
+
+    # A reading is many queries, and a request may land between two. Only a reading after that is true.
+    if _time_left(sent):
+        *_, early = await read()
+        if not any(map(is_visible, landed(pushed, pending, early.live))) and (wait := _time_left(sent)):
+            emit(Step("wait", f"{wait:.0f} s, since Google may still be at work on the last push"))
+            await asyncio.sleep(wait)
+    snapshot, gallery, (base, live, others, recognized) = await read()
     for run in (each for each in history if each.run_id in keep_live):
         base = apply(base, landed(base, diff(run.before, run.after), None))
     state = replace(
@@ -135,12 +127,12 @@ async def read_into(
     successor.inheritance = replace(successor.inheritance, edited=before)
     take_observations(successor, state, customer)
     kept = diff(present(before), present(successor.account)) if successor.account is not before else []
-    wanted = wanted_of(successor.account, live)
+    wanted = wanted_of(successor.account, base, live)
     # The ledger keeps the reasons for each pause, so that whoever enables a thing in Google Ads lifts them.
     updates = (each for each in diff(live, wanted) if isinstance(each, Update))
     state = replace(state, account=apply(live, landed(live, updates, live)))
-    kept = [each for each in kept if is_visible(each) and not _is_start_of(started, each)]
-    return Reading(state, wanted, snapshot, gallery, others, recognized, tuple(kept))
+    kept = [_without_a_start(each, started) for each in kept]
+    return Reading(state, wanted, snapshot, gallery, others, recognized, tuple(filter(is_visible, kept)))
 
 
 def _time_left(sent: Sent | None) -> float:
@@ -157,10 +149,19 @@ def _starts(state: State) -> set[str]:
     return {each.id for account in accounts for each in account.campaigns}
 
 
-def _is_start_of(campaigns: Collection[str], change: Change) -> bool:
-    if not (isinstance(change, Update) and change.part == "campaigns" and change.entity.key in campaigns):
-        return False
-    return change.visible_fields == ["status"] and change.after.status is Status.ENABLED
+def _without_a_start(change: Change, started: Collection[str]) -> Change:
+    """What `--enable` did is no news from Google Ads."""
+    was = change.entity
+    if not (isinstance(change, Update) and change.part == "campaigns" and was.key in started):
+        return change
+    is_start = Hold.NOT_STARTED in was.reasons and change.after.status is Status.ENABLED
+    return replace(change, entity=replace(was, status=Status.ENABLED)) if is_start else change
+
+
+def _gone(ours: Account, unseen: Iterable[Observation]) -> set[str]:
+    """The campaigns that Google Ads was found to have lost, whether or not the run knows it yet."""
+    lost = {one.id for each in unseen for one in each.before.campaigns if not each.after.campaign(one.id)}
+    return lost | {each.id for each in ours.campaigns if Hold.DELETED in each.holds}
 
 
 def _observed(state: State, base: Account, live: Account) -> State:
@@ -173,13 +174,16 @@ def _observed(state: State, base: Account, live: Account) -> State:
     )
 
 
+def _unseen(successor: Successor, state: State, customer: Customer) -> tuple[Observation, ...]:
+    ids, last = [each.id for each in state.observations], successor.workspace.observed.get(customer.number)
+    return state.observations[ids.index(last) + 1 if last in ids else 0 :]
+
+
 def take_observations(successor: Successor, state: State, customer: Customer) -> None:
     """Those that the run has not seen, so that even an earlier run undoes nothing that a person did."""
-    ids, seen = [each.id for each in state.observations], successor.workspace.observed
-    last = seen.get(customer.number)
-    for each in state.observations[ids.index(last) + 1 if last in ids else 0 :]:
+    for each in _unseen(successor, state, customer):
         successor.take(each.before, each.after, Origin.LIVE)
-        seen[customer.number] = each.id
+        successor.workspace.observed[customer.number] = each.id
 
 
 def _as_dropped(entity: Entity) -> Entity:

@@ -177,12 +177,9 @@ async def _plan(
         reading = replace(reading, state=replace(reading.state, edited_runs=edited_runs))
     live, wanted = reading.state.account, reading.wanted
     _require_room(wanted, reading, customer)
-    waiting = [
-        each for each in wanted.campaigns if each.reasons == {Hold.NOT_STARTED} and not _runs(each, live)
-    ]
-    starts = waiting if enable else []
-    is_new_logo = reading.state.logo != logo_file(advertiser.logo)
-    names = names_of(live, reading.snapshot)
+    new = [each for each in wanted.campaigns if each.reasons == {Hold.NOT_STARTED} and not _runs(each, live)]
+    starts, waiting = (new, []) if enable else ([], new)
+    logo, names = logo_file(advertiser.logo), names_of(live, reading.snapshot)
     before = enabled((*live.campaigns, *reading.others))
     after = [*enabled((*wanted.campaigns, *reading.others)), *starts]
     rises = {
@@ -190,7 +187,7 @@ async def _plan(
         - _spending(reading, enabled(filter(None, [live.campaign(each.id)])))
         for each in wanted.campaigns
     }
-    steps, requests = _requests(reading, names, logo_file(advertiser.logo), starts, rises)
+    steps, requests = _requests(reading, names, logo, starts, rises)
     entries = list(_entries_in(requests, names))
     noticed = {step.change.node.address for _, step in entries if isinstance(step.change, Update)}
     refusals = dict.fromkeys(refusal_at(entries, each) for each in objections(entries))
@@ -210,8 +207,8 @@ async def _plan(
         kept=reading.kept,
         impact=impact(live, wanted),
         starts=tuple(starts),
-        waiting=() if enable else tuple(waiting),
-        rebrands=tuple(each for each in live.campaigns if is_new_logo and _takes_logo(each)),
+        waiting=tuple(waiting),
+        rebrands=tuple(each for each in live.campaigns if logo != reading.state.logo and _takes_logo(each)),
         budget_before=_spending(reading, before),
         budget_after=_spending(reading, after),
         budget_waiting=_spending(reading, (*after, *waiting)) - _spending(reading, after),
@@ -311,10 +308,7 @@ def _requests(
     first, then = [], []
     for key in order:
         brakes, rest = translator.brakes_apart(key, steps.get(key, ()))
-        # Google may refuse a negative, but hardly a pause.
-        negatives = [each for each in brakes if each.change.part == "negatives"]
-        for some in ([each for each in brakes if each.change.part != "negatives"], negatives):
-            first += [Request(key, each, is_brake=True) for each in cut(some)]
+        first += [Request(key, each, is_brake=True) for kind in brakes for each in cut(kind)]
         then += [Request(key, each) for each in cut(rest)]
         if key in enabled_last:
             then.append(Request(key, [enabling(enabled_last[key])], is_start=key in starting))

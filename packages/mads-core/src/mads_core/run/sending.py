@@ -123,14 +123,15 @@ class Pusher(_Sender):
         self.state, self._id = work.reading.state, new_run_path(Path()).name
 
     async def _send_all(self) -> None:
-        """After a refusal the rest of that campaign waits, as does whatever needs the money it frees."""
+        """After a refusal that campaign waits, but for its brakes, as does what needs the money it frees."""
         held, is_money_held = set(), False
         for request in self.work.requests:
             rise = self.work.rises.get(request.campaign, 0)
-            must_wait = request.campaign in held or (is_money_held and rise > 0 and not request.is_brake)
+            must_wait = not request.is_brake and (request.campaign in held or (is_money_held and rise > 0))
             if must_wait or not await self._lands(request):
                 held.add(request.campaign)
-                is_money_held |= request.is_brake and rise < 0
+                if request.is_brake and rise < 0:
+                    is_money_held |= any(each.change.part == "campaigns" for each in request.steps)
                 names = dict.fromkeys((*self._result.held, _campaign_name(request.steps)))
                 self._result = replace(self._result, held=tuple(names))
 

@@ -96,7 +96,7 @@ class Successor:
     @property
     def has_news(self) -> bool:
         """Whether it has taken in anything from a person, or a verified place."""
-        return bool(self._parent.by_hand) or self.workspace.input is not self.old.workspace.input
+        return bool(self._parent.by_hand) or self.workspace.input != self.old.workspace.input
 
     def verify(self, places: Mapping[str, Place]) -> None:
         """Put these in the place of the names that they were given, and lift the pause that those caused."""

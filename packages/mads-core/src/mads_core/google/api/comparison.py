@@ -7,14 +7,13 @@ from typing import NamedTuple, TypeVar
 from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign
 from mads_core.google.api.alignment import aligned
 from mads_core.google.api.gallery import Gallery
-from mads_core.google.api.reader import Snapshot
 from mads_core.google.api.recognition import Recognition
 from mads_core.google.changes import Change, Create, Remove, apply, is_visible, one_by_one
 from mads_core.google.editor.words import has_row
-from mads_core.google.entity import Entity, Origin, Status
+from mads_core.google.entity import Editable, Entity, Origin, Status
 from mads_core.google.identity import identify, identify_all
 from mads_core.google.landing import landed, with_missing
-from mads_core.google.unconfirmed import Unconfirmed, last_imported
+from mads_core.google.unconfirmed import last_imported
 from mads_core.support.text import normalize
 
 _Group = TypeVar("_Group", AdGroup, AssetGroup)
@@ -31,37 +30,35 @@ class Sides(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison:
-    """Since it was `pushed`, Google Ads may have had a `pending` request, and the files runs `exported`.
-
-    `history` is that of `ours`.
-    """
+    """Since it was `pushed`, Google Ads may have had a `pending` request, and the files runs `exported`."""
 
     recognition: Recognition
-    snapshot: Snapshot
     gallery: Gallery
-    ours: Account
-    history: Sequence[Unconfirmed]
     pushed: Account
     pending: Sequence[Change]
     exported: Mapping[str, Sequence[Change]]
 
     def sides(self, *, whole: bool) -> Sides:
         """Unless the `whole` account is wanted, others' campaigns and assets stay out."""
-        known = self._known()
+        snapshot, ours, known = self.recognition.snapshot, self.recognition.ours, self._known()
         found, others = self._identified(known, whole)
-        live = aligned(found, known, self.snapshot, self.gallery)
-        base = apply(self.pushed, landed(self.pushed, self.pending, live))
+        live = aligned(found, known, snapshot, self.gallery)
+        shown = landed(self.pushed, self.pending, live)
+        if _proves_a_landing(shown, self.pending):
+            pushed = apply(self.pushed, landed(self.pushed, self.pending, None))
+            return replace(self, pushed=pushed, pending=()).sides(whole=whole)
+        base = apply(self.pushed, shown)
         recognized = tuple(
-            each for each in live.campaigns if self.ours.campaign(each.id) and not base.campaign(each.id)
+            each for each in live.campaigns if ours.campaign(each.id) and not base.campaign(each.id)
         )
         exported = (each for changes in self.exported.values() for each in changes)
         if recognized or any(map(is_visible, landed(base, exported, live))):
-            imported, missing = last_imported(self.ours, self.history, live)
+            imported, missing = last_imported(ours, self.recognition.history, live)
             for run_id in (each for each in self.exported if each not in missing):
                 base = apply(base, landed(base, self.exported[run_id], live))
             base = self._with_imported(base, imported, live) if recognized else base
         if known is not self.pushed:
-            live = aligned(found, with_missing(base, known), self.snapshot, self.gallery)
+            live = aligned(found, with_missing(base, known), snapshot, self.gallery)
         return Sides(base, live, others, recognized)
 
     def _known(self) -> Account:
@@ -74,13 +71,14 @@ class Comparison:
                 if not isinstance(each, Remove)
             ]
             known = apply(known, landed(known, hoped, None)) if hoped else known
-        return with_missing(known, self.ours, _unconfirmed)
+        return with_missing(known, self.recognition.ours, _unconfirmed)
 
     def _identified(self, known: Account, whole: bool) -> tuple[Account, tuple[Campaign, ...]]:
+        listed = self.recognition.snapshot.account
         own = tuple(replace(each, id=key) for key, each in self.recognition.pairs(known).items())
-        found = identify(replace(self.snapshot.account, campaigns=own), known)
+        found = identify(replace(listed, campaigns=own), known)
         names = {each.resource for each in own}
-        others = identify_all(each for each in self.snapshot.account.campaigns if each.resource not in names)
+        others = identify_all(each for each in listed.campaigns if each.resource not in names)
         if whole:
             return replace(found, campaigns=(*found.campaigns, *others)), ()
         assets = {each.id for each in known.assets}
@@ -88,7 +86,7 @@ class Comparison:
 
     def _with_imported(self, base: Account, imported: Account, live: Account) -> Account:
         """With the campaigns that no push made. What Google never had is left out, so that it is sent."""
-        listed = self.snapshot.account.campaigns
+        listed = self.recognition.snapshot.account.campaigns
         campaigns = []
         for campaign in (each for each in imported.campaigns if not base.campaign(each.id)):
             if now := live.campaign(campaign.id):
@@ -97,6 +95,17 @@ class Comparison:
             elif _was_removed(campaign, _removed_names(listed)):
                 campaigns.append(campaign)
         return Account((*base.campaigns, *campaigns), base.assets or imported.assets)
+
+
+def _proves_a_landing(shown: Iterable[Change], pending: Iterable[Change]) -> bool:
+    """A request lands whole, so what is missing of it then is a person's doing.
+
+    A pause, an amount or a keyword proves nothing, since a person may well have set the same by hand.
+    """
+    made, meant = (
+        [each.entity for each in some if isinstance(each, Create)] for some in (shown, one_by_one(pending))
+    )
+    return 2 * len(made) > len(meant) and any(isinstance(each, Editable) for each in made)
 
 
 def _unconfirmed(entity: Entity) -> Entity:

@@ -1,6 +1,6 @@
 """Which live campaign each of mads's is. Without a record it takes proof: to be alike is not enough."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,13 +18,17 @@ Alike = Literal["adopt", "leave"]
 
 @dataclass(frozen=True, kw_only=True)
 class Recognition:
-    """`history` is that of `ours`. `sent` is what a request without an answer would have made."""
+    """`history` is that of `ours`. `sent` is what a request without an answer would have made.
+
+    Google Ads is known to have lost the campaigns that are `gone`, so one that is like them is a person's.
+    """
 
     customer: str
     snapshot: Snapshot
     ours: Account
     history: Sequence[Unconfirmed]
     sent: Account
+    gone: Collection[str]
     alike: Alike | None
 
     def pairs(self, known: Account) -> dict[str, Campaign]:
@@ -34,7 +38,8 @@ class Recognition:
             each for each in known.campaigns if each.resource.startswith(f"customers/{self.customer}/")
         ]
         pairs = {each.id: free.pop(each.resource) for each in recorded if each.resource in free}
-        left = {each.id: each for each in known.campaigns if each.id not in {one.id for one in recorded}}
+        settled = {each.id for each in recorded} | {key for key in self.gone if not self.sent.campaign(key)}
+        left = {each.id: each for each in known.campaigns if each.id not in settled}
         contents = {name: _contents(each) for name, each in free.items()} if left else {}
         candidates = []
         for key, own in left.items() if free else ():

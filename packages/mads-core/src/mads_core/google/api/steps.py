@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from mads_core.google.account import Account, Campaign
-from mads_core.google.api.brakes import brake_in
+from mads_core.google.api.brakes import KINDS, brakes_in
 from mads_core.google.api.gallery import Gallery
 from mads_core.google.api.mapping import STATUS
 from mads_core.google.api.reader import Snapshot
@@ -82,20 +82,18 @@ class Translator:
             steps[campaign] = [self._step(each, *contexts) for each in ordered]
         return steps
 
-    def brakes_apart(self, campaign: str, steps: Iterable[Step]) -> tuple[list[Step], list[Step]]:
-        """What of a campaign's steps only lowers spending, and the rest. A step may be in part each."""
+    def brakes_apart(self, campaign: str, steps: Iterable[Step]) -> tuple[list[list[Step]], list[Step]]:
+        """A campaign's steps of each kind that only lowers spending, and the rest. One may be split."""
         (before, after), live = self._contexts(campaign), Index(self.live)
-        brakes, rest = [], []
+        by_kind: dict[str, list[Step]] = {kind: [] for kind in KINDS}
+        rest = []
         for step in steps:
-            change = step.change
-            if (brake := brake_in(change, live)) is None:
-                rest.append(step)
-            elif isinstance(brake, Update):
-                brakes.append(self._step(brake, before, before))
-                rest.append(self._step(replace(change, entity=brake.after), before, after))
-            else:
-                brakes.append(step)
-        return brakes, rest
+            brakes, left = brakes_in(step.change, live)
+            for kind, brake in brakes.items():
+                by_kind[kind].append(step if left is None else self._step(brake, before, before))
+            if left:
+                rest.append(self._step(left, before, after) if brakes else step)
+        return [*by_kind.values()], rest
 
     def _image_holders(self) -> Iterator[Update]:
         """The logo and the business name are part of these, and no change names them."""

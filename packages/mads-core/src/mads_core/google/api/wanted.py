@@ -21,9 +21,16 @@ _UNPAUSABLE = frozenset({"negatives", "locations", "excluded_locations"})
 _ROOM_FOR_A_NUMBER = 32
 
 
-def wanted_of(account: Account, live: Account) -> Account:
-    """A campaign that has never started stays paused, whatever the account says: that is a person's step."""
-    wanted, found = as_imported(with_deletions(account, live)), Index(live)
+def wanted_of(account: Account, base: Account, live: Account) -> Account:
+    """A campaign that has never started stays paused, whatever the account says: that is a person's step.
+
+    One that ran in the `base`, or runs now, has started.
+    """
+    known = (*base.campaigns, *live.campaigns)
+    started = {each.id for each in known if Hold.NOT_STARTED not in each.reasons}
+    started &= {each.id for each in live.campaigns}
+    held = (each if each.id in started else each.with_hold(Hold.NOT_STARTED) for each in account.campaigns)
+    wanted, found = as_imported(with_deletions(replace(account, campaigns=tuple(held)), live)), Index(live)
     left_out = [
         Remove(*node)
         for node in walk(wanted)
@@ -39,9 +46,7 @@ def wanted_of(account: Account, live: Account) -> Account:
             part: _with_names_freed(getattr(campaign, part), found, campaign.id, part)
             for part in ("ad_groups", "asset_groups")
         }
-        was = live.campaign(campaign.id)
-        unstarted = was.reasons & {Hold.NOT_STARTED} if was else {Hold.NOT_STARTED}
-        campaigns.append(replace(campaign, **parts).held(campaign.reasons | unstarted))
+        campaigns.append(replace(campaign, **parts))
     return replace(wanted, campaigns=tuple(campaigns))
 
 
