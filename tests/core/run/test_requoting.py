@@ -49,9 +49,10 @@ async def test_an_offer_or_a_note_that_ends_and_returns_comes_back(shop):
 
 
 async def test_a_new_price_is_followed(shop):
-    shop.items["harbor-mug"]["price"] = "19.50 USD"
-    await shop.update()
-    assert "Harbor Mug for $19.50" in [pin.text for pin in shop.group(HARBOR).ads[0].pins]
+    for price, shown in (("19.50", "$19.50"), ("1299.00", "$1,299"), ("1399.00", "$1,399")):
+        shop.items["harbor-mug"]["price"] = f"{price} USD"
+        await shop.update()
+        assert f"Harbor Mug for {shown}" in [pin.text for pin in shop.group(HARBOR).ads[0].pins]
 
 
 async def test_a_quotation_that_a_person_removed_does_not_return_with_its_offer(shop):

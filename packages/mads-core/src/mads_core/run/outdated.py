@@ -1,5 +1,6 @@
 """Finding the drafted texts that changed input no longer bears out, as far as code can."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -24,6 +25,13 @@ from mads_core.rules.claims.texts import SEARCH_SLOTS, DraftedText, drafted_text
 from mads_core.support.text import quoted
 from mads_core.workspace.journal import Entry, PutPattern
 from mads_core.workspace.state import Workspace
+
+_BETWEEN_THOUSANDS = re.compile(r"(?<=\d)[,.'’\s](?=\d{3}\b)")
+
+
+def _words(text: str) -> tuple[str, ...]:
+    """An ad's `1,299` is the catalog's `1299`."""
+    return folded_words(_BETWEEN_THOUSANDS.sub("", text))
 
 
 class _Key(NamedTuple):
@@ -52,7 +60,7 @@ class _Lost:
 
     def is_missed_by(self, words: Sequence[str]) -> bool:
         """Whether a text that repeated it has lost a word, or lacks a condition that it has gained."""
-        was, now, text = (f" {' '.join(each)} " for each in (*map(folded_words, (self.was, self.now)), words))
+        was, now, text = (f" {' '.join(each)} " for each in (*map(_words, (self.was, self.now)), words))
         is_quote = was in text or (text in was and len(words) > 2)
         lacks_a_condition = is_quote and len(now) > len(was) and now not in text
         return lacks_a_condition or not self.words.isdisjoint(words)
@@ -61,9 +69,9 @@ class _Lost:
 def _losses(old: Source, new: Source, still_sold: Iterable[str] = ()) -> dict[str, _Lost]:
     said = (new.name, *new.statements)
     fresh = [each for each in said if each != old.name and each not in old.statements]
-    kept = frozenset(folded_words(" ".join((*new.statements, *new.names, *still_sold))))
+    kept = frozenset(_words(" ".join((*new.statements, *new.names, *still_sold))))
     return {
-        was: _Lost(was, "".join(get_close_matches(was, fresh, 1, 0.5)), frozenset(folded_words(was)) - kept)
+        was: _Lost(was, "".join(get_close_matches(was, fresh, 1, 0.5)), frozenset(_words(was)) - kept)
         for was in (old.name, *old.statements)
         if was not in said
     }
@@ -178,7 +186,7 @@ class OutdatedTexts:
             return None
         rested_on = [each.statement for each in self._echoes.of(text, (*changed,))]
         rested_on += [each.name for each in self._old_rules.facts.items(scope) if len(scope or ()) == 1]
-        words = folded_words(text)
+        words = _words(text)
         missed = (losses[each] for each in rested_on if each in losses and losses[each].is_missed_by(words))
         return next(missed, None)
 
