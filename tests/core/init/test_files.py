@@ -308,3 +308,17 @@ async def test_force_keeps_the_account_the_apps_and_the_strategy(shop, play, end
     write_business(tmp_path, **kept)
     await play(*ending, force=True)
     assert kept.items() <= tomllib.loads(visible(tmp_path)["business.toml"].decode()).items()
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        '[[pinned]]\nposition = "description 1"\ntext = "Terms apply."',
+        '[pinned]\nposition = "description 1"\ntext = "Terms apply."',
+        'pinned = [{ position = "description 1", text = "Terms apply." }]',
+    ],
+)
+async def test_force_keeps_a_list_of_tables_however_it_is_written(shop, play, ending, tmp_path, old):
+    (tmp_path / "business.toml").write_text(old, "utf-8")
+    await play(*ending, force=True)
+    assert [line.text for line in load_input(tmp_path / "business.toml").pinned] == ["Terms apply."]

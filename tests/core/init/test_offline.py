@@ -5,6 +5,7 @@ import pytest
 from mads_core.google.account import Radius
 from mads_core.input import load_input
 from mads_core.offline import OfflineModel
+from mads_core.offline.init.place import likely_country
 from mads_core.offline.init.prose import selling_points
 from tests.core.offline.runs import run_offline
 from tests.support import websites
@@ -164,3 +165,9 @@ async def test_a_price_filter_is_no_offer(site, draft):
 async def test_every_product_of_a_long_sitemap_is_taken(site, draft):
     websites.shop(site, {"Green Tea": {f"Sencha Lot {n}": "Steamed green tea." for n in range(450)}})
     assert len((await draft(catalog_limit=1000)).catalog) == 450
+
+
+@pytest.mark.parametrize(("ending", "code"), [("la", "US"), ("nu", "US"), ("ly", "US"), ("uk", "GB")])
+def test_a_domain_that_is_sold_as_a_word_names_no_country(ending, code):
+    country, _ = likely_country({"url": f"https://example.{ending}/"}, {}, "en", "USD")
+    assert country.code == code

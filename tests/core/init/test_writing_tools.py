@@ -169,3 +169,8 @@ async def test_offers_negatives_and_a_schedule_are_checked_and_written(
     advertiser = load_input(tmp_path / "business.toml")
     assert (advertiser.business.offers, advertiser.business.negatives) == (("tea tasting",), ("wholesale",))
     assert [(each.day, each.times) for each in advertiser.schedule] == [(5, "09:00-12:00")]
+
+
+async def test_a_garbled_category_or_alias_is_refused_while_it_can_be_mended(shop, play):
+    played = await play(items({"url": shop.url(), "category": "CafÃ©s", "aliases": ["thÃ©"]}))
+    assert played.errors() == [("INPUT", "items[0].category"), ("INPUT", "items[0].aliases")]

@@ -108,8 +108,8 @@ def test_each_bad_row_is_named_as_a_spreadsheet_numbers_it(tmp_path):
 
 
 def test_one_item_is_checked_against_each_limit():
-    assert item_problems("x" * 150, SITE, notes="x" * 500, image=SITE) == []
-    problems = item_problems("x" * 151, "", notes="x" * 501, image="photo.jpg")
+    assert item_problems(CatalogItem("", "x" * 150, SITE, notes="x" * 500, image=SITE)) == []
+    problems = item_problems(CatalogItem("", "x" * 151, "", notes="x" * 501, image="photo.jpg"))
     assert [problem.split(":")[0] for problem in problems] == ["name", "notes", "url", "image"]
 
 

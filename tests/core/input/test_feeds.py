@@ -290,7 +290,7 @@ def test_any_rows_give_valid_items_or_an_input_error(tmp_path, header, rows):
         items = read_feed(tmp_path, f"{header}\n{as_csv(*rows)}").catalog
     except InputError:
         return
-    assert not any(item_problems(it.name, it.url, notes=it.notes, image=it.image) for it in items)
+    assert not any(map(item_problems, items))
 
 
 @given(position=st.integers(0, len(RSS)), damage=st.binary(max_size=4))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from babel.numbers import list_currencies
 
 from mads_core.google.account import App, Match
 from mads_core.google.bidding import Strategy
@@ -10,6 +11,8 @@ from mads_core.google.kinds import Kind
 from mads_core.images.models import PhotoImageModel, SolidImageModel
 from mads_core.input import load_input
 from mads_core.input.model import Budget, Focus, KeywordStat
+from mads_core.offline.bids import usual_click
+from mads_core.support.money import from_dollars
 from tests.core.offline.businesses import BUSINESSES, SITE, item
 from tests.core.offline.runs import run_offline
 from tests.support.builders import COFFEE, EXAMPLES, make_business, make_input
@@ -189,3 +192,8 @@ async def test_the_least_budget_that_the_input_allows_feeds_demand_gen(tmp_path)
     advertiser = replace(advertiser, budget=replace(advertiser.budget, daily=600))
     run = await run_offline(advertiser, tmp_path, SolidImageModel())
     assert (run.outcome.exit_code, [each.daily_budget for each in run.campaigns]) == (0, [100, 500])
+
+
+def test_a_guessed_click_is_worth_something_in_every_currency():
+    for currency in list_currencies():
+        assert 0.05 <= usual_click(currency) / from_dollars(1, currency) <= 3, currency

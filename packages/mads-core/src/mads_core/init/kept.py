@@ -7,7 +7,6 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT
 
 from mads_core.errors import InputError
 from mads_core.init.business_file import Tables, assignment
@@ -16,7 +15,8 @@ from mads_core.support.reading import decode, read_bytes
 from mads_core.support.text import shorten
 from mads_core.support.urls import normalize_url
 
-# In an order in which none needs a later one: `search_bidding` needs `max_cpc`, `formats` needs a logo.
+# A site gives none of these. A lone table counts as a list of one.
+_LISTS_OF_TABLES = ("pinned", "promotions", "markets")
 _UNLESS_DRAFTED = ("merchant", "brand", "app")
 _BUSINESS_KEYS = (
     *("locations", "excluded_locations", "phone", "conversion_tracking"),
@@ -90,14 +90,19 @@ def with_kept_settings(
 
 
 def _settings(old: Mapping[str, Any], drafted: Tables, focus_url: str | None) -> Iterator[_Setting]:
+    """In an order in which none needs a later one, as `search_bidding` needs `max_cpc`."""
+
     def table(name: str) -> Mapping[str, Any]:
         return old[name] if isinstance(old.get(name), Mapping) else {}
 
     yield from (
         _Setting(name, table(name)) for name in _UNLESS_DRAFTED if table(name) and name not in drafted
     )
-    # A site gives no list of tables, such as [[app]].
-    yield from (_Setting(name, each.unwrap()) for name, each in old.items() if isinstance(each, AoT))
+    for name, value in old.items():
+        entries = _listed(value)
+        is_list = isinstance(value, list) or name in _LISTS_OF_TABLES
+        if is_list and entries and all(isinstance(each, Mapping) for each in entries):
+            yield _Setting(name, [each.unwrap() for each in entries])
     business, budget = table("business"), table("budget")
     yield from (_Setting("business", {key: business[key]}) for key in _BUSINESS_KEYS if business.get(key))
     if focus := table("focus"):

@@ -63,20 +63,23 @@ def read_catalog(path: Path, shop: Shop) -> Catalog:
     return collect_products(feed.offers(header, rows, shop), path.name, shop.currency)
 
 
-def item_problems(
-    name: str, url: str, *, notes: str = "", image: str = "", category: str = "", aliases: str = ""
-) -> list[str]:
+def item_problems(item: CatalogItem) -> list[str]:
     """What is wrong with one item, each as `<column>: <message>`. The caller checks that URLs differ."""
     problems = []
-    if not name.strip():
+    if not item.name.strip():
         problems.append("name: is empty; give the item a name")
-    for column, text, most in (("name", name, limits.ITEM_NAME), ("notes", notes, limits.ITEM_NOTES)):
-        if len(text) > most:
-            problems.append(f"{column}: has {len(text):,} characters; shorten it to {most}")
-    if not url:
+    texts = {
+        "name": item.name,
+        "category": item.category,
+        "aliases": " ".join(item.aliases),
+        "notes": item.notes,
+    }
+    for column, most in (("name", limits.ITEM_NAME), ("notes", limits.ITEM_NOTES)):
+        if len(texts[column]) > most:
+            problems.append(f"{column}: has {len(texts[column]):,} characters; shorten it to {most}")
+    if not item.url:
         problems.append("url: is empty; give the address of the item's page")
-    texts = {"name": name, "category": category, "aliases": aliases, "notes": notes}
-    for column, cell in (texts | {"url": url, "image": image}).items():
+    for column, cell in (texts | {"url": item.url, "image": item.image}).items():
         try:
             if cell:
                 (values.legible if column in texts else values.url)(cell)
@@ -150,30 +153,26 @@ def _read_item(cells: dict[str, str], ids: ItemIds, currency: str) -> tuple[Cata
     # Text that is pasted from a shop brings its HTML along.
     cleaned = ((clean if it in _ADDRESSES else plain_text)(cells.get(it, "")) for it in COLUMNS)
     name, url, category, aliases, flag, notes, image, amount, short_name, brand = cleaned
-    problems = item_problems(name, url, notes=notes, image=image, category=category, aliases=aliases)
     third_party = values.parse_flag(flag) if flag else False
+    item = CatalogItem(
+        id=ids.new(name[: limits.ITEM_NAME]),
+        name=name,
+        url=url,
+        category=category,
+        aliases=tuple(dict.fromkeys(filter(None, map(str.strip, aliases.split("|"))))),
+        third_party=bool(third_party),
+        notes=notes,
+        image=image,
+        price=price(amount, currency)[0] if amount else "",
+        feed_id=clean(cells.get("id", "")),
+        short_name=short_name,
+        brand=brand,
+        product_type=plain_text(cells.get("product_type", "")) or None,
+    )
+    problems = item_problems(item)
     if third_party is None:
         problems.append(f"third_party: {quoted(flag)} is neither yes nor no; write true, or leave it empty")
-    spellings = tuple(dict.fromkeys(filter(None, map(str.strip, aliases.split("|")))))
-    item_id = ids.new(name[: limits.ITEM_NAME])
-    feed_id = clean(cells.get("id", ""))
-    product_type = plain_text(cells.get("product_type", "")) or None
-    stated = price(amount, currency)[0] if amount else ""
-    return CatalogItem(
-        item_id,
-        name,
-        url,
-        category,
-        spellings,
-        bool(third_party),
-        notes,
-        image,
-        stated,
-        feed_id,
-        short_name,
-        brand,
-        product_type,
-    ), problems
+    return item, problems
 
 
 def _misspelt_columns(header: Sequence[str], file: str) -> Iterator[str]:

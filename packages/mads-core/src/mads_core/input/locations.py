@@ -22,14 +22,19 @@ _OTHER_IDS = (range(20_000, 22_000), range(200_000, 201_000), range(1_000_000, 1
 _LONGEST_PLACE = 200
 # After a city, other two-letter codes are more often states: `Los Angeles, CA` is not in Canada.
 _UNMISTAKABLE_CODES = ("US", "UK", "GB")
-# Sold to the whole world, so that Google too takes them for no sign of a country.
-_GENERIC_DOMAINS = "ad ai as bz cc cd co dj fm io la me ms nu sc sr su tv tk ws"
+# Sold to the whole world, and so no sign of a country.
+_GENERIC_DOMAINS = "ad ai as bz cc cd co dj fm gg io la ly me ms nu sc sh so sr su to tv tk ws"
+
+
+def country_of_domain(url: str) -> str:
+    """Its code, or empty."""
+    ending = site_of(url).rpartition(".")[2]
+    return "" if ending in _GENERIC_DOMAINS.split() else "".join(_codes([ending]))
 
 
 def stated_homes(language: str, currency: str, url: str) -> list[str]:
     """The countries of the language's region, the currency and the domain."""
-    ending = site_of(url).rpartition(".")[2]
-    return _codes([*language.split("-")[1:], currency[:2], *{ending} - set(_GENERIC_DOMAINS.split())])
+    return _codes([*language.split("-")[1:], currency[:2], country_of_domain(url)])
 
 
 def home_countries(language: str, currency: str, url: str) -> list[str]:

@@ -103,7 +103,7 @@ def _path_words(url: str) -> str:
     return re.sub(r"[\W_]+", " ", urlsplit(url).path).title()
 
 
-class Apart:
+class MarketFacts:
     """One `market` among the `markets`. `withheld` gathers the words of the `whole` that it does not get."""
 
     def __init__(self, market: Input, whole: Input, markets: Sequence[Input]) -> None:

@@ -9,7 +9,7 @@ from mads_core.google.pins import position_of
 from mads_core.google.places import country_with_code
 from mads_core.input import limits, values
 from mads_core.input.business import read_business
-from mads_core.input.market_facts import Apart
+from mads_core.input.market_facts import MarketFacts
 from mads_core.input.model import Business, CatalogItem, Input, Market, PlaceName
 from mads_core.input.pinned import read_pinned
 from mads_core.input.promotions import Promotions
@@ -81,7 +81,7 @@ class Markets:
                 f"is {format_cents(total)}, but the markets' daily budgets add up to "
                 f"{format_cents(sum(shares))}; make them agree",
             )
-        parts = [Apart(each, whole, markets) for each in markets]
+        parts = [MarketFacts(each, whole, markets) for each in markets]
         for section, part in zip(self._sections, parts, strict=True):
             if any(part.is_foreign(line.text) for line in part.market.pinned if line in whole.pinned):
                 section.refuse("pinned", f"a [[pinned]] line names another market's place; {_OWN_LINES}")

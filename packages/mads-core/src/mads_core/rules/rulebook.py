@@ -33,10 +33,10 @@ from mads_core.rules.assets import drafted_assets_issues, few_assets_issues
 from mads_core.rules.claims.facts import BUSINESS, Facts, Scope
 from mads_core.rules.claims.listing import Claim, claims_in
 from mads_core.rules.findings import count_issues, placed
+from mads_core.rules.group_options import at_second_ad, extra_issues, pin_issues, second_ad_issues
 from mads_core.rules.images import brief_issues
 from mads_core.rules.keywords import blocked_issues, negative_issues, spelling_issues
 from mads_core.rules.once import with_weak_ads_counted
-from mads_core.rules.options import at_second_ad, extra_issues, pin_issues, second_ad_issues
 from mads_core.rules.plan import plan_issues
 from mads_core.rules.proofreader import DESCRIPTION, HEADLINE
 from mads_core.rules.rivals import overlap_issues

@@ -193,7 +193,7 @@ def _item(context: InitContext, args: ItemArguments) -> CatalogItem:
 
 
 def _item_issues(context: InitContext, item: CatalogItem) -> Iterator[Issue]:
-    yield from map(_input_issue, item_problems(item.name, item.url, notes=item.notes, image=item.image))
+    yield from map(_input_issue, item_problems(item))
     yield from context.unseen(item.url, "url")
     if not _in_focus(item.url, context.draft.focus):
         yield error("E22", "url", "is not among the focus URLs; leave the item out")

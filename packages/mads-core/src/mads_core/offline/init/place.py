@@ -8,11 +8,8 @@ from babel.numbers import get_territory_currencies
 
 from mads_core.google.languages import google_language, language_tag
 from mads_core.google.places import Country, country_with_code, country_with_name
+from mads_core.input.locations import country_of_domain
 from mads_core.offline.conversation import Json
-from mads_core.support.urls import site_of
-
-# Country domains that are sold as words.
-_GENERIC_DOMAINS = {"ai", "cc", "co", "fm", "gg", "io", "ly", "me", "sh", "so", "to", "tv"}
 
 
 def stated_language(page: Json) -> str:
@@ -35,9 +32,7 @@ def likely_country(page: Json, organization: Json, language: str, currency: str)
 
 def _clues(page: Json, organization: Json, language: str, currency: str) -> Iterator[tuple[str, str]]:
     yield organization.get("country", ""), "the address on the site"
-    domain = site_of(page["url"]).rpartition(".")[2]
-    if len(domain) == 2 and domain not in _GENERIC_DOMAINS:
-        yield domain.replace("uk", "gb"), "the domain"
+    yield country_of_domain(page["url"]), "the domain"
     # Many themes say en-US wherever the shop is, so a region counts only if it pays in the currency.
     base, *subtags = language.split("-")
     usual = get_global("likely_subtags").get(base, "").rpartition("_")[2]
