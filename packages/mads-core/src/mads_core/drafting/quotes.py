@@ -27,7 +27,9 @@ _NO_HEADLINE = re.compile(r"[.!;:] ")
 _FILLER = re.compile("lorem ipsum|pellentesque|vestibulum", re.IGNORECASE)
 
 
-class IsFit(Protocol):
+class IsFitFor(Protocol):
+    """Whether code may use a text, in an ad for these items."""
+
     def __call__(self, text: str, entity_ids: Sequence[str] = (), /) -> bool: ...
 
 
@@ -106,7 +108,7 @@ def as_descriptions(quoted: Iterable[str]) -> list[str]:
 class Quotes:
     """Shares the statements out: one about a single offer, page or category goes only in its ad."""
 
-    def __init__(self, business: Business, categories: Iterable[str], is_fit: IsFit) -> None:
+    def __init__(self, business: Business, categories: Iterable[str], is_fit: IsFitFor) -> None:
         self._business, self._categories, self._is_fit = business, tuple(categories), is_fit
         self._language = language_of(business.language)
 

@@ -219,9 +219,8 @@ def _resolved(share: Share, resolve: ResolveGroup) -> Account:
             if before and planned.is_adopted
             else _set_up(campaign, planned, advertiser)
         )
-    return _with_lines(
-        Account(with_lent_parts(campaigns, drafts.plan, advertiser.catalog)), advertiser.pinned
-    )
+    account = Account(with_lent_parts(campaigns, drafts.plan, advertiser.catalog))
+    return _with_lines(account, advertiser.pinned)
 
 
 def _with_lines(account: Account, lines: Sequence[Pin]) -> Account:

@@ -108,28 +108,26 @@ def with_text(written: _Written, field: str, old: str, new: str) -> _Written:
     changes: dict[str, Any] = {}
     if not isinstance(value, str):
         is_twin = normalize(new) in {normalize(text) for text in value if text != old}
-        changes[field] = tuple(
-            filter(None, (("" if is_twin else new) if text == old else text for text in value))
-        )
+        changes[field] = _replaced(value, old, "" if is_twin else new)
         if isinstance(written, GroupDraft) and field == "headlines" and old in written.pinned:
-            pinned = (new if text == old else text for text in written.pinned)
-            changes["pinned"] = tuple(text for text in dict.fromkeys(pinned) if text in changes[field])
+            pinned = dict.fromkeys(_replaced(written.pinned, old, new))
+            changes["pinned"] = tuple(text for text in pinned if text in changes[field])
         if isinstance(written, GroupDraft) and old in value:
             pins = (pin._replace(text=new) if pin.text == old else pin for pin in written.pins)
             changes["pins"] = tuple(pin for pin in pins if pin.text)
     elif isinstance(written, GroupDraft | SearchAd):
         # The second path moves up when the first goes.
-        paths = [
-            *filter(None, (new if path == old else path for path in (written.path1, written.path2))),
-            "",
-            "",
-        ]
+        paths = (*_replaced((written.path1, written.path2), old, new), "", "")
         changes = {"path1": paths[0], "path2": paths[1]}
     elif value == old:
         changes[field] = new
         if not new and isinstance(written, Sitelink) and field != "text":
             changes = {"description1": "", "description2": ""}
     return replace(written, **changes)
+
+
+def _replaced(texts: Iterable[str], old: str, new: str) -> tuple[str, ...]:
+    return tuple(filter(None, (new if text == old else text for text in texts)))
 
 
 def _is_whole(asset: Asset) -> bool:

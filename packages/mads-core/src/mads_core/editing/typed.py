@@ -11,7 +11,7 @@ from mads_core.google.keywords import OPERATOR
 from mads_core.report.fields import Field, Subject, fields_of
 from mads_core.report.figures import Figures
 from mads_core.support.money import format_cents, to_cents
-from mads_core.support.tables import THOUSANDS_OR_DECIMALS, parse_number
+from mads_core.support.numbers import THOUSANDS_OR_DECIMALS, parse_number
 from mads_core.support.text import clean, normalize, quoted
 
 _MARKED = re.compile(r'\[(?P<exact>.*)\]|["“”„](?P<phrase>.*)["“”]')

@@ -6,7 +6,7 @@ from typing import Literal
 
 from mads_core.google import limits
 from mads_core.support.money import Cents
-from mads_core.support.tables import parse_number
+from mads_core.support.numbers import parse_number
 from mads_core.support.text import quoted
 
 # From here on, a bare number may well be a percentage.

@@ -9,7 +9,8 @@ from mads_core.errors import InputError
 from mads_core.input import limits
 from mads_core.input.model import KeywordStat
 from mads_core.support.money import WHOLE_UNIT_CURRENCIES, Cents, smallest_unit
-from mads_core.support.tables import find_header, header_key, parse_number, pick_cells, read_rows
+from mads_core.support.numbers import parse_number
+from mads_core.support.tables import find_header, header_key, pick_cells, read_rows
 from mads_core.support.text import clean, counted, normalize
 
 # Google leaves most headers in English, and translates a few more each year. These match a `header_key`.

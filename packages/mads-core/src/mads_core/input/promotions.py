@@ -161,9 +161,7 @@ def _read_promotion(table: Section, business: Business, currency: str) -> Promot
 
 
 def _percent(value: object) -> float:
-    if not re.fullmatch(r"(100|[1-9]\d?)(\.0+)? ?%?", text := clean(str(value)), re.ASCII):
-        raise ValueError(f"{quoted(value)} is no whole percentage from 1 to 100; for a fifth off, write 20")
-    return float(text.rstrip("% "))
+    return float(values.percentage(1, "for a fifth off, write 20")(value))
 
 
 def _code(value: object) -> str:

@@ -95,7 +95,7 @@ class Section:
             if (table := self.check(path, entry, _table)) is not None:
                 yield Section(table, self._path_to(path), self)
 
-    def over(self, base: "Section", own: Iterable[str], without: Container[str] = ()) -> "Section":
+    def over(self, base: "Section", own: Iterable[str], without: Container[str]) -> "Section":
         """The `base` table, `without` some keys, and with this one's values for its `own`."""
         values = {key: value for key in own if (value := self._take(key)) is not None}
         inherited = {key: value for key, value in base._table.items() if key not in without}

@@ -1,6 +1,5 @@
 """The `[strategy]` table: the products that come first, and their share of the budget."""
 
-import re
 from collections.abc import Container, Iterable, Iterator
 
 from mads_core.google.kinds import Kind
@@ -8,7 +7,6 @@ from mads_core.input import limits, values
 from mads_core.input.model import CatalogItem, Input, ProductStrategy
 from mads_core.input.section import Section
 from mads_core.support.money import Cents, format_cents
-from mads_core.support.text import quoted
 from mads_core.support.urls import normalize_url
 
 _INTENTS = ("purchase", "consideration", "discovery")
@@ -19,17 +17,9 @@ def read_strategy(section: Section, notes: str) -> ProductStrategy:
         name=section.required("name", values.line(limits.NAME)) or "",
         intent=section.required("intent", values.one_of(_INTENTS)) or "",
         products=section.each("products", values.url, limits.STRATEGY_PRODUCTS),
-        min_share=section.required("min_share", _percentage) or 0,
+        min_share=section.required("min_share", values.percentage(0, "write one such as 70")) or 0,
         notes=notes,
     )
-
-
-def _percentage(value: object) -> int:
-    """A fraction is refused, since whoever writes 0.7 may mean 70."""
-    found = re.fullmatch(r"([0-9]{1,3})(?:\.0+)? ?%?", str(value).strip())
-    if found is None or int(found[1]) > 100:
-        raise ValueError(f"{quoted(value)} is no whole percentage from 0 to 100; write one such as 70")
-    return int(found[1])
 
 
 def advertisable(advertiser: Input) -> list[CatalogItem]:

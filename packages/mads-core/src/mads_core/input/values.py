@@ -11,7 +11,7 @@ from mads_core.google.editorial import EXCLAMATION, EditorialPolicy
 from mads_core.google.limits import Slot, Span
 from mads_core.support.garbled import garbled_word
 from mads_core.support.money import Cents, to_cents
-from mads_core.support.tables import THOUSANDS_OR_DECIMALS, parse_number
+from mads_core.support.numbers import THOUSANDS_OR_DECIMALS, parse_number
 from mads_core.support.text import clean, fold, length, quoted
 from mads_core.support.urls import normalize_url
 
@@ -128,6 +128,18 @@ def url(value: object) -> str:
     if "://[" in text:
         urlsplit(text)  # refuses brackets around what is no IPv6 address
     return text
+
+
+def percentage(least: int, advice: str) -> Reader[int]:
+    """A whole one. A fraction is refused, since whoever writes 0.7 may mean 70."""
+
+    def read(value: object) -> int:
+        found = re.fullmatch(r"([0-9]{1,3})(?:\.0+)? ?%?", clean(str(value)))
+        if found is None or not least <= int(found[1]) <= 100:
+            raise ValueError(f"{quoted(value)} is no whole percentage from {least} to 100; {advice}")
+        return int(found[1])
+
+    return read
 
 
 def money(currency: str) -> Reader[Cents]:

@@ -8,7 +8,7 @@ from mads_core.drafting.placeholders import shown_price
 from mads_core.drafting.quotes import is_quotable
 from mads_core.offline.conversation import Conversation, Json, Step
 from mads_core.offline.repair import FINISH
-from mads_core.support.tables import parse_number
+from mads_core.support.numbers import parse_number
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 

@@ -49,9 +49,8 @@ def second_ad_issues(
         return
     for noun, texts, rule in zip(("headline", "description"), lists, own, strict=True):
         yield from count_issues(f"second_rsa.{noun}s", len(texts), rule.count, noun)
-    if {*draft.second_headlines} <= {*draft.headlines} and {*draft.second_descriptions} <= {
-        *draft.descriptions
-    }:
+    firsts = (draft.headlines, draft.descriptions)
+    if all(set(second) <= set(first) for second, first in zip(lists, firsts, strict=True)):
         yield error("E03", "second_rsa", "it repeats the first ad, so there is nothing to compare: change it")
     ads = enabled(standing.ads) if standing else []
     others = sum(ad.id != SECOND_AD and (is_adopted or ad.origin not in GENERATED) for ad in ads)

@@ -20,12 +20,14 @@ _OF_WEAK_ADS = {
 def trademark_issues(account: Account, advertiser: Input) -> Iterator[Issue]:
     """A dealer names the makers that it sells, so one notice stands for all its ads."""
     theirs = {item.id: item for item in advertiser.catalog if item.third_party}
+    if not theirs:
+        return
     names: Phrases[str] = Phrases()
     for item in theirs.values():
         for name in (item.name, *item.aliases):
             names.add(folded_words(name), item.name)
     named: dict[str, None] = {}
-    for campaign in account.campaigns if theirs else ():
+    for campaign in account.campaigns:
         for group in enabled(campaign.groups):
             if len(group.items) == 1 and group.items[0] in theirs:
                 named[theirs[group.items[0]].name] = None

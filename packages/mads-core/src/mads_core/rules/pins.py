@@ -11,10 +11,12 @@ from mads_core.support.text import quoted
 
 
 def line_issues(campaign: Campaign, lines: Sequence[Pin]) -> Iterator[Issue]:
-    if lines and not campaign.kind.traits.buys_keywords:
+    if not lines:
+        return
+    if not campaign.kind.traits.buys_keywords:
         message = "only Search ads can pin, so this campaign's ads may show without the pinned lines"
         yield warning("W60", "pinned", message)
-    for group in campaign.ad_groups if lines else ():
+    for group in campaign.ad_groups:
         for ad in group.ads:
             issues = [_lacking(line) for line in lines if not holds(ad, line)]
             yield from at(group, placed(at(ad, issues), campaign, group))
@@ -26,7 +28,9 @@ def _lacking(line: Pin) -> Issue:
 
 
 def unfilled_issues(ad: SearchAd) -> Iterator[Issue]:
-    for among, positions in limits.PIN_POSITIONS.items() if ad.pins else ():
+    if not ad.pins:
+        return
+    for among, positions in limits.PIN_POSITIONS.items():
         if len(shown_first(ad, among)) < min(positions, len(getattr(ad, among))):
             message = f"too few {among} are left for the positions that have no pin: unpin one, or add one"
             # Google may take such an ad, and then shows less of it.

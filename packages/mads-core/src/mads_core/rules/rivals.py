@@ -24,9 +24,11 @@ _Campaigns = int
 def rival_issues(campaigns: Sequence[Campaign]) -> Iterator[Issue]:
     """One warning for each pair, at the first keyword that the later campaign repeats."""
     running = [each for each in campaigns if each.may_spend and each.kind.traits.buys_keywords]
+    if len(running) < 2:
+        return
     buyers: defaultdict[str, _Campaigns] = defaultdict(int)
     areas = _Areas()
-    for index, campaign in enumerate(running if running[1:] else ()):
+    for index, campaign in enumerate(running):
         own = {
             keyword.key: (group, keyword)
             for group in enabled(campaign.ad_groups)

@@ -23,9 +23,9 @@ def planned_share_issues(
 
 
 def account_share_issues(advertiser: Input | None, account: Account, severity: Severity) -> Iterator[Issue]:
-    for market, _, part in (
-        shares(advertiser, Drafts(), account) if advertiser and advertiser.strategy else ()
-    ):
+    if not (advertiser and advertiser.strategy):
+        return
+    for market, _, part in shares(advertiser, Drafts(), account):
         if market.min_share and not market.markets:
             split = Split.of(stake_of(each, market) for each in part.campaigns)
             yield from _issues(split, market, severity) if any(split) else ()

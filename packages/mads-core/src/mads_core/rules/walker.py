@@ -191,9 +191,8 @@ class RuleWalker:
             text, is_generated = keyword.text, keyword.is_generated
             issues = spelling_issues("keywords", text, drafted=is_generated)
             if is_suspect:
-                issues += (self.unwanted("keywords", text) if is_generated else []) + _blocked(
-                    "keywords", text, own
-                )
+                issues += self.unwanted("keywords", text) if is_generated else []
+                issues += _blocked("keywords", text, own)
             if not is_generated:
                 issues += url_issues("final_url", keyword.final_url) if keyword.final_url else []
                 if keyword.status is Status.ENABLED and keyword.key in seen:

@@ -3,11 +3,9 @@
 import csv
 import io
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from decimal import Decimal
 from itertools import chain, count, islice
 from pathlib import Path
 
@@ -31,14 +29,6 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _DELIMITER_HINT = re.compile(r'"?sep=([\t;,|])"?[\t;,]*(?:\r\n?|\n)', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?:^|(?<=[\t;,])) ?"(?:[^"]++|"")*+(?:"(?= ?[\t;,\r\n])|"?\Z)', re.MULTILINE)
 _NOT_A_WORD = re.compile(r"[\W_]+")
-_DIGIT_GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3})")
-_NUMBER = re.compile(
-    r"(?P<whole>\d{1,15}|[1-9]\d{0,2}(?P<group>[.,])(?:\d{2,3}(?P=group)){0,4}\d{3})"
-    r"(?:(?!(?P=group))[.,](?P<fraction>\d{1,18}))?",
-    re.ASCII,
-)
-_SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,18})?[eE][-+]?[01]?\d", re.ASCII)
-THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
 
 
 def read_rows(path: Path, *, language: str | None = None) -> Iterator[Row]:
@@ -87,20 +77,6 @@ def pick_cells(cells: Sequence[str], columns: Mapping[str, int]) -> dict[str, st
     """The trimmed cell of each field; empty where the row ends before it."""
     width = len(cells)
     return {field: cells[index].strip() if index < width else "" for field, index in columns.items()}
-
-
-def parse_number(text: str, *, whole: bool = False) -> Decimal | None:
-    """A number in any locale's spelling. `1.234` could be either of two, so it is None unless `whole`."""
-    text = _DIGIT_GROUPING.sub("", unicodedata.normalize("NFKC", text).strip())
-    if _SCIENTIFIC.fullmatch(text):
-        return Decimal(text.replace(",", "."))
-    if THOUSANDS_OR_DECIMALS.fullmatch(text):
-        return Decimal(text[:-4] + text[-3:]) if whole else None
-    parts = _NUMBER.fullmatch(text)
-    if parts is None:
-        return None
-    units = parts["whole"].replace(".", "").replace(",", "")
-    return Decimal(f"{units}.{parts['fraction']}" if parts["fraction"] else units)
 
 
 def _row_after(start: str) -> str:

@@ -36,7 +36,7 @@ from mads_core.google.entity import Origin
 from mads_core.google.kinds import Kind
 from mads_core.google.listings import Merchant
 from mads_core.google.tagging import label_set
-from mads_core.support.tables import parse_number
+from mads_core.support.numbers import parse_number
 from mads_core.support.text import normalize
 
 _CRITERION = re.compile(r"(?:campaign ?)?(negative)? ?(phrase|exact|broad)?(?: match)?")

@@ -11,7 +11,8 @@ from mads_core.errors import InputError
 from mads_core.google.editor.words import ERASED
 from mads_core.google.entity import Status
 from mads_core.support.money import Cents, to_cents
-from mads_core.support.tables import header_key, parse_number
+from mads_core.support.numbers import parse_number
+from mads_core.support.tables import header_key
 from mads_core.support.text import normalize, shorten
 
 _Value = TypeVar("_Value")

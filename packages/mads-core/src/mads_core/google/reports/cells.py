@@ -15,7 +15,7 @@ from mads_core.google.kinds import Kind
 from mads_core.google.reports import vocabulary as words
 from mads_core.google.statistics import Flag, Level, ReportedSettings
 from mads_core.support.money import LARGEST_AMOUNT, Cents
-from mads_core.support.tables import parse_number
+from mads_core.support.numbers import parse_number
 from mads_core.support.text import clean, fold, quoted
 
 _Value = TypeVar("_Value")

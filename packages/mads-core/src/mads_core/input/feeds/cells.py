@@ -8,7 +8,8 @@ from datetime import date
 from enum import StrEnum
 
 from mads_core.input import values
-from mads_core.support.tables import Row, header_key, parse_number, pick_cells
+from mads_core.support.numbers import parse_number
+from mads_core.support.tables import Row, header_key, pick_cells
 from mads_core.support.text import clean
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from mads_core.support.money import LARGEST_AMOUNT, WHOLE_UNIT_CURRENCIES
-from mads_core.support.tables import parse_number
+from mads_core.support.numbers import parse_number
 from mads_core.support.text import clean
 
 _PRICE = re.compile(r"(?P<before>[^\d-]{0,8}?)(?P<amount>\d(?:[\d.,'’ ]*\d)?)(?:[.,]-)?(?P<after>\D{0,8})")

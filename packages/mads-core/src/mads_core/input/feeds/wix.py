@@ -7,7 +7,8 @@ from urllib.parse import quote
 
 from mads_core.input.feeds.cells import is_yes, plain_text, records, stock_fault
 from mads_core.input.feeds.products import FeedRow, Shop
-from mads_core.support.tables import Row, find_columns, parse_number
+from mads_core.support.numbers import parse_number
+from mads_core.support.tables import Row, find_columns
 from mads_core.support.urls import site_of
 
 _COLUMNS = {

@@ -7,7 +7,8 @@ from urllib.parse import urljoin
 
 from mads_core.input.feeds.cells import is_yes, leaf_category, records, sale_is_on, stock_fault
 from mads_core.input.feeds.products import FeedRow, Shop
-from mads_core.support.tables import Row, find_columns, header_key, parse_number
+from mads_core.support.numbers import parse_number
+from mads_core.support.tables import Row, find_columns, header_key
 
 # Each field's place in a full export, and its header in English, Portuguese, Spanish, French, German,
 # Italian and Dutch.
