@@ -45,20 +45,16 @@ def page_url(name):
     return f"{SITE}/{name.lower().replace(' ', '-')}"
 
 
-def write_shop(folder, items, *, categories=10, long_names=(), seed=0):
-    """Write business.toml and a catalog, and give the path of the first.
-
-    The items at the positions in `long_names` have names that no headline can hold.
-    """
+def write_shop(folder, items, *, categories=10, seed=0):
+    """Write business.toml and a catalog, and give the path of the first."""
     chance = random.Random(seed)
     rows, gardens = [], GARDENS
     if items // categories > len(gardens):
         gardens = [f"{garden}{part}" for part in ("", " Top", " Old", " New") for garden in GARDENS]
     for category, kinds in list(KINDS.items())[:categories]:
         for garden in chance.sample(gardens, items // categories):
-            is_long = len(rows) in long_names
-            name = f"{garden}{' Imperial Reserve Harvest' if is_long else ''} {chance.choice(kinds)}"
-            alias = f"{garden} {category}".lower() if chance.random() < 0.5 and not is_long else ""
+            name = f"{garden} {chance.choice(kinds)}"
+            alias = f"{garden} {category}".lower() if chance.random() < 0.5 else ""
             first, second = map(str.lower, chance.sample(FLAVORS, 2))
             notes = (
                 f"{chance.choice(BODIES)} with notes of {first} and {second}. "

@@ -5,7 +5,10 @@ from functools import partial
 import pytest
 
 from tests.benchmarks.simulation import sides
-from tests.benchmarks.simulation.scenarios import large_account, small_account
+from tests.benchmarks.simulation.baseline import seconds_of
+from tests.benchmarks.simulation.limit import RateLimit
+from tests.benchmarks.simulation.scenarios import SHAPES, large_account, small_account
+from tests.support.vendors import Tokens
 
 
 def count_tokens(text):
@@ -13,11 +16,12 @@ def count_tokens(text):
 
 
 @pytest.mark.parametrize(
-    ("account", "from_patterns"), [(small_account, 0), (partial(large_account, groups=200), 190)]
+    ("account", "from_patterns"),
+    [(partial(small_account, sizes=SHAPES[1]), 0), (partial(large_account, groups=200), 190)],
 )
 def test_both_sides_deliver_the_same_and_mads_pays_less(tmp_path, account, from_patterns):
     scenario = account(tmp_path, seed=0)
-    plain = sides.baseline(scenario, count_tokens, tmp_path / "baseline")
+    plain, _ = sides.baseline(scenario, count_tokens, tmp_path / "baseline")
     ours = sides.through_api(scenario, count_tokens, tmp_path / "mads", waits=False)
     assert ours.delivered == plain.delivered
     assert len(ours.delivered) == scenario.groups + len(scenario.campaigns)
@@ -32,3 +36,10 @@ def test_the_auditor_has_every_invention_written_again_for_a_small_share_of_the_
     audited = sides.with_auditor(scenario, count_tokens, tmp_path / "audited", waits=False)
     assert (audited.delivered, audited.from_patterns) == (alone.delivered, alone.from_patterns)
     assert alone.price < audited.price < 1.25 * alone.price
+
+
+def test_the_baseline_waits_for_the_rate_limit_only_as_long_as_it_must():
+    plan, campaigns = [Tokens(0, 6000)], [[Tokens(0, 6000)], [Tokens(0, 6000)]]
+    assert seconds_of(plan, campaigns) == pytest.approx(2 * 100.8)
+    # The second campaign lacks 4,000 tokens, which is half a minute's worth.
+    assert seconds_of(plan, campaigns, RateLimit()) == pytest.approx(2 * 100.8 + 30)

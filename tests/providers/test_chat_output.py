@@ -39,7 +39,7 @@ async def run(vendor, provider, out, **limits):
 @each_format
 async def test_a_model_that_thinks_past_the_cap_is_cut_off_once_in_a_run(provider, tmp_path):
     with FakeVendor(Thinker()) as vendor:
-        outcome = await run(vendor, provider, tmp_path, mission_retries=0)
+        outcome = await run(vendor, provider, tmp_path, mission_retries=0, parallel=1)
     first, *others = (each.request.max_output_tokens for each in vendor.exchanges)
     assert (outcome.exit_code, first, set(others)) == (0, 16_384, {32_768})
 
@@ -47,7 +47,7 @@ async def test_a_model_that_thinks_past_the_cap_is_cut_off_once_in_a_run(provide
 @each_format
 async def test_a_raised_cap_keeps_to_the_models_own(provider, tmp_path):
     with FakeVendor(Thinker(), output_cap=24_000) as vendor:
-        outcome = await run(vendor, provider, tmp_path)
+        outcome = await run(vendor, provider, tmp_path, parallel=1)
     assert (outcome.exit_code, len(vendor.rejections)) == (0, 1)
 
 

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import re
+import sys
 import time
 from dataclasses import replace
 
@@ -12,9 +13,10 @@ import pytest
 from mads_core.agent import ChatResponse, LoopDriver, UserMessage
 from mads_core.agent.loop import CUT_OFF
 from mads_core.input import load_input
+from mads_core.missions.drivers import caches_prompts
 from mads_core.offline import OfflineModel
 from mads_core.run import Drivers, RunConfig, generate
-from mads_providers import build_drivers
+from mads_providers import ProviderSelection, build_drivers
 from tests.support.builders import COFFEE
 from tests.support.vendors import KEY, MODELS, FakeVendor, Fault, RateLimit, Raw
 
@@ -52,7 +54,7 @@ def written(outcome):
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
     """The account that the same model writes with no vendor in between."""
-    return asyncio.run(run(Drivers(LoopDriver(OfflineModel())), tmp_path_factory.mktemp("out"))).account
+    return asyncio.run(run(Drivers(LoopDriver(Persistent())), tmp_path_factory.mktemp("out"))).account
 
 
 @each_format
@@ -86,7 +88,7 @@ async def test_a_run_gets_through_faults_and_writes_the_same_account(provider, u
 async def test_a_bad_key_ends_the_run_at_its_first_request(provider, tmp_path, caplog):
     caplog.set_level(logging.DEBUG)
     with FakeVendor(OfflineModel(), key="another-key") as vendor:
-        outcome = await run(build_drivers(vendor.selection(provider, api_key=KEY)), tmp_path)
+        outcome = await run(build_drivers(vendor.selection(provider, api_key=KEY)), tmp_path, parallel=1)
     assert (outcome.exit_code, len(vendor.exchanges)) == (1, 1)
     assert f"check {provider.upper()}_API_KEY" in outcome.failure
     assert KEY.encode() not in written(outcome) + caplog.text.encode()
@@ -153,5 +155,22 @@ async def test_a_count_that_cannot_be_true_gives_way_to_an_estimate(provider, fi
 async def test_a_permanent_429_ends_the_run_at_its_first_request(provider, tmp_path):
     spent = Raw(429, {"error": {"message": "No.", "code": "project_spend_limit_exceeded"}})
     with FakeVendor(None, faults=lambda _: spent) as vendor:
-        outcome = await run(build_drivers(vendor.selection(provider)), tmp_path)
+        outcome = await run(build_drivers(vendor.selection(provider)), tmp_path, parallel=1)
     assert (outcome.exit_code, len(vendor.exchanges)) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("provider", "model", "parallel", "caches"),
+    [
+        ("anthropic", "claude-sonnet-5-6", 100, True),
+        ("anthropic", "claude-haiku-4-5", 100, False),
+        ("openrouter", "openai/gpt-6.2-sol", 100, True),
+        ("openrouter", "qwen/qwen3", 100, False),
+        ("openai-compat", "anthropic/local", 8, False),
+        ("claude-cli", "claude-sonnet-5-6", 8, False),
+    ],
+)
+def test_work_is_divided_only_as_finely_as_a_provider_suits(provider, model, parallel, caches, monkeypatch):
+    monkeypatch.setenv("MADS_CLAUDE_BIN", sys.executable)
+    drivers = build_drivers(ProviderSelection(provider, model, None, "http://127.0.0.1:9", KEY, "none"))
+    assert (drivers.parallel, caches_prompts(drivers.campaign)) == (parallel, caches)

@@ -5,6 +5,7 @@ code supplies no variant, theme or bid strategy, and no limit on turns, calls, t
 """
 
 from dataclasses import replace
+from heapq import heappop, heappush
 
 from mads_core.agent import UserMessage
 from mads_core.agent.runner import AgentConfig, Assignment, MissionRunner, prompt
@@ -20,7 +21,7 @@ from mads_providers import build_drivers, close_drivers
 from tests.benchmarks.simulation.vendor import seconds_for
 
 UNLIMITED = AgentConfig(max_turns=10_000, mission_timeout=1e6, max_tokens=0, mission_retries=0)
-ONLY_OURS = ("catalog_groups", "refused_calls")
+ONLY_OURS = ("catalog_groups", "refused_calls", "your_part", "other_ad_groups")
 SUPPLIED = ("variants", "theme", "bid_strategy")
 
 
@@ -73,27 +74,42 @@ def _assignment(name, tools, own_tool, context):
 
 
 async def run_baseline(scenario, vendor, out):
-    """Write the account. Give the run directory, and the seconds for which the model kept it waiting.
-
-    The campaigns run in turn and are timed as if side by side: there are fewer than `--parallel 8`.
-    """
+    """Write the account. Give the run directory, and the turns of the plan and of each campaign."""
     drivers = build_drivers(vendor.selection("anthropic"))
     with RunStore.create(out, Workspace(input=load_input(scenario.business)), {}) as store:
         runner = MissionRunner(UNLIMITED, EventLog(None).emit, store.run_dir / "transcripts")
 
-        async def seconds(mission, assignment):
+        async def turns(mission, assignment):
             earlier = len(vendor.exchanges)
             assert await runner.run(mission, drivers.campaign, lambda _: assignment), runner.states[mission]
-            return sum(seconds_for(each.tokens) for each in vendor.exchanges[earlier:])
+            *others, last = (each.tokens for each in vendor.exchanges[earlier:])
+            # As if it knew which turn is its last, and so never paid to cache what it will not read.
+            return [*others, last._replace(cache_write=0)]
 
         context = RunContext(store, Rulebook(store.workspace.input), scenario.groups, max_images=0)
-        planning = await seconds("plan", _assignment("plan", plan.TOOLS, get_business, context))
+        planning = await turns("plan", _assignment("plan", plan.TOOLS, get_business, context))
         shares = [
             CampaignContext(context, each, each.groups, sets_assets=True) for each in context.drafts.plan
         ]
         writing = [
-            await seconds(share.campaign.id, _assignment("campaign", campaign.TOOLS, get_brief, share))
+            await turns(share.campaign.id, _assignment("campaign", campaign.TOOLS, get_brief, share))
             for share in shares
         ]
     await close_drivers(drivers)
-    return store.run_dir, planning + max(writing)
+    return store.run_dir, planning, writing
+
+
+def seconds_of(planning, writing, limit=None):
+    """The model's waits, with the campaigns side by side. A refused request is sent again when it is told."""
+    return _end_of(writing, _end_of([planning], 0, limit), limit)
+
+
+def _end_of(conversations, start, limit):
+    due = [(start, turns) for turns in sorted(conversations)]
+    while due:
+        now, turns = heappop(due)
+        if turns and limit and (wait := limit.wait(now, turns[0].output)):
+            heappush(due, (now + wait, turns))
+        elif turns:
+            heappush(due, (now + seconds_for(turns[0]), turns[1:]))
+    return now

@@ -34,12 +34,13 @@ class SimulatedModel:
             mended = [{"number": each["number"], "text": texts.MENDED} for each in past.brief("")["texts"]]
             calls = [("replace_texts", {"texts": mended}), FINISH]
         elif "set_short_names" in schemas:
-            calls = [("set_short_names", texts.short_names(past.brief("")["categories"])), FINISH]
+            names = texts.short_names(past.brief("")["categories"], self._scenario.name_of)
+            calls = [("set_short_names", names), FINISH]
         elif (brief := past.brief("get_brief")) is None:
             calls = [("get_brief", {})]
         else:
             writing = schemas.get("upsert_ad_group")
-            wanted = _campaign(brief, writing) if writing else _patterns(brief)
+            wanted = _campaign(brief, writing, self._scenario) if writing else _patterns(brief)
             calls = [*self._unsaved(wanted, past), FINISH]
         return ChatResponse(tool_calls=[ToolCall("", *call) for call in self._as_many_as_fit(calls)])
 
@@ -57,6 +58,7 @@ class SimulatedModel:
         for name, wanted in calls:
             subject = _subject(wanted)
             saved = past.saved.get((name, subject))
+            subject = self._scenario.name_of(subject)
             arguments = texts.with_an_invention(wanted) if subject in self._scenario.inventions else wanted
             if saved is None and subject in self._scenario.slips:
                 yield name, texts.with_a_long_headline(arguments)
@@ -67,6 +69,9 @@ class SimulatedModel:
         brief = past.brief("get_business")
         if brief is None:
             return [("get_business", {}), ("query_catalog", {"limit": LARGEST_PAGE})]
+        kit, part = ("set_brand_kit", texts.KIT), brief.get("your_part")
+        if part == "brand_kit":
+            return [kit, FINISH]
         form = schema["properties"]["campaigns"]["items"]
         by_category = "catalog_groups" in form["properties"]
         items = [item for page in past.results("query_catalog") for item in page["items"]]
@@ -83,9 +88,10 @@ class SimulatedModel:
             offsets = range(read, brief["catalog_size"], LARGEST_PAGE)
             return [("query_catalog", {"offset": offset, "limit": LARGEST_PAGE}) for offset in offsets]
         campaigns = [
-            _planned(each, valued if by_category else items, form) for each in self._scenario.campaigns
+            _planned(each, valued if by_category else items, form, self._scenario)
+            for each in self._scenario.campaigns
         ]
-        return [("set_brand_kit", texts.KIT), ("set_account_plan", {"campaigns": campaigns}), FINISH]
+        return [*([] if part else [kit]), ("set_account_plan", {"campaigns": campaigns}), FINISH]
 
 
 def _required(form, **fields):
@@ -93,14 +99,18 @@ def _required(form, **fields):
     return {name: value for name, value in fields.items() if name in form.get("required", ())}
 
 
-def _planned(campaign, items, form):
+def _planned(campaign, items, form, scenario):
     group_form = form["properties"]["ad_groups"]["items"]
     groups = [
         {"name": name, "theme": f"Searches for {name.lower()}"} | ({"final_url": url} if url else {})
         for name, url in campaign.topics
     ]
     groups += [
-        {"name": item["name"], **_required(group_form, theme=item["category"]), "entity_ids": [item["id"]]}
+        {
+            "name": scenario.name_of(item["name"]),
+            **_required(group_form, theme=item["category"]),
+            "entity_ids": [item["id"]],
+        }
         for item in items
         if item["category"] in campaign.categories
     ]
@@ -114,18 +124,15 @@ def _planned(campaign, items, form):
     } | {key: value for key, value in (("ad_groups", groups), ("catalog_groups", shelves)) if value}
 
 
-def _campaign(brief, schema):
+def _campaign(brief, schema, scenario):
     items, campaign = {item["id"]: item for item in brief["entities"]}, brief["campaign"]
     for group in campaign["planned_ad_groups"]:
         if ids := group.get("entity_ids"):
             item = items[ids[0]]
-            arguments = texts.item_group(group["name"], item)
+            arguments = texts.item_group(group["name"], item, scenario.name_of(item["name"]))
             variants, modifiers = arguments["keywords"].values()
-            if variants == [item["name"].lower(), *item.get("aliases", ())]:
-                keywords = _required(schema["properties"]["keywords"], variants=variants)
-                arguments["keywords"] = keywords | {"modifiers": modifiers}
-                # Our code supplies the paths too. They are optional, so the baseline saves them as well.
-                del arguments["rsa"]["path1"], arguments["rsa"]["path2"]
+            keywords = _required(schema["properties"]["keywords"], variants=variants)
+            arguments["keywords"] = keywords | {"modifiers": modifiers}
             yield "upsert_ad_group", arguments
         else:
             yield "upsert_ad_group", texts.topic_group(group["name"], campaign["intent"])

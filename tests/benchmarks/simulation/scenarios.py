@@ -1,10 +1,14 @@
 """The accounts that the simulated model sets out to write."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mads_core.input import load_input
-from tests.benchmarks.shop import PAGES, RIVALS, page_url, write_shop
+from tests.benchmarks.shop import DAILY_BUDGET, PAGES, RIVALS, page_url, write_shop
+from tests.benchmarks.simulation.titles import mess_up
+
+# The groups in each campaign. The more even they are, the more the baseline writes side by side.
+SHAPES = ((10, 10, 10, 10, 7), (20, 20, 7, 2, 1), (40, 7, 2, 1))
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Scenario:
 
     It first writes a headline too long in the groups and the categories' patterns named in `slips`.
     In those named in `inventions` it makes a claim up, which only an auditor catches.
+    `names` has what it would call each item whose title will not do.
     """
 
     title: str
@@ -33,6 +38,10 @@ class Scenario:
     slips: frozenset[str]
     valued: frozenset[str] = frozenset()
     inventions: frozenset[str] = frozenset()
+    names: dict[str, str] = field(default_factory=dict)
+
+    def name_of(self, title):
+        return self.names.get(title, title)
 
     def inventing(self):
         """In as many places as it slips in, and the same ones."""
@@ -44,52 +53,45 @@ def _every_tenth(names):
     return frozenset(list(names)[4::10])
 
 
-def _names_and_categories(business):
+def _titles_and_categories(business):
     catalog = load_input(business).catalog
     return [item.name for item in catalog], tuple(dict.fromkeys(item.category for item in catalog))
 
 
-def small_account(folder, seed):
-    """50 groups in campaigns of 40, 7, 2 and 1."""
+def _by_name(categories, each, budget):
+    """Catalog campaigns with so many categories `each`, which share the budget."""
+    shares = [categories[start : start + each] for start in range(0, len(categories), each)]
+    return [
+        Campaign(" and ".join(it).title(), "catalog", budget // len(shares), categories=it) for it in shares
+    ]
+
+
+def small_account(folder, seed, sizes):
+    """One of `SHAPES`: 40 teas in one, two or four campaigns, 7 needs, and perhaps 2 rivals and the brand."""
     business = write_shop(folder, 40, categories=4, seed=seed)
-    names, categories = _names_and_categories(business)
-    campaigns = (
-        Campaign("Teas by Name", "catalog", 280, categories=categories),
-        Campaign("Tea Needs", "generic", 140, tuple((name, page_url(name)) for name in PAGES)),
+    titles, categories = _titles_and_categories(business)
+    others = [
+        Campaign("Tea Needs", "generic", 100, tuple((name, page_url(name)) for name in PAGES)),
         Campaign("Rivals", "competitor", 40, tuple((name, "") for name in RIVALS)),
         Campaign("Brand", "brand", 40, (("Leaf House", ""),)),
+    ]
+    others = [each for each in others if len(each.topics) in sizes]
+    teas = _by_name(categories, sizes[0] // 10, DAILY_BUDGET - sum(each.daily_budget for each in others))
+    slips = _every_tenth([*titles, *(name for each in others for name, _ in each.topics)])
+    return Scenario(
+        f"Campaigns of {', '.join(map(str, sizes))}", business, sum(sizes), (*teas, *others), slips
     )
-    topics = [name for campaign in campaigns for name, _ in campaign.topics]
-    return Scenario("50 groups, lopsided", business, 50, campaigns, _every_tenth(names + topics))
-
-
-def even_account(folder, seed):
-    """47 groups in campaigns of 10, 10, 10, 10 and 7, which the baseline writes side by side."""
-    business = write_shop(folder, 40, categories=4, seed=seed)
-    names, categories = _names_and_categories(business)
-    campaigns = (
-        *(Campaign(each.title(), "catalog", 100, categories=(each,)) for each in categories),
-        Campaign("Tea Needs", "generic", 100, tuple((name, page_url(name)) for name in PAGES)),
-    )
-    return Scenario("47 groups, even", business, 47, campaigns, _every_tenth([*names, *PAGES]))
 
 
 def large_account(folder, seed, groups=1000):
-    """Five campaigns of one size, which suits the baseline best, with two categories each.
-
-    One group in 20 is written on its own, and one in 20 of the rest has a name too long for a headline.
-    """
-    valued = [index for index in range(groups) if index % (groups // 10) < groups // 200]
-    rest = [index for index in range(groups) if index not in valued]
-    misfits = rest[9::20]
-    fitting = [index for index in rest if index not in misfits]
-    business = write_shop(folder, groups, long_names=misfits, seed=seed)
-    names, categories = _names_and_categories(business)
-    campaigns = tuple(
-        Campaign(" and ".join(pair).title(), "catalog", 100, categories=pair)
-        for pair in zip(categories[::2], categories[1::2], strict=True)
-    )
-    slips = _every_tenth(names[index] for index in valued + misfits + fitting) | _every_tenth(categories)
+    """Messy titles in five campaigns of one size, which suits the baseline best. One in 20 is `valued`."""
+    business = write_shop(folder, groups, seed=seed)
+    names = mess_up(folder / "catalog.csv", seed)
+    titles, categories = _titles_and_categories(business)
+    valued = [each for index, each in enumerate(titles) if index % (groups // 10) < groups // 200]
+    rest = [each for each in titles if each not in valued]
+    slips = _every_tenth(names[each] for each in valued + rest) | _every_tenth(categories)
+    campaigns = tuple(_by_name(categories, 2, DAILY_BUDGET))
     return Scenario(
-        f"{groups:,} groups", business, groups, campaigns, slips, frozenset(names[index] for index in valued)
+        f"{groups:,} messy items", business, groups, campaigns, slips, frozenset(valued), names=names
     )

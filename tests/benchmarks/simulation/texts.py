@@ -47,12 +47,12 @@ def _fitting(*texts):
     return next(text for text in texts if len(text) <= limits.HEADLINE)
 
 
-def item_group(name, item):
+def item_group(name, item, short):
+    """Without paths, which our code supplies. They are optional, so the baseline saves them as well."""
     body, first, second, season, price = re.fullmatch(
         r"(\w+) with notes of (\w+) and (\w+)\. Picked in (\w+)\. .* (\$\d+)\.", item["notes"]
     ).groups()
-    words, category = item["name"].split(), item["category"]
-    short = _fitting(item["name"], " ".join([*words[:2], words[-1]]))
+    category = item["category"]
     return {
         "name": name,
         "default_cpc": 0.85,
@@ -60,17 +60,15 @@ def item_group(name, item):
         "rsa": {
             "headlines": [
                 short,
-                _fitting(f"Buy {short} Online", f"Buy {short}"),
+                _fitting(f"Buy {short} Online", f"Buy {short}", "Buy This Tea Online"),
                 f"Notes of {first.title()} and {second.title()}",
-                _fitting(f"{short} by the Tin", f"Try {short}"),
+                _fitting(f"{short} by the Tin", f"Try {short}", "Sold by the Tin"),
                 f"100 g Tin for {price}",
             ],
             "descriptions": [
                 f"{short}: {body.lower()}, with {first} and {second}. Order a tin today.",
                 f"Loose leaf {category.lower()} picked in {season} and packed to order. 100 g for {price}.",
             ],
-            "path1": category.lower().replace(" ", "-"),
-            "path2": "-".join(words[:2]).lower(),
         },
     }
 
@@ -101,17 +99,10 @@ def topic_group(name, intent):
     }
 
 
-def short_names(categories):
-    """A name that code had to cut is put right, and the others stand."""
-    titles = (
-        (row["number"], row["title"].split())
-        for each in categories
-        for row in each["items"]
-        if "title" in row
-    )
-    return {
-        "items": [{"number": number, "name": " ".join([*words[:2], words[-1]])} for number, words in titles]
-    }
+def short_names(categories, name_of):
+    """Each name is put right that is not just what the model would have written."""
+    rows = [(row, name_of(row.get("title", row["name"]))) for each in categories for row in each["items"]]
+    return {"items": [{"number": row["number"], "name": name} for row, name in rows if name != row["name"]]}
 
 
 def pattern(category):

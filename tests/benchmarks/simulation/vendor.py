@@ -4,6 +4,7 @@ import asyncio
 import json
 import time
 
+from mads_core.agent import ChatError
 from tests.benchmarks.simulation.model import SimulatedModel, written
 from tests.support.vendors import AnthropicCodec, FakeVendor, Tokens
 
@@ -19,6 +20,10 @@ def seconds_for(tokens):
 def price_of(tokens):
     uncached = tokens._replace(input=tokens.input - tokens.cache_read - tokens.cache_write)
     return sum(count * price for count, price in zip(uncached, PRICES, strict=True))
+
+
+def _output(response, count_tokens):
+    return sum(count_tokens(written(call.name, call.arguments)) for call in response.tool_calls)
 
 
 class SimulatedCodec(AnthropicCodec):
@@ -47,9 +52,7 @@ class SimulatedCodec(AnthropicCodec):
         super().receive(exchange)
 
     def count(self, exchange):
-        calls = exchange.response.tool_calls
-        output = sum(self._count_tokens(written(call.name, call.arguments)) for call in calls)
-        return super().count(exchange)._replace(output=output)
+        return super().count(exchange)._replace(output=_output(exchange.response, self._count_tokens))
 
     async def pace(self, exchange, event):
         if self._waits:
@@ -58,7 +61,18 @@ class SimulatedCodec(AnthropicCodec):
         await super().pace(exchange, event)
 
 
-def simulated_vendor(scenario, count_tokens, *, waits):
-    codec = SimulatedCodec(count_tokens, waits=waits)
+class _Limited:
+    def __init__(self, model, count_tokens, limit):
+        self._model, self._count_tokens, self._limit = model, count_tokens, limit
+
+    async def complete(self, request):
+        response = await self._model.complete(request)
+        if wait := self._limit.wait(time.monotonic(), _output(response, self._count_tokens)):
+            raise ChatError.from_status(429, "Rate limit reached", wait)
+        return response
+
+
+def simulated_vendor(scenario, count_tokens, *, waits, limit=None):
     model = SimulatedModel(scenario, count_tokens)
-    return FakeVendor(model, auditor=model, codecs=[codec])
+    model = _Limited(model, count_tokens, limit) if limit else model
+    return FakeVendor(model, auditor=model, codecs=[SimulatedCodec(count_tokens, waits=waits)])

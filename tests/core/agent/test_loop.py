@@ -177,6 +177,20 @@ async def test_a_rate_limit_that_outlasts_the_mission_is_named(harness):
     assert state.usage.input_tokens == 7
 
 
+async def test_missions_that_queue_at_a_rate_limit_keep_their_time(harness):
+    turns = asyncio.Lock()
+
+    async def one_at_a_time(request, brief):
+        if turns.locked():
+            raise ChatError.from_status(429, "slow", 0.01)
+        async with turns:
+            await asyncio.sleep(0.1)
+        return turn(FINISH)
+
+    runner, driver = harness.runner(mission_timeout=1), LoopDriver(FunctionModel(one_at_a_time))
+    assert all(await asyncio.gather(*(runner.run(f"m{n}", driver, harness.assign) for n in range(15))))
+
+
 async def test_a_stalled_request_is_asked_again(harness):
     async def stall_once(request, brief):
         await asyncio.sleep(60 if len(harness.model.briefs) == 1 else 0)

@@ -145,7 +145,12 @@ auditor_model = click.option(
 
 run_options = stacked(
     auditor_model,
-    limit("--parallel", click.IntRange(1), defaults.PARALLEL, "Missions at a time."),
+    limit(
+        "--parallel",
+        click.IntRange(1),
+        f"{defaults.PARALLEL}, or up to {defaults.PARALLEL_IF_HOSTED} with a hosted API",
+        "Most missions at a time.",
+    ),
     limit("--max-ad-groups", click.IntRange(1), defaults.MAX_AD_GROUPS, "Groups in the whole account."),
     page_options,
     click.option(

@@ -2,6 +2,8 @@
 
 OUT = "out"
 PARALLEL = 8
+# A hosted API says when it has too many, so this only keeps within a process's open files.
+PARALLEL_IF_HOSTED = 100
 MAX_AD_GROUPS = 50
 MAX_IMAGES = 40
 MAX_TURNS = 40

@@ -95,6 +95,9 @@ class Attempt(Protocol):
         It waits for other requests if it must, and raises `MissionError` if the request cannot fit.
         """
 
+    def restart_clock(self) -> None:
+        """Give the attempt its time anew. It is waiting its turn at a vendor that does answer others."""
+
     def lose_web_search(self, reason: str) -> None: ...
 
     def transcribe(self, entry: dict[str, Any]) -> None:

@@ -74,7 +74,9 @@ class LoopDriver:
                 attempt.web_search,
             )
             try:
-                response = await self._retrier.ask(partial(self._ask, request, attempt))
+                response = await self._retrier.ask(
+                    partial(self._ask, request, attempt), attempt.restart_clock
+                )
             except ChatError as failure:
                 if not (request.web_search and isinstance(failure, WebSearchRefusedError)):
                     raise MissionError(str(failure), ends_run=failure.ends_run) from failure

@@ -30,13 +30,15 @@ class Retrier:
     longest_wait: float = math.inf
     throttle: Throttle = field(default_factory=Throttle)
 
-    async def ask(self, request: Callable[[], Awaitable[Answer]]) -> Answer:
+    async def ask(
+        self, request: Callable[[], Awaitable[Answer]], on_queue_moving: Callable[[], None] = lambda: None
+    ) -> Answer:
         """The answer, or the last `ChatError`."""
         waits, rate_limits = iter(self.waits), 0
         backoff = min(self.waits, default=1.0)
         while True:
             try:
-                async with self.throttle.turn():
+                async with self.throttle.turn(on_queue_moving):
                     return await request()
             except ChatError as failure:
                 logger.info("model call failed: %s", failure)

@@ -240,6 +240,10 @@ class RunningAttempt:
         self._clock = asyncio.timeout(self.timeout)
         return self._clock
 
+    def restart_clock(self) -> None:
+        if not self._clock.expired():
+            self._clock.reschedule(asyncio.get_running_loop().time() + self.timeout)
+
     def watch(self, tools: MissionTools[Any]) -> None:
         """Report the tools' calls as events, whichever driver makes them."""
         runner, mission = self._runner, self.mission

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 
@@ -14,15 +14,23 @@ class Throttle:
         self._width: int | None = None
         self._closed_until = 0.0
         self._waiting: list[asyncio.Future[None]] = []
+        self._queued: list[Callable[[], None]] = []
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
-        await self._admission()
+    async def turn(self, on_queue_moving: Callable[[], None]) -> AsyncIterator[None]:
+        """While this call is held back, it is told of each other one that is answered."""
+        self._queued.append(on_queue_moving)
+        try:
+            await self._admission()
+        finally:
+            self._queued.remove(on_queue_moving)
         self._in_flight += 1
         try:
             yield
             if self._width is not None:
                 self._width += 1
+            for tell in self._queued:
+                tell()
         finally:
             self._in_flight -= 1
             for waiter in self._waiting:

@@ -26,7 +26,9 @@ from mads_core.agent.tools import (
 from mads_core.drafting.drafts import GroupDraft, PlannedGroup
 from mads_core.drafting.ids import assets_with_ids
 from mads_core.google import limits
+from mads_core.google.account import Keyword
 from mads_core.google.assets import Asset, Callout, Sitelink, Snippet
+from mads_core.google.keywords import Negatives, as_keyword
 from mads_core.google.snippets import SNIPPET_HEADERS
 from mads_core.google.walk import enabled, of_type
 from mads_core.input.model import CatalogItem
@@ -56,8 +58,8 @@ from mads_core.workspace.journal import PutGroup, SetAssets, SetNegatives
 # A mission that only sets a large campaign's assets sees a sample of it.
 SAMPLED_GROUPS = 10
 SAMPLED_WORDS = 80
-# With fewer saved calls than this to leave behind, a new conversation saves next to nothing.
-FEWEST_SAVED_TO_REOPEN = 3
+MOST_OTHER_GROUPS = 30
+_WORK_SO_FAR = ("built_ad_groups", "campaign_negatives", "assets_set")
 
 
 def own_brief(context: CampaignContext) -> Brief:
@@ -77,6 +79,7 @@ def own_brief(context: CampaignContext) -> Brief:
     } | briefs.without_empty(
         {
             "keyword_data": briefs.keyword_data_for(context.owns, advertiser),
+            "other_ad_groups": _other_groups(context),
             "words_in_keywords": _commonest_words(context) if is_sampled else None,
             **_present_state(context),
         }
@@ -123,8 +126,17 @@ def _built_group(context: CampaignContext, name: str, group: GroupDraft) -> Brie
     }
 
 
+def _other_groups(context: CampaignContext) -> list[str]:
+    """Those of colleagues whose searches may overlap. One item's do not."""
+    others = (each for each in context.campaign.groups if not (each.only_item or each in context.owns))
+    return [each.name for each in islice(others, MOST_OTHER_GROUPS)]
+
+
 def _commonest_words(context: CampaignContext) -> str:
+    """A group that is not written yet is known by its name."""
     keywords = {each.key: each.text for group in context.built_groups() for each in group.keywords}
+    unwritten = (each for each in context.campaign.groups if not (context.draft.has(each) or each.is_adopted))
+    keywords |= {each.id: as_keyword(each.name) for each in unwritten}
     words = Counter(word for text in keywords.values() for word in text.split())
     return " ".join(sorted(words, key=lambda word: (-words[word], word))[:SAMPLED_WORDS])
 
@@ -243,14 +255,17 @@ def _save_group(
     # What code adds is sound, and comes after the writer's texts, so errors keep their paths.
     if args.rsa:
         draft = with_its_subject(context, planned, draft, is_fit)
-    warnings = refuse_errors(
-        [*bad_money, *rules.ad_group(campaign, planned, draft, kit, context.draft.negatives)]
-    )
+    context.on_draft(planned, draft)
+    # Negatives that were set without sight of this group give way to it.
+    binding = () if context.closes_early else context.draft.negatives
+    warnings = refuse_errors([*bad_money, *rules.ad_group(campaign, planned, draft, kit, binding)])
 
     group, owners = rules.resolved(campaign, planned, draft, kit), context.keyword_owners
     keys = [each.key for each in group.keywords]
     others = {key: owner for key in keys if (owner := owners.get(key, group.name)) != group.name}
     replaced = context.draft.groups.get(planned.id)
+    if context.closes_early:
+        _unblock(context, group.keywords)
     context.run.store.commit(PutGroup(campaign.id, planned.id, draft))
     for keyword in context.keywords_of(replaced) if replaced else ():
         if owners.get(keyword.key) == group.name:
@@ -267,6 +282,14 @@ def _save_group(
         f"{group.name}: {keywords} kw, {negatives} neg, rsa {headlines}/{descriptions}",
         [*warnings, *shared_keyword_issues(group.keywords, others, group.name)],
     )
+
+
+def _unblock(context: CampaignContext, keywords: Iterable[Keyword]) -> None:
+    present = context.draft.negatives
+    index = Negatives(present)
+    if blocking := {negative for each in keywords for negative in index.blocking(each.text)}:
+        kept = tuple(each for each in present if each not in blocking)
+        context.run.store.commit(SetNegatives(context.campaign.id, kept))
 
 
 def _require_setter(context: CampaignContext) -> None:
@@ -364,10 +387,19 @@ def assignment(context: CampaignContext, max_calls: int) -> Assignment:
     )
     return Assignment(
         prompt(*briefs.prompt_names(context.run, "campaign", "ad-text")),
-        opening_message(own_brief(context), briefs.shared_brief(context.run)),
+        _opening(context),
         tools,
         lambda: _repair_opening(context, tools.take_writes()),
     )
+
+
+def _opening(context: CampaignContext, **more: object) -> UserMessage:
+    brief = own_brief(context)
+    if context.closes_early:
+        # There may be dozens of these missions, and each pays for its own part in full.
+        del brief["campaign"]["slug"]
+        brief = {key: value for key, value in brief.items() if value or key not in _WORK_SO_FAR}
+    return opening_message(brief | more, briefs.shared_brief(context.run))
 
 
 def _repair_opening(context: CampaignContext, writes: Sequence[Write]) -> UserMessage | None:
@@ -380,8 +412,7 @@ def _repair_opening(context: CampaignContext, writes: Sequence[Write]) -> UserMe
     left = tuple(group for group in context.owns if group in named or not context.draft.has(group))
     is_closed = not context.sets_assets or context.draft.assets is not None
     only_groups = all(group in context.owns for group in named) and len(left) == len(refused)
-    if not (refused and only_groups and is_closed) or len(writes) - len(refused) < FEWEST_SAVED_TO_REOPEN:
+    if not (refused and only_groups and is_closed) or len(writes) == len(refused):
         return None
     calls = [{"arguments": each.arguments, "errors": each.output.to_json()["errors"]} for each in refused]
-    brief = own_brief(replace(context, owns=left, sets_assets=False)) | {"refused_calls": calls}
-    return opening_message(brief, briefs.shared_brief(context.run))
+    return _opening(replace(context, owns=left, sets_assets=False), refused_calls=calls)

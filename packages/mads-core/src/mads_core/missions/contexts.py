@@ -1,8 +1,9 @@
 """What a mission's tools work on."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from mads_core.agent.tools import RefusalError
 from mads_core.drafting.drafts import CampaignDraft, Drafts, GroupDraft, PlannedCampaign, PlannedGroup
@@ -18,16 +19,22 @@ from mads_core.rules import Rulebook
 from mads_core.support.text import shorten, slugify
 from mads_core.workspace.store import RunStore
 
+PlanPart = Literal["campaigns", "brand_kit"]
+
 
 @dataclass
 class RunContext:
-    """What all the missions of a run share. The plan mission works on it directly."""
+    """What all the missions of a run share. The plan mission works on it directly.
+
+    With `plan_part`, that mission sets only this, while another beside it sets the rest.
+    """
 
     store: RunStore
     rules: Rulebook
     max_ad_groups: int
     max_images: int
     image_model: ImageModel | None = None
+    plan_part: PlanPart | None = None
     # By campaign id, the group that holds each keyword, so that an upsert need not read the others.
     keyword_owners: dict[str, dict[str, str]] = field(default_factory=dict)
 
@@ -81,7 +88,8 @@ def is_open_to_agents(standing: Group | Campaign | None) -> bool:
 class CampaignContext:
     """A mission's share of one campaign: the groups that it `owns` and, if it `sets_assets`, all the rest.
 
-    `note` is the planner's word on what to change, in a revision.
+    `note` is the planner's word on what to change, in a revision. A campaign that `closes_early` gets its
+    negatives and assets while its groups are still being written.
     """
 
     run: RunContext
@@ -89,6 +97,9 @@ class CampaignContext:
     owns: tuple[PlannedGroup, ...]
     sets_assets: bool
     note: str = ""
+    closes_early: bool = False
+    # Told of each group that a writer sends, whether or not it is then saved.
+    on_draft: Callable[[PlannedGroup, GroupDraft], None] = lambda group, draft: None
 
     @property
     def draft(self) -> CampaignDraft:
@@ -100,12 +111,19 @@ class CampaignContext:
 
     def issues(self) -> list[Issue]:
         """In all that this mission answers for."""
-        return self.run.rules.campaign(
+        found = self.run.rules.campaign(
             self.run.drafts, self.campaign, None if self.sets_assets else self.owns
         )
+        return [each for each in found if not each.address[1:]] if self.sets_only_assets else found
+
+    @property
+    def sets_only_assets(self) -> bool:
+        return self.sets_assets and self.closes_early
 
     def planned(self, name: str, path: str = "name") -> PlannedGroup:
         """The planned group that this mission may write under that name, or a refusal."""
+        if self.sets_only_assets:
+            raise RefusalError(error("E12", path, "colleagues write this campaign's groups; leave them out"))
         group = self.campaign.group(name)
         if group and (group in self.owns or (self.sets_assets and not group.is_adopted)):
             return group

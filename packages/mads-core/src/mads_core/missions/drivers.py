@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
+from mads_core import defaults
 from mads_core.agent import Driver
 from mads_core.errors import InputError
 from mads_core.images import ImageModel
@@ -50,6 +51,11 @@ class Drivers:
         """Whether the model says that it is none, and so cannot follow an instruction."""
         return bool(getattr(self._model, "is_rule_based", False))
 
+    @property
+    def parallel(self) -> int:
+        """Missions at a time, where the user sets no limit. A process or a local server takes only a few."""
+        return getattr(self._model, "parallel", defaults.PARALLEL)
+
     def require_languages(self, advertiser: Input) -> None:
         """A model that writes only some languages raises `InputError` for the others."""
         for index, each in enumerate(advertiser.markets if self.is_rule_based else ()):
@@ -61,3 +67,8 @@ class Drivers:
         if require := getattr(self._model, "require_language", None):
             for each in advertiser.markets or [advertiser]:
                 require(each.business.language)
+
+
+def caches_prompts(driver: Driver) -> bool:
+    """Whether one more mission costs next to nothing, since its model has the shared beginning cached."""
+    return bool(getattr(getattr(driver, "model", None), "caches_prompts", False))

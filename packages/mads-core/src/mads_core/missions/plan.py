@@ -7,7 +7,7 @@ from pydantic import Field
 
 from mads_core.agent import opening_message
 from mads_core.agent.runner import Assignment, prompt
-from mads_core.agent.tools import Arguments, MissionTools, Reply, refuse_errors, tool
+from mads_core.agent.tools import Arguments, MissionTools, RefusalError, Reply, refuse_errors, tool
 from mads_core.drafting.drafts import BrandKit, PlannedCampaign
 from mads_core.drafting.ids import with_ids
 from mads_core.drafting.subjects import narrow_lines
@@ -19,7 +19,7 @@ from mads_core.issues import Issue, error, warning
 from mads_core.missions import briefs
 from mads_core.missions.arguments import trimmed
 from mads_core.missions.briefs import Brief
-from mads_core.missions.contexts import RunContext
+from mads_core.missions.contexts import PlanPart, RunContext
 from mads_core.missions.plan_layout import PlanArguments, lay_out
 from mads_core.rules.plan import groups_that_count, plan_issues, size_of_plan_issues, unpromoted_issues
 from mads_core.rules.strategy import planned_share_issues
@@ -85,9 +85,23 @@ def _catalog_overview(advertiser: Input) -> list[Brief]:
     ]
 
 
+def _own_brief(context: RunContext) -> Brief:
+    return briefs.without_empty({"your_part": context.plan_part})
+
+
+def _sets(context: RunContext, part: PlanPart) -> bool:
+    return context.plan_part in (None, part)
+
+
+def _require_part(context: RunContext, part: PlanPart) -> None:
+    if not _sets(context, part):
+        message = f"a colleague sets this: do not send it again. Set the {context.plan_part} and finish"
+        raise RefusalError(error("UNSUPPORTED", "", message))
+
+
 @tool("Returns the brief again. It is already in the first message.")
 def get_business(context: RunContext, args: Arguments) -> Reply:
-    return Reply(business_brief(context), context.input.business.name)
+    return Reply(business_brief(context) | _own_brief(context), context.input.business.name)
 
 
 class CatalogQuery(Arguments):
@@ -124,6 +138,7 @@ class KitArguments(Arguments):
 
 @tool("Sets the texts that follow each group's own in every Search ad. Replaces the last kit.", writes=True)
 def set_brand_kit(context: RunContext, args: KitArguments) -> Reply:
+    _require_part(context, "brand_kit")
     kit = BrandKit(trimmed(args.headlines), trimmed(args.descriptions))
     warnings = refuse_errors(context.rules.brand_kit(kit))
     present = context.original.brand_kit or BrandKit((), ())
@@ -145,6 +160,7 @@ def set_brand_kit(context: RunContext, args: KitArguments) -> Reply:
 
 @tool("Sets every campaign, its budget and its groups. Replaces the last plan.", writes=True)
 def set_account_plan(context: RunContext, args: PlanArguments) -> Reply:
+    _require_part(context, "campaigns")
     present = (*context.original.plan, *context.drafts.plan) if context.instruction else ()
     plan, issues = lay_out(args.campaigns, context.input, present)
     # An agent cannot drop what it did not plan, or spend what a person has set aside.
@@ -230,12 +246,13 @@ def _image_issues(context: RunContext, plan: Sequence[PlannedCampaign]) -> Itera
 @tool("Ends the mission. Send it last, in the same turn as your other calls.")
 def finish(context: RunContext, args: Arguments) -> Reply:
     drafts, issues = context.drafts, []
-    if drafts.brand_kit is None:
+    if drafts.brand_kit is None and _sets(context, "brand_kit"):
         issues.append(error("E12", "brand_kit", "there is no brand kit yet; call set_brand_kit"))
-    if not drafts.plan:
+    if not drafts.plan and _sets(context, "campaigns"):
         issues.append(error("E12", "campaigns", "there is no plan yet; call set_account_plan"))
     refuse_errors(issues)
-    return Reply({"campaigns": len(drafts.plan)}, counted(len(drafts.plan), "campaign"))
+    summary = counted(len(drafts.plan), "campaign") if _sets(context, "campaigns") else "brand kit"
+    return Reply({"campaigns": len(drafts.plan)}, summary)
 
 
 TOOLS = (get_business, query_catalog, set_brand_kit, set_account_plan, finish)
@@ -245,6 +262,7 @@ def assignment(context: RunContext, max_calls: int) -> Assignment:
     names = ["plan", "ad-text", *(["plan-images"] if context.image_model else [])]
     names += ["plan-shop"] if context.input.has_feed else []
     names += briefs.strategy_prompt(context.input)
-    return Assignment(
-        prompt(*names), opening_message(business_brief(context)), MissionTools(TOOLS, context, max_calls)
-    )
+    # Both parts have the same tools and brief, so the second reads them from the cache.
+    brief, own = business_brief(context), _own_brief(context)
+    opening = opening_message(own, brief) if own else opening_message(brief)
+    return Assignment(prompt(*names), opening, MissionTools(TOOLS, context, max_calls))

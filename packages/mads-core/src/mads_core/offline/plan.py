@@ -53,7 +53,9 @@ def plan_steps(conversation: Conversation) -> list[Step]:
     if any(each.tool == "finish" for each in exchanges):
         return repairs(conversation)
     rows = [row for each in exchanges for row in each.output.get("result", {}).get("items", ())]
-    return [*_plan(brief, rows), FINISH]
+    kit, campaigns = _plan(brief, rows)
+    parts = {"brand_kit": [kit], "campaigns": [campaigns]}
+    return [*parts.get(brief.get("your_part", ""), (kit, campaigns)), FINISH]
 
 
 def _catalog_query(brief: Brief) -> Arguments | None:

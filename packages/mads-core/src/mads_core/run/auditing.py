@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from mads_core.agent.runner import MissionRunner
-from mads_core.drafting.drafts import PlannedCampaign, PlannedGroup
+from mads_core.drafting.drafts import CampaignDraft, Drafts, GroupDraft, PlannedCampaign, PlannedGroup
 from mads_core.drafting.texts import Outdated, reworded
 from mads_core.google import limits
 from mads_core.google.account import Account, AssetGroup
@@ -51,6 +51,7 @@ class Auditing:
         self._readings: list[asyncio.Task[bool]] = []
         self._started: set[str] = set()
         self._waiting: dict[str, Question] = {}
+        self._expected: set[tuple[str, str]] = set()
 
     @cached_property
     def _questions(self) -> Questions:
@@ -66,12 +67,28 @@ class Auditing:
         """A reading that is under way is paid for, so it ends even if a writer has failed."""
         await self._tasks.__aexit__(*failure)
 
+    def expect(self, campaign: PlannedCampaign, groups: Iterable[PlannedGroup]) -> None:
+        """These will be previewed. Once all have been, only repairs are left to write."""
+        unwritten = (each for each in groups if not self._workspace.drafts.campaigns[campaign.id].has(each))
+        self._expected.update((campaign.id, each.id) for each in unwritten)
+
+    def preview(self, campaign: PlannedCampaign, group: PlannedGroup, draft: GroupDraft) -> None:
+        """A draft that is refused keeps most of its texts, so they are read while it is repaired."""
+        if self._auditor and (key := (campaign.id, group.id)) in self._expected:
+            self._expected.remove(key)
+            drafts = Drafts(campaigns={campaign.id: CampaignDraft(groups={group.id: draft})})
+            questions = Questions(drafts, Account(), self._opinions.facts).of_groups(campaign, [group])
+            self._queue(self._auditor, questions, TEXTS_IN_A_READING if self._expected else 1)
+
     def offer(self, campaign: PlannedCampaign, groups: Sequence[PlannedGroup]) -> None:
         """These groups are written. A reading starts as soon as there are enough texts for one."""
         if self._auditor:
-            self._waiting |= self._new(each for each, _ in self._questions.of_groups(campaign, groups))
-            while len(self._waiting) >= TEXTS_IN_A_READING:
-                self._start(self._auditor, [*self._waiting][:TEXTS_IN_A_READING])
+            self._queue(self._auditor, self._questions.of_groups(campaign, groups), TEXTS_IN_A_READING)
+
+    def _queue(self, auditor: Auditor, asked: Iterable[tuple[Question, DraftedText]], enough: int) -> None:
+        self._waiting |= self._new(each for each, _ in asked)
+        while len(self._waiting) >= enough:
+            self._start(auditor, [*self._waiting][:TEXTS_IN_A_READING])
 
     def _new(self, questions: Iterable[Question]) -> dict[str, Question]:
         return {
@@ -86,16 +103,29 @@ class Auditing:
         """Read the rest, and `rewrite` texts by number until none is doubted. False if cut short."""
         if not (self._auditor or any(each.doubt for each in self._workspace.opinions.values())):
             return True
+        if self._readings and not self._round and self._send_back(1):
+            # The first doubts need not wait for the last texts, whose own join them in the same round.
+            if not all(await asyncio.gather(self._read_the_rest(), self._mend(rewrite))):
+                return False
+            self._send_back(1)
         while await self._mend(rewrite) and await self._read_the_rest():
-            texts = self._workspace.rewriting.texts
-            if not (doubted := tuple(self._doubted(1 + max((each.round for each in texts), default=0)))):
+            if not self._send_back(self._round + 1):
                 return True
-            self._store.commit(SendBack(len(texts), doubted))
         return False
+
+    @property
+    def _round(self) -> int:
+        texts = self._workspace.rewriting.texts
+        return texts[-1].round if texts else 0
+
+    def _send_back(self, this_round: int) -> bool:
+        if doubted := tuple(self._doubted(this_round)):
+            self._store.commit(SendBack(len(self._workspace.rewriting.texts), doubted))
+        return bool(doubted)
 
     async def _mend(self, rewrite: Callable[[Sequence[int]], Awaitable[bool]]) -> bool:
         texts = self._workspace.rewriting.texts
-        if not (last_round := texts[-1].round if texts else 0):
+        if not (last_round := self._round):
             return True
         numbers = [number for number, each in enumerate(texts) if each.round == last_round]
         if self._auditor and last_round <= MOST_ROUNDS:

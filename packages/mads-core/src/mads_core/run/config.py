@@ -17,13 +17,14 @@ class RunConfig(AgentConfig):
     """`out` holds new run directories: by default `out`, or for a revision the folder of the run it revises.
 
     `resume` is a run directory to go on with, and `plan_only` stops a new one after its plan.
+    Without `parallel`, as many missions run at a time as the drivers take.
     With an earlier run, each limit left at its default takes that run's value, unless `keep_limits` is false.
     """
 
     out: str | Path | None = None
     resume: str | Path | None = None
     keep_limits: bool = True
-    parallel: int = defaults.PARALLEL
+    parallel: int | None = None
     max_ad_groups: int = defaults.MAX_AD_GROUPS
     max_images: int = defaults.MAX_IMAGES
     skip_url_check: bool = False

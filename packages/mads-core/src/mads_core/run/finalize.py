@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from mads_core.defaults import PARALLEL
 from mads_core.drafting.cross_negatives import add_cross_negatives, without_unwanted_keywords
 from mads_core.drafting.drafts import Drafts
 from mads_core.drafting.feed import off_dead_pages
@@ -172,7 +173,7 @@ class Finalizer:
             self.web,
             self.run.run_dir,
             max_images=self.config.max_images,
-            parallel=self.config.parallel,
+            parallel=self.config.parallel or PARALLEL,
             emit=self.emit,
             earlier=self._standing,
         )

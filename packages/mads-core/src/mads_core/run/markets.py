@@ -49,7 +49,7 @@ async def write(
 ) -> None:
     """Run the missions that are left. What belongs to no market comes last, and ends the writing."""
     whole, *markets = contexts_of(store, rules, config, drivers)
-    slots, jobs = asyncio.Semaphore(config.parallel), dict[str, asyncio.Task[None]]()
+    slots, jobs = asyncio.Semaphore(config.parallel or drivers.parallel), dict[str, asyncio.Task[None]]()
     # An instruction may ask something else of each.
     leads = {} if whole.instruction else leads_of(store.workspace.markets.values())
 

@@ -3,8 +3,10 @@
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
-from itertools import chain
+from itertools import chain, filterfalse
+from math import ceil
 
 from mads_core.agent.runner import Assignment, MissionRunner
 from mads_core.drafting.drafts import Drafts, Intent, PlannedCampaign, PlannedGroup
@@ -13,8 +15,8 @@ from mads_core.google.kinds import Content, Kind
 from mads_core.input.model import CatalogItem
 from mads_core.issues import errors_in
 from mads_core.missions import patterns, plan, revision, rewrite, short_names
-from mads_core.missions.contexts import CampaignContext, RunContext
-from mads_core.missions.drivers import Drivers
+from mads_core.missions.contexts import CampaignContext, PlanPart, RunContext
+from mads_core.missions.drivers import Drivers, caches_prompts
 from mads_core.rules.pages import UrlChecker
 from mads_core.run.auditing import Auditing
 from mads_core.run.config import RunConfig
@@ -36,10 +38,11 @@ from mads_core.workspace.journal import (
 )
 from mads_core.workspace.state import Work
 
-PLAN = "plan"
+PLAN, KIT = "plan", "kit"
 MOST_GROUPS_UNBATCHED = 8
-# Smaller than that, because a batched campaign still has its negatives and assets to wait for.
 BATCH_SIZE = 6
+# With one group each, the missions' own briefs would cost more than the time saved is worth.
+SMALLEST_BATCH = 2
 TEXTS_IN_A_BATCH = 25
 NAMES_IN_A_BATCH = 50
 ONLY_THE_BRAND = (
@@ -107,6 +110,7 @@ class Missions:
         self._runner = runner
         self._config = config
         self._slots = slots
+        self._parallel = config.parallel or drivers.parallel
         self._auditing = Auditing(context, drivers, runner, self._slots)
 
     async def run(self, checker: UrlChecker | None) -> None:
@@ -132,6 +136,7 @@ class Missions:
 
     async def _write(self) -> bool:
         workspace = self._context.store.workspace
+        self._size_batches()
         work = workspace.work or {}
         # Slots go to missions in the order of their start, and a small campaign can best afford to wait.
         largest_first = sorted(workspace.drafts.plan, key=lambda campaign: -len(campaign.groups))
@@ -142,16 +147,49 @@ class Missions:
             ]
         return await _all_succeed(campaigns)
 
+    def _is_first_draft(self, campaign: PlannedCampaign) -> bool:
+        """Only then do its missions not depend on each other: in a later run they share one change."""
+        return self._context.store.workspace.parent is None and campaign.kind.traits.buys_keywords
+
+    def _size_batches(self) -> None:
+        """As small as the slots allow, where missions are cheap. A campaign that is begun keeps its size."""
+        store, plan = self._context.store, self._context.drafts.plan
+        work = store.workspace.work or {}
+        free = max(1, self._parallel - len(plan))
+        size = max(SMALLEST_BATCH, ceil(sum(len(each.groups) for each in work.values()) / free))
+        is_worth_it = size < BATCH_SIZE and caches_prompts(self._drivers.campaign)
+        begun = {name.split(":")[1] for name in self._runner.states if name.startswith("campaign:")}
+        sized = work | {
+            each.id: replace(work[each.id], batch_size=size if is_worth_it else None)
+            for each in plan
+            if each.id in work and each.id not in begun and self._is_first_draft(each)
+        }
+        if sized != work:
+            store.commit(SetWork(sized))
+
+    def _has_kit_apart(self) -> bool:
+        """Once a run has begun so, it goes on so, whatever its drivers are now."""
+        context, runner = self._context, self._runner
+        is_cheap = self._parallel > 1 and caches_prompts(self._drivers.planner)
+        is_left = context.drafts.brand_kit is None and (is_cheap or runner.is_finished(context.mission(PLAN)))
+        return not context.instruction and (is_left or context.mission(KIT) in runner.states)
+
     async def _plan(self) -> bool:
         context, max_calls = self._context, self._config.max_calls
         if context.store.workspace.is_twin:
             return True
         assignment = revision.assignment if context.instruction else plan.assignment
-        async with self._slots:
-            if not await self._runner.run(
-                context.mission(PLAN), self._drivers.planner, lambda _: assignment(context, max_calls)
-            ):
-                return False
+
+        async def run(mission: str, part: PlanPart | None = None) -> bool:
+            share = replace(context, plan_part=part)
+            async with self._slots:
+                return await self._runner.run(
+                    context.mission(mission), self._drivers.planner, lambda _: assignment(share, max_calls)
+                )
+
+        parts = (run(PLAN, "campaigns"), run(KIT, "brand_kit")) if self._has_kit_apart() else (run(PLAN),)
+        if not all(await asyncio.gather(*parts)):
+            return False
         context.store.commit(DropUnplanned())
         if self._drivers.is_rule_based and all(each.intent is Intent.BRAND for each in context.drafts.plan):
             context.store.commit(Tell(cautions=(ONLY_THE_BRAND,)))
@@ -200,9 +238,11 @@ class Missions:
         context = self._context
 
         async def run(share: rewrite.RewriteContext) -> bool:
+            # Texts may have joined a round whose first mission is finished.
+            ids = (context.mission("rewrite", number + 1) for number in share.numbers)
             async with self._slots:
                 return not share.left or await self._runner.run(
-                    context.mission("rewrite", share.numbers[0] + 1),
+                    next(filterfalse(self._runner.is_finished, ids)),
                     self._drivers.campaign,
                     lambda _: rewrite.assignment(share, self._config.max_calls),
                 )
@@ -229,32 +269,41 @@ class Missions:
         mission = f"campaign:{campaign.id}"
         assign = _assignment_for(campaign.kind)
         singly, patterned = _groups(campaign, work.groups), _groups(campaign, work.patterned)
+        size = work.batch_size or BATCH_SIZE
+        most_unbatched = size - 1 if work.batch_size else MOST_GROUPS_UNBATCHED
+        is_batched = bool(patterned) or len(singly) > most_unbatched
+        closes_early = is_batched and work.assets and self._is_first_draft(campaign)
+        preview = partial(self._auditing.preview, campaign)
+        self._auditing.expect(campaign, singly if closes_early else ())
 
         def start(
             name: str, assign: Assign, groups: Iterable[PlannedGroup], sets_assets: bool = False
         ) -> Job:
-            share = CampaignContext(self._context, campaign, tuple(groups), sets_assets, work.note)
+            share = CampaignContext(
+                self._context, campaign, tuple(groups), sets_assets, work.note, closes_early, preview
+            )
             return tasks.create_task(self._run(name, assign, share))
 
         def start_batches(groups: Sequence[PlannedGroup], first: int) -> list[Job]:
-            shares = enumerate(batches(groups, BATCH_SIZE), first)
+            shares = enumerate(batches(groups, size), first)
             return [start(f"{mission}:{n}", assign, each) for n, each in shares]
 
-        if not patterned and len(singly) <= MOST_GROUPS_UNBATCHED:
+        if not is_batched:
             is_done = not (singly or work.assets)
             return is_done or await _all_succeed([start(mission, assign, singly, work.assets)])
         filling = [
             start(f"{mission}:patterns:{n}", patterns.assignment, chain.from_iterable(categories))
-            for n, categories in enumerate(
-                batches(list(patterns.by_category(patterned).values()), BATCH_SIZE), 1
-            )
+            for n, categories in enumerate(batches(list(patterns.by_category(patterned).values()), size), 1)
         ]
         writing = start_batches(singly, first=1)
         if not await _all_succeed(filling):
             return False
         built = self._context.drafts.campaigns[campaign.id].groups
         misfits = [g for g in patterned if g.id not in built or not built[g.id].from_pattern]
-        if not await _all_succeed(writing + start_batches(misfits, first=len(writing) + 1)):
+        writing += start_batches(misfits, first=len(writing) + 1)
+        if closes_early:
+            return await _all_succeed([*writing, start(mission, assign, (), sets_assets=True)])
+        if not await _all_succeed(writing):
             return False
         needs_assets = work.assets and campaign.kind.traits.buys_clicks
         return not needs_assets or await _all_succeed([start(mission, assign, (), sets_assets=True)])

@@ -64,12 +64,14 @@ class Work:
 
     The groups with the ids in `groups` are written one by one, and the `patterned` ones from patterns.
     `assets` stands for the campaign's negatives too. `note` is the planner's word to the writers.
+    A `batch_size` other than the usual is kept, so that a resume gives each mission the same groups.
     """
 
     groups: tuple[str, ...] = ()
     patterned: tuple[str, ...] = ()
     assets: bool = False
     note: str = ""
+    batch_size: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

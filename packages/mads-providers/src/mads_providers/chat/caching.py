@@ -11,6 +11,8 @@ from mads_providers.chat.replies import Json
 # Each goes on the block that ends a prefix. Both vendors take four in a request.
 CLAUDE_MARK = {"cache_control": {"type": "ephemeral"}}
 OPENAI_MARK = {"prompt_cache_breakpoint": {"mode": "explicit"}}
+# By the maker, as a model's name on OpenRouter has it. The others' models cache without being asked.
+CACHE_MARKS = {"anthropic": CLAUDE_MARK, "openai": OPENAI_MARK}
 
 # These cache no prefix under 4,096 tokens, or under 2,048. The other models cache one of 1,024.
 _CACHES_ONLY_LONG = re.compile(r"opus-4[-.][5-7]|haiku-[34]|3[-.](5-)?haiku|mythos-preview")
@@ -38,6 +40,12 @@ def prefixes_worth_waiting_for(request: ChatRequest, model: str) -> list[int]:
     """Those that this model is sure to cache. A wait for a shorter one would save nothing."""
     shortest = (4096 if _CACHES_ONLY_LONG.search(model) else 1024) * _CHARACTERS_A_TOKEN
     return [hash(prefix) for prefix in set(_prefixes(request)) if len(prefix) >= shortest]
+
+
+def is_sure_to_cache(provider: str, model: str) -> bool:
+    """Whether it reads a beginning of a mission's usual length from its cache."""
+    maker = model.partition("/")[0] if provider == "openrouter" else provider
+    return maker in CACHE_MARKS and not _CACHES_ONLY_LONG.search(model)
 
 
 def cache_key(request: ChatRequest) -> str:

@@ -11,8 +11,7 @@ from mads_core.agent.chat import NO_REPLY
 from mads_core.agent.driver import compact_json
 from mads_providers.chat import ollama
 from mads_providers.chat.caching import (
-    CLAUDE_MARK,
-    OPENAI_MARK,
+    CACHE_MARKS,
     cache_key,
     marked_messages,
     prefixes_worth_waiting_for,
@@ -27,8 +26,6 @@ from mads_providers.prices import priced
 
 # Each server has its own name for the model's reasoning, and wants it back under that name.
 REASONING_FIELDS = ("reasoning_content", "reasoning_details", "reasoning")
-# By the maker in a model's name on OpenRouter. The others' models cache without being asked.
-CACHE_MARKS = {"anthropic": CLAUDE_MARK, "openai": OPENAI_MARK}
 
 
 class CompletionsAdapter:

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from typing import Protocol
 
+from mads_core import defaults
 from mads_core.agent import ChatError, ChatRequest, ChatResponse
+from mads_providers.chat.caching import is_sure_to_cache
 from mads_providers.chat.output_room import OutputRoom
 from mads_providers.connection import reporting_progress
 from mads_providers.endpoint import Endpoint
@@ -27,6 +29,8 @@ class VendorModel:
 
     def __init__(self, endpoint: Endpoint, name: str, adapter: Adapter, effort: str | None) -> None:
         self.web_search = adapter.web_search
+        self.parallel = defaults.PARALLEL_IF_HOSTED if endpoint.api.hosted else defaults.PARALLEL
+        self.caches_prompts = is_sure_to_cache(endpoint.provider, name)
         self._endpoint = endpoint
         self._name = name
         self._adapter = adapter

@@ -22,6 +22,7 @@ class OllamaContext:
         self._model = model
         self._length: int | None = None
         self._tells_length = True
+        self._most_read = 0
 
     async def fitted(self, request: ChatRequest) -> ChatRequest:
         """A reply that outgrew the context would push the brief out too, so it gets only what is left."""
@@ -42,7 +43,10 @@ class OllamaContext:
         """Behind a proxy that passes only chat requests, the count of tokens read is all that tells."""
         self._tells_length = self._length is not None
         read = usage.input_tokens
-        if self._length is None and read and (read == DEFAULT_CONTEXT or read < _fewest_tokens(request)):
+        self._most_read = max(self._most_read, read)
+        # Once more has been read, a request of just the default size is chance.
+        is_at_default = read == self._most_read == DEFAULT_CONTEXT
+        if self._length is None and read and (is_at_default or read < _fewest_tokens(request)):
             cause = f"Ollama read only {read:,} tokens of a request: its context is too short for the brief"
             raise _too_short(cause, most_input_tokens(request), usage)
 
