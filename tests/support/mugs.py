@@ -56,7 +56,7 @@ class Shop:
             "description": "Thrown by hand in stoneware. Holds 12 oz.",
             "price": "18.00 USD",
             "availability": "in stock",
-            "product_type": "Cups" if "Cup" in name else "Mugs",
+            "product_type": "Tea Cups" if "Cup" in name else "Coffee Mugs",
         }
 
     def save(self):

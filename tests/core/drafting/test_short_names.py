@@ -39,6 +39,8 @@ def names_of(*titles, language="en", category="", **changes):
         ("Parachute Adams #14-#18", "", "Parachute Adams"),
         ("Heavy Tape Gun TG-200", "", "Heavy Tape Gun"),
         ("3M Sealing Tape 48mm", "", "3M Sealing Tape"),
+        ("Glazed Vase h 30 cm", "", "Glazed Vase"),
+        ("Serving Plate Ø 40", "", "Serving Plate"),
         ("Trail Shoes for Men", "", "Trail Shoes for Men"),
         ("iPhone 15 USB-C Case", "", "iPhone 15 USB-C Case"),
     ],

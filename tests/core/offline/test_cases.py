@@ -8,6 +8,7 @@ import pytest
 from mads_core.google.account import Place
 from mads_core.google.entity import Origin
 from mads_core.input import load_input
+from mads_core.input.model import Page
 from tests.core.offline.runs import run_offline
 from tests.support.builders import make_business, make_input, make_item
 
@@ -164,3 +165,15 @@ async def test_a_name_gains_no_noun_that_it_has(tmp_path):
     catalog = (make_item("Savon Lavande Fine", category="Savons"),)
     run = await run_offline(make_input(business=business, catalog=catalog), tmp_path)
     assert "savon lavande fine" in run.keywords
+
+
+async def test_a_page_about_its_customers_is_not_bought(tmp_path):
+    pages = (
+        Page("Restaurants", "https://tea.example/industries/restaurants"),
+        Page("Bookkeeping", "https://tea.example/services/bookkeeping"),
+    )
+    business = make_business(
+        goal="Get enquiries", description="We keep the books of restaurants.", pages=pages
+    )
+    run = await run_offline(make_input(business=business, catalog=()), tmp_path)
+    assert ("Bookkeeping" in run.groups, "Restaurants" in run.groups) == (True, False)

@@ -119,14 +119,14 @@ async def test_a_writer_may_neither_insist_on_a_doubted_text_nor_leave_its_ad_to
 async def test_a_pattern_is_read_once_and_its_groups_follow_the_new_wording(tmp_path):
     team, shop = Team(invents=["set_group_pattern"]), Shop(tmp_path, LOTS)
     outcome = await shop.generate(team.drivers, max_ad_groups=70)
-    assert [each for each in team.read if each[1] == INVENTED] == [(("Mugs",), INVENTED)]
+    assert [each for each in team.read if each[1] == INVENTED] == [(("Coffee Mugs",), INVENTED)]
     assert len(team.read) < len(LOTS) * 2
     group = shop.group(LOTS[-1])
     assert (group.origin, "Pottery to Keep" in group.ads[0].headlines) == (Origin.PATTERN, True)
     assert INVENTED not in texts(outcome)
 
 
-@pytest.mark.parametrize(("names", "told"), [(LOTS[:2], ["Mugs", *LOTS[:2]]), (LOTS, ["Mugs"])])
+@pytest.mark.parametrize(("names", "told"), [(LOTS[:2], ["Coffee Mugs", *LOTS[:2]]), (LOTS, ["Coffee Mugs"])])
 async def test_it_is_told_what_the_shop_sells_even_if_no_text_has_those_words(tmp_path, names, told):
     await Shop(tmp_path, names).generate((team := Team()).drivers, max_ad_groups=70)
     assert team.auditor.briefs[0]["also_sold"][: len(told)] == told

@@ -81,13 +81,13 @@ async def test_an_ad_for_a_range_stops_naming_an_item_that_has_sold_out(tmp_path
 
     async def answer(request, brief):
         response = await OfflineModel().complete(request)
-        for each in (each for each in response.tool_calls if each.arguments.get("name") == "Mugs"):
+        for each in (each for each in response.tool_calls if each.arguments.get("name") == "Coffee Mugs"):
             each.arguments["rsa"]["descriptions"].append(listing)
         return response
 
     shop = Shop(tmp_path)
     await shop.generate(thinking(answer))
-    assert listing in shop.group("Mugs").ads[0].descriptions
+    assert listing in shop.group("Coffee Mugs").ads[0].descriptions
     shop.items["harbor-mug"]["availability"] = "out of stock"
     assert not [text for text in texts(await shop.update()) if HARBOR in text]
 

@@ -40,7 +40,11 @@ _MEASURE = re.compile(
 )
 # At the end of a shop's own title. In another maker's it is the model that people ask for.
 _OWN_CODE = re.compile(r"(?<=\w) +[A-Z]{2,}-[A-Z]*\d{2,}[A-Z\d]*$")
-_ROUGHLY = re.compile(r"\bapp?rox\b\.?|\b(?:ca|circa|env|environ)\b\.?(?= ?\d)", re.IGNORECASE)
+# What goes with an amount: that it is rough, or that it is a height or a diameter.
+_OF_AN_AMOUNT = re.compile(
+    r"\bapp?rox\b\.?|\b(?:ca|circa|env|environ|[hø](?=\.? ?[\d.,]+ ?[cm]m))\b\.?(?= ?\d)|ø ?[\d.,]+$",
+    re.IGNORECASE,
+)
 _SIZE = re.compile(
     r"(?<!\w)(?:size|sz|tamanho|tam|talla|taille|größe|gr|taglia)\b\.? ?(?:[\d.,/]+|x*[sml]\b)", re.IGNORECASE
 )
@@ -164,7 +168,7 @@ class ShortNames:
 
     def _part(self, text: str) -> str:
         language, is_shouted = self._language, text.isupper()
-        text = _MEASURE.sub(" ", _ROUGHLY.sub(" ", text)).replace(" + ", " & ")
+        text = _MEASURE.sub(" ", _OF_AN_AMOUNT.sub(" ", text)).replace(" + ", " & ")
         text = _AMOUNT.sub(lambda it: " " if it[1] in language.units or it[1] in '"”' else it[0], text)
         words = _DECORATION.sub(" ", _CODE.sub(" ", _SIZE.sub(" ", text).strip())).split()
         words = [word.strip(",/-") for word in words if word == "&" or any(map(str.isalnum, word))]

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from mads_core.drafting.placeholders import NAME
 from mads_core.drafting.short_names import LONGEST_SEARCH
 from mads_core.google.keywords import is_one_word
+from mads_core.init.path_index import path_of
 from mads_core.input.model import CatalogItem, Input, Page
 from mads_core.offline.init.vocabulary import PageKind, kind_of
 from mads_core.offline.profile import Profile
@@ -81,8 +82,9 @@ def _categories(profile: Profile) -> Iterator[Topic]:
         if not (name := category_name(profile, category)):
             continue
         noun = language.roots(language.head(name.split()))
-        items = () if is_one_word(name) else advertiser.categories.get(category, ())
-        if noun <= told or any(noun <= language.roots(item.name) for item in items):
+        items = advertiser.categories.get(category, ())
+        signs = noun <= told, any(noun <= language.roots(item.name) for item in items)
+        if all(signs) if is_one_word(name) else any(signs):
             yield Topic(name)
 
 
@@ -94,7 +96,8 @@ def _sells(profile: Profile, page: Page) -> bool:
         return False
     is_filed = kind_of(page.url) in (PageKind.PRODUCT, PageKind.SERVICE, PageKind.CATEGORY)
     is_work = profile.sort == "service" and language.works.within(name)
-    if business.offers:
+    # Another folder may hold anything, such as the industries that it serves.
+    if business.offers or (is_one_word(name) and "/" in path_of(page.url).strip("/")):
         return is_filed or is_work
     told = language.roots(" ".join((*profile.affirmed, *profile.categories)))
     is_listed = is_filed or said <= told
@@ -111,6 +114,8 @@ def _sells(profile: Profile, page: Page) -> bool:
 def _is_clear(profile: Profile, name: str) -> bool:
     """A short word alone mostly buys another trade's searches, as a dog shop's `Coats` would."""
     roots, business = profile.language.roots, profile.input.business
+    if name.partition(" ")[0].lower() in profile.language.cuts:
+        return False
     own = profile.trade if profile.sort == "service" else business.name
     return not is_one_word(subject_of(profile, name)) or len(name) >= _RARE_WORD or roots(name) <= roots(own)
 
