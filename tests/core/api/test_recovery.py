@@ -182,6 +182,15 @@ async def test_a_request_that_lands_during_a_reading_is_not_seen_in_part(running
     assert (len(live.inside("adGroupAd", "Lantern Mug")), live.last_plan.kept) == (1, ())
 
 
+async def test_what_was_removed_before_a_lost_reply_is_no_persons_doing(running, live):
+    before = contents(live.account)
+    running.settings["locations"] = ["Canada"]
+    await running.update(confirmed=True)
+    assert await interrupted(live, 1, "lose reply")
+    await live.push(running.first.run_dir)
+    assert (live.last_plan.kept, contents(live.account)) == ((), before)
+
+
 async def test_a_person_may_undo_what_landed_before_a_lost_reply(shop, live):
     await live.push()
     assert await interrupted(live, 2, "lose reply")

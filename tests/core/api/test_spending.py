@@ -109,6 +109,18 @@ async def test_a_push_with_no_news_makes_no_run_for_markets(tmp_path, live):
     assert (await live.push()).run_dir is None
 
 
+async def test_a_campaign_never_loses_its_last_place(running, live):
+    running.settings["locations"] = ["United States", "Canada"]
+    await running.update(confirmed=True)
+    await live.push()
+    for each in live.account.all("campaignCriterion"):
+        if each.get("location", {}).get("geoTargetConstant", "").endswith("/2840"):
+            live.account.remove(each)
+    for _ in range(2):
+        await live.push(running.first.run_dir)
+        assert live.sent == []
+
+
 async def test_a_dropped_campaign_comes_back(running, live):
     before, run = contents(live.account), running.runs[-1]
     edit_file(run, lambda rows: [rows.remove(row) for row in [*rows] if row["Campaign"] == CATALOG])

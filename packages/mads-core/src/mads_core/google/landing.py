@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from mads_core.google.account import Account
-from mads_core.google.changes import Change, Create, Remove, Update, one_by_one
+from mads_core.google.changes import Change, Create, Remove, Update, apply, one_by_one
 from mads_core.google.entity import PROVENANCE, Entity
 from mads_core.google.walk import Address, Holder, Index, Node
 
@@ -15,12 +15,17 @@ def landed(base: Account, changes: Iterable[Change], live: Account | None) -> li
     return list(_landed(one_by_one(changes), Index(base), Index(live) if live else None))
 
 
+def with_landed(base: Account, changes: Iterable[Change], live: Account | None) -> Account:
+    return apply(base, landed(base, changes, live))
+
+
 def _landed(changes: Iterable[Change], stood: Index, found: Index | None) -> Iterator[Change]:
     new: set[tuple[str, ...]] = set()
     for change in changes:
         address = change.node.address
         was = stood.get(address)
-        now = found.get(address) if found else getattr(change, "after", change.entity)
+        hoped = None if isinstance(change, Remove) else getattr(change, "after", change.entity)
+        now = found.get(address) if found else hoped
         if isinstance(change, Create):
             has_holder = address[:-2] in new or stood.holder(address)
             if now and has_holder and not was and address not in new:

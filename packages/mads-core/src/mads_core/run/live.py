@@ -20,9 +20,9 @@ from mads_core.google.api.port import LONGEST_CALL
 from mads_core.google.api.reader import Snapshot, read_snapshot
 from mads_core.google.api.recognition import Alike, Recognition
 from mads_core.google.api.wanted import wanted_of
-from mads_core.google.changes import Change, Update, apply, diff, differing, is_visible
+from mads_core.google.changes import Change, Update, diff, differing, is_visible
 from mads_core.google.entity import Entity, Hold, Origin, Status, new_id
-from mads_core.google.landing import landed, with_missing
+from mads_core.google.landing import landed, with_landed, with_missing
 from mads_core.google.walk import present
 from mads_core.images.allotment import PICTURES_FOLDER
 from mads_core.run.successor import Successor
@@ -113,7 +113,7 @@ async def read_into(
             await asyncio.sleep(wait)
     snapshot, gallery, (base, live, others, recognized) = await read()
     for run in (each for each in history if each.run_id in keep_live):
-        base = apply(base, landed(base, diff(run.before, run.after), None))
+        base = with_landed(base, diff(run.before, run.after), None)
     state = replace(
         _observed(state, base, live),
         business=business,
@@ -130,7 +130,7 @@ async def read_into(
     wanted = wanted_of(successor.account, base, live)
     # The ledger keeps the reasons for each pause, so that whoever enables a thing in Google Ads lifts them.
     updates = (each for each in diff(live, wanted) if isinstance(each, Update))
-    state = replace(state, account=apply(live, landed(live, updates, live)))
+    state = replace(state, account=with_landed(live, updates, live))
     kept = [_without_a_start(each, started) for each in kept]
     return Reading(state, wanted, snapshot, gallery, others, recognized, tuple(filter(is_visible, kept)))
 

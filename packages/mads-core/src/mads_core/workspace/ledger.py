@@ -9,8 +9,8 @@ from typing import Literal, Self
 
 from mads_core.errors import InputError
 from mads_core.google.account import Account
-from mads_core.google.changes import apply, diff
-from mads_core.google.landing import landed, with_missing, with_resources
+from mads_core.google.changes import diff
+from mads_core.google.landing import with_landed, with_missing, with_resources
 from mads_core.google.walk import Address
 from mads_core.support.files import append_to, json_line, write_file
 from mads_core.workspace.store import locked
@@ -105,8 +105,7 @@ class Ledger:
         if not notes or notes[-1].push == state.last_push:
             return state
         for each in (each for each in notes if each.outcome == "landed"):
-            changes = landed(state.account, diff(each.before, each.after), None)
-            state = state.confirming(each, apply(state.account, changes))
+            state = state.confirming(each, with_landed(state.account, diff(each.before, each.after), None))
         last = notes[-1]
         return replace(state, last_push=last.push, pending=last if last.outcome == "unknown" else None)
 

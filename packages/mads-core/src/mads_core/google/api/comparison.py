@@ -12,7 +12,7 @@ from mads_core.google.changes import Change, Create, Remove, apply, is_visible, 
 from mads_core.google.editor.words import has_row
 from mads_core.google.entity import Editable, Entity, Origin, Status
 from mads_core.google.identity import identify, identify_all
-from mads_core.google.landing import landed, with_missing
+from mads_core.google.landing import landed, with_landed, with_missing
 from mads_core.google.unconfirmed import last_imported
 from mads_core.support.text import normalize
 
@@ -45,7 +45,7 @@ class Comparison:
         live = aligned(found, known, snapshot, self.gallery)
         shown = landed(self.pushed, self.pending, live)
         if _proves_a_landing(shown, self.pending):
-            pushed = apply(self.pushed, landed(self.pushed, self.pending, None))
+            pushed = with_landed(self.pushed, self.pending, None)
             return replace(self, pushed=pushed, pending=()).sides(whole=whole)
         base = apply(self.pushed, shown)
         recognized = tuple(
@@ -55,7 +55,7 @@ class Comparison:
         if recognized or any(map(is_visible, landed(base, exported, live))):
             imported, missing = last_imported(ours, self.recognition.history, live)
             for run_id in (each for each in self.exported if each not in missing):
-                base = apply(base, landed(base, self.exported[run_id], live))
+                base = with_landed(base, self.exported[run_id], live)
             base = self._with_imported(base, imported, live) if recognized else base
         if known is not self.pushed:
             live = aligned(found, with_missing(base, known), snapshot, self.gallery)
@@ -70,7 +70,7 @@ class Comparison:
                 for each in one_by_one(changes)
                 if not isinstance(each, Remove)
             ]
-            known = apply(known, landed(known, hoped, None)) if hoped else known
+            known = with_landed(known, hoped, None) if hoped else known
         return with_missing(known, self.recognition.ours, _unconfirmed)
 
     def _identified(self, known: Account, whole: bool) -> tuple[Account, tuple[Campaign, ...]]:

@@ -46,6 +46,8 @@ def wanted_of(account: Account, base: Account, live: Account) -> Account:
             part: _with_names_freed(getattr(campaign, part), found, campaign.id, part)
             for part in ("ad_groups", "asset_groups")
         }
+        # Without its last place it would be shown all over the world.
+        parts["locations"] = campaign.locations or (live.campaign(campaign.id) or campaign).locations
         campaigns.append(replace(campaign, **parts))
     return replace(wanted, campaigns=tuple(campaigns))
 
