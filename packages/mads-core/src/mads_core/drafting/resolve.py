@@ -169,10 +169,6 @@ def _unpinned(
     return resolve_group(campaign, planned, replace(draft, pinned=(), second_headlines=second), kit)
 
 
-def own_negatives(advertiser: Input) -> tuple[Keyword, ...]:
-    return advertiser.own_negatives
-
-
 def unverified_places(advertiser: Input) -> list[str]:
     business = advertiser.business
     return [place.name for place in unverified(*business.locations, *business.excluded_locations)]

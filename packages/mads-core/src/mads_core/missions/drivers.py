@@ -65,7 +65,7 @@ class Drivers:
                     f"{', '.join(keys)} in {each.business.language}, or use a model"
                 )
         if require := getattr(self._model, "require_language", None):
-            for each in advertiser.markets or [advertiser]:
+            for each in advertiser.sellers:
                 require(each.business.language)
 
 

@@ -252,8 +252,8 @@ def _share_groups(profile: Profile, brief: Brief, campaigns: Sequence[_Campaign]
 
 
 def _add_items(profile: Profile, brief: Brief, campaign: _Campaign, room: int) -> None:
-    searches, size = Searches(profile), brief["catalog_size"]
-    wanted = [item for item in profile.input.catalog if not searches.is_blocked(item.name)]
+    size = brief["catalog_size"]
+    wanted = [item for item in profile.input.catalog if not profile.input.rules_out(item.name)]
     if len(wanted) < len(profile.input.catalog) == size:
         featured = {each["id"] for each in brief.get("strategy", {}).get("products", ())}
         wanted = [item for item in wanted if item.id not in featured]

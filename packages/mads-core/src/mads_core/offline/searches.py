@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, product
+from itertools import filterfalse, islice, product
 
 from mads_core.drafting.drafts import KeywordSpec
 from mads_core.drafting.placeholders import NAME, fill_keyword, fillings, keyword_fits
@@ -22,19 +22,16 @@ MOST_MEASURED_SEARCHES = 3
 class Searches:
     profile: Profile
 
-    def is_blocked(self, search: str) -> bool:
-        return self.profile.input.rules_out(search)
-
     def usable(self, searches: Iterable[str]) -> list[str]:
         """In keyword form, within the focus, and without those that the advertiser never wants."""
         focused = (self._focused(typed) for search in searches if (typed := as_keyword(search)))
-        return distinct(text for text in focused if keyword_fits(text) and not self.is_blocked(text))
+        return distinct(filterfalse(self.profile.input.rules_out, filter(keyword_fits, focused)))
 
     def _focused(self, search: str) -> str:
-        focus = self.profile.input.focus
-        for terms in focus.terms if focus else ():
+        advertiser = self.profile.input
+        for terms in advertiser.focus.terms if advertiser.focus else ():
             if not any(fold(term) in fold(search) for term in terms):
-                allowed = (as_keyword(term) for term in terms if not self.is_blocked(f"{search} {term}"))
+                allowed = (as_keyword(it) for it in terms if not advertiser.rules_out(f"{search} {it}"))
                 search += f" {next(allowed, as_keyword(terms[0]))}"
         return search.strip()
 
@@ -62,7 +59,7 @@ class Searches:
             *(f"{NAME} {as_keyword(town)}" for town in profile.towns),
             *(it for some in filled for it in some),
         ]
-        return [each for each in patterns if not self.is_blocked(each)]
+        return [each for each in patterns if not profile.input.rules_out(each)]
 
     def with_intent(self, name: str) -> list[str]:
         roots = self.profile.language.roots

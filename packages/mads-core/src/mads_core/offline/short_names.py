@@ -88,7 +88,7 @@ def _noun(profile: Profile, category: str) -> str:
         return ""
     if len(words) == 2 and noun != word and not language.head_first and words[0] not in language.audiences:
         noun = f"{words[0]} {noun}"
-    return noun if profile.rules.text_is_fit(noun) and not Searches(profile).is_blocked(noun) else ""
+    return noun if profile.rules.text_is_fit(noun) and not profile.input.rules_out(noun) else ""
 
 
 def _is_common(profile: Profile, item: CatalogItem, word: str) -> bool:

@@ -11,7 +11,7 @@ from mads_core.drafting.feed import off_dead_pages
 from mads_core.drafting.markets import Share, shares, together
 from mads_core.drafting.prices import with_prices
 from mads_core.drafting.promotions import with_promotions
-from mads_core.drafting.resolve import own_negatives, resolve_account
+from mads_core.drafting.resolve import resolve_account
 from mads_core.drafting.texts import reworded
 from mads_core.events import Emit, Step
 from mads_core.google.account import Account, Campaign, Keyword
@@ -144,7 +144,7 @@ class Finalizer:
             return drafted
         budgets = {each.id: each.daily_budget for each in self._drafts.plan}
         cap = self.run.workspace.input.budget.max_cpc
-        unwanted = Negatives(own_negatives(self.run.workspace.input))
+        unwanted = self.run.workspace.input.unwanted
 
         def settled(entity: Entity, part: str) -> Entity:
             # The plan has followed people's budgets, and only a new total or a planner has moved them since.
