@@ -16,6 +16,7 @@ from mads_core.google.statistics import Statistics
 from mads_core.missions.drivers import Drivers
 from mads_core.offline.turns import answer
 from mads_core.optimize import OptimizeConfig, optimize
+from mads_core.report.optimization import review
 from mads_core.run import RunConfig, generate
 from mads_core.workspace.optimization import read_optimization
 from tests.support.builders import make_input
@@ -339,6 +340,13 @@ async def test_budget_goes_to_no_campaign_that_returns_less_whatever_their_targe
         | {"Target ROAS": "150%"},
     ]
     assert done((await run({"c.csv": rows})).changes) == {("Change budget", "High")}
+
+
+async def test_budgets_that_trade_money_can_only_be_declined_together(run):
+    result = await run(tea_shop())
+    moved = {str(number) for number, each in enumerate(result.changes) if each.action == "Change budget"}
+    rows = next(each for each in review(result).decisions if each.anchor == "changes").table.rows
+    assert [set(row[0].keys) for row in rows if "budget" in row[0]] == [moved, moved]
 
 
 async def test_a_campaign_with_no_conversion_is_cut_without_a_target_and_named_first(run):

@@ -243,7 +243,7 @@ class View:
 
     def decision(self, do: str, keys: Sequence[str]) -> tuple[dict[str, object], Step | None]:
         """The edit that a row of an optimization offers, and the step that has made it, if one has."""
-        numbers = tuple(map(int, keys))
+        numbers = tuple(sorted(map(int, keys)))
         made = (each for each in self.steps if isinstance(each.edit, Decide))
         step = next(
             (each for each in made if (each.edit.do, getattr(each.edit, "numbers", ())) == (do, numbers)),

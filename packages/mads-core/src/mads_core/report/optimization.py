@@ -15,6 +15,7 @@ from mads_core.report.usage import UsageSummary, summarize_usage
 from mads_core.report.wording import Cell, Conclusion, Link, Point, Table, as_typed, place
 from mads_core.support.text import shorten
 from mads_core.workspace.optimization import (
+    Action,
     Fate,
     Observation,
     Optimization,
@@ -140,15 +141,19 @@ def _changes(changes: Sequence[ProposedChange], figures: Figures) -> Table:
     alike = defaultdict(list)
     for number, each in enumerate(changes):
         alike[each.action, each.campaign, each.group, each.evidence, each.held_because].append(number)
+    # A raise is paid for by the cuts, so to decline one of them alone would raise the total.
+    budgets = [number for number, each in enumerate(changes) if each.action is Action.CHANGE_BUDGET]
+    tied = budgets if any(_is_a_raise(changes[number]) for number in budgets) else []
     rows = []
     for numbers in alike.values():
+        keys = dict.fromkeys((*numbers, *tied)) if numbers[0] in tied else numbers
         same = [changes[number] for number in numbers]
         first = same[0]
         why = "\n".join(filter(None, (first.reason, first.held_because)))
         evidence = "\n".join(filter(None, (words.evidence_in_words(first.evidence, figures), _blocks(first))))
         rows.append(
             (
-                Cell(Link(_what(same, figures)), keys=map(str, numbers)),
+                Cell(Link(_what(same, figures)), keys=map(str, keys)),
                 _place_of(first) or "Unknown",
                 evidence,
                 why,
@@ -157,8 +162,12 @@ def _changes(changes: Sequence[ProposedChange], figures: Figures) -> Table:
     return Table.of(("Change", "Where", "Evidence", "Why"), rows)
 
 
+def _is_a_raise(change: ProposedChange) -> bool:
+    return (change.after or 0) > (change.before or 0)
+
+
 def changes_in_words(changes: Sequence[ProposedChange], figures: Figures) -> str:
-    alike = (list(same) for _, same in groupby(changes, lambda each: each.action))
+    alike = (list(same) for _, same in groupby(changes, lambda each: (each.action, _is_a_raise(each))))
     lines = (_what(same, figures).splitlines() for same in alike)
     return "; ".join(f"{title}: {', '.join(rest)}" for title, *rest in lines)
 
@@ -166,7 +175,7 @@ def changes_in_words(changes: Sequence[ProposedChange], figures: Figures) -> str
 def _what(same: Sequence[ProposedChange], figures: Figures) -> str:
     first, title = same[0], str(same[0].action)
     if first.before and first.after:
-        title = title.replace("Change", "Raise" if first.after > first.before else "Lower")
+        title = title.replace("Change", "Raise" if _is_a_raise(first) else "Lower")
         title += "s" if same[1:] else ""
     # Keywords that move alike stand under one pair of amounts.
     names = defaultdict(list)
