@@ -2,11 +2,13 @@
 
 import pytest
 
+from mads_core.drafting.texts import Outdated, TextPlace, reworded
 from mads_core.errors import InputError
-from mads_core.google.account import Match
+from mads_core.google.account import Account, AdGroup, Campaign, Match, Pin, SearchAd
 from mads_core.google.entity import Status
 from mads_core.input import load_input
 from mads_core.issues import errors_in
+from mads_core.rules.claims.texts import SEARCH_SLOTS
 from mads_core.run import RunConfig, export_run, pull, revise, update
 from tests.support import scripts
 from tests.support.builders import KIT, make_input
@@ -234,6 +236,16 @@ async def test_an_adopted_account_follows_a_changed_offer_and_a_new_negative(tmp
         ("harbor-mug",),
     )
     assert len([row for row in shop.google.rows if row.get("Keyword") == "porcelain"]) == 3
+
+
+def test_an_adopted_text_keeps_its_pin_however_it_is_reworded():
+    old, new = "Ships Free Over $40", "Postage Paid From $55"
+    ad = SearchAd((old, "Mugs"), ("By hand.",), SITE, pins=(Pin("headlines", old, 2),), id="ad")
+    account = Account((Campaign("Quay", ad_groups=(AdGroup("Main", ads=(ad,), id="main"),), id="quay"),))
+    place = TextPlace("account", "quay", "ad", "headlines", ("quay", "main", "ads", "ad"))
+    outdated = Outdated(old, "the offer has changed", SEARCH_SLOTS["headlines"], None, (place,))
+    (ad,) = reworded(account, [(outdated, new)]).campaigns[0].ad_groups[0].ads
+    assert (ad.headlines, ad.pins) == ((new, "Mugs"), (Pin("headlines", new, 2),))
 
 
 async def test_a_fault_that_came_with_the_account_excuses_no_worse_one(shop):

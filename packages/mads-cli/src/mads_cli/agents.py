@@ -1,7 +1,7 @@
 """From a command's options to its drivers, its web client and its limits."""
 
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import fields
 from typing import Any, TypeVar
 
@@ -18,7 +18,6 @@ from mads_providers.endpoint import WITHHELD
 Config = TypeVar("Config", bound=AgentConfig)
 Options = Mapping[str, Any]
 
-# How a run records a Python program's own model, and having had no provider.
 _OF_ONE_PROVIDER = ("model", "plan_model", "auditor_model", "base_url", "reasoning_effort")
 
 
@@ -55,6 +54,11 @@ async def drivers_from(options: Options, remembered: Options | None = None) -> A
         yield drivers
     finally:
         await close_drivers(drivers)
+
+
+def text_drivers_from(options: Options) -> AbstractAsyncContextManager[Drivers]:
+    """For a command that draws no pictures."""
+    return drivers_from({**options, "image_provider": "none"})
 
 
 @asynccontextmanager

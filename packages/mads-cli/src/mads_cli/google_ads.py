@@ -33,7 +33,7 @@ async def file_or_customer(
     run: str | None = None,
     what: str = "a file",
 ) -> AsyncIterator[str | Customer]:
-    """With neither, the account that the `advertiser` names, or else the `run`'s usual one."""
+    """With neither, the account that the `advertiser` names, or else the input of the `run`."""
     if not (path or customer):
         customer = _customer_by_default(advertiser, run)
     if path and not customer:

@@ -68,7 +68,7 @@ async def push_run(
         result = await push(
             plan, relay, dry_run=dry_run, validate_all=validate_all, exempt=topics, read_again=asks
         )
-    return _summary(run, plan, result, dry_run)
+    return _summary(run, plan, result, dry_run=dry_run, validate_all=validate_all)
 
 
 def _lines(plan: PushPlan) -> Iterator[tuple[str, str]]:
@@ -130,7 +130,7 @@ def _stopped(result: PushResult, done: str, dry_run: bool) -> dict[str, Any]:
     return {"headline": f"{stopped} {outcome}", "remedy": Repeat(first=first)}
 
 
-def _summary(run: str, plan: PushPlan, result: PushResult, dry_run: bool) -> Summary:
+def _summary(run: str, plan: PushPlan, result: PushResult, *, dry_run: bool, validate_all: bool) -> Summary:
     done = f"{result.operations:,} of {counted(plan.operations, 'operation')}"
     summary = Summary(result.exit_code, "", errors=[result.failure] if result.failure else [])
     if result.run_dir:
@@ -151,7 +151,7 @@ def _summary(run: str, plan: PushPlan, result: PushResult, dry_run: bool) -> Sum
         accepted = "the plan."
         if result.operations < plan.operations:
             accepted = f"{done}. It can check the others only as they are pushed."
-        if plan.operations > MOST_VALIDATED and "--validate-all" not in sys.argv:
+        if plan.operations > MOST_VALIDATED and not validate_all:
             accepted = f"{done}: each campaign's first, to spare your quota. --validate-all sends them all."
         return replace(
             summary, headline=f"Google accepts {accepted} Nothing was changed.", next_command=_real_push()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mads_cli.agents import Options, config_from, drivers_from, given, web_client
 from mads_cli.render import Summary
-from mads_cli.render.wording import spending
+from mads_cli.render.wording import used
 from mads_core.defaults import NO_PROVIDER
 from mads_core.google.changes import Create, Remove, Update, is_visible
 from mads_core.issues import errors_in, warnings_in
@@ -49,6 +49,15 @@ async def equipment(
         yield drivers, web, config
 
 
+@asynccontextmanager
+async def equipment_without_a_model(
+    options: Options, earlier: Settings | None = None
+) -> AsyncIterator[tuple[Web | None, RunConfig]]:
+    config = run_config(options, earlier)
+    async with web_client(not config.skip_url_check) as web:
+        yield web, config
+
+
 def has_provider(options: Options, run_dir: Path) -> bool:
     return bool(options.get("provider")) or read_settings(run_dir).provider not in NO_PROVIDER
 
@@ -62,10 +71,7 @@ def summary_of(outcome: Outcome) -> Summary:
             else f"Nothing to do: {outcome.run_dir} is up to date."
         )
         return Summary(outcome.exit_code, headline, notes=outcome.notes[:MOST_NOTES], remedy=outcome.remedy)
-    run_dir, totals = outcome.run_dir, outcome.totals
-    facts = []
-    if totals.input_tokens or totals.output_tokens:
-        facts.append(("Used", spending(totals.input_tokens, totals.output_tokens, totals.cost_usd)))
+    run_dir, facts = outcome.run_dir, used(outcome.totals)
     if outcome.status == "success" and (changed := _changed(outcome)):
         facts.append(("Changed", changed))
     facts.append(("Review", str(run_dir / "report.html")))

@@ -60,5 +60,10 @@ def errors_in(issues: Iterable[Issue]) -> list[Issue]:
     return [issue for issue in issues if issue.severity == "error"]
 
 
+def faults_in(issues: Iterable[Issue]) -> list[Issue]:
+    """The errors, and what would be one if it were not paused."""
+    return [issue for issue in issues if issue.severity == "error" or issue.is_deferred]
+
+
 def warnings_in(issues: Iterable[Issue]) -> list[Issue]:
     return [issue for issue in issues if issue.severity == "warning"]

@@ -38,7 +38,7 @@ def command(
     """Check a Google Ads Editor export, a run directory or a live account."""
     from contextlib import nullcontext
 
-    from mads_cli.agents import config_from, drivers_from, web_client
+    from mads_cli.agents import config_from, text_drivers_from, web_client
     from mads_cli.google_ads import file_or_customer
     from mads_cli.session import run_command
     from mads_core.agent.runner import AgentConfig
@@ -47,7 +47,7 @@ def command(
 
     async def work(events: "EventSink") -> "Summary":
         advertiser, config = load_input(business) if business else None, config_from(options, AgentConfig)
-        provider = drivers_from(options | {"image_provider": "none"}) if auditor else nullcontext()
+        provider = text_drivers_from(options) if auditor else nullcontext()
         async with (
             file_or_customer(path, customer, advertiser) as source,
             provider as drivers,
@@ -65,14 +65,13 @@ def _summary(result: "CheckResult", report: str | None) -> "Summary":
     from pathlib import Path
 
     from mads_cli.render import Summary
-    from mads_cli.render.wording import spending
+    from mads_cli.render.wording import issue_counts, used
     from mads_core.remedies import Resume
-    from mads_core.support.text import counted
 
-    found = f"{counted(len(result.errors), 'error')}, {counted(len(result.warnings), 'warning')}"
-    facts, remedy = [("Audit", report)] if report else [], None
-    if (used := result.totals) and (used.input_tokens or used.output_tokens):
-        facts.insert(0, ("Used", spending(used.input_tokens, used.output_tokens, used.cost_usd)))
+    found, remedy = issue_counts(result.errors, result.warnings), None
+    facts = used(result.totals) if result.totals else []
+    if report:
+        facts.append(("Audit", report))
     if result.failure:
         headline = f"Found {found}, but the auditor did not finish: {result.failure}."
     elif not result.errors:

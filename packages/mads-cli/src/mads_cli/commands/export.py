@@ -23,16 +23,14 @@ def command(run: str, business: str | None, yes: bool, **options: Any) -> None:
 
     If you have edited its account.csv, the result is a new run with those edits.
     """
-    from mads_cli.agents import config_from, web_client
-    from mads_cli.runs import summary_of
+    from mads_cli.runs import equipment_without_a_model, summary_of
     from mads_cli.session import run_command
     from mads_core.input import load_input
-    from mads_core.run import RunConfig, export_run
+    from mads_core.run import export_run
 
     async def work(events: "EventSink") -> "Summary":
         advertiser = load_input(business) if business else None
-        config = config_from(options, RunConfig)
-        async with web_client(not config.skip_url_check) as web:
+        async with equipment_without_a_model(options) as (web, config):
             return summary_of(
                 await export_run(run, web, config, events, advertiser=advertiser, confirmed=yes)
             )

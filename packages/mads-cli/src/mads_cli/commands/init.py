@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @output_options
 def command(no_web_search: bool, **options: Any) -> None:
     """Draft business.toml and the other input files from a website."""
-    from mads_cli.agents import config_from, drivers_from
+    from mads_cli.agents import config_from, text_drivers_from
     from mads_cli.session import run_command
     from mads_core.errors import MissionError
     from mads_core.init import InitConfig, run_init
@@ -35,7 +35,7 @@ def command(no_web_search: bool, **options: Any) -> None:
 
     async def work(events: "EventSink") -> "Summary":
         config = config_from(options | {"web_search": not no_web_search}, InitConfig)
-        async with drivers_from(options | {"image_provider": "none"}) as drivers, SiteClient() as site:
+        async with text_drivers_from(options) as drivers, SiteClient() as site:
             result = await run_init(config, drivers, site, events)
         if result.exit_code:
             raise MissionError(f"no file was written: {result.reason}")
@@ -46,19 +46,18 @@ def command(no_web_search: bool, **options: Any) -> None:
 
 def _summary(result: "InitResult", drivers: "Drivers") -> "Summary":
     from mads_cli.render import Summary
-    from mads_cli.render.wording import spending
+    from mads_cli.render.wording import used
     from mads_core.remedies import command_line
     from mads_core.support.text import counted
 
-    business, totals = result.files[0], result.totals
+    business = result.files[0]
     review = str(business)
     if result.open_questions:
         review += f" ({counted(len(result.open_questions), 'question')} marked CHECK)"
     facts = [("Review", review)]
     if result.backup:
         facts.append(("Old files", str(result.backup)))
-    if totals.input_tokens or totals.output_tokens:
-        facts.append(("Used", spending(totals.input_tokens, totals.output_tokens, totals.cost_usd)))
+    facts += used(result.totals)
     chosen = {
         "--provider": drivers.provider,
         "--model": drivers.model,

@@ -37,7 +37,7 @@ def command(
     ACCOUNT is a run, or the folder of runs for its newest: the result is then its next version. It may also
     be a Google Ads Editor export. Without it, the reports say what is live.
     """
-    from mads_cli.agents import config_from, drivers_from
+    from mads_cli.agents import config_from, text_drivers_from
     from mads_cli.google_ads import file_or_customer
     from mads_cli.session import run_command
     from mads_core.input import load_input
@@ -47,7 +47,7 @@ def command(
         advertiser = load_input(business) if business else None
         config = config_from(options, OptimizeConfig)
         async with (
-            drivers_from(options | {"image_provider": "none"}) as drivers,
+            text_drivers_from(options) as drivers,
             file_or_customer(reports, customer, advertiser, account, "the reports with --reports") as source,
         ):
             result = await optimize(source, drivers, config, events, account=account, advertiser=advertiser)
@@ -58,19 +58,17 @@ def command(
 
 def _summary(result: "Optimization") -> "Summary":
     from mads_cli.render import Summary
-    from mads_cli.render.wording import spending
+    from mads_cli.render.wording import used
     from mads_cli.runs import deliveries
     from mads_core.errors import MissionError
     from mads_core.report.figures import Figures
     from mads_core.report.optimization_verdict import conclusion
     from mads_core.support.text import counted
 
-    totals, page = result.totals, result.run_dir / "report.html"
+    page = result.run_dir / "report.html"
     if result.failure:
         raise MissionError(f"{result.failure}. No change file was written; the evidence is in {page}")
-    facts = [("Review", str(page))]
-    if totals.input_tokens or totals.output_tokens:
-        facts.insert(0, ("Used", spending(totals.input_tokens, totals.output_tokens, totals.cost_usd)))
+    facts = [*used(result.totals), ("Review", str(page))]
     facts += deliveries(result.run_dir, result.imports, is_version=result.is_version)
     notes = list(result.notes)
     if result.observations:

@@ -40,19 +40,17 @@ def command(
 
     Without --into, the account is adopted as it is.
     """
-    from mads_cli.agents import config_from, web_client
     from mads_cli.google_ads import file_or_customer
-    from mads_cli.runs import summary_of
+    from mads_cli.runs import equipment_without_a_model, summary_of
     from mads_cli.session import run_command
     from mads_core.input import load_input
-    from mads_core.run import RunConfig, pull
+    from mads_core.run import pull
 
     async def work(events: "EventSink") -> "Summary":
         advertiser = load_input(business) if business else None
-        config = config_from(options, RunConfig)
         async with (
             file_or_customer(export, customer, advertiser, into) as source,
-            web_client(not config.skip_url_check) as web,
+            equipment_without_a_model(options) as (web, config),
         ):
             return summary_of(
                 await pull(

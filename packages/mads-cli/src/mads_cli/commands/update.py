@@ -35,12 +35,11 @@ def command(run: str, business: str | None, yes: bool, day: datetime | None, **o
     RUN is a run directory, or the folder of runs for its newest. Its provider, model and limits are used
     where none is given. With nothing to do, no model is called and no run is made.
     """
-    from mads_cli.agents import config_from, web_client
     from mads_cli.google_ads import lookup_for
-    from mads_cli.runs import equipment, has_provider, summary_of
+    from mads_cli.runs import equipment, equipment_without_a_model, has_provider, summary_of
     from mads_cli.session import run_command
     from mads_core.input import load_input
-    from mads_core.run import RunConfig, update
+    from mads_core.run import update
     from mads_core.workspace.folder import find_run
 
     async def work(events: "EventSink") -> "Summary":
@@ -59,8 +58,7 @@ def command(run: str, business: str | None, yes: bool, day: datetime | None, **o
             if has_provider(options, run_dir):
                 async with equipment(options, run_dir) as (drivers, web, config):
                     return summary_of(await follow(drivers, web, config))
-            config = config_from(options, RunConfig)
-            async with web_client(not config.skip_url_check) as web:
+            async with equipment_without_a_model(options) as (web, config):
                 return summary_of(await follow(None, web, config))
 
     run_command(work, resumable=True)

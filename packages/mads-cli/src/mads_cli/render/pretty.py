@@ -126,8 +126,7 @@ class PrettyRenderer:
                     Text(mission.figures()),
                     Text(printable(mission.activity), "dim"),
                 )
-            usage, pages = self._usage, self._pages
-        spent = spending(usage.input_tokens, usage.output_tokens, usage.cost_usd) if usage.tokens else ""
+            spent, pages = spending(self._usage), self._pages
         return Group(
             table, Text("  ".join(filter(None, (spent, f"{pages:,} pages checked" if pages else ""))), "dim")
         )

@@ -1,17 +1,30 @@
 """Events and amounts in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 
 from mads_core import events
 from mads_core.issues import Issue
 from mads_core.support.text import counted, printable, shorten
+from mads_core.usage import Totals, Usage
 
 MOST_ISSUES_LISTED = 200
 
 
-def spending(input_tokens: int, output_tokens: int, cost_usd: float | None) -> str:
-    cost = "" if cost_usd is None else f", ${cost_usd:.2f}" if cost_usd >= 0.1 else f", ${cost_usd:.4f}"
-    return f"{input_tokens:,} tokens in, {output_tokens:,} out{cost}"
+def spending(usage: Usage | Totals | events.UsageReported) -> str:
+    """Empty if no model was used."""
+    if not (usage.input_tokens or usage.output_tokens):
+        return ""
+    tokens, cost = f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out", usage.cost_usd
+    return tokens if cost is None else f"{tokens}, ${cost:.{2 if cost >= 0.1 else 4}f}"
+
+
+def used(totals: Totals) -> list[tuple[str, str]]:
+    """As one of a summary's facts, or none."""
+    return [("Used", spent)] if (spent := spending(totals)) else []
+
+
+def issue_counts(errors: Sized, warnings: Sized) -> str:
+    return f"{counted(len(errors), 'error')}, {counted(len(warnings), 'warning')}"
 
 
 def issue_text(issue: Issue) -> str:
@@ -30,7 +43,7 @@ def describe(event: events.Event) -> Iterator[tuple[str, str]]:
     if isinstance(event, events.Validation):
         for line in (*issue_lines(event.errors), *issue_lines(event.warnings)):
             yield "validate", line
-        yield "validate", f"{counted(len(event.errors), 'error')}, {counted(len(event.warnings), 'warning')}"
+        yield "validate", issue_counts(event.errors, event.warnings)
     elif mission := getattr(event, "mission", None):
         if text := _mission_line(event):
             yield mission, text
@@ -48,8 +61,8 @@ def _mission_line(event: events.Event) -> str | None:
             return shorten(text, 400)
         case events.ToolFinished(tool=tool, summary=summary, ok=ok):
             return f"{tool}: {summary}" if ok else f"{tool} refused: {summary}"
-        case events.UsageReported() if event.input_tokens or event.output_tokens:
-            return spending(event.input_tokens, event.output_tokens, event.cost_usd)
+        case events.UsageReported():
+            return spending(event)
     return None
 
 

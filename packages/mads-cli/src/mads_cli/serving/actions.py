@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from mads_cli.agents import Options, web_client
+from mads_cli.agents import Options
 from mads_cli.render.wording import issue_text
-from mads_cli.runs import equipment, run_config
+from mads_cli.runs import equipment, equipment_without_a_model
 from mads_cli.serving.jobs import Jobs
 from mads_cli.serving.pushing import PushPage
 from mads_core.defaults import NO_PROVIDER
 from mads_core.editing import saving
 from mads_core.editing.edited_run import EditedRun
 from mads_core.editing.edits import Add, Confirm, Drop, Edit, SetPin
-from mads_core.editing.history import history
+from mads_core.editing.history import find_in_history
 from mads_core.editing.restoring import restore
 from mads_core.editing.view import Helpers, View
 from mads_core.editing.windows import Position
@@ -25,11 +25,11 @@ from mads_core.report.wording import plainly
 from mads_core.run import Outcome, generate, revise
 from mads_core.support.text import counted, length
 from mads_providers.google_ads.settings import may_have_identity
+from mads_providers.registry import OFFLINE
 
 Reply = dict[str, Any]
 
 _MOST_MESSAGES = 4
-_RULE_BASED = "offline"
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,21 +70,20 @@ class Actions:
             "plan-push": self._plan_push,
             "push": self._push,
         }
-        self._last_push = PushPage(edited_run.run_dir, checks_pages=not options["skip_url_check"])
+        self._last_push: PushPage | None = None
 
     @property
     def _push_page(self) -> PushPage:
-        if self._last_push.run_dir != self.edited_run.run_dir:
-            self._last_push = PushPage(
-                self.edited_run.run_dir, checks_pages=not self._options["skip_url_check"]
-            )
+        run_dir = self.edited_run.run_dir
+        if self._last_push is None or self._last_push.run_dir != run_dir:
+            self._last_push = PushPage(run_dir, checks_pages=not self._options["skip_url_check"])
         return self._last_push
 
     def view(self, position: Position) -> View:
         provider = self._options.get("provider") or self.edited_run.opened.saved.outcome.provider
         writer = "" if provider in NO_PROVIDER else provider
         push = self._push_page if may_have_identity() else None
-        return View(self.edited_run, position, Helpers(writer, writer not in ("", _RULE_BASED), push))
+        return View(self.edited_run, position, Helpers(writer, writer not in ("", OFFLINE), push))
 
     async def answer(self, action: str, asked: Request) -> Reply:
         reply: Reply = {}
@@ -150,10 +149,11 @@ class Actions:
             self.edited_run.add_or_set_aside(edit)
 
     def _undo(self, asked: Request) -> Reply:
-        aside = len(self.edited_run.steps) - len(self.edited_run.pending)
+        aside = len(self.edited_run.set_aside)
         self.edited_run.undo(asked.value)
-        has_more = len(self.edited_run.steps) - len(self.edited_run.pending) > aside
-        return {"is_reshaped": True, "remark": "Later edits built on that one, and are set aside." * has_more}
+        has_more = len(self.edited_run.set_aside) > aside
+        remark = "Later edits built on that one, and are set aside." if has_more else ""
+        return {"is_reshaped": True, "remark": remark}
 
     def _confirm_all(self, asked: Request) -> None:
         self.edited_run.add(Confirm(tuple({each.key for each in self.edited_run.stage.run.find_claims()})))
@@ -181,12 +181,9 @@ class Actions:
         return self._make_a_run("Saving", work, saves=True)
 
     def _restore(self, asked: Request) -> Reply:
-        chosen = [
-            each.listed.run_dir for each in history(self.edited_run.run_dir) if each.run_id == asked.value
-        ]
-        if not chosen:
+        if (earlier := find_in_history(self.edited_run.run_dir, asked.value)) is None:
             raise InputError("There is no such run.")
-        work = partial(restore, self.edited_run.run_dir, chosen[0])
+        work = partial(restore, self.edited_run.run_dir, earlier)
         return self._make_a_run("Restoring", partial(self._without_a_model, work))
 
     def _revise(self, asked: Request) -> Reply:
@@ -200,9 +197,8 @@ class Actions:
 
     def _write(self, asked: Request) -> Reply:
         async def work(events: EventSink) -> Outcome:
-            async with equipment(
-                {**self._options, "resume": self.edited_run.run_dir}, self.edited_run.run_dir
-            ) as tools:
+            run_dir = self.edited_run.run_dir
+            async with equipment({**self._options, "resume": run_dir}, run_dir) as tools:
                 return await generate(None, *tools, events)
 
         return self._make_a_run("Writing the ads", work)
@@ -230,8 +226,7 @@ class Actions:
         return self.jobs.start("Sending to Google Ads", work)
 
     async def _without_a_model(self, work: Callable[..., Awaitable[Outcome]], events: EventSink) -> Outcome:
-        config = run_config(self._options, self.edited_run.opened.settings)
-        async with web_client(not config.skip_url_check) as web:
+        async with equipment_without_a_model(self._options, self.edited_run.opened.settings) as (web, config):
             return await work(web, config, EventLog(events))
 
     def _make_a_run(

@@ -223,5 +223,8 @@ class Drafts:
         drafts = {each.id: self.campaigns.get(each.id, CampaignDraft()).only(each) for each in plan}
         return replace(self, plan=plan, campaigns=drafts, names=dict(self.names))
 
+    def copy(self) -> "Drafts":
+        return self.with_plan(self.plan)
+
     def groups(self) -> Iterator[tuple[PlannedCampaign, PlannedGroup]]:
         return ((campaign, group) for campaign in self.plan for group in campaign.groups)

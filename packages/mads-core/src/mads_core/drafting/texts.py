@@ -108,7 +108,11 @@ def with_text(written: _Written, field: str, old: str, new: str) -> _Written:
     changes: dict[str, Any] = {}
     if not isinstance(value, str):
         is_twin = normalize(new) in {normalize(text) for text in value if text != old}
-        changes[field] = _replaced(value, old, "" if is_twin else new)
+        successor = "" if is_twin else new
+        changes[field] = _replaced(value, old, successor)
+        if isinstance(written, SearchAd):
+            moved = (pin._replace(text=successor) if pin[:2] == (field, old) else pin for pin in written.pins)
+            changes["pins"] = tuple(pin for pin in moved if pin.text)
         if isinstance(written, GroupDraft) and field == "headlines" and old in written.pinned:
             pinned = dict.fromkeys(_replaced(written.pinned, old, new))
             changes["pinned"] = tuple(text for text in pinned if text in changes[field])

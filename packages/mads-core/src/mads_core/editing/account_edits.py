@@ -6,7 +6,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from mads_core.editing.edits import Add, Address, Decide, Drop, Edit, Pause, SetPin, SetValue
+from mads_core.drafting.texts import with_text
+from mads_core.editing.edits import Add, Decide, Drop, Edit, Pause, SetPin, SetValue
 from mads_core.editing.typed import field_named, free_name, keyword_of, listed, value_of
 from mads_core.errors import InputError
 from mads_core.google import limits
@@ -14,10 +15,10 @@ from mads_core.google.account import Account, AdGroup, Campaign, Keyword, Match,
 from mads_core.google.changes import Change, Create, Remove, Update
 from mads_core.google.entity import EVERY_FIELD, Entity, Hold, Origin, new_id
 from mads_core.google.keywords import as_keyword
-from mads_core.google.walk import Node, rebuilt, texts_of
-from mads_core.report.fields import ASSET_TYPES, Field, fields_of
+from mads_core.google.walk import Address, Node, rebuilt, texts_of
+from mads_core.report.fields import ASSET_TYPES, fields_of
 from mads_core.report.summary import RunSummary
-from mads_core.support.text import clean, length, normalize, quoted
+from mads_core.support.text import clean, distinct, length, normalize, quoted
 from mads_core.workspace.optimization import Optimization
 from mads_core.workspace.stored import codec
 
@@ -53,18 +54,21 @@ def _siblings(account: Account, parents: Any, part: str) -> tuple[Any, ...]:
     return tuple(getattr(holder, part))
 
 
+def search_ads(account: Account) -> Iterator[Node]:
+    for campaign in account.campaigns:
+        yield from (Node((campaign, group), "ads", ad) for group in campaign.ad_groups for ad in group.ads)
+
+
 def peers(account: Account, entity: Entity) -> Iterator[Node]:
     """What an edit for everywhere may reach: every search ad, or the same asset in each campaign."""
-    for campaign in account.campaigns:
-        if isinstance(entity, SearchAd):
-            yield from (
-                Node((campaign, group), "ads", ad) for group in campaign.ad_groups for ad in group.ads
-            )
-        else:
-            same = (
-                each for each in campaign.assets if (each.noun, each.label) == (entity.noun, entity.label)
-            )
-            yield from (Node((campaign,), "assets", each) for each in same)
+    if isinstance(entity, SearchAd):
+        return search_ads(account)
+    return (
+        Node((campaign,), "assets", each)
+        for campaign in account.campaigns
+        for each in campaign.assets
+        if (each.noun, each.label) == (entity.noun, entity.label)
+    )
 
 
 @dataclass(frozen=True)
@@ -108,17 +112,13 @@ class AccountEdits:
         new = value_of(field, edit.new, self.run.figures)
         if field.is_list:
             _require_fit(getattr(node.entity, field.name), edit.old, new)
-            # A line that is added everywhere may be in one market's language.
-            having = (
-                each
-                for each in others
-                if (
-                    edit.old in getattr(each.entity, field.name)
-                    if edit.old
-                    else self._market(each) == self._market(node)
-                )
-            )
-            return [_with_line(each, field, edit.old, new) for each in (node, *having)]
+            if edit.old:
+                others = [each for each in others if edit.old in getattr(each.entity, field.name)]
+            else:
+                # A line that is added everywhere may be in one market's language.
+                market = self._market(node.address[0])
+                others = [each for each in others if self._market(each.address[0]) == market]
+            return [_with_line(each, field.name, edit.old, new) for each in (node, *others)]
         siblings = (
             each for each in _siblings(self.run.account, node.parents, node.part) if each is not node.entity
         )
@@ -131,9 +131,8 @@ class AccountEdits:
             raise InputError("It needs an amount.")
         return [Update(*each, replace(each.entity, **{field.name: new})) for each in (node, *others)]
 
-    def _market(self, node: Node) -> str:
-        planned = (each for each in self.run.outcome.drafts.plan if each.id == node.address[0])
-        return next((each.market for each in planned), "")
+    def _market(self, campaign_id: str) -> str:
+        return next((each.market for each in self.run.outcome.drafts.plan if each.id == campaign_id), "")
 
     def _add(self, edit: Add) -> Iterable[Change]:
         parents, part = _parents(self.run.account, edit.at[:-1]), "".join(edit.at[-1:])
@@ -156,8 +155,7 @@ class AccountEdits:
 
     def _new_group(self, name: str, group_id: str, siblings: Sequence[AdGroup], campaign_id: str) -> AdGroup:
         """It passes the rules as it is, with its name as its keyword and the lowest bid of its campaign."""
-        outcome = self.run.outcome
-        market = next((each.market for each in outcome.drafts.plan if each.id == campaign_id), "")
+        outcome, market = self.run.outcome, self._market(campaign_id)
         shared = self.run.shared.lines
         if outcome.input.markets:
             beside = {text for each in siblings for ad in each.ads for text in texts_of(ad)}
@@ -178,10 +176,10 @@ class AccountEdits:
         result = self.optimization
         if not result or result.run_dir.name != edit.run_id:
             raise InputError("It was for an earlier run.")
-        yield from (decided(result, edit.do, number) for number in edit.numbers)
+        yield from (_change_for(result, edit.do, number) for number in edit.numbers)
 
 
-def decided(result: Optimization, decision: str, number: int) -> Change:
+def _change_for(result: Optimization, decision: str, number: int) -> Change:
     if decision == "decline" and 0 <= number < len(result.changes):
         return result.changes[number].undoing
     reviewed = dict(enumerate(result.under_review)).get(number)
@@ -210,16 +208,13 @@ def _require_fit(lines: tuple[str, ...], old: str, new: str) -> None:
         raise InputError(f"{quoted(new)} is there already.")
 
 
-def _with_line(node: Node, field: Field, old: str, new: str) -> Update:
-    """A pin goes with its line. Where the new line is there already, the old one just goes."""
-    lines = getattr(node.entity, field.name)
-    new = "" if normalize(new) in (normalize(each) for each in lines if each != old) else new
-    changed = [new if each == old else each for each in lines] if old else [*lines, new]
-    values: dict[str, Any] = {field.name: tuple(filter(None, changed))}
-    if isinstance(node.entity, SearchAd):
-        pins = (pin._replace(text=new) if pin[:2] == (field.name, old) else pin for pin in node.entity.pins)
-        values["pins"] = tuple(pin for pin in pins if pin.text)
-    return Update(*node, replace(node.entity, **values))
+def _with_line(node: Node, field: str, old: str, new: str) -> Update:
+    """Where the new line is there already, the old one just goes."""
+    entity: Any = node.entity
+    if old:
+        return Update(*node, with_text(entity, field, old, new))
+    lines = getattr(entity, field)
+    return Update(*node, replace(entity, **{field: (*lines, *distinct([new], lines))}))
 
 
 def _pinned(node: Node, edit: SetPin) -> Update:

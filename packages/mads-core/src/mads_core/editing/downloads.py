@@ -4,7 +4,7 @@ import io
 import zipfile
 from pathlib import Path
 
-from mads_core.editing.history import history
+from mads_core.editing.history import find_in_history
 from mads_core.workspace.import_files import IMPORT_FOLDER
 
 _REPORTS = ("report.html", "report.md")
@@ -15,11 +15,9 @@ def download(open_run: Path, run_id: str, path: str) -> tuple[str, bytes] | None
 
     Both arguments are only compared with what is there, so neither can lead anywhere else.
     """
-    run_dir = next(
-        (each.listed.run_dir.resolve() for each in history(open_run) if each.run_id == run_id), None
-    )
-    if run_dir is None:
+    if (found := find_in_history(open_run, run_id)) is None:
         return None
+    run_dir = found.resolve()
     offered = (*(run_dir / name for name in _REPORTS), *sorted((run_dir / IMPORT_FOLDER).rglob("*")))
     files = {
         each.relative_to(run_dir).as_posix(): each

@@ -17,7 +17,7 @@ from mads_core.google.account import Keyword
 from mads_core.issues import Issue
 from mads_core.report.wording import Cell
 from mads_core.support.text import clean, quoted
-from mads_core.workspace.folder import WORKSPACE, find_run, folder_of, later_runs, line_of, runs_in
+from mads_core.workspace.folder import WORKSPACE, find_run, folder_of, id_of, later_runs, line_of, runs_in
 from mads_core.workspace.optimization import RECORD as OPTIMIZATION
 from mads_core.workspace.stored import read_run
 
@@ -75,7 +75,7 @@ class EditedRun:
 
     @property
     def run_id(self) -> str:
-        return self.run_dir.resolve().name
+        return id_of(self.run_dir)
 
     @property
     def stage(self) -> Stage:
@@ -84,6 +84,10 @@ class EditedRun:
     @property
     def pending(self) -> list[Step]:
         return [each for each in self.steps if not each.misfit]
+
+    @property
+    def set_aside(self) -> list[Step]:
+        return [each for each in self.steps if each.misfit]
 
     @property
     def faults(self) -> list[Issue]:
@@ -139,9 +143,9 @@ class EditedRun:
     async def take_in_the_file(self) -> None:
         """Read account.csv again if it has changed. An `InputError` says that it contradicts an edit."""
         if self.opened.has_a_newer_file:
-            set_aside = len(self.steps) - len(self.pending)
+            aside = len(self.set_aside)
             await self.move_to(self.run_dir)
-            if len(self.steps) - len(self.pending) > set_aside:
+            if len(self.set_aside) > aside:
                 raise InputError(
                     "Nothing was saved: account.csv has since changed what you edited here. The page now "
                     "shows the file's version, and your edit is set aside. Look it over, and save again."
@@ -155,7 +159,8 @@ class EditedRun:
                 step = Step(edit, self.opened.after(stage, edit))
             except InputError as error:
                 step = Step(edit, stage, str(error))
-            steps += [step] if step.misfit or step.stage.rows else []
+            if step.misfit or step.stage.rows:
+                steps.append(step)
         self._keep(steps)
 
     def _keep(self, steps: list[Step]) -> None:

@@ -8,9 +8,8 @@ from typing import Annotated, Literal
 
 from pydantic import Discriminator
 
+from mads_core.google.walk import Address
 from mads_core.support.text import quoted
-
-Address = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,21 +73,18 @@ class Decide:
     do: Literal["decline", "exclude"]
 
 
-AnyEdit = SetValue | SetPin | Add | Drop | Pause | Confirm | Decide
-Edit = Annotated[AnyEdit, Discriminator("do")]
+Edit = Annotated[SetValue | SetPin | Add | Drop | Pause | Confirm | Decide, Discriminator("do")]
 
 
 def in_words(edit: Edit) -> str:
     """With all that was typed, for an edit that no longer fits."""
     match edit:
-        case SetValue(old=old, new=new):
-            return (
-                f"Change {quoted(old)} to “{new}”"
-                if old and new
-                else f"Add “{new}”"
-                if new
-                else f"Remove “{old}”"
-            )
+        case SetValue(new=""):
+            return f"Remove “{edit.old}”"
+        case SetValue(old=""):
+            return f"Add “{edit.new}”"
+        case SetValue():
+            return f"Change {quoted(edit.old)} to “{edit.new}”"
         case SetPin():
             return f"Pin {quoted(edit.text)}"
         case Add():

@@ -9,7 +9,16 @@ from mads_core.google.changes import diff
 from mads_core.google.walk import present
 from mads_core.report.figures import Figures
 from mads_core.report.revision import RevisionSummary, change_rows, changes_table, compared
-from mads_core.workspace.folder import RECORD, Listed, folder_of, later_runs, line_of, read_record, runs_in
+from mads_core.workspace.folder import (
+    RECORD,
+    Listed,
+    folder_of,
+    id_of,
+    later_runs,
+    line_of,
+    read_record,
+    runs_in,
+)
 from mads_core.workspace.state import Cause
 from mads_core.workspace.stored import read_parent, read_run
 
@@ -74,13 +83,17 @@ class PastRun:
 
 def history(run_dir: Path) -> list[PastRun]:
     """The newest first: every run of this business, under whatever name it had."""
-    folder, own = folder_of(run_dir), run_dir.resolve().name
-    line = {each.resolve().name for each in line_of(run_dir, _MOST_RUNS)}
+    folder, own = folder_of(run_dir), id_of(run_dir)
+    line = {id_of(each) for each in line_of(run_dir, _MOST_RUNS)}
     line.update(each.run_dir.name for each in later_runs(folder, own))
     runs = runs_in(folder)
     businesses = {(each.name, each.site) for each in runs if each.run_dir.name in line}
     related = (each for each in reversed(runs) if (each.name, each.site) in businesses)
     return [PastRun(each, each.run_dir.name == own) for each in related]
+
+
+def find_in_history(run_dir: Path, run_id: str) -> Path | None:
+    return next((each.listed.run_dir for each in history(run_dir) if each.run_id == run_id), None)
 
 
 @lru_cache(maxsize=64)

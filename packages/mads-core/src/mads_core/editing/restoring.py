@@ -9,22 +9,22 @@ from pathlib import Path
 
 from mads_core.drafting.adoption import following
 from mads_core.drafting.texts import texts_in, with_text
-from mads_core.editing.saving import follow_in_the_kits, reworded, take_by_hand
+from mads_core.editing.saving import follow_in_the_kits, in_every_search_ad
 from mads_core.editing.stages import Rewording
 from mads_core.errors import InputError
 from mads_core.events import EventLog
 from mads_core.google.account import Account, AssetGroup, SearchAd
 from mads_core.google.assets import Derived
-from mads_core.google.changes import Change, Remove, Update, apply, diff
+from mads_core.google.changes import Change, Remove, Update, apply, diff, is_visible
 from mads_core.google.entity import Entity, Hold
 from mads_core.google.merge import merge
-from mads_core.google.text_merge import differing_texts, with_pins_in_order
+from mads_core.google.text_merge import differing_texts
 from mads_core.google.walk import Node, present, texts_of, walk
-from mads_core.issues import Issue
+from mads_core.issues import Issue, faults_in
 from mads_core.rules import Rulebook
 from mads_core.run.config import RunConfig
+from mads_core.run.refit import budgets_within
 from mads_core.run.successor import Successor, finished_run
-from mads_core.support.money import apportion_above
 from mads_core.support.text import few, quoted
 from mads_core.web import Web
 from mads_core.workspace.folder import line_of
@@ -44,7 +44,7 @@ async def restore(run_dir: Path, earlier: Path, web: Web | None, config: RunConf
     successor, old = Successor(finished_run(run_dir), "restore"), finished_run(earlier)
     now, then = present(successor.account), present(_with_the_updates_since(old, run_dir))
     rewordings = _of_the_kits(old, successor.workspace, then)
-    then = reworded(_within_todays_budget(then, old, successor.workspace), rewordings)
+    then = in_every_search_ad(_within_todays_budget(then, old, successor.workspace), rewordings)
     changes = (
         replace(each, after=each.after.held(each.entity.reasons))
         if isinstance(each, Update) and not each.entity.reasons.isdisjoint(_FACTS_OF_TODAY)
@@ -53,12 +53,12 @@ async def restore(run_dir: Path, earlier: Path, web: Web | None, config: RunConf
         if not isinstance(each.entity, Derived)
     )
     restored, outdated = _true_today(successor, now, apply(now, changes))
-    if not any(not isinstance(each, Update) or each.visible_fields for each in diff(now, restored)):
+    if not any(map(is_visible, diff(now, restored))):
         raise InputError(
             f"There is nothing to restore: under today's input, run {earlier.name} gives the same account as "
             "this one. To take back an update, change the input and run `mads update`."
         )
-    take_by_hand(successor, now, restored)
+    successor.take_by_hand(now, restored)
     follow_in_the_kits(successor, rewordings)
     account = apply(successor.account, _disowned(successor, then))
     successor.inheritance = replace(successor.inheritance, edited=account)
@@ -96,13 +96,10 @@ def _within_todays_budget(account: Account, old: StoredRun, today: Workspace) ->
             *(each for each in part.drafts.plan if each.id in campaigns),
             *(was.drafts.plan if was else ()),
         ]
-        plan = {each.id: each for each in planned}.values()
-        shares = [each.daily_budget for each in plan]
-        if part.input.markets or not any(shares) or (was and was.input.budget.daily == budget.daily):
+        plan = [*{each.id: each for each in planned}.values()]
+        if part.input.markets or (was and was.input.budget.daily == budget.daily):
             continue
-        floors = [each.kind.least_budget(budget.currency) if each.daily_budget else 0 for each in plan]
-        amounts = apportion_above(budget.daily, shares, floors, budget.currency)
-        for each, amount in zip(plan, amounts, strict=True):
+        for each, amount in zip(plan, budgets_within(budget, plan), strict=True):
             if each.id in campaigns and amount:
                 campaigns[each.id] = replace(campaigns[each.id], daily_budget=amount)
     return replace(account, campaigns=tuple(campaigns.values()))
@@ -119,7 +116,7 @@ def _of_the_kits(old: StoredRun, today: Workspace, restored: Account) -> list[Re
         if (was := old.workspace.parts.get(name))
     )
     return [
-        (among, line, earlier)
+        Rewording(among, line, earlier)
         for kit, earlier_kit in kits
         for among in ("headlines", "descriptions")
         for line, earlier in zip(getattr(kit, among, ()), getattr(earlier_kit, among, ()), strict=False)
@@ -133,8 +130,7 @@ def _true_today(successor: Successor, now: Account, restored: Account) -> tuple[
     rules = Rulebook(workspace.input, successor.account)
 
     def faults(account: Account) -> list[Issue]:
-        found = rules.account(following(workspace.all_drafts, account, workspace.input), account)
-        return [each for each in found if each.severity == "error" or each.is_deferred]
+        return faults_in(rules.account(following(workspace.all_drafts, account, workspace.input), account))
 
     known, today = {each.fault for each in faults(now)}, {each.address: each.entity for each in walk(now)}
     outdated: list[str] = []
@@ -162,10 +158,7 @@ def _with_todays_lines(node: Node, texts: set[str], today: Entity | None) -> Cha
         lines = [each for each in getattr(today, field, ()) if each in since]
         new = "".join(get_close_matches(text, lines, 1))
         written = with_text(written, field, text, new)
-        if isinstance(written, SearchAd):
-            pins = (each._replace(text=new) if each.text == text else each for each in written.pins)
-            written = replace(written, pins=tuple(pins))
-    return Update(*node, with_pins_in_order(written)) if written != node.entity else None
+    return Update(*node, written) if written != node.entity else None
 
 
 def _as_it_is_today(node: Node, texts: set[str], today: Entity | None) -> Change | None:

@@ -11,8 +11,6 @@ from mads_core.editing.stages import OpenRun, Rewording, Stage, is_a_plan
 from mads_core.errors import InputError
 from mads_core.events import EventLog
 from mads_core.google.account import Account, SearchAd
-from mads_core.google.entity import Origin
-from mads_core.google.identity import identify
 from mads_core.google.walk import rebuilt
 from mads_core.issues import errors_in
 from mads_core.rules import Rulebook
@@ -23,6 +21,7 @@ from mads_core.run.schedule import settle_work
 from mads_core.run.successor import Successor, finished_run
 from mads_core.support.text import quoted
 from mads_core.web import Web
+from mads_core.workspace.folder import id_of
 from mads_core.workspace.journal import DropUnplanned, SetPlan, SetWork
 from mads_core.workspace.outcome import Outcome
 from mads_core.workspace.store import RunStore
@@ -36,10 +35,10 @@ async def save(
         return await _save_plan(opened, stage.run.outcome.drafts.plan, config, log)
     successor = Successor(finished_run(opened.run_dir), "edits")
     base = opened.first.run.account
-    take_by_hand(successor, base, stage.run.account)
+    successor.take_by_hand(base, stage.run.account)
     follow_in_the_kits(successor, stage.rewordings)
     for each in stage.declined:
-        successor.note(f"You declined this change of run {opened.run_dir.resolve().name}. {each}.")
+        successor.note(f"You declined this change of run {id_of(opened.run_dir)}. {each}.")
     successor.workspace.confirmed = tuple(sorted(stage.run.outcome.confirmed))
     if replaces:
         successor.take_the_place_of_the_old_run()
@@ -58,7 +57,7 @@ def follow_in_the_kits(successor: Successor, rewordings: Sequence[Rewording]) ->
         for among, old in texts_in(part.drafts.brand_kit) if part.drafts.brand_kit else ():
             new, kit, check = old, cast(BrandKit, part.drafts.brand_kit), rules.of(part.input).brand_kit
             for each in rewordings:
-                new = each[2] if each[:2] == (among, new) else new
+                new = each.new if (each.among, each.old) == (among, new) else new
             if new in ("", old):
                 continue
             changed = with_text(kit, among, old, new)
@@ -67,24 +66,19 @@ def follow_in_the_kits(successor: Successor, rewordings: Sequence[Rewording]) ->
                 successor.note(f"Later ads will not have {quoted(new)}: mads may not write that line itself.")
             else:
                 part.drafts = replace(part.drafts, brand_kit=changed)
-                followed.append((among, old, new))
+                followed.append(Rewording(among, old, new))
     # So the kit's change is no news to the ads that stand, which keep just what the page showed.
-    drafted = reworded(successor.inheritance.drafted, followed)
+    drafted = in_every_search_ad(successor.inheritance.drafted, followed)
     successor.inheritance = replace(successor.inheritance, drafted=drafted)
 
 
-def reworded(account: Account, rewordings: Sequence[Rewording]) -> Account:
+def in_every_search_ad(account: Account, rewordings: Sequence[Rewording]) -> Account:
     def in_ad(entity: Any, _: str) -> Any:
         for each in rewordings if isinstance(entity, SearchAd) else ():
             entity = with_text(entity, *each)
         return entity
 
     return rebuilt(account, in_ad)
-
-
-def take_by_hand(successor: Successor, base: Account, edited: Account) -> None:
-    """What is added under the name of something that was removed is that thing: Google still has it."""
-    successor.take(base, identify(edited, successor.account), Origin.PERSON)
 
 
 async def _save_plan(

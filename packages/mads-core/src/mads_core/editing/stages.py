@@ -4,19 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from mads_core.drafting.resolve import resolve_account
 from mads_core.editing.account_edits import AccountEdits
-from mads_core.editing.edits import Add, Address, Confirm, Decide, Edit, SetValue
+from mads_core.editing.edits import Add, Confirm, Decide, Edit, SetValue
 from mads_core.editing.excerpt import Checker, Place, cut, places_of, updated
 from mads_core.editing.plan_edits import Plan, edited_plan
 from mads_core.editing.windows import Texts
 from mads_core.errors import InputError
 from mads_core.google.account import Account
-from mads_core.google.changes import Change, Remove, Update, apply
-from mads_core.google.walk import present
-from mads_core.issues import Issue
+from mads_core.google.changes import Change, Create, Update, apply
+from mads_core.google.entity import Entity
+from mads_core.google.walk import Address, present
+from mads_core.issues import Issue, faults_in
 from mads_core.remedies import Resume
 from mads_core.report.fields import fields_of, values_of
 from mads_core.report.optimization import changes_in_words
@@ -35,8 +36,13 @@ from mads_core.workspace.stored import StoredRun, read_run
 # An edit is checked together with this many earlier ones, and with this many places that have a fault.
 _MOST_RECALLED = 50
 
-# A list of the ads, a line of it, and what takes its place.
-Rewording = tuple[str, str, str]
+
+class Rewording(NamedTuple):
+    """In the ads' list `among`, the line `old` gives way to `new`."""
+
+    among: str
+    old: str
+    new: str
 
 
 @dataclass(frozen=True)
@@ -111,13 +117,12 @@ class OpenRun:
 
     def faults(self, stage: Stage) -> list[Issue]:
         """The errors that edits have brought."""
-        grave = (each for each in stage.run.outcome.issues if each.severity == "error" or each.is_deferred)
-        return [each for each in grave if each.fault not in self._known_faults]
+        return [each for each in faults_in(stage.run.outcome.issues) if each.fault not in self._known_faults]
 
     def messages(self, stage: Stage, edit: Edit, typed: str) -> list[Issue]:
         """What the rules would say of this edit, and of the text that is being typed."""
         if self.is_plan:
-            before, after = self._plan_checked(stage, edit)[2:]
+            _, _, before, after = self._plan_checked(stage, edit)
         else:
             before, after = self._checked(stage, AccountEdits(stage.run, None).changes(edit))
         known, here = set(before), "".join(getattr(edit, "at", ())[-1:])
@@ -150,7 +155,7 @@ class OpenRun:
             # That a pin goes with its line needs no saying.
             rows = [row for row in rows if not row[1].endswith(": pins")]
             if edit.everywhere and edit.at[-2] == "ads":
-                rewording = edit.field, edit.old, clean(edit.new)
+                rewording = Rewording(edit.field, edit.old, clean(edit.new))
                 stage = replace(stage, rewordings=(*stage.rewordings, rewording))
         marks = stage.marks.union(*map(_marks, changes))
         return replace(stage, run=run, touched=touched, marks=marks, rows=rows)
@@ -202,14 +207,16 @@ class OpenRun:
 
 
 def _marks(change: Change) -> Iterator[tuple[Address, str, Any]]:
-    if isinstance(change, Remove):
-        return
     address = change.node.address
-    entity = change.after if isinstance(change, Update) else change.entity
-    for name in fields_of(entity).keys() & (
-        change.fields if isinstance(change, Update) else fields_of(entity)
-    ):
-        old = values_of(change.entity, name) if isinstance(change, Update) else ()
-        for value in values_of(entity, name) or [getattr(entity, name)]:
-            if value not in old:
-                yield address, name, value
+    if isinstance(change, Create):
+        for name in fields_of(change.entity):
+            yield from ((address, name, value) for value in _shown(change.entity, name))
+    elif isinstance(change, Update):
+        for name in fields_of(change.entity).keys() & change.fields:
+            old = values_of(change.entity, name)
+            yield from ((address, name, value) for value in _shown(change.after, name) if value not in old)
+
+
+def _shown(entity: Entity, name: str) -> Sequence[Any]:
+    """An empty field is shown too."""
+    return values_of(entity, name) or [getattr(entity, name)]

@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 from mads_core.editing.edits import Edit
 from mads_core.errors import InputError, StorageError
 from mads_core.support.files import write_file
-from mads_core.workspace.folder import folder_of
+from mads_core.workspace.folder import folder_of, id_of
 from mads_core.workspace.stored import codec, reading
 
 FOLDER = ".unsaved"
@@ -45,4 +45,4 @@ class UnsavedEdits:
 
 
 def path_of(run_dir: Path) -> Path:
-    return folder_of(run_dir) / FOLDER / f"{run_dir.resolve().name}.json"
+    return folder_of(run_dir) / FOLDER / f"{id_of(run_dir)}.json"

@@ -1,19 +1,20 @@
 """An edited run as one tab shows it. The templates know a `View` as `editor`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
 from urllib.parse import quote, unquote
 
-from mads_core.editing.account_edits import peers
+from mads_core.editing.account_edits import peers, search_ads
 from mads_core.editing.edited_run import EditedRun, Step
-from mads_core.editing.edits import Address, Decide
+from mads_core.editing.edits import Decide
 from mads_core.editing.history import PastRun, changes_in, history
 from mads_core.editing.typed import as_text
 from mads_core.editing.windows import ELSEWHERE, Position, Window, Windows
 from mads_core.google.account import AssetGroup, Campaign, Group, SearchAd
 from mads_core.google.entity import Entity, Status
+from mads_core.google.walk import Address
 from mads_core.issues import Issue
 from mads_core.missions.contexts import is_open_to_agents
 from mads_core.report.campaigns import CampaignSummary
@@ -95,13 +96,11 @@ class View:
     @property
     def pages(self) -> dict[str, str]:
         """The first is the one to open."""
-        pages = {
-            "optimization": self.edited_run.opened.optimization and "Optimization",
-            "account": "Plan" if self.is_plan else "Account",
-            "history": "History",
-            "push": self.helpers.push and not self.is_plan and "Google Ads",
-        }
-        return {name: title for name, title in pages.items() if isinstance(title, str) and title}
+        pages = {"optimization": "Optimization"} if self.edited_run.opened.optimization else {}
+        pages |= {"account": "Plan" if self.is_plan else "Account", "history": "History"}
+        if self.helpers.push and not self.is_plan:
+            pages["push"] = "Google Ads"
+        return pages
 
     @property
     def page(self) -> str:
@@ -121,7 +120,7 @@ class View:
 
     @property
     def set_aside(self) -> list[Step]:
-        return [each for each in self.edited_run.steps if each.misfit]
+        return self.edited_run.set_aside
 
     @property
     def first_faults(self) -> list[tuple[Cell, Issue]]:
@@ -149,13 +148,11 @@ class View:
             return saved
         figures, faults = self.edited_run.stage.run.figures, len(self.edited_run.faults)
         result = "keep the plan" if self.is_plan else "make a new run, with its files"
-        return replace(
-            Conclusion(
-                "caution", figures.counted(len(self.steps), "unsaved edit"), "", f"Save, to {result}."
-            ),
-            text=f"Mend {figures.counted(faults, 'error')} first. The list below leads to each."
-            if faults
-            else "They are kept if you close this page, but no file has them yet.",
+        text = "They are kept if you close this page, but no file has them yet."
+        if faults:
+            text = f"Mend {figures.counted(faults, 'error')} first. The list below leads to each."
+        return Conclusion(
+            "caution", figures.counted(len(self.steps), "unsaved edit"), text, f"Save, to {result}."
         )
 
     def download(self, path: str, run_id: str = "") -> str:
@@ -201,20 +198,20 @@ class View:
 
     def sharers(self, entity: Entity, name: str, text: str) -> str:
         """`28 ads`, if others have this too."""
-        run = self.edited_run.stage.run
+        if isinstance(entity, AssetGroup):
+            return ""
+        stage = self.edited_run.stage
+        run = stage.run
         if isinstance(entity, SearchAd):
             count, noun = run.shared.lines.get(name, {}).get(text, 0), "ad"
-            if not count and any(new == text for *_, new in self.edited_run.stage.rewordings):
+            if not count and any(each.new == text for each in stage.rewordings):
                 count = sum(text in getattr(ad, name) for ad in run.shared.ads)
         else:
-            count, noun = (
-                0 if isinstance(entity, AssetGroup) else len([*peers(run.account, entity)]),
-                "campaign",
-            )
+            count, noun = len([*peers(run.account, entity)]), "campaign"
         return run.figures.counted(count, noun) if count > 1 else ""
 
     def an_ad_with(self, among: str, text: str) -> Address:
-        ads = peers(self.edited_run.stage.run.account, SearchAd((), (), ""))
+        ads = search_ads(self.edited_run.stage.run.account)
         return next(each.address for each in ads if text in getattr(each.entity, among))
 
     def takes_extras(self, campaign: Campaign) -> bool:
@@ -244,9 +241,9 @@ class View:
     def decision(self, do: str, keys: Sequence[str]) -> tuple[dict[str, object], Step | None]:
         """The edit that a row of an optimization offers, and the step that has made it, if one has."""
         numbers = tuple(sorted(map(int, keys)))
-        made = (each for each in self.steps if isinstance(each.edit, Decide))
-        step = next(
-            (each for each in made if (each.edit.do, getattr(each.edit, "numbers", ())) == (do, numbers)),
-            None,
+        made = (
+            each
+            for each in self.steps
+            if isinstance(each.edit, Decide) and (each.edit.do, each.edit.numbers) == (do, numbers)
         )
-        return {"do": do, "run_id": self.edited_run.run_id, "numbers": numbers}, step
+        return {"do": do, "run_id": self.edited_run.run_id, "numbers": numbers}, next(made, None)

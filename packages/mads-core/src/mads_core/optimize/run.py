@@ -32,6 +32,7 @@ from mads_core.run.branches import branch_cautions
 from mads_core.run.successor import Successor
 from mads_core.support.files import new_run_path, write_file
 from mads_core.support.text import counted
+from mads_core.workspace.folder import id_of
 from mads_core.workspace.import_files import CHANGES_AFTER_EDITS_PATH, CHANGES_PATH
 from mads_core.workspace.lifecycle import Ending, Lifecycle, RunRecord
 from mads_core.workspace.optimization import RECORD, FileRead, Optimization
@@ -111,7 +112,7 @@ def _found(
     budgets = [each.daily_budget or 0 for each in live.account.campaigns if each.may_spend]
     return Optimization(
         run_dir=run_dir,
-        parent=situation.successor.old.run_dir.resolve().name if situation.successor else "",
+        parent=id_of(situation.successor.old.run_dir) if situation.successor else "",
         made_on=situation.today,
         provider=drivers.provider,
         model=drivers.model,

@@ -33,6 +33,7 @@ from mads_core.run.branches import what_a_branch_would_lose
 from mads_core.run.config import RunConfig
 from mads_core.run.successor import Successor, finished_run
 from mads_core.support.text import counted, few, normalize, quoted
+from mads_core.workspace.folder import id_of
 
 _LOST_WITHOUT = {
     Level.SEARCHES: "no negative or new keyword can be found",
@@ -94,7 +95,7 @@ def read_situation(
     if parent and (loss := what_a_branch_would_lose(out, parent)):
         raise InputError(loss)
     business = advertiser.business.name if advertiser else ""
-    given = successor.old.run_dir.resolve().name if successor else ""
+    given = id_of(successor.old.run_dir) if successor else ""
     landmarks = Landmarks.of(statistics, business, currency)
     runs = list(earlier_runs([out, *beside], landmarks, given))
     account = as_reported(known, statistics)

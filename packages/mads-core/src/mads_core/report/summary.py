@@ -23,6 +23,7 @@ from mads_core.report.wording import Cell, Conclusion, Link, Point, Table, card_
 from mads_core.rules import RULES, Claim, Rulebook
 from mads_core.rules.pages import UrlCheck
 from mads_core.support.money import smallest_unit
+from mads_core.workspace.folder import id_of
 from mads_core.workspace.outcome import Outcome
 
 DAYS_A_MONTH = 30.4
@@ -71,7 +72,7 @@ class RunSummary:
 
     @property
     def run_id(self) -> str:
-        return self.outcome.run_dir.resolve().name
+        return id_of(self.outcome.run_dir)
 
     @property
     def is_written(self) -> bool:

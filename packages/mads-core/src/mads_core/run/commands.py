@@ -10,8 +10,6 @@ from mads_core.errors import InputError
 from mads_core.events import EventLog, EventSink
 from mads_core.google.account import Account
 from mads_core.google.changes import Change, Update, apply, differing
-from mads_core.google.entity import Origin
-from mads_core.google.identity import identify
 from mads_core.google.kinds import IMAGE_KINDS
 from mads_core.google.walk import present, walk
 from mads_core.images.port import why_unavailable
@@ -23,15 +21,16 @@ from mads_core.rules import Rulebook
 from mads_core.run.branches import fresh_start_cautions
 from mads_core.run.config import RunConfig
 from mads_core.run.execution import Run
+from mads_core.run.following import bring_up_to_date
 from mads_core.run.lookup import Lookup
 from mads_core.run.revision import require_a_model
 from mads_core.run.successor import Successor, finished_run
-from mads_core.run.updating import bring_up_to_date, is_current
+from mads_core.run.updating import is_current
 from mads_core.support.text import quoted
 from mads_core.web import Web
 from mads_core.workspace.copies import input_copies
 from mads_core.workspace.delivery import edited_files
-from mads_core.workspace.folder import WORKSPACE, find_run, folder_of, later_runs
+from mads_core.workspace.folder import WORKSPACE, find_run, folder_of, id_of, later_runs
 from mads_core.workspace.import_files import EDITOR_FILE
 from mads_core.workspace.outcome import Outcome
 from mads_core.workspace.source import source_paths
@@ -108,7 +107,7 @@ async def edit(
     with EventLog(events) as log:
         successor = Successor(finished_run(run_dir), "edits")
         account = present(successor.inheritance.previous)
-        successor.take(account, identify(_edited(account, list(changes)), successor.account), Origin.PERSON)
+        successor.take_by_hand(account, _edited(account, list(changes)))
         if not successor.is_edited:
             return successor.untouched(log, "success")
         return await successor.execute(
@@ -118,14 +117,13 @@ async def edit(
 
 def _edited(account: Account, changes: list[Change]) -> Account:
     edited = apply(account, changes)
-    inside = {change.parents[:depth][-1].id for change in changes for depth in (1, 2) if change.parents}
+    inside = {parent.id for change in changes for parent in change.parents}
     for change in changes:
         entity = change.entity
         if isinstance(change, Update) and entity.key not in inside:
-            for part in (
-                each for each in entity.PARTS if getattr(entity, each) != getattr(change.after, each)
-            ):
-                raise InputError(f"an Update leaves the {part} of {change.node.in_words} alone: use diff")
+            for part in entity.PARTS:
+                if getattr(entity, part) != getattr(change.after, part):
+                    raise InputError(f"an Update leaves the {part} of {change.node.in_words} alone: use diff")
     try:
         codec(Account).validate_json(codec(Account).dump_json(differing(account, edited)[1], warnings=False))
     except ValidationError as error:
@@ -144,7 +142,7 @@ def _taker_of_edits(run_dir: Path) -> Path:
     """Edits to a run that has a later version go onto the newest, which looks for them."""
     if not (run_dir / WORKSPACE).is_file() or EDITOR_FILE not in edited_files(run_dir):
         return run_dir
-    later = later_runs(folder_of(run_dir), run_dir.resolve().name)
+    later = later_runs(folder_of(run_dir), id_of(run_dir))
     return later[-1].run_dir if later and later[-1].by_hand is not None else run_dir
 
 

@@ -18,7 +18,7 @@ from mads_core.support.reading import read_bytes
 from mads_core.support.tables import LARGEST_TABLE, header_key
 from mads_core.support.text import counted, few, normalize, quoted
 from mads_core.workspace.delivery import is_as_written
-from mads_core.workspace.folder import line_of
+from mads_core.workspace.folder import id_of, line_of
 from mads_core.workspace.import_files import EDITOR_FILE, IMPORT_FOLDER
 from mads_core.workspace.stored import StoredRun, account_in, codec, read_run
 
@@ -59,11 +59,11 @@ def edited_files_of(run: StoredRun) -> list[EditedFile]:
     taken: dict[str, Path] = {}
     files = []
     for run_dir in line_of(run.run_dir, MOST_RUNS_READ):
-        path, run_id = run_dir / IMPORT_FOLDER / EDITOR_FILE, run_dir.resolve().name
+        path, run_id = run_dir / IMPORT_FOLDER / EDITOR_FILE, id_of(run_dir)
         if path.is_file() and not is_as_written(run_dir, content := read_bytes(path, LARGEST_TABLE)):
-            is_new = run_id not in taken or content != read_bytes(taken[run_id], LARGEST_TABLE)
-            owner = run if run_dir == run.run_dir else is_new and read_run(run_dir)
-            if owner and owner.version:
+            is_own = run_dir == run.run_dir
+            is_wanted = is_own or run_id not in taken or content != read_bytes(taken[run_id], LARGEST_TABLE)
+            if is_wanted and (owner := run if is_own else read_run(run_dir)).version:
                 files.append(_read(owner, path, content, taken.get(run_id)))
         taken = {copy.stem: copy for copy in (run_dir / TAKEN_FOLDER).glob("*.csv")} | taken
     return files[::-1]
@@ -102,7 +102,7 @@ def _read(run: StoredRun, path: Path, content: bytes, last_read: Path | None) ->
         kept = parse_editor(write_editor(after, currency), path).columns
         if lost := _not_among(new_columns, kept):
             notes.append(f"Not kept from {EDITOR_FILE}: the columns {few(lost)}, which mads does not model.")
-    return EditedFile(run.run_dir.resolve().name, path, content, before, after, new.account, tuple(notes))
+    return EditedFile(id_of(run.run_dir), path, content, before, after, new.account, tuple(notes))
 
 
 def _not_among(columns: Iterable[str], others: Iterable[str]) -> list[str]:
@@ -119,11 +119,13 @@ def _ambiguities(old: EditorExport, new: EditorExport, before: Account, after: A
                 "all of its rows"
             )
     for change in diff(before, after):
-        if not isinstance(change, Update | Create):
-            continue
-        entity = change.after if isinstance(change, Update) else change.entity
-        is_new_campaign = isinstance(change, Create) and isinstance(entity, Campaign)
-        fields = change.fields if isinstance(change, Update) else ["status", "bidding"] * is_new_campaign
+        match change:
+            case Update():
+                entity, fields = change.after, change.fields
+            case Create(entity=Campaign()):
+                entity, fields = change.entity, ["status", "bidding"]
+            case _:
+                continue
         if "status" in fields and entity.status is Status.ENABLED and entity.row in new.rows_without_status:
             yield f"row {entity.row}: its status is empty; write Enabled or Paused"
         if isinstance(entity, Campaign):

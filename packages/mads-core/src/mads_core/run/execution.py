@@ -1,6 +1,6 @@
 """One run from its start to its reports, whichever command began it."""
 
-from contextlib import AsyncExitStack
+from contextlib import nullcontext
 from dataclasses import replace
 
 from mads_core.agent.runner import MissionRunner, totals_of
@@ -85,13 +85,7 @@ class Run:
         return outcome
 
     async def _work(self) -> Outcome:
-        async with AsyncExitStack() as stack:
-            checker = None
-            if self._web and not self._config.skip_url_check:
-                may_be_live = bool(self._store.standing.campaigns)
-                checker = await stack.enter_async_context(
-                    UrlChecker(self._web, self._log.emit, allows_outages=may_be_live)
-                )
+        async with self._url_checker() or nullcontext() as checker:
             result = await self._write(checker) or await self._finalize(checker)
         if result is None:
             if self._config.plan_only and self._workspace.is_planned:
@@ -111,6 +105,12 @@ class Run:
                 return replace(outcome, status="incomplete", failure=loss)
             outcome = replace(outcome, cautions=(*outcome.cautions, *branch_cautions(folder, parent)))
         return self._exported(outcome, result.version)
+
+    def _url_checker(self) -> UrlChecker | None:
+        if not self._web or self._config.skip_url_check:
+            return None
+        may_be_live = bool(self._store.standing.campaigns)
+        return UrlChecker(self._web, self._log.emit, allows_outages=may_be_live)
 
     async def _write(self, checker: UrlChecker | None) -> Finalized | None:
         """Run the missions that are left. No model is paid to write ads for a site that is down."""

@@ -113,9 +113,13 @@ def in_doubt(drafts: Drafts, advertiser: Input, *, is_rule_based: bool) -> list[
     return sorted(doubtful, key=lambda item: normalize(item.category))
 
 
+def _group_ids(account: Account) -> set[tuple[str, str]]:
+    return {(each.id, group.id) for each in account.campaigns for group in each.groups}
+
+
 def with_roles(drafts: Drafts, standing: Account) -> tuple[Drafts, list[str]]:
     """New groups of accessories share a pattern. Those that nobody searches for go, and are named."""
-    running = {(each.id, group.id) for each in standing.campaigns for group in each.groups}
+    running = _group_ids(standing)
     plan, dropped = [], []
     for campaign in drafts.plan:
         roles = {
@@ -141,7 +145,7 @@ def with_roles(drafts: Drafts, standing: Account) -> tuple[Drafts, list[str]]:
 
 def fill_new_groups(drafts: Drafts, standing: Account, rules: Rulebook) -> None:
     """Each group that does not run yet is written by its stored pattern, if it has one that fits."""
-    running = {(each.id, group.id) for each in standing.campaigns for group in each.groups}
+    running = _group_ids(standing)
     for campaign, group in drafts.groups():
         draft = drafts.campaigns[campaign.id]
         if group.pattern is not None and (campaign.id, group.id) not in running:

@@ -218,21 +218,22 @@ def _with_groups(
 
 def without_unwritten(drafts: Drafts) -> tuple[tuple[PlannedCampaign, ...], list[PlannedGroup]]:
     """The plan without the groups that nobody has written, and those groups."""
-    plan, unwritten = [], []
+    plan, unwritten = [], list[PlannedGroup]()
     for campaign in drafts.plan:
         draft = drafts.campaigns[campaign.id]
-        unwritten += [group for group in campaign.groups if not (draft.has(group) or group.is_adopted)]
+        waiting = {group.id: group for group in campaign.groups if not (draft.has(group) or group.is_adopted)}
+        unwritten += waiting.values()
         plan.append(
-            replace(
-                campaign, groups=tuple(each for each in campaign.groups if draft.has(each) or each.is_adopted)
-            )
+            replace(campaign, groups=tuple(each for each in campaign.groups if each.id not in waiting))
         )
     # A campaign that was split off for them goes too, and gives its budget back.
     empty = [each for each in plan if each.continues and not each.groups]
-    refunds = {
-        each.name: sum(one.daily_budget for one in empty if one.continues == each.name) for each in plan
-    }
-    kept = (each for each in plan if each not in empty)
-    return tuple(
-        replace(each, daily_budget=each.daily_budget + refunds[each.name]) for each in kept
-    ), unwritten
+    refunds = Counter[str]()
+    for each in empty:
+        refunds[each.continues] += each.daily_budget
+    kept = (
+        replace(each, daily_budget=each.daily_budget + refunds[each.name])
+        for each in plan
+        if each not in empty
+    )
+    return tuple(kept), unwritten

@@ -17,7 +17,7 @@ from mads_core.run.live import take_observations
 from mads_core.run.pulling import finish_pull
 from mads_core.run.push_plan import PushPlan, Work
 from mads_core.run.sending import Pusher, PushResult, Validator
-from mads_core.workspace.folder import folder_of, later_runs
+from mads_core.workspace.folder import folder_of, id_of, later_runs
 from mads_core.workspace.ledger import customers_in
 
 # After this many seconds, as when a person has been reading the plan, the account is read again first.
@@ -58,7 +58,7 @@ async def push(
 async def _recorded(pusher: Pusher) -> PushResult:
     plan, work = pusher.plan, pusher.work
     ledger, successor, gallery = work.ledger, work.successor, work.reading.gallery
-    run_id = plan.run_dir.resolve().name
+    run_id = id_of(plan.run_dir)
     lines = [*change_lines(plan.changes, plan.figures), *(f"{each.name}: Started" for each in plan.starts)]
     ledger.log("started", run=run_id, operations=plan.operations, plan=lines)
     # What is noted from here on is a change to this.
@@ -88,7 +88,7 @@ async def _next_run(work: Work, live: Account) -> Path | None:
     successor, run_dir = work.successor, work.successor.old.run_dir
     folder = folder_of(run_dir)
     # What people did in one of several accounts stays in its ledger, and so out of the others.
-    if not successor.has_news or customers_in(folder)[1:] or later_runs(folder, run_dir.resolve().name):
+    if not successor.has_news or customers_in(folder)[1:] or later_runs(folder, id_of(run_dir)):
         return None
     config = RunConfig().remembering(successor.workspace.settings)
     outcome = await finish_pull(successor, live, None, config, EventLog(None))

@@ -22,6 +22,7 @@ from mads_core.google.walk import texts_of
 from mads_core.input import Input
 from mads_core.input.bidding import strategies_for
 from mads_core.input.item_ids import with_known_ids
+from mads_core.input.model import Budget
 from mads_core.issues import errors_in
 from mads_core.rules import Rulebook
 from mads_core.run.renames import Renames
@@ -29,7 +30,7 @@ from mads_core.support.money import Cents, apportion_above
 from mads_core.support.text import base_language, few, length, normalize
 
 
-def remembering(new: Input, old: Input, drafts: Drafts) -> Input:
+def with_known_items(new: Input, old: Input, drafts: Drafts) -> Input:
     """The new input with the items' old ids, and with the gone items that the drafts still name."""
     problems = []
     if new.budget.currency != old.budget.currency:
@@ -49,6 +50,15 @@ def remembering(new: Input, old: Input, drafts: Drafts) -> Input:
     named.update(each for _, group in drafts.groups() for each in group.entity_ids)
     named.difference_update(item.id for item in catalog)
     return replace(new, catalog=catalog, gone=tuple(item for item in old.items.values() if item.id in named))
+
+
+def budgets_within(budget: Budget, plan: Sequence[PlannedCampaign]) -> list[Cents]:
+    """A paused or deleted campaign keeps its share, so that its money does not move unasked."""
+    shares = [each.daily_budget for each in plan]
+    if not any(shares):
+        return shares
+    floors = [each.kind.least_budget(budget.currency) if each.daily_budget else 0 for each in plan]
+    return apportion_above(budget.daily, shares, floors, budget.currency)
 
 
 class Refit:
@@ -135,12 +145,9 @@ class Refit:
         )
 
     def _budgets(self, plan: Sequence[PlannedCampaign]) -> list[Cents]:
-        """A paused or deleted campaign keeps its share, so that its money does not move unasked."""
-        budget, shares = self._new.budget, [each.daily_budget for each in plan]
-        if budget.daily == self._old.budget.daily or not any(shares) or self._new.markets:
-            return shares
-        floors = [each.kind.least_budget(budget.currency) if each.daily_budget else 0 for each in plan]
-        return apportion_above(budget.daily, shares, floors, budget.currency)
+        if self._new.budget.daily == self._old.budget.daily or self._new.markets:
+            return [each.daily_budget for each in plan]
+        return budgets_within(self._new.budget, plan)
 
     def _page(self, url: str) -> str:
         """Where the page is now. One that is gone keeps its address, in case it returns."""

@@ -60,6 +60,10 @@ def _of_item(was: CatalogItem, now: CatalogItem, old: ShortName, new: ShortName)
     )
 
 
+def _wording(name: ShortName | None) -> object:
+    return name and (name.forms, name.search)
+
+
 class Renames:
     """Each method takes the ids of the items that the texts are about."""
 
@@ -73,10 +77,10 @@ class Renames:
         self.items = {}
         for item in new.catalog:
             before = old.items.get(item.id, item)
-            short = [names.get(item.id), old_names.get(item.id)]
-            if before.name != item.name or len({it and (it.forms, it.search) for it in short}) > 1:
+            short, old_short = names.get(item.id), old_names.get(item.id)
+            if before.name != item.name or _wording(short) != _wording(old_short):
                 self.items[item.id] = _of_item(
-                    before, item, short[1] or ShortName(before.name), short[0] or ShortName(item.name)
+                    before, item, old_short or ShortName(before.name), short or ShortName(item.name)
                 )
 
     @property

@@ -17,7 +17,7 @@ from mads_core.support.text import distinct
 
 def requoted(drafts: Drafts, old: Input, new: Input, rules: Rulebook, standing: Account) -> Drafts:
     """Only what the change of input adds or takes away is touched, whichever release wrote the drafts."""
-    drafts = drafts.with_plan(drafts.plan)
+    drafts = drafts.copy()
     # A category that sells out must not make a fact about it everyone's.
     categories = distinct((*old.main_categories, *new.main_categories))
     before = Quotes(old.business, categories, Rulebook(old).text_is_fit)

@@ -57,7 +57,7 @@ async def revise(
         is_scoped = campaign is not None or group is not None
         work = _scope(workspace.all_drafts.plan, successor.account, campaign, group) if is_scoped else None
         for part in workspace.parts.values():
-            part.original, part.written = part.drafts.with_plan(part.drafts.plan), False
+            part.original, part.written = part.drafts.copy(), False
             # No agent plans beside the markets.
             part.work = {} if part.markets and work is None else work
         # A scoped revision has no planner, so it could not repair the plan or the brand kit.

@@ -41,7 +41,7 @@ def with_strategy(
 
 class _Gathering:
     def __init__(self, drafts: Drafts, advertiser: Input, standing: Account) -> None:
-        self.drafts, self._advertiser, self._standing = drafts.with_plan(drafts.plan), advertiser, standing
+        self.drafts, self._advertiser, self._standing = drafts.copy(), advertiser, standing
         self._moved: list[str] = []
         self._new_name = ""
 

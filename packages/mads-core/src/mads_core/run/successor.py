@@ -17,7 +17,8 @@ from mads_core.google.identity import identify
 from mads_core.google.merge import merge
 from mads_core.google.unconfirmed import Unconfirmed, with_deletions
 from mads_core.google.walk import as_imported, present
-from mads_core.issues import Issue
+from mads_core.images.allotment import PICTURES_FOLDER
+from mads_core.issues import Issue, faults_in
 from mads_core.missions.drivers import Drivers
 from mads_core.remedies import Repeat, Resume
 from mads_core.rules import Rulebook
@@ -30,7 +31,7 @@ from mads_core.usage import Totals
 from mads_core.web import Web
 from mads_core.workspace.copies import folder_copy
 from mads_core.workspace.delivery import edited_files
-from mads_core.workspace.folder import find_run, folder_of
+from mads_core.workspace.folder import find_run, folder_of, id_of
 from mads_core.workspace.import_files import EDITOR_FILE
 from mads_core.workspace.outcome import Outcome
 from mads_core.workspace.state import Cause, Inheritance, Parent
@@ -58,7 +59,7 @@ class Successor:
             raise InputError(f"{old.run_dir} is not finished", remedy=Resume(old.run_dir))
         self.old = old
         self.files: dict[str, bytes] = {}
-        name, before = old.run_dir.resolve().name, was.parent
+        name, before = id_of(old.run_dir), was.parent
         from_rules = was.settings.is_rule_based or bool(before and before.from_rules)
         # What the new run carries on besides its input and pictures.
         self._carried = {UNCONFIRMED: b"\n".join([*old.unconfirmed, b""])} if old.unconfirmed else {}
@@ -125,6 +126,10 @@ class Successor:
         self.inheritance = replace(self.inheritance, edited=merged)
         self.workspace.replan(following(self.workspace.all_drafts, merged, self.workspace.input).plan)
         self._followed = self.workspace.all_drafts
+
+    def take_by_hand(self, base: Account, edited: Account) -> None:
+        """What is added under the name of something that was removed is that thing: Google still has it."""
+        self.take(base, identify(edited, self.account), Origin.PERSON)
 
     def live_is(self, live: Account) -> None:
         """Google Ads is known to hold this, so no doubt is left about what was imported."""
@@ -227,10 +232,12 @@ class Successor:
     def _all_files(self) -> dict[str, bytes]:
         run_dir = self.old.run_dir
         return (
-            (self.files or folder_copy(run_dir, "input")) | folder_copy(run_dir, "pictures") | self._carried
+            (self.files or folder_copy(run_dir, "input"))
+            | folder_copy(run_dir, PICTURES_FOLDER)
+            | self._carried
         )
 
 
 def _faults(issues: Iterable[Issue]) -> list[Issue]:
     """Google refuses a bad row whether or not it is paused. An ad that lacks a pinned line is given it."""
-    return [each for each in issues if (each.severity == "error" or each.is_deferred) and each.code != "E60"]
+    return [each for each in faults_in(issues) if each.code != "E60"]

@@ -21,8 +21,7 @@ from mads_core.rules.claims.opinions import Opinions
 from mads_core.rules.claims.questions import Questions
 from mads_core.rules.claims.texts import drafted_texts
 from mads_core.rules.strategy import planned_share_issues
-from mads_core.run.refit import Refit
-from mads_core.support.money import apportion_above
+from mads_core.run.refit import Refit, budgets_within
 from mads_core.support.text import length
 from mads_core.workspace.journal import PutOpinions, Rewrite, SendBack, SetDrafts, SetTwin
 from mads_core.workspace.state import Workspace
@@ -72,12 +71,10 @@ class Twin:
 
     def _take_plan(self, theirs: Drafts) -> bool:
         advertiser, budget = self._context.input, self._context.input.budget
-        floors = [each.kind.least_budget(budget.currency) for each in theirs.plan]
-        if not theirs.plan or sum(floors) > budget.daily:
+        least = sum(each.kind.least_budget(budget.currency) for each in theirs.plan)
+        if not theirs.plan or least > budget.daily:
             return False
-        money = apportion_above(
-            budget.daily, [each.daily_budget for each in theirs.plan], floors, budget.currency
-        )
+        money = budgets_within(budget, theirs.plan)
         named = [each for each in self._lead.drafts.plan if not each.is_adopted]
         plan = [
             replace(
@@ -100,7 +97,7 @@ class Twin:
 
     def _with_groups(self, theirs: Drafts) -> Drafts:
         """Those that do not run yet."""
-        drafts = self._context.drafts.with_plan(self._context.drafts.plan)
+        drafts = self._context.drafts.copy()
         sources = _by_purpose(theirs.plan)
         for purpose, campaign in _by_purpose(drafts.plan).items():
             if source := sources.get(purpose):

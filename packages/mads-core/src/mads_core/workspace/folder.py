@@ -63,6 +63,11 @@ def folder_of(run_dir: Path) -> Path:
     return run_dir.resolve().parent if run_dir.name in ("", "..") else run_dir.parent
 
 
+def id_of(run_dir: Path) -> str:
+    """Its name, even where the path is `.` or a link."""
+    return run_dir.resolve().name
+
+
 def later_runs(folder: Path, run_id: str) -> list[Listed]:
     """The finished runs in this folder that come from that one, the newest last."""
     runs, family = [run for run in runs_in(folder) if run.is_finished], {run_id}

@@ -13,7 +13,7 @@ from mads_core.errors import StorageError
 from mads_core.events import ArtifactWritten, EventLog, RunFinished, RunStarted
 from mads_core.input.model import Business
 from mads_core.support.files import json_document, new_run_path, write_file
-from mads_core.workspace.folder import RECORD, read_record
+from mads_core.workspace.folder import RECORD, id_of, read_record
 from mads_core.workspace.state import FORMAT_VERSION
 from mads_core.workspace.status import EXIT_CODES, RunStatus
 
@@ -101,7 +101,7 @@ class Lifecycle:
         )
         content = {
             "version": FORMAT_VERSION,
-            "run_id": record.run_dir.resolve().name,
+            "run_id": id_of(record.run_dir),
             "parent": record.parent,
             "by_hand": record.by_hand,
             "finished": finished or None,

@@ -15,7 +15,7 @@ from mads_core.google.account import Account
 from mads_core.google.changes import diff, differing, is_visible
 from mads_core.google.unconfirmed import Unconfirmed
 from mads_core.google.walk import as_imported
-from mads_core.workspace.folder import WORKSPACE
+from mads_core.workspace.folder import WORKSPACE, id_of
 from mads_core.workspace.journal import Entry
 from mads_core.workspace.state import FORMAT_VERSION, Inheritance, Parent, Settings, Version, Workspace
 
@@ -73,7 +73,7 @@ def unconfirmed_lines(run: StoredRun, account: Account) -> list[bytes]:
     """The run's own changes to what Google Ads holds, if it has any."""
     live = run.inheritance.live
     before, after = differing(as_imported(live), as_imported(account)) if live.campaigns else (live, live)
-    own = Unconfirmed(run.run_dir.resolve().name, before, after)
+    own = Unconfirmed(id_of(run.run_dir), before, after)
     return [codec(Unconfirmed).dump_json(own)] if any(map(is_visible, diff(before, after))) else []
 
 

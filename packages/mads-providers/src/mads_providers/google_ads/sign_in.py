@@ -19,6 +19,7 @@ from mads_providers.google_ads.settings import (
 )
 
 _AUTH_URI = "https://accounts.google.com/o/oauth2/auth"
+_CLIENT_KEYS = ("client_id", "client_secret", "auth_uri", "token_uri")
 _MINUTES = 10
 _HOW = "in the Cloud console create an OAuth client of the type Desktop app, and download its JSON"
 
@@ -28,13 +29,11 @@ def oauth_client(file: Path | None, settings: Settings) -> dict[str, Any]:
     if file is None:
         if not ("client_id" in settings and "client_secret" in settings):
             raise InputError(f"name your OAuth client's file: {_HOW}")
-        keys = ("client_id", "client_secret", "auth_uri", "token_uri")
-        return {"auth_uri": _AUTH_URI, "token_uri": TOKEN_URI} | {
-            key: settings[key] for key in keys if key in settings
-        }
+        saved = {key: settings[key] for key in _CLIENT_KEYS if key in settings}
+        return {"auth_uri": _AUTH_URI, "token_uri": TOKEN_URI} | saved
     try:
         client = json.loads(file.read_bytes())["installed"]
-        return {key: str(client[key]) for key in ("client_id", "client_secret", "auth_uri", "token_uri")}
+        return {key: str(client[key]) for key in _CLIENT_KEYS}
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}") from error
     except (ValueError, LookupError, TypeError):

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 WAITS = (1.0, 4.0, 15.0)
-_OF_A_CUSTOMER = ("id", "descriptive_name", "currency_code", "time_zone", "manager", "test_account", "status")
+_OF_A_CUSTOMER = ("id", "descriptive_name", "currency_code", "manager", "test_account", "status")
 
 
 async def call(
@@ -58,7 +58,6 @@ class Customer:
     number: str
     name: str = ""
     currency: str = ""
-    time_zone: str = ""
     is_manager: bool = False
     manager: str = ""
 
@@ -105,7 +104,6 @@ class Customer:
                 number=str(each["id"]).zfill(10),
                 name=each.get("descriptiveName", ""),
                 currency=each.get("currencyCode", ""),
-                time_zone=each.get("timeZone", ""),
                 is_manager=each.get("manager", False),
             )
             for row in rows

@@ -10,6 +10,7 @@ from mads_core.google.api.port import GoogleAds
 from mads_core.google.entity import Hold
 from mads_core.google.geography import regions
 from mads_core.google.walk import enabled
+from mads_core.support.batches import batches
 from mads_core.support.text import slugify
 
 _NAMES_A_CALL = 25
@@ -35,8 +36,8 @@ async def suggestions(api: GoogleAds, places: Iterable[Place]) -> dict[Place, li
     for country, named in by_country.items():
         terms = list(dict.fromkeys(term for place in named for term in _terms(place)))
         offered: defaultdict[str, list[Candidate]] = defaultdict(list)
-        for start in range(0, len(terms), _NAMES_A_CALL):
-            body = {"locale": "en", "locationNames": {"names": terms[start : start + _NAMES_A_CALL]}}
+        for names in batches(terms, _NAMES_A_CALL):
+            body = {"locale": "en", "locationNames": {"names": names}}
             reply = await call(
                 api, "geoTargetConstants:suggest", body | ({"countryCode": country} if country else {})
             )
@@ -78,12 +79,9 @@ def with_verified(account: Account, places: Mapping[str, Place]) -> Account:
     """A campaign whose places are then all verified is no longer held for them."""
 
     def verified(location: Location) -> Location:
-        place = places.get(location.name) if isinstance(location, Place) and location.id is None else None
-        return (
-            replace(location, name=place.name, id=place.id)
-            if place and isinstance(location, Place)
-            else location
-        )
+        if isinstance(location, Place) and location.id is None and (place := places.get(location.name)):
+            return replace(location, name=place.name, id=place.id)
+        return location
 
     def settled(campaign: Campaign) -> Campaign:
         within, outside = (

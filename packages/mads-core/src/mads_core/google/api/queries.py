@@ -9,6 +9,7 @@ from mads_core.google.api.client import Customer, together
 from mads_core.google.api.listings import IN_AD_GROUP, IN_ASSET_GROUP
 from mads_core.google.api.port import Json
 from mads_core.google.api.tables import at, camel
+from mads_core.support.batches import batches
 
 _MOST_IDS = 2000
 
@@ -55,12 +56,13 @@ CAMPAIGN_FIELDS = (
     *_campaign_fields(),
     *(f"campaign_budget.{name}" for name in ("amount_micros", "explicitly_shared", "period")),
 )
+_REVIEW = ("policy_summary.approval_status", "policy_summary.policy_topic_entries")
 _ASSET_FIELDS = (
     "asset.text_asset.text",
     *(f"asset.{path}" for path in mapping.ASSET_SETTINGS),
     *(path for _, table in mapping.ASSETS.values() for path in table.selected("asset")),
+    *(f"asset.{path}" for path in _REVIEW),
 )
-_ASSET_REVIEW = ("asset.policy_summary.approval_status", "asset.policy_summary.policy_topic_entries")
 _LINK = ("asset", "field_type", "source", "status")
 _CRITERION = ("type", "status", "negative", mapping.LANGUAGE)
 _TARGETS = ("KEYWORD", "LOCATION", "LANGUAGE")
@@ -93,7 +95,7 @@ _IN_CAMPAIGNS = (
             _of_types("campaign_criterion.type", *_TARGETS, "PROXIMITY", "AD_SCHEDULE"),
         ),
     ),
-    Query("campaign_asset", "campaign", _LINK, (*_ASSET_FIELDS, *_ASSET_REVIEW), _present("campaign_asset")),
+    Query("campaign_asset", "campaign", _LINK, _ASSET_FIELDS, _present("campaign_asset")),
     Query("campaign_label", "campaign", ("label",)),
     Query("campaign_shared_set", "campaign", ("shared_set",), (), _present("campaign_shared_set")),
     Query("ad_group", "campaign", ("type",), tuple(mapping.AD_GROUP.selected("ad_group"))),
@@ -114,7 +116,7 @@ _IN_CAMPAIGNS = (
     Query(
         "ad_group_ad",
         "ad_group",
-        ("ad.type", "policy_summary.approval_status", "policy_summary.policy_topic_entries"),
+        ("ad.type", *_REVIEW),
         (*mapping.SEARCH_AD.selected("ad_group_ad"), *_image_ad_fields()),
         _present("ad_group", "ad_group_ad"),
     ),
@@ -122,14 +124,14 @@ _IN_CAMPAIGNS = (
         "ad_group_asset",
         "ad_group",
         _LINK,
-        (*_ASSET_FIELDS, *_ASSET_REVIEW),
+        _ASSET_FIELDS,
         _present("ad_group", "ad_group_asset"),
     ),
     Query("asset_group", "campaign", (), tuple(mapping.ASSET_GROUP.selected("asset_group"))),
     Query(
         "asset_group_asset",
         "asset_group",
-        (*_LINK, "policy_summary.approval_status", "policy_summary.policy_topic_entries"),
+        (*_LINK, *_REVIEW),
         ("asset.text_asset.text",),
         _present("asset_group_asset"),
     ),
@@ -137,7 +139,7 @@ _IN_CAMPAIGNS = (
     Query(IN_ASSET_GROUP.resource, "asset_group", (), tuple(IN_ASSET_GROUP.selected())),
 )
 _IN_THE_ACCOUNT = (
-    Query("customer_asset", "", _LINK, (*_ASSET_FIELDS, *_ASSET_REVIEW), _present("customer_asset")),
+    Query("customer_asset", "", _LINK, _ASSET_FIELDS, _present("customer_asset")),
     Query("customer_negative_criterion", "", ("negative_keyword_list.shared_set",)),
     Query(
         "shared_criterion",
@@ -191,9 +193,8 @@ async def read_rows(customer: Customer, only: Collection[str] | None = None) -> 
         found.add(query, rows)
         criteria = (row[camel(query.resource)] for row in rows if query.resource.endswith("_criterion"))
         places |= {mapping.PLACE.read(each).id or 0 for each in criteria if "location" in each}
-    ids = list(map(str, sorted(places)))
-    for start in range(0, len(ids), _MOST_IDS):
-        among = f"geo_target_constant.id IN ({', '.join(ids[start : start + _MOST_IDS])})"
+    for ids in batches(sorted(places), _MOST_IDS):
+        among = f"geo_target_constant.id IN ({', '.join(map(str, ids))})"
         for row in await customer.search(
             "geo_target_constant", ["geo_target_constant.canonical_name"], among
         ):

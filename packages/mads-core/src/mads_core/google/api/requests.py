@@ -227,7 +227,6 @@ def exempted(
         if fault.exemption:
             body.setdefault("exemptPolicyViolationKeys", []).append(fault.exemption)
         else:
-            body.setdefault("policyValidationParameter", {"ignorablePolicyTopics": []})[
-                "ignorablePolicyTopics"
-            ] += fault.topics
+            validation = body.setdefault("policyValidationParameter", {"ignorablePolicyTopics": []})
+            validation["ignorablePolicyTopics"] += fault.topics
     return again
