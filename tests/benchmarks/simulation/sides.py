@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from mads_core.drafting.resolve import expand_keywords
+from mads_core.drafting.groups import expand_keywords
 from mads_core.input import load_input
 from mads_core.run import RunConfig, generate
 from mads_core.workspace.stored import read_run

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mads_core.drafting.drafts import GroupDraft, Intent, KeywordSpec, ShortName
+from mads_core.drafting.groups import expand_keywords
 from mads_core.drafting.patterns import fill_pattern, pattern_problems
-from mads_core.drafting.resolve import expand_keywords
 from mads_core.google import limits
 from mads_core.google.account import Keyword, Match
 from mads_core.google.keywords import refused_characters

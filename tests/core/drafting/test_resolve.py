@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from mads_core.drafting.cross_negatives import add_cross_negatives
 from mads_core.drafting.drafts import Intent, KeywordSpec, PlannedCampaign
-from mads_core.drafting.resolve import expand_keywords, merge_texts
+from mads_core.drafting.groups import expand_keywords, merge_texts
 from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign, Keyword, Match
 from mads_core.google.bidding import Strategy
 from mads_core.google.kinds import Kind

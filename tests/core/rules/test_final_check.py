@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import mads_core
 from mads_core.drafting.drafts import BrandKit, KeywordSpec
-from mads_core.drafting.resolve import resolve_account, resolve_group
+from mads_core.drafting.groups import resolve_group
+from mads_core.drafting.resolve import resolve_account
 from mads_core.google.account import Account
 from mads_core.google.bidding import Strategy
 from mads_core.google.kinds import Kind

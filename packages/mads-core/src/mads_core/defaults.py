@@ -18,4 +18,5 @@ MOST_OUTPUT_TOKENS = 65_536
 INTERRUPTED = 130
 # A run's provider where a program brought its own model, or none was needed.
 NO_PROVIDER = ("custom", "none")
+CATALOG_LIMIT = 50
 DAYS_OF_RESULTS = 84

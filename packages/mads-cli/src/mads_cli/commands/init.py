@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mads_cli.options import agent_options, limit, output_options
-from mads_core.init import CATALOG_LIMIT
+from mads_core.defaults import CATALOG_LIMIT
 
 if TYPE_CHECKING:
     from mads_cli.render import Summary

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mads_core.drafting.drafts import BrandKit, Drafts, PlannedCampaign
-from mads_core.drafting.places import PlaceSwap
+from mads_core.drafting.place_swap import PlaceSwap
 from mads_core.google.account import Account, Campaign
 from mads_core.google.languages import google_language
 from mads_core.input import Input

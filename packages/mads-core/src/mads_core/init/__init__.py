@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Fetched", "InitConfig", "InitResult", "SiteFetch", "run_init"]
 
-CATALOG_LIMIT = 50
 
 __getattr__ = lazy_names(
     __name__,

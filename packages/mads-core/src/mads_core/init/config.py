@@ -5,9 +5,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from mads_core.agent.runner import AgentConfig
+from mads_core.defaults import CATALOG_LIMIT
 from mads_core.errors import InputError
 from mads_core.google.limits import SMALLEST_BUDGET
-from mads_core.init import CATALOG_LIMIT
 from mads_core.input import limits
 from mads_core.input.model import Budget
 from mads_core.input.section import read_alone

@@ -7,7 +7,7 @@ from typing import Literal
 
 from mads_core.agent.tools import RefusalError
 from mads_core.drafting.drafts import CampaignDraft, Drafts, GroupDraft, PlannedCampaign, PlannedGroup
-from mads_core.drafting.resolve import expand_keywords
+from mads_core.drafting.groups import expand_keywords
 from mads_core.events import Progress
 from mads_core.google.account import AdGroup, Campaign, Group, Keyword
 from mads_core.google.entity import EVERY_FIELD, Hold

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from mads_core.drafting.drafts import BrandKit, GroupDraft, Intent, ShortName
-from mads_core.drafting.resolve import expand_keywords
+from mads_core.drafting.groups import expand_keywords
 from mads_core.missions.arguments import group_as_arguments
 from mads_core.offline.assets import asset_steps
 from mads_core.offline.brief import Brief, keyword_stats, profile_from

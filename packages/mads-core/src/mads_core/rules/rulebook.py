@@ -14,9 +14,10 @@ from mads_core.drafting.drafts import (
     PlannedCampaign,
     PlannedGroup,
 )
+from mads_core.drafting.groups import buys_broad, resolve_group
 from mads_core.drafting.markets import shares
 from mads_core.drafting.patterns import fill_pattern
-from mads_core.drafting.resolve import buys_broad, leads_somewhere, resolve_group
+from mads_core.drafting.resolve import leads_somewhere
 from mads_core.drafting.subjects import item_subject, with_subject
 from mads_core.google import limits
 from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign, Keyword, Picture

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from mads_core.agent.runner import MissionRunner
 from mads_core.drafting.markets import moved_to
-from mads_core.drafting.places import PlaceSwap
+from mads_core.drafting.place_swap import PlaceSwap
 from mads_core.errors import InputError
 from mads_core.input import Input
 from mads_core.input.market_facts import ruling_out, statements, towns_of

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mads_core.drafting.drafts import CampaignDraft, Drafts, Intent, PlannedCampaign, PlannedGroup
+from mads_core.drafting.groups import expand_keywords
 from mads_core.drafting.ids import with_ids
 from mads_core.drafting.markets import in_market
-from mads_core.drafting.resolve import expand_keywords
 from mads_core.drafting.strategy import Side, planned_split, side_of, with_min_share
 from mads_core.google.account import Account
 from mads_core.google.entity import Hold

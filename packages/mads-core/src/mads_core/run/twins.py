@@ -10,7 +10,7 @@ from dataclasses import replace
 from mads_core.drafting.drafts import CampaignDraft, Drafts, PlannedCampaign
 from mads_core.drafting.ids import with_ids
 from mads_core.drafting.markets import moved_to
-from mads_core.drafting.places import PlaceSwap, differ_only_in_place
+from mads_core.drafting.place_swap import PlaceSwap, differ_only_in_place
 from mads_core.drafting.strategy import with_min_share
 from mads_core.drafting.texts import Outdated, TextPlace
 from mads_core.google.account import Account
