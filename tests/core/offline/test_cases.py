@@ -177,3 +177,22 @@ async def test_a_page_about_its_customers_is_not_bought(tmp_path):
     )
     run = await run_offline(make_input(business=business, catalog=()), tmp_path)
     assert ("Bookkeeping" in run.groups, "Restaurants" in run.groups) == (True, False)
+
+
+async def test_a_business_near_its_town_is_not_said_to_be_in_it(tmp_path):
+    business = make_business(
+        description="We host weddings in a barn, 20 minutes from Austin.",
+        offers=("barn weddings",),
+        locations=(Place("Austin,Texas,United States"),),
+    )
+    run = await run_offline(make_input(business=business, catalog=()), tmp_path)
+    assert "barn weddings austin" in run.keywords
+    assert [text for text in run.texts if "in Austin" in text] == []
+
+
+async def test_an_item_is_bought_only_under_a_name_that_says_what_it_is(tmp_path):
+    shelves = {"Carbon Steel Wok": "Pans", "Logo Collection": "Clothing", "The Mistral": "Gifts"}
+    catalog = tuple(make_item(name, category=category) for name, category in shelves.items())
+    run = await run_offline(make_input(catalog=catalog), tmp_path)
+    assert ("carbon steel wok" in run.keywords, run.groups.keys() & shelves) == (True, {"Carbon Steel Wok"})
+    assert "Logo Collection; The Mistral" in " ".join(run.outcome.notes)

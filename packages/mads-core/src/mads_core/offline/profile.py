@@ -11,7 +11,6 @@ from mads_core.drafting.placeholders import OR, Values, fill_texts
 from mads_core.drafting.quotes import Quotes
 from mads_core.drafting.subjects import brand_forms
 from mads_core.google import limits
-from mads_core.google.account import Radius
 from mads_core.input.model import Input
 from mads_core.input.towns import is_near, town_names
 from mads_core.offline.phrasebook import Phrasebook, phrasebook_of
@@ -20,8 +19,6 @@ from mads_core.support.sentences import sentences
 from mads_core.support.text import length
 
 MOST_TOWNS = 3
-# In kilometres. Who advertises farther may not be in the town at the centre.
-_WIDEST_TOWN = 85
 # By the first of these that its goal suggests. A service's phrases claim least.
 _SORTS = ("app", "software", "cause", "service", "shop")
 
@@ -105,6 +102,14 @@ class Profile:
         return town_names(locations, self.prose, is_english=self.language.title_case)
 
     @cached_property
+    def _home(self) -> str:
+        """Its only town, unless it says that it lies `an hour from` there."""
+        if not len(self.input.business.locations) == len(self.towns) == 1:
+            return ""
+        leads = (" ".join(each.split()[-3:]) for each in self.prose.split(self.towns[0])[:-1])
+        return "" if any(map(self.language.away.within, leads)) else self.towns[0]
+
+    @cached_property
     def _traits(self) -> list[str]:
         """In the order of the phrase file."""
         business, traits = self.input.business, self.phrasebook.traits
@@ -118,11 +123,9 @@ class Profile:
     @cached_property
     def values(self) -> dict[str, str]:
         """The placeholders that any pattern may use."""
-        first, *others = self.input.business.locations
-        is_wide = isinstance(first, Radius) and first.kilometres > _WIDEST_TOWN
         return {
             "brand": self.brand,
-            "place": self.towns[0] if self.towns and not (others or is_wide) else "",
+            "place": self._home,
             "online": self.phrasebook.online if self.phrasebook.online_cues.within(self.opening) else "",
         }
 

@@ -59,7 +59,8 @@ def _correction(profile: Profile, item: CatalogItem, noun: str) -> Arguments:
     is_clear = bool(language.roots(item.category) & language.roots(f"{text} {text.replace('-', '')}")) or (
         not is_told and _is_common(profile, item, language.head(words))
     )
-    if noun and not is_clear:
+    # Three words mostly say what a thing is, and no shelf need be added to them.
+    if noun and not is_clear and (is_told or not words[2:]):
         wholes = [f"{it} {text}" if language.head_first else f"{text} {it}" for it in (noun, head)]
         # A shelf of `Mugs` holds mugs, but one of `Music` may hold anything.
         is_sure = is_told or (is_bare and item.category.endswith("s"))
@@ -69,6 +70,10 @@ def _correction(profile: Profile, item: CatalogItem, noun: str) -> Arguments:
             if shown
             else {"search": wholes[0]}
         )
+    # With no noun to add, `The Mistral` and `Logo Collection` would buy other things.
+    is_a_title = words[0] in language.joints or language.head(words) in language.vague
+    if len(words) == 2 and is_a_title and not is_clear:
+        return {"role": Role.UNSEARCHED}
     wanted = Searches(profile).with_intent(text) if is_bare else ()
     return {"search": wanted[0]} if wanted else {}
 
