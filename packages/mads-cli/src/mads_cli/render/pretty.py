@@ -119,7 +119,10 @@ class PrettyRenderer:
                 no_wrap=True, overflow="crop", max_width=max(self._console.width // 3, 10) if wide else None
             )
         with self._lock:
-            for name, mission in self._running.items():
+            # The totals stay in sight, however many missions there are.
+            shown = [*self._running.items()][: max(1, self._console.height - 2)]
+            more = len(self._running) - len(shown)
+            for name, mission in shown:
                 table.add_row(
                     self._spinner,
                     Text(name),
@@ -127,9 +130,8 @@ class PrettyRenderer:
                     Text(printable(mission.activity), "dim"),
                 )
             spent, pages = spending(self._usage), self._pages
-        return Group(
-            table, Text("  ".join(filter(None, (spent, f"{pages:,} pages checked" if pages else ""))), "dim")
-        )
+        totals = (f"{more} more running" if more else "", spent, f"{pages:,} pages checked" if pages else "")
+        return Group(table, Text("  ".join(filter(None, totals)), "dim"))
 
     def pause(self) -> None:
         self._live.stop()
