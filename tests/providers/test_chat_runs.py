@@ -165,6 +165,7 @@ async def test_a_permanent_429_ends_the_run_at_its_first_request(provider, tmp_p
         ("anthropic", "claude-sonnet-5-6", 100, True),
         ("anthropic", "claude-haiku-4-5", 100, False),
         ("openrouter", "openai/gpt-6.2-sol", 100, True),
+        ("openrouter", "~anthropic/claude-sonnet-latest", 100, True),
         ("openrouter", "qwen/qwen3", 100, False),
         ("openai-compat", "anthropic/local", 8, False),
         ("claude-cli", "claude-sonnet-5-6", 8, False),

@@ -6,11 +6,12 @@ from itertools import count
 
 import pytest
 
-from mads_core.errors import GoogleAdsError
+from mads_core.errors import GoogleAdsError, InputError
 from mads_core.google.api import client, requests
 from mads_core.input import load_input
 from mads_core.run import RunConfig, generate, pushing, update
 from mads_core.workspace.ledger import Ledger
+from mads_providers.google_ads.credentials import Tokens
 from tests.benchmarks.shop import write_shop
 from tests.support.editor import edit_file, row_of
 from tests.support.google_ads import FakeGoogleAds
@@ -285,6 +286,22 @@ async def test_a_request_is_sent_again_only_if_google_says_that_it_failed(shop, 
     live.google.fault = lambda method, body: faults.pop(0) if method == "mutate" else None
     await live.push(expect="incomplete")
     assert (faults, len(live.account.all("campaign"))) == ([], 1)
+
+
+async def test_a_sign_in_that_ends_during_a_push_stops_it_and_says_what_landed(shop, live, monkeypatch):
+    current = Tokens.current
+
+    def until_something_has_landed(tokens):
+        if live.google.operations:
+            raise InputError("Google does not accept these credentials")
+        return current(tokens)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Tokens, "current", until_something_has_landed)
+        result = await live.push(expect="incomplete")
+    assert (result.operations, result.is_temporary, result.is_in_doubt) == (len(live.sent), False, False)
+    await live.push()
+    await live.assert_in_step()
 
 
 async def test_a_quota_of_2880_a_day_finishes_a_larger_account(tmp_path):

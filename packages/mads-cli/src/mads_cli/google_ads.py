@@ -46,7 +46,7 @@ async def file_or_customer(
 
 
 def _customer_by_default(advertiser: "Input | None", run: str | None) -> str:
-    from mads_core.run.push_plan import named_customer, usual_customer
+    from mads_core.run.customers import named_customer, usual_customer
 
     named = advertiser.google_ads.customer_id if advertiser else ""
     if not (run and Path(run).is_dir()):

@@ -20,7 +20,7 @@ from mads_core.issues import errors_in, warnings_in
 from mads_core.remedies import Repeat, command_line
 from mads_core.report.push import against_quota, change_lines, tally
 from mads_core.run import PushPlan, PushResult, plan_push, push
-from mads_core.run.push_plan import usual_customer
+from mads_core.run.customers import usual_customer
 from mads_core.run.pushing import MOST_VALIDATED
 from mads_core.support.text import counted, few, printable, shorten
 from mads_core.workspace.status import EXIT_CODES

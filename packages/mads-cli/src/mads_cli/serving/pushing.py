@@ -17,7 +17,7 @@ from mads_core.issues import errors_in
 from mads_core.report.revision import change_rows, changes_table
 from mads_core.report.wording import Table
 from mads_core.run import PushPlan, PushResult, plan_push, push
-from mads_core.run.push_plan import usual_customer
+from mads_core.run.customers import usual_customer
 
 _MOST_ISSUES = 10
 

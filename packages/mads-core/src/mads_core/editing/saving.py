@@ -16,9 +16,9 @@ from mads_core.issues import errors_in
 from mads_core.rules import Rulebook
 from mads_core.run.config import RunConfig
 from mads_core.run.execution import Run
-from mads_core.run.markets import contexts_of
 from mads_core.run.schedule import settle_work
 from mads_core.run.successor import Successor, finished_run
+from mads_core.run.writing import contexts_of
 from mads_core.support.text import quoted
 from mads_core.web import Web
 from mads_core.workspace.folder import id_of

@@ -56,9 +56,8 @@ class Auditing:
     @cached_property
     def _questions(self) -> Questions:
         """Asked for once the plan stands, and outdated texts are written again."""
-        rewriting = self._workspace.rewriting
-        done = ((rewriting.texts[number], new) for number, new in rewriting.done.items())
-        return Questions(self._workspace.drafts, reworded(self._store.standing, done), self._opinions.facts)
+        standing = reworded(self._store.standing, self._workspace.rewriting.wordings)
+        return Questions(self._workspace.drafts, standing, self._opinions.facts)
 
     async def __aenter__(self) -> None:
         await self._tasks.__aenter__()

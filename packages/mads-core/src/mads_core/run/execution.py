@@ -14,9 +14,9 @@ from mads_core.run.auditing import audited
 from mads_core.run.branches import branch_cautions, what_a_branch_would_lose
 from mads_core.run.config import RunConfig
 from mads_core.run.finalize import Finalized, Finalizer
-from mads_core.run.lines import with_pinned_lines
-from mads_core.run.markets import write
 from mads_core.run.outcomes import outcome_of, unfinished, with_files
+from mads_core.run.pinned_lines import with_pinned_lines
+from mads_core.run.writing import write
 from mads_core.support.text import counted
 from mads_core.web import Web
 from mads_core.workspace.delivery import deliver

@@ -33,7 +33,7 @@ from mads_core.rules.pages import (
     without_dead_pages,
 )
 from mads_core.run.config import RunConfig
-from mads_core.run.lines import with_pinned_lines
+from mads_core.run.pinned_lines import with_pinned_lines
 from mads_core.support.text import counted, few
 from mads_core.web import Web
 from mads_core.workspace.state import Version
@@ -132,8 +132,8 @@ class Finalizer:
 
     @cached_property
     def _standing(self) -> Account:
-        parts = (each.rewriting for each in self.run.workspace.parts.values())
-        return reworded(self.run.standing, ((it.texts[n], new) for it in parts for n, new in it.done.items()))
+        parts = self.run.workspace.parts.values()
+        return reworded(self.run.standing, (each for part in parts for each in part.rewriting.wordings))
 
     @property
     def _base(self) -> Account:

@@ -13,12 +13,12 @@ from mads_core.missions.drivers import Drivers
 from mads_core.rules import Rulebook
 from mads_core.run.config import RunConfig
 from mads_core.run.doubts import ask_if_doubtful
-from mads_core.run.lines import require_pins
 from mads_core.run.markets import regroup
 from mads_core.run.naming import following_titles
 from mads_core.run.new_items import add_groups, no_group_note, split_notes, with_new_offers, without_unwritten
 from mads_core.run.new_shelves import with_new_shelves
 from mads_core.run.outdated import OutdatedTexts, refilled
+from mads_core.run.pinned_lines import require_pins
 from mads_core.run.refit import Refit, with_known_items
 from mads_core.run.requoting import requoted
 from mads_core.run.sold_out import naming_what_is_gone

@@ -1,75 +1,15 @@
-"""Markets in a run: writing them side by side, and following them as they come, go and move."""
+"""Following the markets of an input as they come, go and move."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from mads_core.agent.runner import MissionRunner
 from mads_core.drafting.markets import moved_to
 from mads_core.drafting.place_swap import PlaceSwap
 from mads_core.errors import InputError
 from mads_core.input import Input
 from mads_core.input.market_facts import ruling_out, statements, towns_of
-from mads_core.missions.contexts import RunContext
-from mads_core.missions.drivers import Drivers
-from mads_core.rules import Rulebook
-from mads_core.rules.pages import UrlChecker
-from mads_core.run.config import RunConfig
-from mads_core.run.schedule import Missions
-from mads_core.run.twins import Twin, leads_of
 from mads_core.support.text import base_language, few, normalize, quoted
 from mads_core.workspace.state import Workspace
-from mads_core.workspace.store import MarketStore, RunStore
-
-
-def contexts_of(
-    store: RunStore, rules: Rulebook, config: RunConfig, drivers: Drivers | None = None
-) -> list[RunContext]:
-    """For what belongs to no market, then for each market."""
-    image_model = drivers.image_model if drivers else None
-    return [
-        RunContext(
-            MarketStore(store, part, standing),
-            rules.of(part.input),
-            config.max_ad_groups,
-            config.max_images,
-            image_model,
-        )
-        for part, standing in store.workspace.with_standing(store.standing)
-    ]
-
-
-async def write(
-    store: RunStore,
-    rules: Rulebook,
-    drivers: Drivers,
-    runner: MissionRunner,
-    config: RunConfig,
-    checker: UrlChecker | None,
-) -> None:
-    """Run the missions that are left. What belongs to no market comes last, and ends the writing."""
-    whole, *markets = contexts_of(store, rules, config, drivers)
-    slots, jobs = asyncio.Semaphore(config.parallel or drivers.parallel), dict[str, asyncio.Task[None]]()
-    # An instruction may ask something else of each.
-    leads = {} if whole.instruction else leads_of(store.workspace.markets.values())
-
-    async def run(context: RunContext) -> None:
-        workspace = context.store.workspace
-        if workspace.written:
-            return
-        if (lead := leads.get(context.input.market_name)) and workspace.work is None:
-            await jobs[lead.input.market_name]
-            if not (lead.written or (config.plan_only and lead.work is not None)):
-                return
-            Twin(context, lead).take_work()
-            if config.plan_only and workspace.is_twin:
-                return
-        await Missions(context, drivers, runner, config, slots).run(checker)
-
-    async with asyncio.TaskGroup() as tasks:
-        jobs |= {each.input.market_name: tasks.create_task(run(each)) for each in markets}
-    if all(each.store.workspace.written for each in markets):
-        await run(whole)
 
 
 def regroup(workspace: Workspace, advertiser: Input, *, has_writer: bool) -> list[tuple[Workspace, Input]]:
@@ -151,8 +91,7 @@ def _moved(part: Workspace, new: Input) -> Input:
         swap, names = PlaceSwap(old, new), [each.name for each in part.drafts.plan]
         if fact := next((each for each in statements(new) if swap(each) != each), None):
             raise InputError(
-                f"markets: {quoted(new.market_name)} has left {few(lost)}, which {quoted(fact)} "
-                "still "
+                f"markets: {quoted(new.market_name)} has left {few(lost)}, which {quoted(fact)} still "
                 "names, so its ads cannot follow; change that too, or give the market a new name"
             )
         drafts = swap(part.drafts)

@@ -1,10 +1,9 @@
 """What a push would do. Planning reads Google Ads, and changes nothing there or here."""
 
 import time
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from mads_core.errors import InputError
 from mads_core.events import EventLog, EventSink
@@ -14,11 +13,10 @@ from mads_core.google.api.export import with_verdicts
 from mads_core.google.api.gallery import logo_file
 from mads_core.google.api.places import Candidate
 from mads_core.google.api.recognition import Alike
-from mads_core.google.api.refusal import Fault
-from mads_core.google.api.requests import Entry, cut, entries_of, objections
+from mads_core.google.api.requests import objections
 from mads_core.google.api.resources import can_create
-from mads_core.google.api.steps import Names, Step, Translator, enabling, freeing_a_name, names_of
-from mads_core.google.changes import Change, Update, apply, diff, is_visible
+from mads_core.google.api.steps import Names, Step, names_of
+from mads_core.google.changes import Change, Update, diff, is_visible
 from mads_core.google.customer_id import dashed
 from mads_core.google.entity import Hold, Origin, Status
 from mads_core.google.impact import Impact, impact
@@ -33,22 +31,13 @@ from mads_core.rules.pages import UrlChecker, page_issues, urls_of
 from mads_core.rules.verdicts import disapproval_issues
 from mads_core.run.live import Reading, read_into
 from mads_core.run.lookup import Choose, Lookup
+from mads_core.run.push_order import Request, entries_in, refusal_at, requests_for
 from mads_core.run.successor import Successor, finished_run
 from mads_core.support.money import Cents
 from mads_core.support.text import few, normalize, quoted
 from mads_core.web import Web
-from mads_core.workspace.folder import find_run, folder_of, later_runs
+from mads_core.workspace.folder import folder_of, id_of, later_runs
 from mads_core.workspace.ledger import Ledger, customers_in
-from mads_core.workspace.stored import read_run
-
-
-class Request(NamedTuple):
-    """One transaction, of the campaign with this id. A brake only lowers spending."""
-
-    campaign: str
-    steps: list[Step]
-    is_brake: bool = False
-    is_start: bool = False
 
 
 @dataclass(frozen=True)
@@ -121,27 +110,6 @@ async def plan_push(
         return await _plan(run, customer, web, enable, alike, choose, log)
 
 
-def named_customer(run: str | Path) -> str:
-    """The `google_ads.customer_id` of the run's input, if it has one."""
-    return read_run(find_run(run)).workspace.input.google_ads.customer_id
-
-
-def usual_customer(run: str | Path, named: str = "") -> str:
-    """The account that is `named`, here or in the run's input, or else the only one that it has gone to."""
-    known, named = customers_in(folder_of(find_run(run))), named or named_customer(run)
-    if named and known and named not in known:
-        raise InputError(
-            f"google_ads.customer_id: is {dashed(named)}, but these runs went to "
-            f"{few(list(map(dashed, known)))}; name the one that you mean with --customer"
-        )
-    if named:
-        return named
-    if len(known) != 1:
-        listed = f", one of {few(list(map(dashed, known)))}" if known else "; `mads login` lists them"
-        raise InputError(f"--customer: name the Google Ads account{listed}")
-    return known[0]
-
-
 async def _plan(
     run: str | Path,
     customer: Customer,
@@ -153,7 +121,7 @@ async def _plan(
 ) -> PushPlan:
     old = finished_run(run)
     run_dir, folder = old.run_dir, folder_of(old.run_dir)
-    ledger, run_id = Ledger(folder, customer.number), run_dir.resolve().name
+    ledger, run_id = Ledger(folder, customer.number), id_of(run_dir)
     later = [folder / each.run_id for each in later_runs(folder, run_id)]
     later = [] if later and run_id in ledger.read().edited_runs else later
     successor = Successor(old, "pull", later=later)
@@ -187,8 +155,8 @@ async def _plan(
         - _spending(reading, enabled(filter(None, [live.campaign(each.id)])))
         for each in wanted.campaigns
     }
-    steps, requests = _requests(reading, names, logo, starts, rises)
-    entries = list(_entries_in(requests, names))
+    steps, requests = requests_for(reading, names, logo, starts, rises)
+    entries = list(entries_in(requests, names))
     noticed = {step.change.node.address for _, step in entries if isinstance(step.change, Update)}
     refusals = dict.fromkeys(refusal_at(entries, each) for each in objections(entries))
     changes = [
@@ -283,60 +251,6 @@ def _runs(campaign: Campaign, live: Account) -> bool:
     return (live.campaign(campaign.id) or campaign).status is Status.ENABLED
 
 
-def _requests(
-    reading: Reading, names: Names, logo: str, starts: Sequence[Campaign], rises: Mapping[str, Cents]
-) -> tuple[dict[str, list[Step]], list[Request]]:
-    """Brakes go first, so that a push that is cut short never spends more than before or after.
-
-    A campaign is enabled by its last request, so only when it is whole.
-    """
-    live, wanted = reading.state.account, reading.wanted
-    paused = {each.id: each for each in live.campaigns if each.status is not Status.ENABLED}
-    returning = [each for each in wanted.campaigns if each.status is Status.ENABLED and each.id in paused]
-    still_paused = (replace(each, status=Status.PAUSED, holds=paused[each.id].holds) for each in returning)
-    built = apply(
-        wanted, (Update((), "campaigns", *pair) for pair in zip(returning, still_paused, strict=True))
-    )
-    translator = Translator(live, built, reading.snapshot, reading.gallery, names, reading.state.logo, logo)
-    changes = diff(live, built)
-    steps, starting = translator.steps(changes), {each.id for each in starts}
-    enabled_last = {each.id: built.campaign(each.id) or each for each in (*returning, *starts)}
-    freeing = freeing_a_name(each for each in changes if each.part == "campaigns")
-    order = sorted(
-        steps | enabled_last, key=lambda key: (key not in freeing, not live.campaign(key), rises.get(key, 0))
-    )
-    first, then = [], []
-    for key in order:
-        brakes, rest = translator.brakes_apart(key, steps.get(key, ()))
-        first += [Request(key, each, is_brake=True) for kind in brakes for each in cut(kind)]
-        then += [Request(key, each) for each in cut(rest)]
-        if key in enabled_last:
-            then.append(Request(key, [enabling(enabled_last[key])], is_start=key in starting))
-    return steps, first + then
-
-
-def _entries_in(requests: Iterable[Request], names: Names) -> Iterator[Entry]:
-    existing = set(names)
-    for request in requests:
-        entries = entries_of(request.steps, existing)
-        existing.update(each.operation.resource.key for each in entries)
-        yield from entries
-
-
-def refusal_at(entries: Sequence[Entry], fault: Fault) -> Issue:
-    """A fault that names no operation is the campaign's."""
-    (_, resource), step = entries[fault.operation or 0]
-    node = step.change.node._replace(entity=getattr(step.change, "after", step.change.entity))
-    campaign, group, *_ = (*(owner.label for owner in node.owners), "", "")
-    if fault.operation is None:
-        return Issue(fault.code, "error", "campaigns", f"Google refuses a request: {fault.message}", campaign)
-    # Which of an asset group's many texts it is.
-    text = resource.key.role[-1] if resource.key.role and resource.type.startswith("asset_group_") else ""
-    at = f", at {quoted(text)}" if text and isinstance(text, str) else ""
-    message = f"Google refuses the {node.noun} {quoted(node.entity.label)}{at}: {fault.message}"
-    return Issue(fault.code, "error", node.part, message, campaign, group, address=node.address)
-
-
 def _spending(reading: Reading, campaigns: Iterable[Campaign]) -> Cents:
     """What they may spend in a day, with each shared budget once."""
     budgets: dict[object, Cents] = {}
@@ -371,7 +285,7 @@ def _notes(successor: Successor, reading: Reading, customer: Customer) -> Iterat
         yield f"This run holds what people did in another account, and brings it here: {few(elsewhere)}."
     if (named := successor.workspace.input.google_ads.customer_id) not in ("", customer.number):
         yield f"This is not the account that google_ads.customer_id names, {dashed(named)}."
-    for later in later_runs(folder, run_dir.resolve().name)[-1:]:
+    for later in later_runs(folder, id_of(run_dir))[-1:]:
         yield (
             f"This is an earlier run. {folder} still stands for {later.run_id}, which "
             f"`{command_line('push', folder)}` would bring back. No run undoes --enable: pause a campaign "

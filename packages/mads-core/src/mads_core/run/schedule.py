@@ -8,6 +8,7 @@ from importlib import import_module
 from itertools import chain, filterfalse
 from math import ceil
 
+from mads_core.agent.driver import Driver
 from mads_core.agent.runner import Assignment, MissionRunner
 from mads_core.drafting.drafts import Drafts, Intent, PlannedCampaign, PlannedGroup
 from mads_core.drafting.short_names import ShortNames
@@ -175,17 +176,16 @@ class Missions:
         return not context.instruction and (is_left or context.mission(KIT) in runner.states)
 
     async def _plan(self) -> bool:
-        context, max_calls = self._context, self._config.max_calls
+        context = self._context
         if context.store.workspace.is_twin:
             return True
         assignment = revision.assignment if context.instruction else plan.assignment
 
         async def run(mission: str, part: PlanPart | None = None) -> bool:
             share = replace(context, plan_part=part)
-            async with self._slots:
-                return await self._runner.run(
-                    context.mission(mission), self._drivers.planner, lambda _: assignment(share, max_calls)
-                )
+            return await self._in_a_slot(
+                context.mission(mission), self._drivers.planner, partial(assignment, share)
+            )
 
         parts = (run(PLAN, "campaigns"), run(KIT, "brand_kit")) if self._has_kit_apart() else (run(PLAN),)
         if not all(await asyncio.gather(*parts)):
@@ -205,13 +205,8 @@ class Missions:
 
         async def run(items: Sequence[CatalogItem]) -> None:
             share = short_names.NamesContext(context, items, code, titles)
-            async with self._slots:
-                is_done = await self._runner.run(
-                    context.mission("names", items[0].id),
-                    self._drivers.campaign,
-                    lambda _: short_names.assignment(share, self._config.max_calls),
-                )
-            if is_done:
+            mission, assign = context.mission("names", items[0].id), partial(short_names.assignment, share)
+            if await self._in_a_slot(mission, self._drivers.campaign, assign):
                 store.commit(_settled(context.drafts, (item.id for item in items)))
 
         doubtful = in_doubt(context.drafts, context.input, is_rule_based=self._drivers.is_rule_based)
@@ -238,14 +233,12 @@ class Missions:
         context = self._context
 
         async def run(share: rewrite.RewriteContext) -> bool:
+            if not share.left:
+                return True
             # Texts may have joined a round whose first mission is finished.
             ids = (context.mission("rewrite", number + 1) for number in share.numbers)
-            async with self._slots:
-                return not share.left or await self._runner.run(
-                    next(filterfalse(self._runner.is_finished, ids)),
-                    self._drivers.campaign,
-                    lambda _: rewrite.assignment(share, self._config.max_calls),
-                )
+            mission = next(filterfalse(self._runner.is_finished, ids))
+            return await self._in_a_slot(mission, self._drivers.campaign, partial(rewrite.assignment, share))
 
         shares = (rewrite.RewriteContext(context, each) for each in batches(numbers, TEXTS_IN_A_BATCH))
         if not all(await asyncio.gather(*map(run, shares))):
@@ -309,14 +302,14 @@ class Missions:
         return not needs_assets or await _all_succeed([start(mission, assign, (), sets_assets=True)])
 
     async def _run(self, mission: str, assign: Assign, share: CampaignContext) -> bool:
-        max_calls = self._config.max_calls
-        async with self._slots:
-            is_done = await self._runner.run(
-                mission, self._drivers.campaign, lambda _: assign(share, max_calls)
-            )
+        is_done = await self._in_a_slot(mission, self._drivers.campaign, partial(assign, share))
         if is_done:
             self._auditing.offer(share.campaign, share.owns)
         return is_done
+
+    async def _in_a_slot(self, mission: str, driver: Driver, assign: Callable[[int], Assignment]) -> bool:
+        async with self._slots:
+            return await self._runner.run(mission, driver, lambda _: assign(self._config.max_calls))
 
 
 def _settled(drafts: Drafts, ids: Iterable[str]) -> PutNames:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from mads_core.errors import GoogleAdsError
+from mads_core.errors import GoogleAdsError, InputError
 from mads_core.events import EventLog, Validation
 from mads_core.events import Step as Progress
 from mads_core.google.api.refusal import Fault, RefusedError
@@ -14,7 +14,8 @@ from mads_core.google.api.requests import Entry, cut, entries_of, exempted, is_e
 from mads_core.google.api.steps import Step
 from mads_core.google.changes import apply, differing
 from mads_core.issues import Issue
-from mads_core.run.push_plan import PushPlan, Request, Work, refusal_at
+from mads_core.run.push_order import Request, refusal_at
+from mads_core.run.push_plan import PushPlan, Work
 from mads_core.support.files import new_run_path
 from mads_core.workspace.ledger import Sent
 from mads_core.workspace.status import EXIT_CODES
@@ -67,6 +68,9 @@ class _Sender:
                 is_out_of_quota=refusal.is_out_of_quota if refusal else False,
                 is_in_doubt=not (refusal or self.is_dry),
             )
+        except InputError as failure:
+            # The sign-in has ended, so the request never left. Those before it may have landed.
+            self._result = replace(self._result, status="incomplete", failure=str(failure))
         if self._result.issues:
             self._log.emit(Validation(self._result.issues, ()))
         return self._result

@@ -81,6 +81,11 @@ class Rewriting:
     texts: tuple[Outdated, ...] = ()
     done: dict[int, str] = field(default_factory=dict)
 
+    @property
+    def wordings(self) -> list[tuple[Outdated, str]]:
+        """Each text that is done, with its new wording."""
+        return [(self.texts[number], new) for number, new in self.done.items()]
+
 
 @with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
 @dataclass(kw_only=True)
@@ -184,7 +189,7 @@ class Workspace:
             parent=parent,
             source=self.source,
             input=self.input,
-            drafts=self.drafts.with_plan(self.drafts.plan),
+            drafts=self.drafts.copy(),
             work={},
             written=True,
             confirmed=self.confirmed,

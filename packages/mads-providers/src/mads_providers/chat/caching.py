@@ -12,7 +12,7 @@ from mads_providers.chat.replies import Json
 CLAUDE_MARK = {"cache_control": {"type": "ephemeral"}}
 OPENAI_MARK = {"prompt_cache_breakpoint": {"mode": "explicit"}}
 # By the maker, as a model's name on OpenRouter has it. The others' models cache without being asked.
-CACHE_MARKS = {"anthropic": CLAUDE_MARK, "openai": OPENAI_MARK}
+_MARKS = {"anthropic": CLAUDE_MARK, "openai": OPENAI_MARK}
 
 # These cache no prefix under 4,096 tokens, or under 2,048. The other models cache one of 1,024.
 _CACHES_ONLY_LONG = re.compile(r"opus-4[-.][5-7]|haiku-[34]|3[-.](5-)?haiku|mythos-preview")
@@ -42,10 +42,15 @@ def prefixes_worth_waiting_for(request: ChatRequest, model: str) -> list[int]:
     return [hash(prefix) for prefix in set(_prefixes(request)) if len(prefix) >= shortest]
 
 
+def mark_for(provider: str, model: str) -> Json:
+    """Empty for a model that takes none."""
+    maker = model.lstrip("~").partition("/")[0] if provider == "openrouter" else provider
+    return _MARKS.get(maker, {})
+
+
 def is_sure_to_cache(provider: str, model: str) -> bool:
     """Whether it reads a beginning of a mission's usual length from its cache."""
-    maker = model.partition("/")[0] if provider == "openrouter" else provider
-    return maker in CACHE_MARKS and not _CACHES_ONLY_LONG.search(model)
+    return bool(mark_for(provider, model)) and not _CACHES_ONLY_LONG.search(model)
 
 
 def cache_key(request: ChatRequest) -> str:

@@ -11,8 +11,8 @@ from mads_core.agent.chat import NO_REPLY
 from mads_core.agent.driver import compact_json
 from mads_providers.chat import ollama
 from mads_providers.chat.caching import (
-    CACHE_MARKS,
     cache_key,
+    mark_for,
     marked_messages,
     prefixes_worth_waiting_for,
     text_parts,
@@ -40,8 +40,7 @@ class CompletionsAdapter:
         self._effort = effort
         self._server = Server(endpoint, "/chat/completions")
         self._gate = PrefixGate()
-        maker = model.lstrip("~").partition("/")[0]
-        self._mark = CACHE_MARKS.get(maker, {}) if endpoint.provider == "openrouter" else {}
+        self._mark = mark_for(endpoint.provider, model)
         self._is_ollama = endpoint.provider == "ollama"
         self._context = ollama.OllamaContext(endpoint, model)
 
