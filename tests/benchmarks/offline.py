@@ -1,4 +1,4 @@
-"""An account of 5,000 groups with no model: generating, exporting and resuming it."""
+"""An account of 5,000 groups with no model: each command that makes or reads it."""
 
 import asyncio
 import gc
@@ -9,16 +9,18 @@ from functools import partial
 from pathlib import Path
 
 from mads_core.agent import ChatError, LoopDriver
+from mads_core.check import check
 from mads_core.input import load_input
 from mads_core.offline import OfflineModel
-from mads_core.run import Drivers, RunConfig, export_run, generate
+from mads_core.run import Drivers, RunConfig, export_run, generate, pull
 from tests.benchmarks.processes import MADS, PYTHON, fastest, run
-from tests.benchmarks.ratio import Ratio
+from tests.benchmarks.ratio import Ratio, against_a_tenth
 from tests.benchmarks.shop import write_shop
 from tests.support.command import OFFLINE
+from tests.support.editor import ACCOUNT_FILE
 from tests.support.scripts import offline
 
-GROUPS = 5_000
+GROUPS, MOST_GROUPS = 5_000, 20_000
 TRIALS = 3
 SEED = 8
 ADVERTOOLS = """
@@ -58,19 +60,23 @@ class Job:
         unfinished = asyncio.run(self.generate(Drivers(LoopDriver(StoppingModel()), provider="offline")))
         assert unfinished.status == "incomplete"
         self.finished, self._unfinished = finished.run_dir, unfinished.run_dir
+        self.export = shutil.copy(self.finished / ACCOUNT_FILE, folder)
 
     async def generate(self, drivers):
         config = RunConfig(out=self.folder / "out", max_ad_groups=self.groups, skip_url_check=True)
         return await generate(load_input(self.business), drivers, config=config)
 
     def unfinished(self):
-        return shutil.copytree(self._unfinished, Path(tempfile.mkdtemp(dir=self.folder), "run"))
+        return shutil.copytree(self._unfinished, self.fresh())
+
+    def fresh(self):
+        return Path(tempfile.mkdtemp(dir=self.folder), "run")
 
 
 def seconds_of(work):
     gc.collect()
     started = time.perf_counter()
-    assert asyncio.run(work).status == "success"
+    assert asyncio.run(work).exit_code == 0
     return time.perf_counter() - started
 
 
@@ -87,6 +93,16 @@ WAYS = {
     ("Resume", "API"): lambda job: seconds_of(
         generate(None, offline(), config=RunConfig(resume=job.unfinished()))
     ),
+    ("Check", "CLI"): lambda job: run(MADS, "check", job.export, "--skip-url-check").seconds,
+    ("Check", "API"): lambda job: seconds_of(check(job.export)),
+    ("Adopt", "CLI"): lambda job: (
+        run(
+            MADS, "pull", job.export, "--business", job.business, "--out", job.fresh(), "--skip-url-check"
+        ).seconds
+    ),
+    ("Adopt", "API"): lambda job: seconds_of(
+        pull(job.export, load_input(job.business), config=RunConfig(out=job.fresh()))
+    ),
 }
 
 
@@ -97,9 +113,23 @@ def against_advertools(folder):
     )
     work = f"Generate {GROUPS:,} groups offline (CLI)"
     detail = f"{ours.seconds:.2f} s against {theirs.seconds:.2f} s"
+    write_shop(folder / "largest", MOST_GROUPS, seed=SEED)
+    largest = generating(folder / "largest", MOST_GROUPS)
     return [
-        Ratio(f"{work}, against advertools", ours.seconds / theirs.seconds, 3, True, detail),
-        Ratio(f"{work}: peak MB", ours.megabytes, 500, True),
+        Ratio(
+            f"{work}, against advertools",
+            ours.seconds / theirs.seconds,
+            2,
+            True,
+            f"{detail}, in {ours.megabytes:.0f} MB",
+        ),
+        Ratio(
+            f"Generate {MOST_GROUPS:,} groups offline (CLI): peak MB",
+            largest.megabytes,
+            400,
+            True,
+            f"in {largest.seconds:.1f} s",
+        ),
     ]
 
 
@@ -110,6 +140,5 @@ def measure() -> list[Ratio]:
         small, large = Job(Path(name, "small"), GROUPS // 10), Job(Path(name, "large"), GROUPS)
         for (verb, way), seconds in WAYS.items():
             tenth, whole = fastest(partial(seconds, small), partial(seconds, large), trials=TRIALS)
-            work = f"{verb} {GROUPS:,} groups offline ({way}), against a tenth"
-            ratios.append(Ratio(work, whole / tenth, 12, True, f"{whole:.2f} s against {tenth:.2f} s"))
+            ratios.append(against_a_tenth(f"{verb} {GROUPS:,} groups offline ({way})", whole, tenth))
     return ratios

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from tests.benchmarks.processes import MADS, run
-from tests.benchmarks.ratio import Ratio
+from tests.benchmarks.ratio import Ratio, against_a_tenth
 from tests.benchmarks.shop import write_shop
 from tests.support.browser import CHROMIUM, NO_CHROMIUM, chromium
 from tests.support.command import OFFLINE
@@ -27,21 +27,28 @@ def measure() -> list[Ratio]:
         print(f"serve: skipped, {NO_CHROMIUM}")
         return []
     with tempfile.TemporaryDirectory() as folder:
-        write_shop(Path(folder), GROUPS)
-        run(MADS, "generate", *OFFLINE, "--max-ad-groups", GROUPS + 100, cwd=folder)
-        return measure_in(folder)
+        large, small = Path(folder, "large"), Path(folder, "small")
+        for each, groups in ((large, GROUPS), (small, GROUPS // 10)):
+            write_shop(each, groups)
+            run(MADS, "generate", *OFFLINE, "--max-ad-groups", groups + 100, cwd=each)
+        start = against_a_tenth(f"Start the editor of {GROUPS:,} groups", _start(large), _start(small))
+        return [*measure_in(large), start]
+
+
+def _start(folder):
+    started = time.perf_counter()
+    with served(folder):
+        return time.perf_counter() - started
 
 
 def measure_in(folder):
-    with chromium() as browser, browser.new_page() as page:
-        started = time.perf_counter()
-        with served(folder) as address:
-            ready = time.perf_counter()
-            page.goto(address)
-            page.locator(".group .headline").first.wait_for(state="attached")
-            page.evaluate("new Promise(requestAnimationFrame)")
-            shown = time.perf_counter() - ready
-            checks = _checks(page)
+    with chromium() as browser, browser.new_page() as page, served(folder) as address:
+        ready = time.perf_counter()
+        page.goto(address)
+        page.locator(".group .headline").first.wait_for(state="attached")
+        page.evaluate("new Promise(requestAnimationFrame)")
+        shown = time.perf_counter() - ready
+        checks = _checks(page)
     slowest = max(checks.values())
     return [
         Ratio(
@@ -49,7 +56,7 @@ def measure_in(folder):
             shown / FIRST_SCREEN,
             target=1,
             at_most=True,
-            detail=f"{shown:.2f} s, after {ready - started:.1f} s for the server to read and check the run",
+            detail=f"{shown:.2f} s",
         ),
         Ratio(
             f"The slowest kind of edit to check there, against {CHECK * 1000:.0f} ms",

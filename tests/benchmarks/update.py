@@ -6,6 +6,7 @@ import random
 import re
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from mads_core.agent import Usage
@@ -15,7 +16,7 @@ from mads_core.offline import OfflineModel
 from mads_core.run import RunConfig, generate, update
 from tests.benchmarks.offline import GROUPS, SEED, generating, seconds_of
 from tests.benchmarks.processes import MADS, fastest, run
-from tests.benchmarks.ratio import Ratio
+from tests.benchmarks.ratio import Ratio, against_a_tenth
 from tests.benchmarks.shop import page_url, write_shop
 from tests.benchmarks.simulated import token_counter
 from tests.support.editor import CHANGES_FILE, rows_in
@@ -63,23 +64,32 @@ def metered(count_tokens):
     return thinking(answer)
 
 
+def changed_shop(folder, groups, drivers):
+    """A first run, and the names in its catalog that have changed since."""
+    business = write_shop(folder, groups, seed=SEED)
+    config = RunConfig(out=folder / "out", max_ad_groups=groups + 100, max_tokens=0)
+    first = asyncio.run(generate(load_input(business), drivers, config=config))
+    return first, change_catalog(folder / "catalog.csv")
+
+
 def measure() -> list[Ratio]:
     with tempfile.TemporaryDirectory() as name:
-        folder, drivers = Path(name), metered(token_counter())
-        business = write_shop(folder, GROUPS, seed=SEED)
-        config = RunConfig(out=folder / "out", max_ad_groups=GROUPS + 100, max_tokens=0)
-        first = asyncio.run(generate(load_input(business), drivers, config=config))
-        names = change_catalog(folder / "catalog.csv")
+        folder, drivers = Path(name, "large"), metered(token_counter())
+        first, names = changed_shop(folder, GROUPS, drivers)
+        small, _ = changed_shop(Path(name, "small"), GROUPS // 10, drivers)
         second = asyncio.run(update(first.run_dir, drivers))
         rows = rows_in(second.run_dir / CHANGES_FILE)
         strays = [row for row in rows if names.isdisjoint((row.get("Ad Group"), row.get("Link Text")))]
         whole, part = (each.totals.input_tokens + each.totals.output_tokens for each in (first, second))
-        command = (MADS, "update", first.run_dir, "--provider", "offline", "--skip-url-check")
+        options = ("--provider", "offline", "--skip-url-check")
         ways = {
-            "CLI": (lambda: run(*command).seconds, lambda: generating(folder, GROUPS + 100).seconds),
+            "CLI": (
+                lambda run_dir: run(MADS, "update", run_dir, *options).seconds,
+                lambda: generating(folder, GROUPS + 100).seconds,
+            ),
             "API": (
-                lambda: seconds_of(update(first.run_dir, offline())),
-                lambda: seconds_of(_generated(business, config)),
+                lambda run_dir: seconds_of(update(run_dir, offline())),
+                lambda: seconds_of(_generated(folder)),
             ),
         }
         work = f"Update 1% of {GROUPS:,} items"
@@ -89,12 +99,15 @@ def measure() -> list[Ratio]:
             ),
             Ratio(f"{work}: rows for other items", len(strays), 0, True, f"of {len(rows)} rows"),
         ]
-        for way, jobs in ways.items():
-            ours, anew = fastest(*jobs, trials=3)
+        for way, (updating, from_nothing) in ways.items():
+            jobs = partial(updating, first.run_dir), partial(updating, small.run_dir), from_nothing
+            ours, tenth, anew = fastest(*jobs, trials=3)
             detail = f"{ours:.2f} s against {anew:.2f} s"
             ratios.append(Ratio(f"{work} offline ({way}), against generate", ours / anew, 1, True, detail))
+            ratios.append(against_a_tenth(f"{work} offline ({way})", ours, tenth))
     return ratios
 
 
-async def _generated(business, config):
-    return await generate(load_input(business), offline(), config=config)
+async def _generated(folder):
+    config = RunConfig(out=folder / "out", max_ad_groups=GROUPS + 100, max_tokens=0)
+    return await generate(load_input(folder / "business.toml"), offline(), config=config)
