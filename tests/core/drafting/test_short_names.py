@@ -41,6 +41,7 @@ def names_of(*titles, language="en", category="", **changes):
         ("3M Sealing Tape 48mm", "", "3M Sealing Tape"),
         ("Glazed Vase h 30 cm", "", "Glazed Vase"),
         ("Serving Plate Ø 40", "", "Serving Plate"),
+        ("City Helmet Size 56-60", "", "City Helmet"),
         ("Trail Shoes for Men", "", "Trail Shoes for Men"),
         ("iPhone 15 USB-C Case", "", "iPhone 15 USB-C Case"),
     ],

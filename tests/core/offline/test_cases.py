@@ -196,3 +196,10 @@ async def test_an_item_is_bought_only_under_a_name_that_says_what_it_is(tmp_path
     run = await run_offline(make_input(catalog=catalog), tmp_path)
     assert ("carbon steel wok" in run.keywords, run.groups.keys() & shelves) == (True, {"Carbon Steel Wok"})
     assert "Logo Collection; The Mistral" in " ".join(run.outcome.notes)
+
+
+async def test_compounds_that_begin_alike_are_different_offers(tmp_path):
+    offers = ("Fahrradtaschen", "Fahrradschloss", "Fahrradhelm")
+    business = make_business(language="de-DE", description="Wir verkaufen Zubehör für Räder.", offers=offers)
+    run = await run_offline(make_input(business=business, catalog=()), tmp_path)
+    assert set(offers) <= run.groups.keys()

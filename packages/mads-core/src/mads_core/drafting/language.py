@@ -10,7 +10,6 @@ from importlib.resources import files
 from mads_core.google.keywords import folded_words
 from mads_core.support.text import base_language, normalize
 
-_ROOT = 7
 _ENDING = re.compile(r"(?<=\w{3})(?:ies?|ings?|ers?|[aeo]s|(?<!s)s|e?ns?|[aeioxy])$")
 _TITLED = re.compile(r"(?<![^\s(-])[^\W\d_][\w'’.]*")
 
@@ -52,6 +51,8 @@ class Language:
 
     head_first: bool = False
     title_case: bool = False
+    # Words that begin alike for this long are one. None where they compound, as `Fahrradhelm` does.
+    root_length: int | None = None
     # Patterns that are true of any subject, for an ad that does not name its own often enough.
     naming_headlines: Sequence[str] = ("{name}", "{name} - {brand}", "{brand}: {name}")
     naming_description: str = "{name} - {brand}. || {name}."
@@ -130,7 +131,7 @@ def _roots(language: Language, text: str) -> frozenset[str]:
 @lru_cache(maxsize=16384)
 def _root(language: Language, word: str) -> str:
     is_idle = word in language.joints or (len(word) == 1 and word.isascii() and word.isalpha())
-    return "" if is_idle else word if word.isdigit() else _ENDING.sub("", word)[:_ROOT]
+    return "" if is_idle else word if word.isdigit() else _ENDING.sub("", word)[: language.root_length]
 
 
 @cache

@@ -46,7 +46,8 @@ _OF_AN_AMOUNT = re.compile(
     re.IGNORECASE,
 )
 _SIZE = re.compile(
-    r"(?<!\w)(?:size|sz|tamanho|tam|talla|taille|größe|gr|taglia)\b\.? ?(?:[\d.,/]+|x*[sml]\b)", re.IGNORECASE
+    r"(?<!\w)(?:size|sz|tamanho|tam|talla|taille|größe|gr|taglia)\b\.? ?(?:[\d.,/-]+|x*[sml]\b)",
+    re.IGNORECASE,
 )
 _YEAR = re.compile(r"(?<=\w )20[23]\d$")
 _EXCLAIMED = re.compile(r"\W*(\w[\w ]*)[!:]")
