@@ -1,5 +1,6 @@
 import asyncio
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,6 +16,7 @@ from mads_core.agent import (
 )
 from mads_core.agent.runner import AgentConfig, Assignment, MissionRunner
 from mads_core.agent.sizes import bytes_in_reply, most_tokens
+from mads_core.agent.throttle import Throttle
 from mads_core.agent.tools import Arguments, MissionTools, Reply, tool
 from mads_core.errors import WebSearchRefusedError
 from mads_core.events import AgentText, ToolFinished
@@ -250,6 +252,26 @@ async def test_missions_back_off_together_and_then_widen_again(harness):
     assert all(await asyncio.gather(*(runner.run(f"m{n}", driver, harness.assign) for n in range(8))))
     assert max(widths[8:13]) <= 5
     assert max(widths[13:]) == 8
+
+
+async def test_an_answer_ends_the_doubling_of_waits(monkeypatch):
+    now = 0
+
+    async def sleep(seconds):
+        nonlocal now
+        waits.append(seconds)
+        now += seconds
+
+    monkeypatch.setattr("mads_core.agent.throttle.time", SimpleNamespace(monotonic=lambda: now))
+    monkeypatch.setattr(asyncio, "sleep", sleep)
+    waits, throttle = [], Throttle()
+    for refusals in (3, 1):
+        for _ in range(refusals):
+            throttle.back_off(None, 1)
+            await throttle.pause()
+        async with throttle.turn(lambda: None):
+            pass
+    assert waits == [1, 2, 4, 1]
 
 
 def test_a_brief_is_one_object_whose_shared_part_comes_first():

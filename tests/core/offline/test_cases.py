@@ -191,10 +191,16 @@ async def test_a_business_near_its_town_is_not_said_to_be_in_it(tmp_path):
 
 
 async def test_an_item_is_bought_only_under_a_name_that_says_what_it_is(tmp_path):
-    shelves = {"Carbon Steel Wok": "Pans", "Logo Collection": "Clothing", "The Mistral": "Gifts"}
+    shelves = {
+        "Carbon Steel Wok": "Pans",
+        "Glass Teapot": "Teaware",
+        "Logo Collection": "Clothing",
+        "The Mistral": "Gifts",
+    }
     catalog = tuple(make_item(name, category=category) for name, category in shelves.items())
     run = await run_offline(make_input(catalog=catalog), tmp_path)
-    assert ("carbon steel wok" in run.keywords, run.groups.keys() & shelves) == (True, {"Carbon Steel Wok"})
+    assert {"carbon steel wok", "glass teapot"} <= run.keywords
+    assert run.groups.keys() & shelves == {"Carbon Steel Wok", "Glass Teapot"}
     assert "Logo Collection; The Mistral" in " ".join(run.outcome.notes)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from mads_core.agent.chat import ToolSpec, UserMessage
+from mads_core.errors import ChatError
 from mads_core.issues import Issue
 from mads_core.usage import Usage
 
@@ -97,6 +98,9 @@ class Attempt(Protocol):
 
     def restart_clock(self) -> None:
         """Give the attempt its time anew. It is waiting its turn at a vendor that does answer others."""
+
+    def note_failure(self, failure: ChatError) -> None:
+        """Record a request that failed, whether or not it is tried again."""
 
     def lose_web_search(self, reason: str) -> None: ...
 

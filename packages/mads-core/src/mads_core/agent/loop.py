@@ -116,7 +116,7 @@ class LoopDriver:
                 if usage := meter.of_failure(failure):
                     attempt.spend(usage)
                 if isinstance(failure, ChatError):
-                    attempt.transcribe({"role": "error", "text": str(failure)})
+                    attempt.note_failure(failure)
                 raise
             attempt.spend(meter.of_reply(response))
         if response.cut_off and not attempt.max_output_tokens:

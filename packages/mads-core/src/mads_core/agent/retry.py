@@ -14,8 +14,6 @@ logger = logging.getLogger(__name__)
 
 Answer = TypeVar("Answer")
 
-LONGEST_BACKOFF = 30.0
-
 
 @dataclass(frozen=True)
 class Retrier:
@@ -35,7 +33,6 @@ class Retrier:
     ) -> Answer:
         """The answer, or the last `ChatError`."""
         waits, rate_limits = iter(self.waits), 0
-        backoff = min(self.waits, default=1.0)
         while True:
             try:
                 async with self.throttle.turn(on_queue_moving):
@@ -46,8 +43,7 @@ class Retrier:
                 if rate_limits > self.most_rate_limits or (failure.retry_after or 0) > self.longest_wait:
                     raise
                 if failure.rate_limited:
-                    self.throttle.back_off(failure.retry_after or backoff)
-                    backoff = min(backoff * 2, LONGEST_BACKOFF)
+                    self.throttle.back_off(failure.retry_after, min(self.waits, default=1.0))
                 elif self.worth_retrying(failure) and (wait := next(waits, None)) is not None:
                     await asyncio.sleep(failure.retry_after or wait)
                 else:

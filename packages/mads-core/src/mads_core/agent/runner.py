@@ -15,12 +15,13 @@ from mads_core.agent import Driver, Mission, UserMessage
 from mads_core.agent.budget import Budget
 from mads_core.agent.driver import Demand
 from mads_core.agent.tools import MissionTools
-from mads_core.errors import InputError, MadsError, MissionError, StorageError
+from mads_core.errors import ChatError, InputError, MadsError, MissionError, StorageError
 from mads_core.events import (
     AgentText,
     Emit,
     MissionFinished,
     MissionStarted,
+    Step,
     ToolCalled,
     ToolFinished,
     UsageReported,
@@ -121,6 +122,7 @@ class MissionRunner:
         self.transcripts = transcripts
         self.states = dict(states or {})
         self.stop_reason: str | None = None
+        self.was_rate_limited = False
         self._save = save
         spent = sum((state.usage for state in self.states.values()), Usage())
         self.budget = Budget(config.max_tokens, config.max_cost, spent)
@@ -243,6 +245,12 @@ class RunningAttempt:
     def restart_clock(self) -> None:
         if not self._clock.expired():
             self._clock.reschedule(asyncio.get_running_loop().time() + self.timeout)
+
+    def note_failure(self, failure: ChatError) -> None:
+        self.transcribe({"role": "error", "text": str(failure)})
+        if failure.rate_limited and not self._runner.was_rate_limited:
+            self._runner.was_rate_limited = True
+            self._runner.emit(Step("wait", "the provider limits the rate, so missions now take turns"))
 
     def watch(self, tools: MissionTools[Any]) -> None:
         """Report the tools' calls as events, whichever driver makes them."""

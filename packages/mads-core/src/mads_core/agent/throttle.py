@@ -5,6 +5,8 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
+LONGEST_BACKOFF = 30.0
+
 
 class Throttle:
     """Halves the calls in flight at a rate limit, and widens by one with each success."""
@@ -13,6 +15,7 @@ class Throttle:
         self._in_flight = 0
         self._width: int | None = None
         self._closed_until = 0.0
+        self._backoff = 0.0
         self._waiting: list[asyncio.Future[None]] = []
         self._queued: list[Callable[[], None]] = []
 
@@ -27,6 +30,7 @@ class Throttle:
         self._in_flight += 1
         try:
             yield
+            self._backoff = 0
             if self._width is not None:
                 self._width += 1
             for tell in self._queued:
@@ -38,12 +42,14 @@ class Throttle:
                     waiter.set_result(None)
             self._waiting.clear()
 
-    def back_off(self, seconds: float) -> None:
+    def back_off(self, asked: float | None, least: float) -> None:
+        """Unless the provider has `asked` for a wait, each is twice the last until it answers again."""
         now = time.monotonic()
         # Calls that were in flight together are refused together; that is one signal, not many.
         if now >= self._closed_until:
             self._width = max(1, (self._in_flight + 1) // 2)
-        self._closed_until = max(self._closed_until, now + seconds)
+            self._backoff = min(max(2 * self._backoff, least), LONGEST_BACKOFF)
+        self._closed_until = max(self._closed_until, now + (asked or self._backoff))
 
     async def pause(self) -> None:
         """Sit out the wait that the provider has asked for, if any."""

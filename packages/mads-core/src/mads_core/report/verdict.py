@@ -107,9 +107,11 @@ def cautions(outcome: Outcome) -> Iterator[Point]:
     if outcome.cautions:
         yield Point("Look at this first", items=outcome.cautions)
     if outcome.steps:
-        title = f"In a live account, take {counted(len(outcome.steps), 'step')} by hand"
+        title = f"If you import files into a live account, take {counted(len(outcome.steps), 'step')} by hand"
         yield Point(
-            title, "No file can, and until then the account keeps what it has.", items=first(outcome.steps)
+            title,
+            "A push needs none of this. No file can do it, so until then the account keeps what it has.",
+            items=first(outcome.steps),
         )
     if outcome.pauses:
         yield Point("The change file pauses running ads", "It pauses:", items=first(outcome.pauses))
