@@ -30,6 +30,14 @@ def test_both_sides_deliver_the_same_and_mads_pays_less(tmp_path, account, from_
     assert ours.price < plain.price
 
 
+def test_the_baseline_spends_no_turn_on_its_brief_and_caches_all_that_it_reads_again(tmp_path):
+    scenario = small_account(tmp_path, 0, SHAPES[0])
+    plan, *turns = sides.baseline(scenario, count_tokens, tmp_path / "baseline")[0].turns
+    assert (plan.cache_write, len(turns)) == (0, 2 * len(scenario.campaigns))
+    for writing, repair in zip(turns[::2], turns[1::2], strict=True):
+        assert (repair.cache_read, repair.cache_write) == (writing.input, 0)
+
+
 def test_the_auditor_has_every_invention_written_again_for_a_small_share_of_the_price(tmp_path):
     scenario = large_account(tmp_path, seed=0, groups=200)
     alone = sides.through_api(scenario, count_tokens, tmp_path / "alone", waits=False)

@@ -1,15 +1,15 @@
 """The plain design: a plan that lists every group, then one conversation for each whole campaign.
 
-It has the product's prompts, rules and results, so only the design differs. A brief is fetched by tool,
-code supplies no variant, theme or bid strategy, and no limit on turns, calls, tokens or time applies.
+It has the product's prompts, briefs, defaults, rules and results, so only the design differs. The model
+writes every item's variants, a repair stays in its conversation, and nothing limits turns, calls or tokens.
 """
 
 from dataclasses import replace
 from heapq import heappop, heappush
 
-from mads_core.agent import UserMessage
-from mads_core.agent.runner import AgentConfig, Assignment, MissionRunner, prompt
-from mads_core.agent.tools import Arguments, MissionTools, Reply, tool
+from mads_core.agent import opening_message
+from mads_core.agent.runner import AgentConfig, MissionRunner
+from mads_core.agent.tools import MissionTools
 from mads_core.events import EventLog
 from mads_core.input import load_input
 from mads_core.missions import briefs, campaign, plan
@@ -22,29 +22,8 @@ from tests.benchmarks.simulation.vendor import seconds_for
 
 UNLIMITED = AgentConfig(max_turns=10_000, mission_timeout=1e6, max_tokens=0, mission_retries=0)
 ONLY_OURS = ("catalog_groups", "refused_calls", "your_part", "other_ad_groups")
-SUPPLIED = ("variants", "theme", "bid_strategy")
-
-
-@tool("Returns the business, the budget and the rules.")
-def get_business(context: RunContext, args: Arguments) -> Reply:
-    return Reply({key: value for key, value in plan.business_brief(context).items() if key != "catalog"}, "")
-
-
-@tool("Returns the campaign, its groups and their catalog items.")
-def get_brief(context: CampaignContext, args: Arguments) -> Reply:
-    groups = [
-        {"name": each.name, "theme": each.theme, "entity_ids": each.entity_ids, "final_url": each.final_url}
-        for each in context.owns
-    ]
-    items = [context.run.input.items[key] for group in context.owns for key in group.entity_ids]
-    own = {
-        "campaign": briefs.campaign_brief(context.campaign) | {"planned_ad_groups": groups},
-        "entities": [briefs.item_brief(item) for item in items],
-        "built_ad_groups": [],
-        "campaign_negatives": [],
-        "assets_set": False,
-    }
-    return Reply(briefs.shared_brief(context.run) | own, "")
+# Code derives these from short names, which are ours too.
+SUPPLIED = "variants"
 
 
 class _PlainTools(MissionTools):
@@ -53,24 +32,40 @@ class _PlainTools(MissionTools):
 
 
 def _plain(schema):
-    """The schema without our short cuts, and without the sentences that offer them."""
+    """The schema without our short cuts, and without the sentence that offers one."""
     plain = dict(schema)
-    if "description" in schema:
-        sentences = schema["description"].split(". ")
-        plain["description"] = ". ".join(each for each in sentences if "leave it out" not in each.lower())
     if "items" in schema:
         plain["items"] = _plain(schema["items"])
     if fields := schema.get("properties"):
         plain["properties"] = {name: _plain(fields[name]) for name in fields if name not in ONLY_OURS}
-        plain["required"] = [name for name in fields if name in (*schema.get("required", ()), *SUPPLIED)]
+    if fields and (supplied := plain["properties"].get(SUPPLIED)):
+        sentences = supplied["description"].split(". ")
+        supplied["description"] = ". ".join(each for each in sentences if "leave it out" not in each.lower())
+        plain["required"] = [SUPPLIED, *schema.get("required", ())]
     return plain
 
 
-def _assignment(name, tools, own_tool, context):
-    paragraphs = prompt(name, "ad-text").split("\n\n")
+def _assignment(mission, context):
+    ours = mission.assignment(context, UNLIMITED.max_calls)
+    paragraphs = ours.system.split("\n\n")
     system = "\n\n".join(each for each in paragraphs if not any(word in each for word in ONLY_OURS))
-    toolset = {each.name: each for each in (*tools, own_tool)}.values()
-    return Assignment(system, UserMessage("Begin."), _PlainTools(toolset, context, UNLIMITED.max_calls))
+    tools = _PlainTools(mission.TOOLS, context, UNLIMITED.max_calls)
+    return replace(ours, system=system, tools=tools, reopening=None)
+
+
+def _whole_campaign(share):
+    """It has more items than the brief of one of our missions may hold."""
+    items = briefs.entities_of(share.owns, share.run.input, most=len(share.owns))
+    own = campaign.own_brief(share) | {"entities": [briefs.item_brief(item) for item in items]}
+    return replace(_assignment(campaign, share), opening=opening_message(own, briefs.shared_brief(share.run)))
+
+
+def _best_cached(turns):
+    """Each turn reads the one before from the cache. The last pays to cache nothing, as if it knew."""
+    reads = [turns[0].cache_read, *(each.input for each in turns[:-1])]
+    *others, last = (each._replace(cache_read=read) for each, read in zip(turns, reads, strict=True))
+    written = [each._replace(cache_write=each.input - each.cache_read) for each in others]
+    return [*written, last._replace(cache_write=0)]
 
 
 async def run_baseline(scenario, vendor, out):
@@ -82,19 +77,14 @@ async def run_baseline(scenario, vendor, out):
         async def turns(mission, assignment):
             earlier = len(vendor.exchanges)
             assert await runner.run(mission, drivers.campaign, lambda _: assignment), runner.states[mission]
-            *others, last = (each.tokens for each in vendor.exchanges[earlier:])
-            # As if it knew which turn is its last, and so never paid to cache what it will not read.
-            return [*others, last._replace(cache_write=0)]
+            return _best_cached([each.tokens for each in vendor.exchanges[earlier:]])
 
         context = RunContext(store, Rulebook(store.workspace.input), scenario.groups, max_images=0)
-        planning = await turns("plan", _assignment("plan", plan.TOOLS, get_business, context))
+        planning = await turns("plan", _assignment(plan, context))
         shares = [
             CampaignContext(context, each, each.groups, sets_assets=True) for each in context.drafts.plan
         ]
-        writing = [
-            await turns(share.campaign.id, _assignment("campaign", campaign.TOOLS, get_brief, share))
-            for share in shares
-        ]
+        writing = [await turns(share.campaign.id, _whole_campaign(share)) for share in shares]
     await close_drivers(drivers)
     return store.run_dir, planning, writing
 

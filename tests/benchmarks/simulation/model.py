@@ -1,6 +1,6 @@
 """The simulated model. It knows what it wants, and learns the shop's items only from the conversation.
 
-It takes a short cut only where the request offers one: a brief in the first message, or a field in a schema.
+It takes a short cut only where the request's schemas offer one.
 """
 
 import json
@@ -29,17 +29,15 @@ class SimulatedModel:
         if "set_account_plan" in schemas:
             calls = self._plan(past, schemas["set_account_plan"])
         elif "report_texts" in schemas:
-            calls = [_doubts(past.brief("")), FINISH]
+            calls = [_doubts(past.brief), FINISH]
         elif "replace_texts" in schemas:
-            mended = [{"number": each["number"], "text": texts.MENDED} for each in past.brief("")["texts"]]
+            mended = [{"number": each["number"], "text": texts.MENDED} for each in past.brief["texts"]]
             calls = [("replace_texts", {"texts": mended}), FINISH]
         elif "set_short_names" in schemas:
-            names = texts.short_names(past.brief("")["categories"], self._scenario.name_of)
+            names = texts.short_names(past.brief["categories"], self._scenario.name_of)
             calls = [("set_short_names", names), FINISH]
-        elif (brief := past.brief("get_brief")) is None:
-            calls = [("get_brief", {})]
         else:
-            writing = schemas.get("upsert_ad_group")
+            brief, writing = past.brief, schemas.get("upsert_ad_group")
             wanted = _campaign(brief, writing, self._scenario) if writing else _patterns(brief)
             calls = [*self._unsaved(wanted, past), FINISH]
         return ChatResponse(tool_calls=[ToolCall("", *call) for call in self._as_many_as_fit(calls)])
@@ -66,16 +64,14 @@ class SimulatedModel:
                 yield name, arguments
 
     def _plan(self, past, schema):
-        brief = past.brief("get_business")
-        if brief is None:
-            return [("get_business", {}), ("query_catalog", {"limit": LARGEST_PAGE})]
+        brief = past.brief
         kit, part = ("set_brand_kit", texts.KIT), brief.get("your_part")
         if part == "brand_kit":
             return [kit, FINISH]
         form = schema["properties"]["campaigns"]["items"]
         by_category = "catalog_groups" in form["properties"]
         items = [item for page in past.results("query_catalog") for item in page["items"]]
-        if by_category and not items:
+        if not items:
             items = [
                 {"id": key, "name": name, "category": shelf["category"]}
                 for shelf in brief["catalog"]
@@ -94,23 +90,13 @@ class SimulatedModel:
         return [*([] if part else [kit]), ("set_account_plan", {"campaigns": campaigns}), FINISH]
 
 
-def _required(form, **fields):
-    """Of fields whose value code would supply just the same, those that the schema insists on."""
-    return {name: value for name, value in fields.items() if name in form.get("required", ())}
-
-
 def _planned(campaign, items, form, scenario):
-    group_form = form["properties"]["ad_groups"]["items"]
     groups = [
         {"name": name, "theme": f"Searches for {name.lower()}"} | ({"final_url": url} if url else {})
         for name, url in campaign.topics
     ]
     groups += [
-        {
-            "name": scenario.name_of(item["name"]),
-            **_required(group_form, theme=item["category"]),
-            "entity_ids": [item["id"]],
-        }
+        {"name": scenario.name_of(item["name"]), "entity_ids": [item["id"]]}
         for item in items
         if item["category"] in campaign.categories
     ]
@@ -119,7 +105,6 @@ def _planned(campaign, items, form, scenario):
         "name": campaign.name,
         "intent": campaign.intent,
         "daily_budget": campaign.daily_budget,
-        **_required(form, bid_strategy={"type": "manual_cpc"}),
         "rationale": texts.RATIONALE,
     } | {key: value for key, value in (("ad_groups", groups), ("catalog_groups", shelves)) if value}
 
@@ -130,9 +115,8 @@ def _campaign(brief, schema, scenario):
         if ids := group.get("entity_ids"):
             item = items[ids[0]]
             arguments = texts.item_group(group["name"], item, scenario.name_of(item["name"]))
-            variants, modifiers = arguments["keywords"].values()
-            keywords = _required(schema["properties"]["keywords"], variants=variants)
-            arguments["keywords"] = keywords | {"modifiers": modifiers}
+            if "variants" not in schema["properties"]["keywords"].get("required", ()):
+                del arguments["keywords"]["variants"]
             yield "upsert_ad_group", arguments
         else:
             yield "upsert_ad_group", texts.topic_group(group["name"], campaign["intent"])
@@ -164,14 +148,14 @@ class _Past:
     """The conversation so far. `saved` says, for each tool and subject, whether the last call was taken."""
 
     def __init__(self, messages):
-        self._opening = messages[0].text
+        self.brief = read_brief(messages[0].text)
         self._answers = [
             pair
             for asked, answered in pairwise(messages)
             if isinstance(answered, ToolResults)
             for pair in zip(asked.tool_calls, answered.results, strict=True)
         ]
-        refused = (self.brief("get_brief") or {}).get("refused_calls", ())
+        refused = self.brief.get("refused_calls", ())
         self.saved = {("upsert_ad_group", _subject(call["arguments"])): False for call in refused}
         self.saved |= {(call.name, _subject(call.arguments)): result.ok for call, result in self._answers}
         for call, result in self._answers:
@@ -180,6 +164,3 @@ class _Past:
 
     def results(self, tool):
         return [json.loads(result.content)["result"] for call, result in self._answers if call.name == tool]
-
-    def brief(self, tool):
-        return read_brief(self._opening) if "{" in self._opening else next(iter(self.results(tool)), None)

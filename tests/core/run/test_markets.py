@@ -129,6 +129,19 @@ async def test_twelve_offices_cost_what_one_does(tmp_path):
     assert requests[0] == requests[1]
 
 
+@pytest.mark.parametrize(("offer", "largest"), [("", 2), ("Our Dallas shop gives 10% off.", 3)])
+async def test_markets_that_are_written_apart_size_their_batches_to_a_share_of_the_slots(
+    tmp_path, offer, largest
+):
+    team, chain = Team(), Chain(tmp_path)
+    team.writer.caches_prompts, chain.settings["offer"] = True, offer
+    await chain.generate(team.drivers, parallel=8)
+    assert (
+        max(len(each.get("campaign", {}).get("planned_ad_groups", ())) for each in team.writer.briefs)
+        == largest
+    )
+
+
 async def test_what_one_auditor_sends_back_is_mended_in_every_town(tmp_path):
     chain = Chain(tmp_path)
     await chain.generate(Team().drivers)

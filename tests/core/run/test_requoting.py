@@ -2,11 +2,16 @@
 
 import pytest
 
+from mads_core.drafting.drafts import BrandKit, Drafts
+from mads_core.google.account import Account
 from mads_core.google.entity import Status
 from mads_core.google.walk import serving, texts_of, walk
 from mads_core.input import load_input
 from mads_core.offline import OfflineModel
+from mads_core.rules import Rulebook
 from mads_core.run import update
+from mads_core.run.outdated import OutdatedTexts
+from tests.support.builders import make_business, make_input
 from tests.support.editor import edit_file, row_of
 from tests.support.mugs import Shop
 from tests.support.scripts import offline, thinking
@@ -53,6 +58,18 @@ async def test_a_new_price_is_followed(shop):
         shop.items["harbor-mug"]["price"] = f"{price} USD"
         await shop.update()
         assert f"Harbor Mug for {shown}" in [pin.text for pin in shop.group(HARBOR).ads[0].pins]
+
+
+def test_a_number_after_another_may_be_one_of_its_own():
+    old, new = (
+        make_input(business=make_business(description=f"Each gift box holds 2 {grams} g tins."))
+        for grams in (500, 750)
+    )
+    drafts = Drafts(brand_kit=BrandKit(("Gift Box With 500 g Tins", "Each Gift Box Holds Tins"), ()))
+    found = OutdatedTexts(old, new, Rulebook(new), everywhere=False, has_auditor=False).find(
+        drafts, Account()
+    )
+    assert [each.text for each in found] == ["Gift Box With 500 g Tins"]
 
 
 async def test_a_quotation_that_a_person_removed_does_not_return_with_its_offer(shop):

@@ -7,7 +7,7 @@ import pytest
 from mads_core.agent import ChatError, LoopDriver
 from mads_core.google.walk import texts_of, walk
 from mads_core.run import Drivers, RunConfig, generate
-from tests.support.builders import KIT, make_input
+from tests.support.builders import KIT, make_input, make_item
 from tests.support.scripts import (
     FINISH,
     SET_KIT,
@@ -69,9 +69,9 @@ class Local(Hosted):
     parallel, caches_prompts = 8, False
 
 
-async def run(model, out, auditor=None, **config):
+async def run(model, out, auditor=None, advertiser=None, **config):
     drivers = Drivers(LoopDriver(model), auditor=auditor and LoopDriver(auditor))
-    advertiser = None if "resume" in config else make_input()
+    advertiser = None if "resume" in config else advertiser or make_input()
     config = RunConfig(out=out, mission_retries=0, mission_timeout=30, **config)
     return await generate(advertiser, drivers, None, config)
 
@@ -117,6 +117,32 @@ async def test_a_users_limit_is_a_cap_that_batches_grow_to_fit(tmp_path, paralle
     model = Hosted()
     assert (await run(model, tmp_path, parallel=parallel)).exit_code == 0
     assert (model.most_at_once, model.shares) == (parallel, shares)
+
+
+@pytest.mark.parametrize(("shelves", "patterns"), [(4, [2, 2]), (60, [4] * 15)])
+async def test_patterns_and_their_misfits_make_no_more_small_missions_than_slots(tmp_path, shelves, patterns):
+    catalog = tuple(make_item(f"Sencha {n}", category=f"Shelf {n % shelves}") for n in range(60))
+    ad = {"headlines": ["{name}", "Buy {name}", "Now 20% Off"], "descriptions": ["Fresh tea."]}
+
+    async def fit_nothing(brief):
+        if brief.get("your_part") == "campaigns":
+            return turn(
+                call("set_account_plan", campaigns=[campaign(groups=[], catalog_groups=[{}])]), FINISH
+            )
+        pattern = {"default_cpc": 0.5, "keywords": {"variants": ["{name} tea"]}, "rsa": ad}
+        calls = [
+            call("set_group_pattern", category=each["category"], **pattern)
+            for each in brief.get("categories", ())
+            if brief["mission"] == "patterns"
+        ]
+        # A pattern that fits so few is questioned once.
+        return calls and turn(*calls, *calls, FINISH)
+
+    model = Hosted(fit_nothing)
+    result = await run(model, tmp_path, None, make_input(catalog=catalog), max_ad_groups=60, parallel=16)
+    assert result.exit_code == 0, result.failure
+    sizes = [len(each["categories"]) for each in model.briefs if each["mission"] == "patterns"]
+    assert (sizes, model.shares) == (patterns, [6] * 10)
 
 
 async def test_a_model_that_may_not_cache_gets_few_missions(tmp_path):

@@ -34,6 +34,11 @@ def _words(text: str) -> tuple[str, ...]:
     return folded_words(_BETWEEN_THOUSANDS.sub("", text))
 
 
+def _all_words(*facts: str) -> frozenset[str]:
+    """In both readings, since `2 500 ml` may be one number or two."""
+    return frozenset(word for each in facts for word in (*_words(each), *folded_words(each)))
+
+
 class _Key(NamedTuple):
     """Places with the same key take the same new wording."""
 
@@ -69,9 +74,9 @@ class _Lost:
 def _losses(old: Source, new: Source, still_sold: Iterable[str] = ()) -> dict[str, _Lost]:
     said = (new.name, *new.statements)
     fresh = [each for each in said if each != old.name and each not in old.statements]
-    kept = frozenset(_words(" ".join((*new.statements, *new.names, *still_sold))))
+    kept = _all_words(*new.statements, *new.names, *still_sold)
     return {
-        was: _Lost(was, "".join(get_close_matches(was, fresh, 1, 0.5)), frozenset(_words(was)) - kept)
+        was: _Lost(was, "".join(get_close_matches(was, fresh, 1, 0.5)), _all_words(was) - kept)
         for was in (old.name, *old.statements)
         if was not in said
     }

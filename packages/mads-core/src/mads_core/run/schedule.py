@@ -96,7 +96,10 @@ def _work_in(context: RunContext, campaign: PlannedCampaign) -> Work:
 
 
 class Missions:
-    """Runs what is not finished. Ids and shares follow from the workspace, so a resume finds the same."""
+    """Runs what is not finished. Ids and shares follow from the workspace, so a resume finds the same.
+
+    The `slots` are shared with other markets, which leave this one about `own_slots` of them.
+    """
 
     def __init__(
         self,
@@ -105,13 +108,14 @@ class Missions:
         runner: MissionRunner,
         config: RunConfig,
         slots: asyncio.Semaphore,
+        own_slots: int,
     ) -> None:
         self._context = context
         self._drivers = drivers
         self._runner = runner
         self._config = config
         self._slots = slots
-        self._parallel = config.parallel or drivers.parallel
+        self._own_slots = own_slots
         self._auditing = Auditing(context, drivers, runner, self._slots)
 
     async def run(self, checker: UrlChecker | None) -> None:
@@ -156,8 +160,9 @@ class Missions:
         """As small as the slots allow, where missions are cheap. A campaign that is begun keeps its size."""
         store, plan = self._context.store, self._context.drafts.plan
         work = store.workspace.work or {}
-        free = max(1, self._parallel - len(plan))
-        size = max(SMALLEST_BATCH, ceil(sum(len(each.groups) for each in work.values()) / free))
+        free = max(1, self._own_slots - len(plan))
+        pieces = sum(_pieces(each, work[each.id]) for each in plan if each.id in work)
+        size = max(SMALLEST_BATCH, ceil(pieces / free))
         is_worth_it = size < BATCH_SIZE and caches_prompts(self._drivers.campaign)
         begun = {name.split(":")[1] for name in self._runner.states if name.startswith("campaign:")}
         sized = work | {
@@ -171,7 +176,7 @@ class Missions:
     def _has_kit_apart(self) -> bool:
         """Once a run has begun so, it goes on so, whatever its drivers are now."""
         context, runner = self._context, self._runner
-        is_cheap = self._parallel > 1 and caches_prompts(self._drivers.planner)
+        is_cheap = self._own_slots > 1 and caches_prompts(self._drivers.planner)
         is_left = context.drafts.brand_kit is None and (is_cheap or runner.is_finished(context.mission(PLAN)))
         return not context.instruction and (is_left or context.mission(KIT) in runner.states)
 
@@ -277,7 +282,7 @@ class Missions:
             )
             return tasks.create_task(self._run(name, assign, share))
 
-        def start_batches(groups: Sequence[PlannedGroup], first: int) -> list[Job]:
+        def start_batches(groups: Sequence[PlannedGroup], size: int, first: int) -> list[Job]:
             shares = enumerate(batches(groups, size), first)
             return [start(f"{mission}:{n}", assign, each) for n, each in shares]
 
@@ -288,12 +293,13 @@ class Missions:
             start(f"{mission}:patterns:{n}", patterns.assignment, chain.from_iterable(categories))
             for n, categories in enumerate(batches(list(patterns.by_category(patterned).values()), size), 1)
         ]
-        writing = start_batches(singly, first=1)
+        writing = start_batches(singly, size, first=1)
         if not await _all_succeed(filling):
             return False
         built = self._context.drafts.campaigns[campaign.id].groups
         misfits = [g for g in patterned if g.id not in built or not built[g.id].from_pattern]
-        writing += start_batches(misfits, first=len(writing) + 1)
+        # These were not counted when batches were sized, and may be thousands.
+        writing += start_batches(misfits, BATCH_SIZE, first=len(writing) + 1)
         if closes_early:
             return await _all_succeed([*writing, start(mission, assign, (), sets_assets=True)])
         if not await _all_succeed(writing):
@@ -325,6 +331,11 @@ def _assignment_for(kind: Kind) -> Assign:
 
 def _groups(campaign: PlannedCampaign, ids: Sequence[str]) -> list[PlannedGroup]:
     return [campaign.by_id[each] for each in ids if each in campaign.by_id]
+
+
+def _pieces(campaign: PlannedCampaign, work: Work) -> int:
+    """How many groups and patterns are to be written."""
+    return len(work.groups) + len(patterns.by_category(_groups(campaign, work.patterned)))
 
 
 async def _all_succeed(jobs: Sequence[Job]) -> bool:

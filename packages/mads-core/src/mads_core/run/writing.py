@@ -40,9 +40,11 @@ async def write(
 ) -> None:
     """Run the missions that are left. What belongs to no market comes last, and ends the writing."""
     whole, *markets = contexts_of(store, rules, config, drivers)
-    slots, jobs = asyncio.Semaphore(config.parallel or drivers.parallel), dict[str, asyncio.Task[None]]()
+    parallel = config.parallel or drivers.parallel
+    slots, jobs = asyncio.Semaphore(parallel), dict[str, asyncio.Task[None]]()
     # An instruction may ask something else of each.
     leads = {} if whole.instruction else leads_of(store.workspace.markets.values())
+    own_slots = parallel // max(1, len(markets) - len(leads))
 
     async def run(context: RunContext) -> None:
         workspace = context.store.workspace
@@ -55,7 +57,7 @@ async def write(
             Twin(context, lead).take_work()
             if config.plan_only and workspace.is_twin:
                 return
-        await Missions(context, drivers, runner, config, slots).run(checker)
+        await Missions(context, drivers, runner, config, slots, own_slots).run(checker)
 
     async with asyncio.TaskGroup() as tasks:
         jobs |= {each.input.market_name: tasks.create_task(run(each)) for each in markets}
