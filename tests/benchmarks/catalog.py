@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from mads_core.input import limits, load_input
-from tests.benchmarks.ratio import Ratio
+from tests.benchmarks.ratio import Ratio, against_a_tenth
 from tests.support.inputs import write_business
 
 # Names repeat on purpose: numbering their ids is where a loader turns quadratic.
@@ -41,6 +41,5 @@ def measure() -> list[Ratio]:
     ratios = []
     for name, (header, row) in FORMATS.items():
         tenth, whole = (seconds_to_load(header, row, items) for items in (most // 10, most))
-        work = f"Load a {name} of {most:,} items, against a tenth"
-        ratios.append(Ratio(work, whole / tenth, 12, True, f"{whole:.2f} s against {tenth:.2f} s of CPU"))
+        ratios.append(against_a_tenth(f"Load a {name} of {most:,} items (CPU)", whole, tenth))
     return ratios

@@ -10,7 +10,7 @@ from mads_core.check import check
 from mads_core.google.account import Account, AdGroup, Campaign, Keyword, Match, Place, SearchAd
 from mads_core.google.editor import write_editor
 from mads_core.google.entity import Status
-from tests.benchmarks.ratio import Ratio
+from tests.benchmarks.ratio import Ratio, against_a_tenth
 from tests.support.builders import KIT, SITE
 
 KEYWORDS = 100_000
@@ -26,15 +26,7 @@ def measure() -> list[Ratio]:
         large.write_bytes(write_editor(_account(KEYWORDS, NEGATIVES)))
         trials = [(_cpu_seconds(small), _cpu_seconds(large)) for _ in range(TRIALS)]
     tenth, whole = map(min, zip(*trials, strict=True))
-    return [
-        Ratio(
-            f"Check {KEYWORDS:,} keywords with {NEGATIVES:,} negatives, against a tenth of both",
-            whole / tenth,
-            target=12,
-            at_most=True,
-            detail=f"{whole:.2f} s and {tenth:.2f} s of CPU",
-        )
-    ]
+    return [against_a_tenth(f"Check {KEYWORDS:,} keywords with {NEGATIVES:,} negatives (CPU)", whole, tenth)]
 
 
 def _account(keywords, negatives):

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.benchmarks.ratio import Ratio
+from tests.benchmarks.ratio import Ratio, against_a_tenth
 from tests.support.reports import optimized, random_account, save_all
 
 ROWS = 500_000
@@ -34,7 +34,7 @@ def measure() -> list[Ratio]:
             True,
             f"{whole:.2f} s and {reading:.2f} s of CPU",
         ),
-        Ratio(f"Optimize {work} a tenth", whole / tenth, 12, True, f"{whole:.2f} s and {tenth:.2f} s of CPU"),
+        against_a_tenth(f"Optimize {ROWS:,} search terms (CPU)", whole, tenth),
         Ratio(
             f"Digest of {work} a tenth",
             long / short,

@@ -13,7 +13,7 @@ from mads_core.agent import Usage
 from mads_core.agent.driver import compact_json
 from mads_core.input import load_input
 from mads_core.offline import OfflineModel
-from mads_core.run import RunConfig, generate, update
+from mads_core.run import RunConfig, generate, revise, update
 from tests.benchmarks.offline import GROUPS, SEED, generating, seconds_of
 from tests.benchmarks.processes import MADS, fastest, run
 from tests.benchmarks.ratio import Ratio, against_a_tenth
@@ -105,7 +105,13 @@ def measure() -> list[Ratio]:
             detail = f"{ours:.2f} s against {anew:.2f} s"
             ratios.append(Ratio(f"{work} offline ({way}), against generate", ours / anew, 1, True, detail))
             ratios.append(against_a_tenth(f"{work} offline ({way})", ours, tenth))
-    return ratios
+        revising = fastest(*(partial(_seconds_to_revise, each, drivers) for each in (first, small)), trials=3)
+    return [*ratios, against_a_tenth(f"Revise one of {GROUPS:,} groups (API)", *revising)]
+
+
+def _seconds_to_revise(run, drivers):
+    group = run.account.campaigns[-1].ad_groups[0].name
+    return seconds_of(revise(run.run_dir, "Make it warmer.", drivers, group=group))
 
 
 async def _generated(folder):

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 
 from mads_core.agent import ChatError, ChatResponse, ScriptedChatModel, ToolCall, UserMessage
 from mads_providers.chat.prefix_gate import PrefixGate
+from mads_providers.failures import ServerRefusalError
 from tests.providers.chats import CALLS, DONE, REQUEST, after, model_of
 from tests.support.vendors import AnthropicCodec, CompletionsCodec, FakeVendor, Fault, Raw, ResponsesCodec
 from tests.support.vendors.cache import MARKS
@@ -214,6 +215,19 @@ async def test_nobody_waits_long_behind_a_stalled_request():
     gate = PrefixGate(longest_hold=0.01)
     async with gate.passage(["prefix"]), asyncio.timeout(5):
         assert await passes(gate)
+
+
+@pytest.mark.parametrize(("status", "sent"), [(429, 1), (500, 3)])
+async def test_a_wait_that_the_first_is_told_holds_back_those_behind_it(status, sent):
+    async def refused():
+        async with gate.passage(["prefix"]):
+            await asyncio.sleep(0)
+            refusals.append(ServerRefusalError(status, "", {"retry-after": "3"}))
+            raise refusals[-1]
+
+    gate, refusals = PrefixGate(), []
+    failures = await asyncio.gather(refused(), refused(), refused(), return_exceptions=True)
+    assert ([each.status for each in failures], len(refusals)) == ([status] * 3, sent)
 
 
 async def test_a_cancelled_request_releases_those_behind_it():

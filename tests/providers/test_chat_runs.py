@@ -173,5 +173,8 @@ async def test_a_permanent_429_ends_the_run_at_its_first_request(provider, tmp_p
 )
 def test_work_is_divided_only_as_finely_as_a_provider_suits(provider, model, parallel, caches, monkeypatch):
     monkeypatch.setenv("MADS_CLAUDE_BIN", sys.executable)
-    drivers = build_drivers(ProviderSelection(provider, model, None, "http://127.0.0.1:9", KEY, "none"))
+    selection = ProviderSelection(provider, model, None, "http://127.0.0.1:9", KEY, "none")
+    elsewhere = build_drivers(selection)
+    drivers = build_drivers(replace(selection, base_url=None)) if parallel == 100 else elsewhere
     assert (drivers.parallel, caches_prompts(drivers.campaign)) == (parallel, caches)
+    assert elsewhere.parallel == replace(drivers, auditor=elsewhere.campaign).parallel == 8

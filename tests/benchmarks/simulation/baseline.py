@@ -54,9 +54,10 @@ def _assignment(mission, context):
 
 
 def _whole_campaign(share):
-    """It has more items than the brief of one of our missions may hold."""
+    """It has more items than the brief of one of our missions may hold, and no use for their pages."""
     items = briefs.entities_of(share.owns, share.run.input, most=len(share.owns))
-    own = campaign.own_brief(share) | {"entities": [briefs.item_brief(item) for item in items]}
+    entities = [briefs.without_empty(briefs.item_brief(item) | {"url": None}) for item in items]
+    own = campaign.own_brief(share) | {"entities": entities}
     return replace(_assignment(campaign, share), opening=opening_message(own, briefs.shared_brief(share.run)))
 
 

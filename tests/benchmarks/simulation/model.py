@@ -10,7 +10,6 @@ from mads_core.agent import ChatResponse, ToolCall, ToolResults, read_brief
 from mads_core.missions.plan import LARGEST_PAGE
 from tests.benchmarks.simulation import texts
 
-LONGEST_TURN = 8192
 FINISH = ("finish", {})
 
 
@@ -40,16 +39,17 @@ class SimulatedModel:
             brief, writing = past.brief, schemas.get("upsert_ad_group")
             wanted = _campaign(brief, writing, self._scenario) if writing else _patterns(brief)
             calls = [*self._unsaved(wanted, past), FINISH]
-        return ChatResponse(tool_calls=[ToolCall("", *call) for call in self._as_many_as_fit(calls)])
+        fitting = self._as_many_as_fit(calls, request.max_output_tokens)
+        return ChatResponse(tool_calls=[ToolCall("", *call) for call in fitting])
 
-    def _as_many_as_fit(self, calls):
+    def _as_many_as_fit(self, calls, longest):
         """A call that is longer than a turn goes whole, or the baseline could not plan 1,000 groups."""
-        room = LONGEST_TURN
+        room = longest
         for call in calls:
             size = self._count_tokens(written(*call))
-            if room < size <= LONGEST_TURN:
+            if room < size <= longest:
                 return
-            room -= size if size <= LONGEST_TURN else 0
+            room -= size if size <= longest else 0
             yield call
 
     def _unsaved(self, calls, past):

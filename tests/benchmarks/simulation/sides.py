@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import chain
 
+from mads_core.defaults import PARALLEL_IF_HOSTED
 from mads_core.drafting.groups import expand_keywords
 from mads_core.input import load_input
 from mads_core.run import RunConfig, generate
@@ -46,7 +47,7 @@ def baseline(scenario, count_tokens, folder):
 def through_api(scenario, count_tokens, folder, *, waits=True, auditor="none", limit=None):
     async def run(vendor):
         drivers = build_drivers(vendor.selection("anthropic", auditor_model=auditor))
-        config = RunConfig(out=folder, max_ad_groups=scenario.groups)
+        config = RunConfig(out=folder, max_ad_groups=scenario.groups, parallel=PARALLEL_IF_HOSTED)
         outcome = await generate(load_input(scenario.business), drivers, config=config)
         await close_drivers(drivers)
         return outcome
@@ -76,7 +77,7 @@ def through_cli(scenario, count_tokens, folder):
             *(processes.MADS, "generate", scenario.business, "--out", folder / "out", "--skip-url-check"),
             *("--provider", "anthropic", "--model", MODELS["anthropic"], "--base-url", vendor.url),
             *("--image-provider", "none", "--max-ad-groups", scenario.groups),
-            *("--auditor-model", "none"),
+            *("--auditor-model", "none", "--parallel", PARALLEL_IF_HOSTED),
             env={"ANTHROPIC_API_KEY": KEY},
         )
     return _result(cost.seconds, vendor, only_run(folder))

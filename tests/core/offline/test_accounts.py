@@ -45,6 +45,13 @@ async def test_an_item_is_bought_with_its_noun(tmp_path):
     assert {"Kenya Nyeri Coffee", "Free Shipping Over $40"} <= {*group.ads[0].headlines}
 
 
+async def test_notes_that_repeat_a_name_do_not_make_it_a_common_noun(tmp_path):
+    coffee = load_input(COFFEE)
+    item = replace(coffee.catalog[0], name="Blue Mountain", aliases=(), notes="Blue mountain is our mildest.")
+    run = await run_offline(replace(coffee, catalog=(item, *coffee.catalog[1:])), tmp_path)
+    assert {"blue mountain", "blue mountain coffee"} & run.keywords == {"blue mountain coffee"}
+
+
 async def test_a_local_service_is_bought_with_its_town_on_the_page_of_each_job(tmp_path):
     run = await run_offline(BUSINESSES["garage"], tmp_path)
     assert {"wheel alignment dayton", "wheel alignment near me"} <= run.keywords

@@ -32,6 +32,10 @@ class Endpoint:
         return urlsplit(self.base_url).netloc.rpartition("@")[2]
 
     @property
+    def is_the_vendors(self) -> bool:
+        return self.api.hosted and self.host == urlsplit(self.api.base_url or "").netloc
+
+    @property
     def address(self) -> str:
         """The base URL without its login: the SDKs log the URLs that they are given."""
         return urlsplit(self.base_url)._replace(netloc=self.host).geturl().rstrip("/")

@@ -54,7 +54,8 @@ class Drivers:
     @property
     def parallel(self) -> int:
         """Missions at a time, where the user sets no limit. A process or a local server takes only a few."""
-        return getattr(self._model, "parallel", defaults.PARALLEL)
+        models = (getattr(each, "model", None) for each in (self.campaign, self.plan, self.auditor) if each)
+        return min(getattr(model, "parallel", defaults.PARALLEL) for model in models)
 
     def require_languages(self, advertiser: Input) -> None:
         """A model that writes only some languages raises `InputError` for the others."""

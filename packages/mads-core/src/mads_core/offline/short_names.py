@@ -1,5 +1,6 @@
 """The drafter's part in naming items: `Kenya Nyeri` is a place until it is `Kenya Nyeri Coffee`."""
 
+import re
 from functools import lru_cache
 
 from mads_core.drafting.drafts import Role
@@ -100,7 +101,9 @@ def _is_common(profile: Profile, item: CatalogItem, word: str) -> bool:
     """Whether the advertiser uses it as a common noun: in small letters, or for a shelf."""
     language = profile.language
     # Notes that repeat the name show nothing.
-    notes = item.notes.replace(item.name, " ").replace(item.name.lower(), " ")
+    notes = item.notes
+    if item.name.lower() in notes.lower():
+        notes = re.sub(re.escape(item.name), " ", notes, flags=re.IGNORECASE)
     sources = (_in_small_letters(notes), _in_small_letters(profile.prose), *profile.categories)
     return bool(folded_words(word)) and not language.roots(word).difference(*map(language.roots, sources))
 

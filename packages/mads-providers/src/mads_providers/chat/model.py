@@ -29,7 +29,8 @@ class VendorModel:
 
     def __init__(self, endpoint: Endpoint, name: str, adapter: Adapter, effort: str | None) -> None:
         self.web_search = adapter.web_search
-        self.parallel = defaults.PARALLEL_IF_HOSTED if endpoint.api.hosted else defaults.PARALLEL
+        # A server at another address may queue in silence what the vendor would refuse.
+        self.parallel = defaults.PARALLEL_IF_HOSTED if endpoint.is_the_vendors else defaults.PARALLEL
         self.caches_prompts = is_sure_to_cache(endpoint.provider, name)
         self._endpoint = endpoint
         self._name = name
