@@ -67,6 +67,12 @@ async def test_behind_a_proxy_a_dropped_opening_shows_in_the_count_of_tokens():
             await model.complete(second)
 
 
+async def test_behind_a_proxy_a_request_of_just_the_default_size_is_not_taken_for_a_cut_one():
+    replies = [replace(DONE, usage=Usage(read, 5)) for read in (4096, 4110)]
+    with FakeOllama(ScriptedChatModel(replies), 32_768, behind_proxy=True) as server:
+        assert (await model_of(server, "ollama").complete(REQUEST)).usage.input_tokens == 4096
+
+
 async def test_a_server_that_does_not_tell_its_context_is_asked_once():
     with FakeOllama(ScriptedChatModel([DONE] * 3), behind_proxy=True) as server:
         model = model_of(server, "ollama")

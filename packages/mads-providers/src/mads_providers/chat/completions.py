@@ -42,7 +42,7 @@ class CompletionsAdapter:
         self._gate = PrefixGate()
         self._mark = mark_for(endpoint.provider, model)
         self._is_ollama = endpoint.provider == "ollama"
-        self._context = ollama.OllamaContext(endpoint, model)
+        self._context = ollama.OllamaContext(endpoint, model, self._tokens_read)
 
     async def ask(self, request: ChatRequest) -> ChatResponse:
         answer = await self._post(await self._context.fitted(request) if self._is_ollama else request)
@@ -52,7 +52,7 @@ class CompletionsAdapter:
             self._is_ollama = True
             await self._context.fitted(request)
         if self._is_ollama:
-            self._context.require_all_read(request, usage)
+            await self._context.require_all_read(request, usage)
         if answer.finish_reason == "content_filter":
             raise declined("content filter", usage)
         message = answer.message
@@ -68,6 +68,9 @@ class CompletionsAdapter:
 
     async def aclose(self) -> None:
         await self._server.aclose()
+
+    async def _tokens_read(self, request: ChatRequest) -> int:
+        return self._usage((await self._post(request)).usage).input_tokens
 
     async def _post(self, request: ChatRequest) -> Completion:
         prefixes = prefixes_worth_waiting_for(request, self._model) if self._mark else []

@@ -1,5 +1,6 @@
 """Ollama's context. What does not fit there it drops without a word, and the brief is the first to go."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -17,12 +18,14 @@ _MOST_BYTES_A_TOKEN = 6
 
 
 class OllamaContext:
-    def __init__(self, endpoint: Endpoint, model: str) -> None:
+    def __init__(
+        self, endpoint: Endpoint, model: str, tokens_read: Callable[[ChatRequest], Awaitable[int]]
+    ) -> None:
         self._endpoint = endpoint
         self._model = model
         self._length: int | None = None
         self._tells_length = True
-        self._most_read = 0
+        self._tokens_read = tokens_read
 
     async def fitted(self, request: ChatRequest) -> ChatRequest:
         """A reply that outgrew the context would push the brief out too, so it gets only what is left."""
@@ -39,16 +42,20 @@ class OllamaContext:
             raise _too_short(cause, needed)
         return replace(request, max_output_tokens=min(request.max_output_tokens, self._length - needed))
 
-    def require_all_read(self, request: ChatRequest, usage: Usage) -> None:
+    async def require_all_read(self, request: ChatRequest, usage: Usage) -> None:
         """Behind a proxy that passes only chat requests, the count of tokens read is all that tells."""
         self._tells_length = self._length is not None
         read = usage.input_tokens
-        self._most_read = max(self._most_read, read)
-        # Once more has been read, a request of just the default size is chance.
-        is_at_default = read == self._most_read == DEFAULT_CONTEXT
-        if self._length is None and read and (is_at_default or read < _fewest_tokens(request)):
+        if self._length or not read:
+            return
+        if read < _fewest_tokens(request) or (read == DEFAULT_CONTEXT and await self._reads_no_more(request)):
             cause = f"Ollama read only {read:,} tokens of a request: its context is too short for the brief"
             raise _too_short(cause, most_input_tokens(request), usage)
+
+    async def _reads_no_more(self, request: ChatRequest) -> bool:
+        """A request may have just the default size by chance, which a longer one shows."""
+        longer = replace(request, system=request.system + " Go on." * 8, max_output_tokens=1)
+        return await self._tokens_read(longer) <= DEFAULT_CONTEXT
 
     async def _ask_length(self) -> int | None:
         """It is settled only when the model is loaded, which a request with no messages does."""
