@@ -31,7 +31,7 @@ from mads_core.support.text import counted, few, quoted
 from mads_core.usage import Totals
 from mads_core.web import Web
 from mads_core.workspace.folder import WORKSPACE, find_run
-from mads_core.workspace.import_files import EDITOR_FILE, IMPORT_FOLDER
+from mads_core.workspace.import_files import EDITOR_PATH
 from mads_core.workspace.status import EXIT_CODES
 
 if TYPE_CHECKING:
@@ -39,8 +39,6 @@ if TYPE_CHECKING:
     from mads_core.missions.drivers import Drivers
 
 __all__ = ["CheckResult", "check"]
-
-_IMPORT_FILE = Path(IMPORT_FOLDER, EDITOR_FILE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -211,7 +209,7 @@ def _read(path: Path, language: str | None) -> _Subject:
     if path.is_dir():
         return _read_run(find_run(path))
     content, run_dir = read_bytes(path, LARGEST_TABLE), path.resolve().parent.parent.parent
-    if path.resolve() != run_dir / _IMPORT_FILE or not (run_dir / WORKSPACE).is_file():
+    if path.resolve() != run_dir / EDITOR_PATH or not (run_dir / WORKSPACE).is_file():
         exports = parse_accounts(content, path, language)
         return _Subject(path, exports, None, {name for each in exports for name in _waiting(each)})
     # Only a run directory needs pydantic.
@@ -239,8 +237,8 @@ async def _read_customer(customer: Customer) -> _Subject:
 
 def _read_run(run_dir: Path) -> _Subject:
     """What the user would import, which they may have edited. Failing that, what the run has built."""
-    if (run_dir / _IMPORT_FILE).is_file():
-        return _read(run_dir / _IMPORT_FILE, None)
+    if (run_dir / EDITOR_PATH).is_file():
+        return _read(run_dir / EDITOR_PATH, None)
     from mads_core.workspace.stored import read_run
 
     run = read_run(run_dir)

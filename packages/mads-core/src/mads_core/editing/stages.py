@@ -28,7 +28,7 @@ from mads_core.rules import Claim, Rulebook
 from mads_core.run.outcomes import review
 from mads_core.run.successor import Successor
 from mads_core.support.text import clean
-from mads_core.workspace.import_files import EDITOR_FILE, IMPORT_FOLDER
+from mads_core.workspace.import_files import EDITOR_PATH
 from mads_core.workspace.optimization import RECORD, read_optimization
 from mads_core.workspace.outcome import Outcome
 from mads_core.workspace.stored import StoredRun, read_run
@@ -108,7 +108,7 @@ class OpenRun:
         return cls(stored, rules, await review(stored, rules), edited)
 
     def _time_of_the_file(self) -> int:
-        path = self.run_dir / IMPORT_FOLDER / EDITOR_FILE
+        path = self.run_dir / EDITOR_PATH
         return path.stat().st_mtime_ns if path.exists() else 0
 
     @property

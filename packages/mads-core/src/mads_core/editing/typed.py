@@ -34,7 +34,7 @@ def value_of(field: Field, text: str, figures: Figures) -> Any:
     sign = "|".join(map(re.escape, signs))
     digits = re.sub(rf"^(?:{sign}) ?| ?(?:{sign})$", "", text, flags=re.IGNORECASE)
     if THOUSANDS_OR_DECIMALS.fullmatch(digits):
-        whole = digits[:-4] + digits[-3:]
+        whole = parse_number(digits, whole=True)
         raise InputError(f"{quoted(text)} can be read in two ways. Write {whole}, or at most two decimals.")
     number = parse_number(digits)
     if not number or number < 0:

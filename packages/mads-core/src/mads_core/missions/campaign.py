@@ -23,12 +23,13 @@ from mads_core.agent.tools import (
     refuse_errors,
     tool,
 )
+from mads_core.drafting.cross_negatives import blocked_searches
 from mads_core.drafting.drafts import GroupDraft, PlannedGroup
 from mads_core.drafting.ids import assets_with_ids
 from mads_core.google import limits
 from mads_core.google.account import Keyword
 from mads_core.google.assets import Asset, Callout, Sitelink, Snippet
-from mads_core.google.keywords import Negatives, as_keyword
+from mads_core.google.keywords import as_keyword
 from mads_core.google.snippets import SNIPPET_HEADERS
 from mads_core.google.walk import enabled, of_type
 from mads_core.input.model import CatalogItem
@@ -286,8 +287,7 @@ def _save_group(
 
 def _unblock(context: CampaignContext, keywords: Iterable[Keyword]) -> None:
     present = context.draft.negatives
-    index = Negatives(present)
-    if blocking := {negative for each in keywords for negative in index.blocking(each.text)}:
+    if blocking := blocked_searches(present, (each.text for each in keywords)):
         kept = tuple(each for each in present if each not in blocking)
         context.run.store.commit(SetNegatives(context.campaign.id, kept))
 

@@ -44,7 +44,7 @@ class Drivers:
 
     @property
     def _model(self) -> object:
-        return getattr(self.campaign, "model", None)
+        return _model_of(self.campaign)
 
     @property
     def is_rule_based(self) -> bool:
@@ -54,7 +54,7 @@ class Drivers:
     @property
     def parallel(self) -> int:
         """Missions at a time, where the user sets no limit. A process or a local server takes only a few."""
-        models = (getattr(each, "model", None) for each in (self.campaign, self.plan, self.auditor) if each)
+        models = (_model_of(each) for each in (self.campaign, self.plan, self.auditor) if each)
         return min(getattr(model, "parallel", defaults.PARALLEL) for model in models)
 
     def require_languages(self, advertiser: Input) -> None:
@@ -72,4 +72,9 @@ class Drivers:
 
 def caches_prompts(driver: Driver) -> bool:
     """Whether one more mission costs next to nothing, since its model has the shared beginning cached."""
-    return bool(getattr(getattr(driver, "model", None), "caches_prompts", False))
+    return bool(getattr(_model_of(driver), "caches_prompts", False))
+
+
+def _model_of(driver: Driver) -> object:
+    """None for an agent CLI, which has its own."""
+    return getattr(driver, "model", None)

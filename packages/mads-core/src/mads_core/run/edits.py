@@ -19,7 +19,7 @@ from mads_core.support.tables import LARGEST_TABLE, header_key
 from mads_core.support.text import counted, few, normalize, quoted
 from mads_core.workspace.delivery import is_as_written
 from mads_core.workspace.folder import id_of, line_of
-from mads_core.workspace.import_files import EDITOR_FILE, IMPORT_FOLDER
+from mads_core.workspace.import_files import EDITOR_FILE, EDITOR_PATH
 from mads_core.workspace.stored import StoredRun, account_in, codec, read_run
 
 # In a run: each edited file that it took in, and the account that it gave, under the id of the file's run.
@@ -59,7 +59,7 @@ def edited_files_of(run: StoredRun) -> list[EditedFile]:
     taken: dict[str, Path] = {}
     files = []
     for run_dir in line_of(run.run_dir, MOST_RUNS_READ):
-        path, run_id = run_dir / IMPORT_FOLDER / EDITOR_FILE, id_of(run_dir)
+        path, run_id = run_dir / EDITOR_PATH, id_of(run_dir)
         if path.is_file() and not is_as_written(run_dir, content := read_bytes(path, LARGEST_TABLE)):
             is_own = run_dir == run.run_dir
             is_wanted = is_own or run_id not in taken or content != read_bytes(taken[run_id], LARGEST_TABLE)

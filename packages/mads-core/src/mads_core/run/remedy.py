@@ -8,7 +8,7 @@ from mads_core.issues import errors_in
 from mads_core.missions.auditor import is_auditors
 from mads_core.remedies import ExportAgain, Remedy, RepairByModel, Resume, UpdateAgain
 from mads_core.run.config import RunConfig
-from mads_core.workspace.import_files import EDITOR_FILE, IMPORT_FOLDER
+from mads_core.workspace.import_files import EDITOR_PATH
 from mads_core.workspace.outcome import Outcome
 from mads_core.workspace.source import source_of
 from mads_core.workspace.state import Workspace
@@ -55,7 +55,7 @@ def _repair(outcome: Outcome, config: RunConfig, workspace: Workspace, codes: se
         # No writer was there to bring the texts up to date.
         needs_provider = workspace.settings.provider in NO_PROVIDER
         return UpdateAgain(parent, again | {"provider": needs_provider and "offline"})
-    file = parent / IMPORT_FOLDER / EDITOR_FILE
+    file = parent / EDITOR_PATH
     if _is_someone_elses(outcome) and file.exists():
         return UpdateAgain(parent, again, f"Change what the errors name in {file}, or in your input")
     if codes & _INPUT_CODES or outcome.is_rule_based:
