@@ -16,6 +16,7 @@ from mads_core.drafting.feed import with_listings
 from mads_core.drafting.groups import buys_broad, matched, resolve_group, resolve_unpinned
 from mads_core.drafting.lending import with_lent_parts
 from mads_core.drafting.markets import Share, shares, together
+from mads_core.drafting.stock import as_stocked
 from mads_core.google.account import (
     Account,
     AdGroup,
@@ -152,9 +153,11 @@ def leads_somewhere(asset: Asset, advertiser: Input) -> bool:
 def _assets(advertiser: Input, drafted: Iterable[Asset]) -> Iterator[Asset]:
     for asset in drafted:
         if not isinstance(asset, Snippet):
-            yield asset.with_hold(Hold.NOT_ON_SALE, not leads_somewhere(asset, advertiser))
+            yield as_stocked(
+                asset.with_hold(Hold.NOT_ON_SALE, not leads_somewhere(asset, advertiser)), advertiser
+            )
         elif header := snippet_header(asset.header, advertiser.business.language):
-            yield replace(asset, header=header)
+            yield as_stocked(replace(asset, header=header), advertiser)
 
 
 def _set_up(campaign: Campaign, planned: PlannedCampaign, advertiser: Input) -> Campaign:

@@ -57,10 +57,13 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
     language = business.language
     files, catalog_notes, sold_out = _NamedFiles(root, path), list[str](), list[CatalogItem]()
 
+    read: list[tuple[CatalogItem, ...] | None] = []
+
     def catalog_of(holder: Section, seller: Business) -> tuple[CatalogItem, ...] | None:
         # A bad business.url is reported once, not again for each product that is linked from it.
         shop = Shop(seller.url or _STAND_IN_URL, seller.language, budget.currency, today)
         items, notes, unsold = files.within(holder).read("catalog.file", read_catalog, shop) or (None, (), ())
+        read.append(items)
         sold_out.extend(unsold)
         catalog_notes.extend(notes)
         return items
@@ -112,13 +115,15 @@ def load_input(path: str | Path, *, today: date | None = None) -> Input:
         *markets.notes,
         *cautions(advertiser),
     )
-    return replace(_with_sold_out(advertiser, tuple(dict.fromkeys(sold_out))), notes=notes)
+    return replace(_with_sold_out(advertiser, tuple(dict.fromkeys(sold_out)), () in read), notes=notes)
 
 
-def _with_sold_out(advertiser: Input, items: tuple[CatalogItem, ...]) -> Input:
+def _with_sold_out(advertiser: Input, items: tuple[CatalogItem, ...], is_any_empty: bool) -> Input:
     if advertiser.markets:
-        return replace(advertiser, markets=tuple(_with_sold_out(each, items) for each in advertiser.markets))
-    return replace(advertiser, sold_out=items if advertiser.sales else ())
+        markets = tuple(_with_sold_out(each, items, is_any_empty) for each in advertiser.markets)
+        return replace(advertiser, markets=markets)
+    is_empty = is_any_empty and not advertiser.catalog
+    return replace(advertiser, sold_out=items if advertiser.sales else (), has_empty_catalog=is_empty)
 
 
 class _NamedFiles:

@@ -242,6 +242,10 @@ class Input:
     merchant: Merchant | None = None
     division: Division | None = None
     gone: tuple[CatalogItem, ...] = ()
+    # The categories, normalized, that earlier runs had on sale and that have sold out since.
+    emptied: tuple[str, ...] = ()
+    # It names a catalog, in which nothing is on sale.
+    has_empty_catalog: bool = False
     # The names and categories of what a feed has out of stock, if there are promotions to hold back.
     sold_out: tuple[CatalogItem, ...] = ()
     notes: tuple[str, ...] = ()

@@ -13,7 +13,7 @@ from mads_core.drafting.drafts import (
     PlannedGroup,
     ShortName,
 )
-from mads_core.drafting.language import language_of
+from mads_core.drafting.stock import emptied_categories, is_emptied, is_stocked
 from mads_core.errors import InputError
 from mads_core.google.account import Account, App, Match
 from mads_core.google.assets import Asset
@@ -49,7 +49,8 @@ def with_known_items(new: Input, old: Input, drafts: Drafts) -> Input:
     named = {picture.reference for group in groups for picture in group.pictures}
     named.update(each for _, group in drafts.groups() for each in group.entity_ids)
     named.difference_update(item.id for item in catalog)
-    return replace(new, catalog=catalog, gone=tuple(item for item in old.items.values() if item.id in named))
+    new = replace(new, catalog=catalog, gone=tuple(item for item in old.items.values() if item.id in named))
+    return replace(new, emptied=emptied_categories(old, new))
 
 
 def budgets_within(budget: Budget, plan: Sequence[PlannedCampaign]) -> list[Cents]:
@@ -86,14 +87,6 @@ class Refit:
         changed = ((old.items.get(item.id, item), item) for item in new.catalog)
         self._changed = {
             now.id: (was, now) for was, now in changed if was != now or now.id in self.renames.items
-        }
-        self._roots = language_of(new.business.language).roots
-        on_sale = {item.id for item in new.catalog}
-        # An input that no longer has a catalog says nothing of stock.
-        self._emptied = {
-            self._roots(name)
-            for name, items in old.categories.items()
-            if on_sale and on_sale.isdisjoint(item.id for item in items)
         }
         self._moved_items = {was.url: now.url for was, now in self._changed.values()}
         named = {page.name: page.url for page in new.business.pages}
@@ -195,11 +188,12 @@ class Refit:
             yield group if now == group else now
 
     def _awaits_stock(self, group: PlannedGroup) -> bool:
-        if group.offer or not (group.awaits_stock or self._emptied):
+        if group.offer or not self._new.emptied:
             return False
-        subject = self._roots(group.name)
-        is_emptied = group.awaits_stock or subject in self._emptied
-        return is_emptied and not any(subject <= self._roots(each) for each in self._new.categories)
+        # A person may have renamed it while it waits.
+        return (
+            not is_stocked(group.name, self._new) if group.awaits_stock else is_emptied(group.name, self._new)
+        )
 
     def _refit_draft(self, drafts: Drafts, campaign: PlannedCampaign, draft: CampaignDraft) -> None:
         if campaign.is_adopted and campaign.kind.traits.takes_negatives:

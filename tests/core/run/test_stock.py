@@ -1,0 +1,70 @@
+"""What has sold out is not advertised, and returns with the stock."""
+
+import pytest
+
+from mads_core.google.assets import Sitelink, Snippet
+from mads_core.google.walk import enabled, of_type
+from tests.support.mugs import SITE, Shop
+
+CATEGORIES = ("Coffee Mugs", "Tea Cups", "Soup Bowls", "Dinner Plates")
+
+
+@pytest.fixture
+async def shop(tmp_path):
+    shop = Shop(tmp_path)
+    for name, category in (("Oak Bowl", "Soup Bowls"), ("Elm Plate", "Dinner Plates")):
+        shop.add(name)
+        shop.items[name.lower().replace(" ", "-")]["product_type"] = category
+    shop.settings["more"] = f'[[business.pages]]\nname = "Tea Cups"\nurl = "{SITE}/c/cups"'
+    await shop.generate()
+    return shop
+
+
+def sell_out(shop, *categories):
+    for item in shop.items.values():
+        item["availability"] = "out of stock" if item["product_type"] in categories else "in stock"
+
+
+def shown(shop):
+    """The categories in groups, in sitelinks and in snippets."""
+    campaign = shop.campaign("generic")
+    assets = enabled(campaign.assets)
+    return [
+        set(CATEGORIES).intersection(names)
+        for names in (
+            [each.name for each in enabled(campaign.ad_groups)],
+            [each.text for each in of_type(Sitelink, assets)],
+            [value for each in of_type(Snippet, assets) for value in each.values],
+        )
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sold_out", "left"),
+    [
+        (["Tea Cups"], [{"Coffee Mugs"}, set(), {"Coffee Mugs", "Soup Bowls", "Dinner Plates"}]),
+        (["Tea Cups", "Soup Bowls"], [{"Coffee Mugs"}, set(), set()]),
+        (CATEGORIES, [set(), set(), set()]),
+    ],
+)
+async def test_what_is_named_after_a_category_waits_for_its_stock(shop, sold_out, left):
+    before = shown(shop)
+    assert all("Tea Cups" in each for each in before)
+    sell_out(shop, *sold_out)
+    await shop.update(confirmed=True)
+    assert shown(shop) == left
+    assert (await shop.update()).is_untouched
+    shop.settings["daily"] = 70
+    await shop.update()
+    assert shown(shop) == left
+    sell_out(shop)
+    await shop.update()
+    assert shown(shop) == before
+
+
+async def test_a_renamed_category_has_not_sold_out(shop):
+    before = shown(shop)
+    for key in ("willow-cup", "ember-cup"):
+        shop.items[key]["product_type"] = "Beakers"
+    await shop.update()
+    assert shown(shop) == before
