@@ -95,3 +95,15 @@ async def test_an_item_with_several_prices_is_advertised_from_the_least(running,
         assert (each["priceQualifier"], prices["Harbor Mug"]) == ("FROM", "9000000")
     assert not any("$9" in text or "$18" in text for text in running.group("Harbor Mug").ads[0].headlines)
     await live.assert_in_step()
+
+
+async def test_a_sale_price_is_sent_on_its_last_day_and_no_later(running, live, monkeypatch):
+    for item in running.items.values():
+        item |= {"sale_price": "9.00 USD", "sale_price_effective_date": "2090-03-01/2090-03-15"}
+    on(monkeypatch, date(2090, 3, 15))
+    await running.update()
+    assert (await live.plan()).issues == ()
+    on(monkeypatch, date(2090, 3, 16))
+    assert [each.code for each in (await live.plan()).issues] == ["E64"]
+    await running.update()
+    assert (await live.plan()).issues == ()

@@ -106,6 +106,26 @@ async def test_a_run_whose_promotion_has_since_ended_says_so(tmp_path):
     assert [each.code for each in (await check(shop.out)).errors] == ["E64"]
 
 
+@pytest.mark.parametrize("where", ["row", "text", "nowhere"])
+async def test_a_run_that_states_a_sale_price_which_has_since_ended_says_so(tmp_path, where):
+    shop = Shop(tmp_path)
+    shop.settings["more"] = "" if where == "row" else "[campaigns]\nprice_assets = false"
+    shop.items["harbor-mug"] |= {
+        "sale_price": "9.00 USD",
+        "sale_price_effective_date": "2020-03-01/2020-03-15",
+    }
+    if where == "nowhere":
+        shop.settings["negatives"] = ["harbor"]
+    advertiser = load_input(shop.save(), today=FIRST.replace(year=2020))
+    outcome = shop.followed(await generate(advertiser, offline(), None, RunConfig(out=shop.out)))
+    assert any(f"sale price of {HARBOR} has ended" in each for each in outcome.cautions) == (
+        where != "nowhere"
+    )
+    assert [each.code for each in (await check(shop.out)).errors] == ["E64"] * (where != "nowhere")
+    await shop.update()
+    assert (await check(shop.out)).errors == ()
+
+
 async def test_another_days_run_has_that_days_prices_and_waits_for_it(tmp_path):
     shop = Shop(tmp_path)
     for item in shop.items.values():

@@ -73,6 +73,8 @@ class _Subject:
     exports: Sequence[EditorExport]
     owner: Input | None
     waiting: Collection[str]
+    # The run's own account, which has the price assets that no file holds.
+    stored: Account | None = None
 
 
 async def check(
@@ -118,7 +120,7 @@ async def check(
         ]
         if all(each.is_whole for each in exports):
             issues += account_share_issues(owner, whole, "error" if advertiser else "warning")
-        issues += date_issues(subject.owner) if subject.owner else ()
+        issues += date_issues(subject.owner, subject.stored or whole) if subject.owner else ()
         if isinstance(path, Customer):
             issues = [replace(issue, row=None) for issue in issues]
         errors, warnings = tuple(errors_in(issues)), tuple(warnings_in(issues))
@@ -222,7 +224,7 @@ def _read(path: Path, language: str | None) -> _Subject:
     waiting = {
         each.name for each in export.account.campaigns if each.name not in known or known[each.name].may_spend
     }
-    return _Subject(path, [export], run.workspace.input, waiting)
+    return _Subject(path, [export], run.workspace.input, waiting, run.standing)
 
 
 async def _read_customer(customer: Customer) -> _Subject:

@@ -126,6 +126,8 @@ class CatalogItem:
     # Its whole path in Merchant Center, where that is not just its category.
     product_type: str | None = None
     price_varies: bool = False
+    # The last day of its price, if that is a sale's.
+    price_ends: date | None = None
 
     @property
     def stated_price(self) -> str:

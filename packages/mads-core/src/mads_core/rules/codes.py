@@ -50,7 +50,8 @@ RULES: dict[str, str] = {
     "E62": "Keyword insertion would show a competitor's name or an `avoid` term",
     "E63": "A keyword is broad in a campaign that does not bid on conversions, or an agent writes one "
     "without `campaigns.broad_match`",
-    "E64": "A run mentions a promotion that has ended, or was prepared for a day that is yet to come",
+    "E64": "A run mentions a promotion or a sale price that has ended, or was prepared for a day that "
+    "is yet to come",
     "E80": "A campaign on a feed has no Merchant Center account, or another than `merchant.id`",
     "E81": 'Two groups of one kind of campaign take the same products, or none takes "everything else"',
     "W01": "Text names a competitor, or ads name `third_party` items; either may be a trademark",

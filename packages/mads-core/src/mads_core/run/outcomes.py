@@ -98,7 +98,7 @@ def outcome_of(
 
 def _cautions(account: Account, advertiser: Input) -> Iterator[str]:
     """Those that hold for as long as their cause does, whichever command made the run."""
-    yield from (f"{upper_first(issue.message)}." for issue in date_issues(advertiser))
+    yield from (f"{upper_first(issue.message)}." for issue in date_issues(advertiser, account))
     for campaign in (each for each in account.campaigns if not each.is_stopped_by_hand):
         is_sold_out = any(Hold.NOT_ON_SALE in group.holds for group in campaign.groups)
         if campaign.daily_budget and is_sold_out and not any(group.may_spend for group in campaign.groups):

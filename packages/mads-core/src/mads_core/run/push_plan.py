@@ -131,7 +131,7 @@ async def _plan(
         customer=customer,
         figures=Figures(advertiser.business.language, advertiser.budget.currency),
     )
-    if untimely := date_issues(advertiser):
+    if untimely := date_issues(advertiser, successor.account):
         return replace(plan, issues=tuple(untimely), remedy=UpdateAgain(run_dir))
     if successor.is_edited:
         if refusal := successor.refusal(Rulebook(advertiser, successor.account), EventLog(None)):

@@ -2,6 +2,7 @@
 
 import html
 import re
+from calendar import monthrange
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import date
@@ -124,6 +125,14 @@ def sale_is_on(starts: str, ends: str, day: date) -> bool:
     today = day.isoformat()
     has_started = not starts or max(_readings(starts), default="9") <= today
     return has_started and (not ends or today <= min(_readings(ends), default=""))
+
+
+def last_day(ends: str) -> date | None:
+    """The last on which `sale_is_on`. It may be written as February 30."""
+    for year, month, day in (map(int, each.split("-")) for each in sorted(_readings(ends))):
+        if year and 1 <= month <= 12:
+            return date(year, month, max(1, min(day, monthrange(year, month)[1])))
+    return None
 
 
 def expiry_fault(expires: str, today: date) -> LeftOut | None:

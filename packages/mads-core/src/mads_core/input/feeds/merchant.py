@@ -12,6 +12,7 @@ from mads_core.google.keywords import folded_words
 from mads_core.input.feeds.cells import (
     LeftOut,
     expiry_fault,
+    last_day,
     leaf_category,
     records,
     sale_is_on,
@@ -145,6 +146,7 @@ def _offer(row: int, cells: Mapping[str, str], products: _Products, shop: Shop) 
         description=cells["description"] or _content(cells["structured_description"]),
         image=cells["image"],
         price=cells["sale_price" if on_sale else "price"],
+        price_ends=last_day(ends.strip()) if on_sale else None,
         feed_id=grouped or cells["id"],
         unsold=withdrawn or hidden or stock_fault(cells["availability"]),
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from os.path import commonprefix
@@ -48,6 +48,7 @@ class FeedRow:
     description: str = ""
     image: str = ""
     price: str = ""
+    price_ends: date | None = None
     feed_id: str = ""
     published: bool = True
     unsold: LeftOut | None = None
@@ -69,7 +70,7 @@ class _Product:
     image: str = ""
     shared_name: str = ""
     # Each price of a variant on sale, as written, with its first row.
-    prices: dict[str, int] = field(default_factory=dict)
+    prices: dict[str, FeedRow] = field(default_factory=dict)
 
     def add(self, offer: FeedRow) -> None:
         self.rows.append(offer.row)
@@ -84,7 +85,7 @@ class _Product:
             self.unsold = self.unsold or offer.unsold or LeftOut.UNPUBLISHED
         elif offer.sells:
             self.on_sale = self.on_sale or offer
-            self.prices.setdefault(offer.price, offer.row)
+            self.prices.setdefault(offer.price, offer)
 
     @property
     def face(self) -> FeedRow | None:
@@ -109,21 +110,22 @@ class _Details:
     unpriced: list[int] = field(default_factory=list)
     garbled: list[int] = field(default_factory=list)
 
-    def least_price(self, rows: Mapping[str, int]) -> tuple[str, bool]:
-        """Of those in one currency, the budget's if any is, and whether they differ."""
-        amounts, unclear = defaultdict(set), []
-        for written, row in rows.items():
-            stated, is_assumed = price(written, self.currency)
+    def least_price(self, offers: Iterable[FeedRow]) -> tuple[str, bool, FeedRow | None]:
+        """Of those in one currency, the budget's if any is; whether they differ; and its first row."""
+        amounts, unclear = defaultdict[str, dict[str, FeedRow]](dict), []
+        for offer in offers:
+            stated, is_assumed = price(offer.price, self.currency)
             self.is_currency_assumed |= is_assumed
             if stated:
-                amounts[stated[-3:]].add(stated)
-            elif not is_no_price(written, self.currency):
-                unclear.append(row)
+                amounts[stated[-3:]].setdefault(stated, offer)
+            elif not is_no_price(offer.price, self.currency):
+                unclear.append(offer.row)
         self.unpriced += unclear
         if unclear or not amounts:
-            return "", False
+            return "", False, None
         prices = amounts.get(self.currency) or next(iter(amounts.values()))
-        return min(prices, key=lambda each: float(each[:-4])), len(prices) > 1
+        least = min(prices, key=lambda each: float(each[:-4]))
+        return least, len(prices) > 1, prices[least]
 
     def text(self, row: int, markup: str) -> str:
         text = cut(plain_text(markup), limits.ITEM_NOTES)
@@ -186,7 +188,7 @@ def collect_products(offers: Iterable[FeedRow], file: str, currency: str) -> Cat
         left_out[LeftOut.VARIANT] += product.rows
         category = details.text(face.row, face.category)
         product_type = face.product_type and plain_text(face.product_type)
-        least, price_varies = details.least_price(product.prices or {face.price: face.row})
+        least, price_varies, cheapest = details.least_price(product.prices.values() or [face])
         items[page] = CatalogItem(
             id=ids.new(name),
             name=name,
@@ -196,6 +198,7 @@ def collect_products(offers: Iterable[FeedRow], file: str, currency: str) -> Cat
             image=web_address(face.image or product.image),
             price=least,
             price_varies=price_varies,
+            price_ends=cheapest.price_ends if cheapest else None,
             feed_id=face.feed_id,
             brand=plain_text(face.brand),
             product_type=None if product_type == category else product_type,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from urllib.parse import urljoin
 
-from mads_core.input.feeds.cells import is_yes, leaf_category, records, sale_is_on, stock_fault
+from mads_core.input.feeds.cells import is_yes, last_day, leaf_category, records, sale_is_on, stock_fault
 from mads_core.input.feeds.products import FeedRow, Shop
 from mads_core.support.numbers import parse_number
 from mads_core.support.tables import Row, find_columns, header_key
@@ -80,6 +80,7 @@ def offers(header: list[str], rows: Iterator[Row], shop: Shop) -> Iterator[FeedR
             row=number,
             product=cells["parent"],
             price=cells["sale_price" if on_sale else "price"],
+            price_ends=last_day(cells["sale_ends"]) if on_sale else None,
             published=is_yes(cells["published"]) and cells["visibility"].lower() != "hidden",
             unsold=stock_fault(cells["in_stock"]),
             misaligned=misaligned,
