@@ -6,6 +6,7 @@ from mads_core.errors import InputError
 from mads_core.input import load_input
 from mads_core.run import RunConfig, generate, plan_push, push, pushing, update
 from tests.support.editor import edit_file, row_of
+from tests.support.google_ads.constants import PLACES
 from tests.support.google_ads.schema import RefusalError
 from tests.support.google_ads.views import contents
 from tests.support.live import customer_of, drawing, generated, write_every_kind
@@ -214,3 +215,64 @@ async def test_the_plan_names_what_the_figures_or_the_api_cannot_hold(running, l
         "With no location",
     ]
     assert [each.code for each in plan.issues] == ["NOT_IN_THE_API"]
+
+
+def places_of(live, holder="campaign", name=CATALOG):
+    """By ID, with a minus for what is excluded."""
+    return {
+        int(each["location"]["geoTargetConstant"].rpartition("/")[2]) * (-1 if each.get("negative") else 1)
+        for each in live.account.all(f"{holder}Criterion", live.account.named(holder, name))
+        if "location" in each
+    }
+
+
+US, CANADA, BRAZIL, AUSTIN = 2840, 2124, 2076, 1500001
+
+
+@pytest.mark.parametrize(
+    ("within", "outside", "meanwhile", "at_last"),
+    [
+        ([US, CANADA], [AUSTIN], {US, CANADA, -AUSTIN}, {US, CANADA, -AUSTIN}),
+        ([US, BRAZIL], [], {US}, {US, BRAZIL}),
+        ([US], [CANADA], {US, -CANADA}, {US, -CANADA}),
+        # With no place left it would be shown worldwide, and no place is both targeted and excluded.
+        ([BRAZIL], [CANADA, AUSTIN], {US, CANADA, -AUSTIN}, {BRAZIL, -CANADA, -AUSTIN}),
+    ],
+)
+async def test_a_place_is_given_up_whatever_else_is_refused(shop, live, within, outside, meanwhile, at_last):
+    def placed(within, outside):
+        def change(rows):
+            rows[:] = [row for row in rows if not (row["Campaign"] == CATALOG and "Location" in row)]
+            names = {int(each["id"]): each["canonicalName"] for each in PLACES}
+            for each in (*within, *outside):
+                negative = {"Criterion Type": "Campaign negative"} if each in outside else {}
+                rows.append({"Campaign": CATALOG, "Location": names[each], "ID": str(each)} | negative)
+
+        edit_file(shop.runs[-1], change)
+
+    placed([US, CANADA], [])
+    await live.push(enable=True)
+    live.account.policy = {"Lantern": "TRADEMARKS"}
+    shop.add("Lantern Mug")
+    await shop.update()
+    placed(within, outside)
+    await live.push(expect="invalid")
+    assert places_of(live) == meanwhile
+    live.account.policy = {}
+    await live.push()
+    assert places_of(live) == at_last
+    await live.assert_in_step()
+
+
+async def test_a_new_excluded_place_reaches_groups_that_hold_their_own_places(live, tmp_path):
+    await generated(write_every_kind(tmp_path), live.out, max_images=6)
+    await live.push(enable=True)
+    write_every_kind(tmp_path, excluded_locations=["Austin,Texas,United States"])
+    run_dir = (await update(live.out, drawing())).run_dir
+    edit_file(
+        run_dir, lambda rows: [row.update({"Headline 2": "Lantern"}) for row in rows if "Headline 2" in row]
+    )
+    live.account.policy = {"Lantern": "TRADEMARKS"}
+    result = await live.push(expect="invalid")
+    assert "Leaf House - Demand Gen" in result.held
+    assert all(str(AUSTIN) in str(each) for each in contents(live.account).values())
