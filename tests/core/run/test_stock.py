@@ -4,6 +4,9 @@ import pytest
 
 from mads_core.google.assets import Sitelink, Snippet
 from mads_core.google.walk import enabled, of_type
+from mads_core.input import load_input
+from mads_core.run import RunConfig, pull
+from tests.core.run.test_pull import their_campaign
 from tests.support.mugs import SITE, Shop
 
 CATEGORIES = ("Coffee Mugs", "Tea Cups", "Soup Bowls", "Dinner Plates")
@@ -68,3 +71,29 @@ async def test_a_renamed_category_has_not_sold_out(shop):
         shop.items[key]["product_type"] = "Beakers"
     await shop.update()
     assert shown(shop) == before
+
+
+@pytest.mark.parametrize("variant", ["", "?variant=7"])
+async def test_an_item_that_was_sold_out_at_adoption_pauses_and_returns(tmp_path, variant):
+    def running():
+        return [each.name for each in shop.last.account.campaigns if enabled(each.ad_groups)]
+
+    shop = Shop(tmp_path)
+    shop.items["harbor-mug"] |= {"availability": "out of stock", "link": f"{SITE}/harbor-mug{variant}"}
+    shop.google.rows = [*their_campaign("Quay", "harbor-mug"), *their_campaign("North")]
+    export = shop.google.export(tmp_path / "export.csv")
+    shop.followed(await pull(export, load_input(shop.save()), config=RunConfig(out=shop.out)))
+    assert running() == ["Quay", "North"]
+    await shop.update()
+    assert running() == ["North"]
+    assert (await shop.update()).is_untouched
+    sell_out(shop)
+    await shop.update()
+    assert running() == ["Quay", "North"]
+    assert [ad.final_url for ad in shop.group("Main").ads] == [f"{SITE}/harbor-mug"]
+
+
+async def test_a_new_item_that_is_sold_out_makes_no_run(shop):
+    shop.add("Amber Mug")
+    shop.items["amber-mug"]["availability"] = "out of stock"
+    assert (await shop.update()).is_untouched

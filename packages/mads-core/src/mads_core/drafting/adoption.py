@@ -1,6 +1,6 @@
 """Campaigns and groups that no agent planned: how they enter the plan, and what a draft does to them."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +12,9 @@ from mads_core.google.walk import Part, enabled
 from mads_core.input.model import Input
 from mads_core.support.text import normalize
 from mads_core.support.urls import normalize_url
+
+# The id of the item whose page this is, in whichever variant.
+_ItemAt = Callable[[str], str | None]
 
 
 def following(drafts: Drafts, account: Account, advertiser: Input) -> Drafts:
@@ -30,14 +33,14 @@ def following(drafts: Drafts, account: Account, advertiser: Input) -> Drafts:
 def _following(share: Share, adoptable: Container[Origin]) -> tuple[PlannedCampaign, ...]:
     advertiser, drafts, account = share
     planned = {campaign.id: campaign for campaign in drafts.plan}
-    pages = _items_by_page(advertiser)
+    item_at = _item_finder(advertiser)
     plan = []
     for campaign in account.campaigns:
         known = planned.get(campaign.id)
         # One that was paused before mads met it has no share in the budget.
         if known or (campaign.origin in adoptable and campaign.may_spend):
             known = known or _adopted(campaign)
-            groups = tuple(_groups(known, campaign, pages))
+            groups = tuple(_groups(known, campaign, item_at))
             plan.append(
                 replace(known, name=campaign.name, daily_budget=campaign.daily_budget or 0, groups=groups)
             )
@@ -62,15 +65,14 @@ def _adopted(campaign: Campaign) -> PlannedCampaign:
     )
 
 
-def _items_by_page(advertiser: Input) -> dict[str | None, str]:
+def _item_finder(advertiser: Input) -> _ItemAt:
     """A page that the business names too is more than one item's."""
-    shared = map(normalize_url, advertiser.business.urls)
-    return {normalize_url(item.url): item.id for item in advertiser.catalog} | dict.fromkeys(shared, "")
+    shared = set(map(normalize_url, advertiser.business.urls))
+    ids = {normalize_url(item.url): item.id for item in advertiser.items.values()}
+    return lambda url: None if normalize_url(url) in shared else ids.get(advertiser.page_of(url))
 
 
-def _groups(
-    planned: PlannedCampaign, campaign: Campaign, pages: dict[str | None, str]
-) -> Iterator[PlannedGroup]:
+def _groups(planned: PlannedCampaign, campaign: Campaign, item_at: _ItemAt) -> Iterator[PlannedGroup]:
     if not campaign.kind.traits.strategies:
         return
     names = {group.id: group.name for group in campaign.groups}
@@ -84,15 +86,15 @@ def _groups(
             and group.status is not Status.REMOVED
         ):
             yield _tied(
-                PlannedGroup(group.name, group.name, "", id=group.id, origin=group.origin), group, pages
+                PlannedGroup(group.name, group.name, "", id=group.id, origin=group.origin), group, item_at
             )
 
 
-def _tied(planned: PlannedGroup, group: Group, pages: dict[str | None, str]) -> PlannedGroup:
+def _tied(planned: PlannedGroup, group: Group, item_at: _ItemAt) -> PlannedGroup:
     """A group sells an item if all its ads lead there."""
     urls = [ad.final_url for ad in enabled(group.ads)] if isinstance(group, AdGroup) else [group.final_url]
-    sold = {pages.get(normalize_url(url)) for url in urls}
-    items = tuple(filter(None, sold)) if len(sold) == 1 else ()
+    item = item_at(urls[0]) if len(set(map(normalize_url, urls))) == 1 else None
+    items = (item,) if item else ()
     return replace(planned, final_url=next(iter(urls), planned.final_url), entity_ids=items)
 
 
@@ -100,13 +102,13 @@ def with_items_tied(drafts: Drafts, account: Account, advertiser: Input) -> Draf
     """An adopted group's item may have been sold out, or not listed yet, when the group was adopted."""
     if not any(group.is_adopted and not group.entity_ids for _, group in drafts.groups()):
         return drafts
-    pages = _items_by_page(advertiser)
+    item_at = _item_finder(advertiser)
     standing = {(each.id, group.id): group for each in account.campaigns for group in each.groups}
 
     def tied(campaign: PlannedCampaign, planned: PlannedGroup) -> PlannedGroup:
         group = standing.get((campaign.id, planned.id))
         return (
-            _tied(planned, group, pages)
+            _tied(planned, group, item_at)
             if group and planned.is_adopted and not planned.entity_ids
             else planned
         )

@@ -123,7 +123,7 @@ def _with_sold_out(advertiser: Input, items: tuple[CatalogItem, ...], is_any_emp
         markets = tuple(_with_sold_out(each, items, is_any_empty) for each in advertiser.markets)
         return replace(advertiser, markets=markets)
     is_empty = is_any_empty and not advertiser.catalog
-    return replace(advertiser, sold_out=items if advertiser.sales else (), has_empty_catalog=is_empty)
+    return replace(advertiser, sold_out=items, has_empty_catalog=is_empty)
 
 
 class _NamedFiles:

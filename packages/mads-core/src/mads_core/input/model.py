@@ -248,7 +248,7 @@ class Input:
     emptied: tuple[str, ...] = ()
     # It names a catalog, in which nothing is on sale.
     has_empty_catalog: bool = False
-    # The names and categories of what a feed has out of stock, if there are promotions to hold back.
+    # What a feed has out of stock, without ids or details.
     sold_out: tuple[CatalogItem, ...] = ()
     notes: tuple[str, ...] = ()
     files: dict[str, Path] = field(default_factory=dict, compare=False)

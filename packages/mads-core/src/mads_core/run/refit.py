@@ -21,13 +21,14 @@ from mads_core.google.pins import position_of
 from mads_core.google.walk import texts_of
 from mads_core.input import Input
 from mads_core.input.bidding import strategies_for
-from mads_core.input.item_ids import with_known_ids
-from mads_core.input.model import Budget
+from mads_core.input.item_ids import ItemIds, with_known_ids
+from mads_core.input.model import Budget, CatalogItem
 from mads_core.issues import errors_in
 from mads_core.rules import Rulebook
 from mads_core.run.renames import Renames
 from mads_core.support.money import Cents, apportion_above
 from mads_core.support.text import base_language, few, length, normalize
+from mads_core.support.urls import normalize_url, without_variant
 
 
 def with_known_items(new: Input, old: Input, drafts: Drafts) -> Input:
@@ -50,7 +51,26 @@ def with_known_items(new: Input, old: Input, drafts: Drafts) -> Input:
     named.update(each for _, group in drafts.groups() for each in group.entity_ids)
     named.difference_update(item.id for item in catalog)
     new = replace(new, catalog=catalog, gone=tuple(item for item in old.items.values() if item.id in named))
-    return replace(new, emptied=emptied_categories(old, new))
+    gone = (*new.gone, *_never_on_sale(new, old, drafts))
+    return replace(new, gone=gone, emptied=emptied_categories(old, new))
+
+
+def _never_on_sale(new: Input, old: Input, drafts: Drafts) -> Iterator[CatalogItem]:
+    """The items that adopted groups lead to, and that have been sold out for as long as mads knows them."""
+
+    def product(url: str) -> str:
+        return without_variant(normalize_url(url) or "")
+
+    pages = {
+        product(each.final_url) for _, each in drafts.groups() if each.is_adopted and not each.entity_ids
+    }
+    if not (pages and new.sold_out):
+        return
+    pages -= {"", *(product(item.url) for item in new.items.values())}
+    ids = ItemIds((*old.items, *new.items))
+    for page, item in {product(item.url): item for item in new.sold_out}.items():
+        if page in pages:
+            yield replace(item, id=ids.new(item.name))
 
 
 def budgets_within(budget: Budget, plan: Sequence[PlannedCampaign]) -> list[Cents]:

@@ -75,16 +75,19 @@ def _read_again(run: StoredRun, today: date | None) -> Input:
 def _is_same(successor: Successor) -> bool:
     old, new = successor.old.workspace, successor.workspace
     states = [
-        {
-            name: (replace(each.input, notes=(), gone=(), markets=(), prepared_for=None), each.drafts)
-            for name, each in one.parts.items()
-        }
+        {name: (_what_counts(each.input), each.drafts) for name, each in one.parts.items()}
         for one in (old, new)
     ]
     is_settled = successor.old.version is not None and new.written and not successor.is_edited
     # A run that waits for its day cannot stand for an earlier one.
     is_in_time = (old.input.prepared_for or date.min) <= (new.input.prepared_for or local_date())
     return is_settled and is_in_time and states[0] == states[1]
+
+
+def _what_counts(advertiser: Input) -> Input:
+    """What is sold out shows in the drafts, unless it holds back a promotion."""
+    sold_out = advertiser.sold_out if advertiser.sales else ()
+    return replace(advertiser, notes=(), gone=(), sold_out=sold_out, markets=(), prepared_for=None)
 
 
 def _mark_what_is_unread(successor: Successor, rules: Rulebook) -> None:

@@ -173,7 +173,8 @@ def collect_products(offers: Iterable[FeedRow], file: str, currency: str) -> Cat
             left_out[reason or LeftOut.NO_NAME] += product.rows
             if face and reason is LeftOut.OUT_OF_STOCK:
                 name = _name(plain_text(face.name), product.shared_name)
-                sold_out.append(CatalogItem("", name, "", plain_text(face.category)))
+                url, category = web_address(face.url), plain_text(face.category)
+                sold_out.append(CatalogItem("", name, url, category, feed_id=face.feed_id))
             continue
         name, url = _name(plain_text(face.name), product.shared_name), web_address(face.url)
         page = normalize_url(url)
