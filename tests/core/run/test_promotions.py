@@ -327,3 +327,28 @@ async def test_a_promotion_waits_for_an_item_that_was_sold_out_from_the_start(tm
     shop.items["summit-mug"]["availability"] = "in stock"
     await shop.update()
     assert len(assets(shop, Promotion)) == 1
+
+
+async def test_a_from_price_leads_to_the_variant_that_has_it(tmp_path):
+    def shown():
+        (row,) = (each for each in assets(shop, Prices)[0].rows if each.header == HARBOR)
+        assert [ad.final_url for ad in shop.group(HARBOR).ads] == [row.url]
+        return row.price.cents, row.url.rpartition("=")[2]
+
+    shop = Shop(tmp_path)
+    for key, item in shop.items.items():
+        item["item_group_id"] = key
+    mug = shop.items.pop("harbor-mug")
+    for size, price in (("large", 18), ("small", 9), ("medium", 12)):
+        link = f"{SITE}/harbor-mug?size={size}"
+        shop.items[size] = mug | {
+            "id": size,
+            "title": f"{HARBOR} - {size}",
+            "link": link,
+            "price": f"{price} USD",
+        }
+    await shop.generate()
+    assert shown() == (900, "small")
+    shop.items["small"]["availability"] = "out of stock"
+    await shop.update()
+    assert shown() == (1200, "medium")

@@ -92,6 +92,15 @@ class _Product:
         """The row that stands for the product: a variant on sale, where variants have their own names."""
         return self.on_sale if self.on_sale and self.on_sale.name else self.described
 
+    def cheapest(self, currency: str) -> FeedRow | None:
+        """The variant that a "from" price is for, if it can stand for the product."""
+        _, varies, offer = _Details(currency).least_price(
+            self.prices.values() if len(self.prices) > 1 else ()
+        )
+        return (
+            offer if varies and offer and offer.name and offer.published and web_address(offer.url) else None
+        )
+
     def reason_to_leave_out(self) -> LeftOut | None:
         face = self.face
         if face is None:
@@ -176,6 +185,7 @@ def collect_products(offers: Iterable[FeedRow], file: str, currency: str) -> Cat
                 url, category = web_address(face.url), plain_text(face.category)
                 sold_out.append(CatalogItem("", name, url, category, feed_id=face.feed_id))
             continue
+        face = product.cheapest(currency) or face
         name, url = _name(plain_text(face.name), product.shared_name), web_address(face.url)
         page = normalize_url(url)
         if not name or garbled_word(name):
