@@ -238,10 +238,7 @@ async def test_a_push_is_stopped_after_its_last_reply(shop, live, monkeypatch, s
 
 
 async def test_a_request_that_may_yet_land_is_waited_for(running, live, monkeypatch):
-    def add_an_ad(rows):
-        rows.append(row_of(rows, "Ad type", "Harbor Mug") | {"Headline 4": "A Second Ad Here"})
-
-    edit_file(running.runs[-1], add_an_ad)
+    edit_file(running.runs[-1], with_a_second_ad)
     assert await interrupted(live, 0, "land late")
     waits, sleep = [], asyncio.sleep
     monkeypatch.setattr("mads_core.run.live.LONGEST_CALL", 300)
@@ -249,6 +246,59 @@ async def test_a_request_that_may_yet_land_is_waited_for(running, live, monkeypa
     await live.push()
     assert (len(live.inside("adGroupAd", "Harbor Mug")), live.last_plan.kept) == (2, ())
     assert (live.sent, max(waits) > 100) == ([], True)
+
+
+def with_a_second_ad(rows):
+    rows.append(row_of(rows, "Ad type", "Harbor Mug") | {"Headline 4": "A Second Ad Here"})
+
+
+def their_texts():
+    counts = {"headlines": 3, "descriptions": 2}
+    return {name: [{"text": f"Their {name} {n}"} for n in range(most)] for name, most in counts.items()}
+
+
+@pytest.mark.parametrize("is_rewritten", [False, True])
+async def test_a_lone_new_ad_that_is_edited_after_a_lost_reply_is_not_made_again(running, live, is_rewritten):
+    edit_file(running.runs[-1], with_a_second_ad)
+    assert await interrupted(live, 0, "lose reply")
+    ad = live.inside("adGroupAd", "Harbor Mug")[-1]["ad"]
+    typed = {"headlines": [{"text": "Typed Over It"}, *ad["responsiveSearchAd"]["headlines"][1:]]}
+    typed = their_texts() if is_rewritten else typed
+    live.account.update(ad, **{f"responsiveSearchAd__{name}": each for name, each in typed.items()})
+    theirs = contents(live.account)
+    await live.push()
+    assert (len(live.inside("adGroupAd", "Harbor Mug")), bool(live.last_plan.kept)) == (2, True)
+    assert contents(live.account) == theirs
+    await live.assert_in_step()
+
+
+async def test_a_lone_new_group_that_is_renamed_after_a_lost_reply_is_not_made_again(running, live):
+    running.add("Lantern Mug")
+    await running.update()
+    live.google.fault = lambda method, body: "lose reply" if "adGroupAdOperation" in str(body) else None
+    await live.push(expect="incomplete")
+    live.google.fault = lambda method, body: None
+    live.account.update(live.group("Lantern Mug"), name="Lamps")
+    groups = len(live.account.all("adGroup"))
+    await live.push()
+    assert len(live.account.all("adGroup")) == groups
+    await live.assert_in_step()
+
+
+async def test_a_persons_ad_is_no_sign_of_a_request_whose_rest_does_not_show(running, live):
+    def change(rows):
+        with_a_second_ad(rows)
+        row_of(rows, "Ad type", "Ember Cup")["Headline 4"] = "Glows Like Coal"
+
+    edit_file(running.runs[-1], change)
+    assert await interrupted(live, 0, "lose request")
+    first = live.inside("adGroupAd", "Harbor Mug")[0]
+    ad = {"finalUrls": first["ad"]["finalUrls"], "responsiveSearchAd": their_texts()}
+    live.account.create("adGroupAd", adGroup=first["adGroup"], ad=ad)
+    await live.push()
+    assert len(live.inside("adGroupAd", "Harbor Mug")) == 3
+    assert "Glows Like Coal" in str(live.inside("adGroupAd", "Ember Cup"))
+    await live.assert_in_step()
 
 
 async def test_a_newer_run_finishes_an_older_ones_push(shop, live):

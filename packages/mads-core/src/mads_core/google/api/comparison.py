@@ -1,6 +1,6 @@
 """Telling what in a live account is mads's, and what mads last left it as: the two sides of the merge."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
@@ -40,11 +40,11 @@ class Comparison:
 
     def sides(self, *, whole: bool) -> Sides:
         """Unless the `whole` account is wanted, others' campaigns and assets stay out."""
-        snapshot, ours, known = self.recognition.snapshot, self.recognition.ours, self._known()
+        snapshot, ours, known = self.recognition.snapshot, self.recognition.ours, self._known(_unconfirmed)
         found, others = self._identified(known, whole)
         live = aligned(found, known, snapshot, self.gallery)
         shown = landed(self.pushed, self.pending, live)
-        if _proves_a_landing(shown, self.pending):
+        if _proves_a_landing(shown, self.pending) or self._has_landed_and_been_edited():
             pushed = with_landed(self.pushed, self.pending, None)
             return replace(self, pushed=pushed, pending=()).sides(whole=whole)
         base = apply(self.pushed, shown)
@@ -61,12 +61,32 @@ class Comparison:
             live = aligned(found, with_missing(base, known), snapshot, self.gallery)
         return Sides(base, live, others, recognized)
 
-    def _known(self) -> Account:
-        """All that Google Ads may hold of mads's, as it would be if every change had landed."""
+    def _has_landed_and_been_edited(self) -> bool:
+        """Whether most of the request shows, once what is new in its places is taken for what it made there.
+
+        Nothing tells a rewritten ad from a person's own. To make it again is the side that spends more.
+        """
+        meant = [each for each in one_by_one(self.pending) if is_visible(each)]
+        if not _makes_something(meant):
+            return False
+        known = self._known(lambda each: replace(each, by_hand=()))
+        found, _ = self._identified(known, whole=False)
+        live = aligned(found, known, self.recognition.snapshot, self.gallery)
+        shown = [each for each in landed(self.pushed, meant, live) if is_visible(each)]
+        return 2 * len(shown) > len(meant) and _makes_something(shown)
+
+    def _known(self, sent: Callable[[Entity], Entity]) -> Account:
+        """All that Google Ads may hold of mads's, as it would be if every change had landed.
+
+        `sent` marks what the pending request made.
+        """
         known = self.pushed
-        for changes in (self.pending, *self.exported.values()):
+        for changes, marked in (
+            (self.pending, sent),
+            *((each, _unconfirmed) for each in self.exported.values()),
+        ):
             hoped = [
-                replace(each, entity=_unconfirmed(each.entity)) if isinstance(each, Create) else each
+                replace(each, entity=marked(each.entity)) if isinstance(each, Create) else each
                 for each in one_by_one(changes)
                 if not isinstance(each, Remove)
             ]
@@ -103,9 +123,14 @@ def _proves_a_landing(shown: Iterable[Change], pending: Iterable[Change]) -> boo
     A pause, an amount or a keyword proves nothing, since a person may well have set the same by hand.
     """
     made, meant = (
-        [each.entity for each in some if isinstance(each, Create)] for some in (shown, one_by_one(pending))
+        [each for each in some if isinstance(each, Create)] for some in (shown, one_by_one(pending))
     )
-    return 2 * len(made) > len(meant) and any(isinstance(each, Editable) for each in made)
+    return 2 * len(made) > len(meant) and _makes_something(made)
+
+
+def _makes_something(changes: Iterable[Change]) -> bool:
+    """A campaign, a group, an ad or an asset."""
+    return any(isinstance(each, Create) and isinstance(each.entity, Editable) for each in changes)
 
 
 def _unconfirmed(entity: Entity) -> Entity:
