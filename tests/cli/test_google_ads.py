@@ -177,6 +177,18 @@ def test_pull_check_and_optimize_read_the_account(shop, google):
     ] == [2] * 3
 
 
+def test_a_pull_that_says_that_it_wrote_nothing_has_left_the_ledger(shop, google):
+    def written():
+        return {path: path.read_bytes() for path in shop.out.rglob("*") if path.is_file()}
+
+    assert run(shop, *PUSH, "--yes", "--enable")[0] == 0
+    google.account.update(google.account.named("adGroup", "Harbor Mug"), status="PAUSED")
+    before = written()
+    code, said = run(shop, "pull", *PUSH[2:], "--into", str(shop.runs[0]))
+    assert (code, "has a later version" in said, "Nothing was spent or written" in said) == (2, True, True)
+    assert written() == before
+
+
 @ON_POSIX
 def test_login_saves_a_private_file_and_lists_the_accounts(tmp_path, monkeypatch):
     path = tmp_path / "google-ads.yaml"

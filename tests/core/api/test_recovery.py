@@ -6,10 +6,10 @@ from itertools import count
 
 import pytest
 
-from mads_core.errors import GoogleAdsError, InputError
+from mads_core.errors import GoogleAdsError, InputError, MadsError, StorageError
 from mads_core.google.api import client, requests
 from mads_core.input import load_input
-from mads_core.run import RunConfig, generate, pushing, update
+from mads_core.run import RunConfig, generate, pull, pushing, update
 from mads_core.workspace.ledger import Ledger
 from mads_providers.google_ads.credentials import Tokens
 from tests.benchmarks.shop import write_shop
@@ -17,7 +17,7 @@ from tests.support.editor import edit_file, row_of
 from tests.support.google_ads import FakeGoogleAds
 from tests.support.google_ads.schema import RefusalError
 from tests.support.google_ads.views import contents
-from tests.support.live import Live, drawing, generated, write_every_kind
+from tests.support.live import Live, customer_of, drawing, generated, write_every_kind
 from tests.support.pictures import encoded, tin
 from tests.support.scripts import offline
 from tests.support.shop import BOTH, Shop
@@ -235,6 +235,33 @@ async def test_a_push_is_stopped_after_its_last_reply(shop, live, monkeypatch, s
     await live.push(enable=True)
     assert live.sent == []
     await live.assert_in_step()
+
+
+@pytest.mark.parametrize("command", ["push", "pull"])
+async def test_a_run_that_cannot_follow_the_ledger_is_no_bad_input(running, live, monkeypatch, command):
+    def full(path, files):
+        raise StorageError(f"cannot write {path}: No space left on device")
+
+    live.account.update(live.group("Harbor Mug"), status="PAUSED")
+    with monkeypatch.context() as patch:
+        patch.setattr("mads_core.workspace.store.replace_folder", full)
+        with pytest.raises(MadsError, match="No space left") as failure:
+            await getattr(live, command)()
+    assert not isinstance(failure.value, InputError)
+    await getattr(live, command)()
+    await live.assert_in_step()
+    assert live.group("Harbor Mug")["status"] == "PAUSED"
+
+
+async def test_a_ledger_that_cannot_follow_an_adoption_is_no_bad_input(running, live, tmp_path):
+    config = RunConfig(out=tmp_path / "adopted")
+    async with customer_of(live.google) as customer:
+        with (
+            Ledger(config.out, customer.number).writing(),
+            pytest.raises(MadsError, match="in use") as failure,
+        ):
+            await pull(customer, load_input(running.save()), config=config)
+    assert not isinstance(failure.value, InputError)
 
 
 async def test_a_request_that_may_yet_land_is_waited_for(running, live, monkeypatch):

@@ -1,7 +1,7 @@
 """Every exception that mads raises on purpose, sorted by who must act.
 
 MadsError
-├── InputError                  the user, before anything is spent
+├── InputError                  the user, before anything is spent or written
 ├── StorageError                the user: a file could not be written
 ├── MissionError                nobody at first: the mission is tried again
 ├── ChatError                   nobody when it is transient, else the user
@@ -11,6 +11,8 @@ MadsError
     └── HostError
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Self
 
 from mads_core.remedies import MissionLimit, Remedy
@@ -40,6 +42,15 @@ class InputError(MadsError):
         super().__init__("\n".join(problems))
         self.problems = problems
         self.remedy = remedy
+
+
+@contextmanager
+def already(done: str) -> Iterator[None]:
+    """For what follows a write. An `InputError` would say that there was none, so it becomes a failure."""
+    try:
+        yield
+    except InputError as error:
+        raise MadsError(f"{done}, but then: {error}") from error
 
 
 class StorageError(MadsError):

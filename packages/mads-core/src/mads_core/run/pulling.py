@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from mads_core import defaults
 from mads_core.drafting.adoption import following
 from mads_core.drafting.drafts import Drafts
 from mads_core.drafting.markets import plan_of
-from mads_core.errors import InputError
+from mads_core.errors import InputError, already
 from mads_core.events import EventLog, EventSink
 from mads_core.google.account import Account
 from mads_core.google.api.client import Customer
@@ -86,10 +87,11 @@ async def pull(
             live = await _take_customer(source, successor, successor.out(config), log, keep_live)
         else:
             live = _take_export(source, successor, confirmed, keep_live)
-        successor.workspace.cautions += tuple(_revived(ours, successor.account))
-        if advertiser:
-            _compare_input(advertiser, successor, config)
-        return await finish_pull(successor, live, web, config, log, rules)
+        with already("The ledger is saved") if isinstance(source, Customer) else nullcontext():
+            successor.workspace.cautions += tuple(_revived(ours, successor.account))
+            if advertiser:
+                _compare_input(advertiser, successor, config)
+            return await finish_pull(successor, live, web, config, log, rules)
 
 
 async def finish_pull(
@@ -145,8 +147,8 @@ async def _adopt(
     with RunStore.create(out, workspace, files, Inheritance(live, live, live, Account())) as store:
         outcome = await Run(store, None, web, config, log).execute()
     if isinstance(source, Customer) and outcome.status == "success":
-        business = advertiser.business
-        with (ledger := Ledger(out, source.number)).writing():
+        business, ledger = advertiser.business, Ledger(out, source.number)
+        with already(f"{outcome.run_dir} is written"), ledger.writing():
             ledger.save(State(business=business.name, site=site_of(business.url), account=live))
     return outcome
 
@@ -175,12 +177,13 @@ def _take_export(path: Path, successor: Successor, confirmed: bool, keep_live: C
 async def _take_customer(
     customer: Customer, successor: Successor, out: Path, log: EventLog, keep_live: Collection[str]
 ) -> Account:
-    """The ledger goes where the new run does."""
+    """The ledger goes where the new run does. It is saved first, since the run counts on what it holds."""
     ours, target = successor.account, Ledger(out, customer.number)
     ledger = Ledger(folder_of(successor.old.run_dir), customer.number)
     reading = await read_into(successor, customer, ledger, log.emit, whole=True, keep_live=keep_live)
     live = reading.state.account
     _require_a_campaign(customer, ours, live)
+    successor.require_no_loss(out)
     with target.writing():
         target.save(reading.state)
     successor.workspace.cautions += tuple(_cautions(with_verdicts(live, reading.snapshot)))

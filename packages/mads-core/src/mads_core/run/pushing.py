@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from mads_core.errors import InputError
+from mads_core.errors import InputError, already
 from mads_core.events import EventLog, EventSink
 from mads_core.google.account import Account
 from mads_core.google.api.gallery import logo_file
@@ -79,8 +79,9 @@ async def _recorded(pusher: Pusher) -> PushResult:
     ledger.save(state)
     if result.status != "success":
         return result
-    take_observations(successor, state, plan.customer)
-    return replace(result, run_dir=await _next_run(work, state.account))
+    with already("The push is whole"):
+        take_observations(successor, state, plan.customer)
+        return replace(result, run_dir=await _next_run(work, state.account))
 
 
 async def _next_run(work: Work, live: Account) -> Path | None:

@@ -206,6 +206,10 @@ class Successor:
     def out(self, config: RunConfig) -> Path:
         return folder_of(self.old.run_dir) if config.out is None else Path(config.out)
 
+    def require_no_loss(self, out: Path) -> None:
+        if loss := what_a_branch_would_lose(out, self._parent):
+            raise InputError(loss)
+
     async def execute(
         self,
         drivers: Drivers | None,
@@ -217,8 +221,7 @@ class Successor:
         rules = rules or Rulebook(self.workspace.input, self.account)
         if refusal := self.refusal(rules, log):
             return refusal
-        if loss := what_a_branch_would_lose(self.out(config), self._parent):
-            raise InputError(loss)
+        self.require_no_loss(self.out(config))
         self.workspace.hand_over(config.settings(drivers, self.workspace.settings))
         with RunStore.create(self.out(config), self.workspace, self._all_files(), self.inheritance) as store:
             return await Run(store, drivers, web, config, log, rules).execute()
