@@ -28,6 +28,22 @@ def differing_texts(one: Entity, other: Entity) -> Iterator[TextKey]:
         yield from (key for key in ours | theirs if ours.get(key) != theirs.get(key))
 
 
+def overtaken_texts(base: Entity, ours: Entity, theirs: Entity) -> Iterator[str]:
+    """The texts that they changed or pinned, and that others have taken the place of in `ours`."""
+    pins = [_keyed(each, "pins") for each in (base, ours, theirs)]
+    was, now = _pins_as_reworded(*pins)
+    followed = {key.text for key in was if key not in pins[0]}
+    for name in (each for each in LISTS if each != "pins"):
+        old, mine, new = (_keyed(each, name) for each in (base, ours, theirs))
+        if mine.keys() <= {*old, *ours.edited_texts}:
+            continue
+        for key in (each for each in old if each not in mine and each not in ours.edited_texts):
+            pin = TextKey("pins", key.text)
+            is_followed = pin in was and get_close_matches(key.text, followed, 1, _ALIKE)
+            if old[key] != new.get(key) or (was.get(pin) != now.get(pin) and not is_followed):
+                yield old[key]
+
+
 def removed_texts(account: Account) -> Iterator[TextKey]:
     for _, _, entity in walk(account):
         for key in entity.edited_texts:

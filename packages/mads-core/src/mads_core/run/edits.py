@@ -8,11 +8,12 @@ from pathlib import Path
 from mads_core.errors import InputError
 from mads_core.google.account import Account, Campaign, Keyword, Place
 from mads_core.google.bidding import OtherBidding
-from mads_core.google.changes import Create, Update, diff
+from mads_core.google.changes import Create, Update, diff, is_visible
 from mads_core.google.editor import EditorExport, write_editor
 from mads_core.google.editor.reader import parse_editor
-from mads_core.google.entity import Status
+from mads_core.google.entity import Hold, Status
 from mads_core.google.identity import identify
+from mads_core.google.text_merge import overtaken_texts
 from mads_core.google.walk import of_type, present, texts_of, walk
 from mads_core.support.reading import read_bytes
 from mads_core.support.tables import LARGEST_TABLE, header_key
@@ -65,6 +66,8 @@ def edited_files_of(run: StoredRun) -> list[EditedFile]:
             is_wanted = is_own or run_id not in taken or content != read_bytes(taken[run_id], LARGEST_TABLE)
             if is_wanted and (owner := run if is_own else read_run(run_dir)).version:
                 files.append(_read(owner, path, content, taken.get(run_id)))
+                if not is_own:
+                    _require_its_subjects(files[-1], run)
         taken = {copy.stem: copy for copy in (run_dir / TAKEN_FOLDER).glob("*.csv")} | taken
     return files[::-1]
 
@@ -103,6 +106,37 @@ def _read(run: StoredRun, path: Path, content: bytes, last_read: Path | None) ->
         if lost := _not_among(new_columns, kept):
             notes.append(f"Not kept from {EDITOR_FILE}: the columns {few(lost)}, which mads does not model.")
     return EditedFile(id_of(run.run_dir), path, content, before, after, new.account, tuple(notes))
+
+
+def _require_its_subjects(file: EditedFile, newest: StoredRun) -> None:
+    """An edit of what has been replaced would leave its successor as it is, and look as if it had worked."""
+    now = {node.address: node.entity for node in walk(newest.standing)}
+    seen = {node.address for each in (file.before, file.after) for node in walk(each)}
+    # Where the drafts have put something that the file does not show.
+    renewed = {
+        (node.address[:-1], node.noun)
+        for node in walk(present(newest.standing))
+        if node.entity.is_generated and node.address not in seen
+    }
+    missed = []
+    for change in filter(is_visible, diff(file.before, file.after)):
+        node = change.node
+        if isinstance(change, Create) or (ours := now.get(node.address)) is None:
+            continue
+        if Hold.DROPPED in ours.holds and (node.address[:-1], node.noun) in renewed:
+            missed.append(node.in_words)
+        elif isinstance(change, Update):
+            texts = overtaken_texts(change.entity, ours, change.after)
+            missed += (f"the text {quoted(each)} in {node.place_in_words}" for each in texts)
+    if missed:
+        raise InputError(
+            *(
+                f"{file.path}: you edited {each}, which a later run has replaced"
+                for each in missed[:_MOST_PROBLEMS]
+            ),
+            f"Undo that in this file, or delete the file to drop its new edits. Then edit the newest run's "
+            f"{EDITOR_FILE}",
+        )
 
 
 def _not_among(columns: Iterable[str], others: Iterable[str]) -> list[str]:
