@@ -168,6 +168,7 @@ def test_pull_check_and_optimize_read_the_account(shop, google):
         shop, "optimize", "--customer", "1234567890", "--provider", "offline", "--out", "results"
     )
     assert (code, "Google Ads: keywords" in said) == (0, True)
+    assert re.search(r"read Google Ads: keywords, [\d-]+ to [\d-]+, \d+ rows", said)
     code, said = run(shop, "pull", *live, "--into", "out")
     assert (code, "1 negative added" in said, "HEALTH" in said) == (0, True, True)
     assert run(shop, "pull", *live, "--business", "business.toml", "--out", "adopted")[0] == 0

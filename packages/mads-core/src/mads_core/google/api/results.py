@@ -210,7 +210,7 @@ def _report(level: Level, period: Period, currency: str, views: list[tuple[_View
     fields = _SHOWN.union(
         *(("group", "group_status", *view.shows) if view.group else view.shows for view in own)
     )
-    return Report(f"Google Ads: {level}, {period}", level, "en", period, currency, fields, lines)
+    return Report("Google Ads", level, "en", period, currency, fields, lines)
 
 
 def _settings(view: _View, row: Json) -> ReportedSettings:
