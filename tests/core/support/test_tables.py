@@ -288,6 +288,17 @@ def test_a_small_workbook_that_unpacks_to_too_much_is_refused(monkeypatch):
             cells_of(content.getvalue())
 
 
+@pytest.mark.parametrize("cell", ['<c t="s"><v>0</v></c>', "<c><is><t>{}</t></is></c>"])
+def test_a_small_workbook_with_a_huge_row_is_refused_with_that_row(cell):
+    content, text = io.BytesIO(), "x" * (workbooks.LARGEST_ROW // 3)
+    rows = "".join(f"<row>{cell.format(text) * width}</row>" for width in (2, 2, 4))
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", f"<sheetData>{rows}</sheetData>")
+        archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>{text}</t></si></sst>")
+    with pytest.raises(InputError, match="row 3 holds more than 2 MB"):
+        cells_of(content.getvalue())
+
+
 @pytest.mark.parametrize(
     "cells",
     [

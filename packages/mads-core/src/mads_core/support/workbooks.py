@@ -4,7 +4,6 @@ import io
 import re
 import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from xml.parsers import expat
@@ -18,8 +17,11 @@ from mads_core.support.reading import MEGABYTE
 # It cannot be given a limit, and ends the process when memory runs out, so a sheet is measured first.
 MOST_CELLS = 5_000_000
 LARGEST_UNPACKED = 200 * MEGABYTE
+# A row is then copied whole, at up to four bytes for each character.
+LARGEST_ROW = 2 * MEGABYTE
 
 _SHARED_TEXT_START = re.compile(rb"<(?:\w+:)?si\b")
+_SHEET_START = re.compile(rb"<(?:[^\s<>:]+:)?sheetData\b")
 _UNREADABLE = (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError, OSError, EOFError)
 
 
@@ -51,21 +53,16 @@ def _measure(content: bytes) -> None:
     """Only an .xlsx can be measured, so any other workbook is unreadable."""
     if not content.startswith(b"PK"):
         raise ValueError("an .xls")
-    sheets, sizes = [], []
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = [each for each in archive.infolist() if "/media/" not in each.filename]
         _limit_size(sum(each.file_size for each in parts))
+        sizes = []
         for part in parts:
-            xml = archive.read(part)
             if part.filename.lower().endswith("sharedstrings.xml"):
-                sizes = list(map(len, _SHARED_TEXT_START.split(xml)[1:]))
-            elif b"sheetData" in xml:
-                sheets.append(_Sheet(xml))
+                sizes = list(map(len, _SHARED_TEXT_START.split(archive.read(part))[1:]))
+        sheets = [_Sheet(xml, sizes) for xml in map(archive.read, parts) if _SHEET_START.search(xml)]
     if not sheets:
         raise ValueError("no sheet of an .xlsx")
-    for sheet in sheets:
-        uses = sheet.shared_texts.items()
-        _limit_size(sum(sizes[index] * count for index, count in uses if index < len(sizes)))
 
 
 def _limit_size(size: int) -> None:
@@ -78,8 +75,9 @@ def _limit_size(size: int) -> None:
 class _Sheet:
     """Follows a sheet's cells, since its stated size may be false. One without an address is the next."""
 
-    def __init__(self, xml: bytes) -> None:
-        self.shared_texts: Counter[int] = Counter()
+    def __init__(self, xml: bytes, shared_sizes: list[int]) -> None:
+        self._shared_sizes = shared_sizes
+        self._size = self._row_size = 0
         self._row = self._column = self._height = self._width = self._values = 0
         self._is_shared = False
         parser = expat.ParserCreate()
@@ -99,10 +97,19 @@ class _Sheet:
                 self._add_value()
             case "row":
                 self._row, self._column = int(attributes.get("r", self._row + 1)), 0
+                self._row_size = 0
 
     def _text(self, text: str) -> None:
-        if self._is_shared and text.strip().isdecimal():
-            self.shared_texts[int(text)] += 1
+        size = len(text)
+        if self._is_shared and text.strip().isdecimal() and int(text) < len(self._shared_sizes):
+            size = self._shared_sizes[int(text)]
+        self._size += size
+        self._row_size += size
+        _limit_size(self._size)
+        if self._row_size > LARGEST_ROW:
+            raise _TooLargeError(
+                f"row {self._row:,} holds more than {LARGEST_ROW // MEGABYTE} MB of text; shorten it"
+            )
 
     def _add_value(self) -> None:
         self._values += 1
