@@ -167,6 +167,11 @@ async def test_every_product_of_a_long_sitemap_is_taken(site, draft):
     assert len((await draft(catalog_limit=1000)).catalog) == 450
 
 
+async def test_paging_through_a_sitemap_does_not_use_up_the_tool_calls(site, draft):
+    websites.shop(site, {"Green Tea": {f"Sencha Lot {n}": "Steamed green tea." for n in range(4000)}})
+    assert len((await draft(catalog_limit=4000, max_turns=12)).catalog) == 4000
+
+
 @pytest.mark.parametrize(("ending", "code"), [("la", "US"), ("nu", "US"), ("ly", "US"), ("uk", "GB")])
 def test_a_domain_that_is_sold_as_a_word_names_no_country(ending, code):
     country, _ = likely_country({"url": f"https://example.{ending}/"}, {}, "en", "USD")

@@ -6,7 +6,7 @@ from mads_core.agent.tools import Arguments, MissionTools, Reply, refuse_errors,
 from mads_core.init.context import InitContext
 from mads_core.init.tools.design import write_design
 from mads_core.init.tools.profile import add_catalog_items, write_business
-from mads_core.init.tools.reading import MOST_PAGES, fetch_page, fetch_sitemap, search_site
+from mads_core.init.tools.reading import MOST_PAGES, SITEMAP_PAGE, fetch_page, fetch_sitemap, search_site
 from mads_core.init.tools.research import write_research
 from mads_core.issues import error
 from mads_core.support.money import to_units
@@ -39,4 +39,6 @@ def assignment(context: InitContext) -> Assignment:
         "web_search": context.attempt.web_search,
         "start_page": context.start.for_agent(with_menu=True),
     }
-    return Assignment(prompt("init"), opening_message(brief), MissionTools(TOOLS, context, config.max_calls))
+    # To page through a large catalog's sitemap leaves the usual calls for the rest.
+    max_calls = config.max_calls + config.catalog_limit // SITEMAP_PAGE.most
+    return Assignment(prompt("init"), opening_message(brief), MissionTools(TOOLS, context, max_calls))

@@ -1,6 +1,7 @@
 """The catalog, from the pages of products and services."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -27,8 +28,8 @@ class Catalog:
     @property
     def categories(self) -> list[str]:
         """The largest first."""
-        named = [item["category"] for item in self.items if item["category"]]
-        return sorted(dict.fromkeys(named), key=lambda name: -named.count(name))
+        sizes = Counter(item["category"] for item in self.items if item["category"])
+        return [name for name, _ in sizes.most_common()]
 
 
 def draft_catalog(survey: Survey, business_name: str) -> Catalog:

@@ -82,7 +82,11 @@ class Survey:
         return [url for url, kind in self.kinds.items() if kind in kinds]
 
     def pages_of(self, *kinds: PageKind) -> list[Json]:
-        return [self.pages[url] for url in self.urls_of(*kinds) if url in self.pages]
+        return [page for kind, page in self._kinds_and_pages if kind in kinds]
+
+    @cached_property
+    def _kinds_and_pages(self) -> list[tuple[PageKind, Json]]:
+        return [(kind, self.pages[url]) for url, kind in self.kinds.items() if url in self.pages]
 
     def next_reads(self) -> list[Step]:
         """The first of the steps that still has something new to ask; nothing once all is read."""
