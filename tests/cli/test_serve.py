@@ -389,6 +389,9 @@ def test_an_optimizations_changes_are_decided_one_by_one(shop, visit):
         expect(page.locator("#imported")).to_be_checked(checked=is_imported)
     button(page, "Save").click()
     expect(page.locator(".verdict")).to_contain_text("In place of the change file")
+    expect(page.locator("#notice")).to_contain_text(f"Saved as run {shop.runs[-1].name}")
+    page.reload()
+    expect(page.locator("#notice")).to_be_empty()
     rows = rows_in(shop.runs[-1] / CHANGES_FILE)
     assert "Summit Mug" not in {row.get("Ad Group") for row in rows}
     assert sum("Negative" in row.get("Criterion Type", "") for row in rows) == 2

@@ -323,7 +323,7 @@ def test_more_budget_is_advised_only_where_it_pays(observed):
 def test_a_campaign_that_bids_on_value_needs_that_column(observed, verdicts):
     files = {"c.csv": [campaign("Tea", 1500, 30, bidding="Target ROAS")]}
     assert not verdicts(files, target_cpa=5)
-    assert observed(files) == {"Add the Conv. value column": ("Tea: campaigns",)}
+    assert observed(files) == {"Add the Conv. value column": ("Tea: missing from the report on campaigns",)}
 
 
 def test_a_small_account_still_gets_what_needs_no_statistics(observed):

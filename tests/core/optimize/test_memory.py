@@ -12,9 +12,7 @@ from tests.support.reports import (
     keyword,
     optimized,
     page_of,
-    save,
     save_all,
-    search,
     tea_shop,
 )
 
@@ -56,12 +54,20 @@ async def test_the_same_days_move_nothing_twice(month, dates, again):
     assert "It is judged again on reports of the days after that run" in page_of(second)
 
 
-async def test_on_the_same_days_what_was_only_advice_may_be_written(month, tmp_path):
-    broken = save(tmp_path / "reports" / "late.csv", [search("tea", 9, 3) | {"Cost": "#REF!"}])
-    first = await month(tea_shop())
-    broken.unlink()
+async def test_a_campaign_shows_all_its_cost_though_it_is_judged_since_its_budget_moved(month):
+    await month(tea_shop())
+    result = await month(imported(), FEBRUARY)
+    assert ("Change budget", "Mugs") in done(result.changes)
+    assert sum(each.evidence.metrics.cost for each in result.campaigns) == result.metrics.cost
+    assert "| Mugs | $2,000.00 | 40 at $50.00 |" in page_of(result)
+    assert "Since its budget last moved, it is far from its target." in page_of(result)
+
+
+async def test_on_the_same_days_what_was_only_advice_may_be_written(month):
+    first = await month({name: rows for name, rows in tea_shop().items() if name != "keywords.csv"})
     assert first.changes
-    assert done((await month(tea_shop())).changes) == done(first.advice) != set()
+    of_keywords = {("Pause keyword", "loose leaf"), ("Change bid", "teapot")}
+    assert done((await month(tea_shop())).changes) - of_keywords == done(first.advice) != set()
 
 
 async def test_days_before_a_run_do_not_tell_of_its_changes(month):

@@ -306,9 +306,43 @@ async def test_an_account_that_has_none_of_the_reported_campaigns_is_refused(run
 async def test_a_file_that_cannot_be_read_holds_back_all_that_it_could_prevent(run, tmp_path):
     save(tmp_path / "reports" / "late.csv", [search("tea shop jobs", 9, 3) | {"Cost": "#REF!"}], FEBRUARY)
     result = await run(tea_shop())
-    assert done(result.changes) == {("Change budget", "Tea"), ("Change budget", "Mugs")}
+    assert result.changes == ()
     assert all("late.csv could not be read" in each.held_because for each in result.advice)
-    assert "jobs" in texts(result.advice)
+    assert {("Add negative", "jobs"), ("Change budget", "Mugs")} <= done(result.advice)
+
+
+@pytest.mark.parametrize("why", ["broken", "old"])
+async def test_advice_takes_no_waste_off_a_budget_too(run, tmp_path, why):
+    sound = [keyword(f"{kind} tea", 300, 30) for kind in ("black", "white", "mint", "iced")]
+    files = {"k.csv": [*sound, keyword("loose leaf", 900, 0)], "c.csv": [campaign("Tea", 2100, 120)]}
+    if why == "broken":
+        files["s.csv"] = [search("tea", 9, 3) | {"Cost": "#REF!"}]
+    result = await run(files, target=10, allow_old_reports=why != "old")
+    assert (result.changes, done(result.advice)) == ((), {("Pause keyword", "loose leaf")})
+
+
+@pytest.mark.parametrize(("name", "holds_back"), [("may.pdf", True), ("may.csv.gz", True), ("a.png", False)])
+async def test_a_report_in_another_format_holds_changes_back(run, tmp_path, name, holds_back):
+    (save_all(tmp_path / "reports", tea_shop()) / name).write_bytes(b"\x89")
+    result = await run({})
+    assert (bool(result.advice), bool(result.changes)) == (holds_back, not holds_back)
+
+
+async def test_a_folder_of_reports_inside_is_named_as_unread(run, tmp_path):
+    save(tmp_path / "reports" / "may" / "searches.csv", [search("tea shop jobs", 9, 3)])
+    (tmp_path / "reports" / "empty").mkdir()
+    skipped = {each.name: each.remark for each in (await run(tea_shop())).files if not each.rows}
+    assert skipped == {"may": "a folder; move its reports up for them to count"}
+
+
+async def test_a_negative_lists_more_searches_than_fit_beside_its_evidence(run):
+    files = tea_shop()
+    files["searches.csv"] += [search(f"jobs town{number}", 30 - number, 0) for number in range(25)]
+    result = await run(files)
+    beside, below = page_of(result).split("## What the negatives block")
+    assert "; and 18 more. See" in beside
+    assert all(f"jobs town{number}" in below for number in range(25))
+    assert "jobs town24" in (result.run_dir / "report.html").read_text("utf-8").split('id="blocked"')[1]
 
 
 async def test_money_that_brought_nothing_is_listed_with_or_without_a_verdict(run):

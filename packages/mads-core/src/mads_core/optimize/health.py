@@ -138,7 +138,7 @@ def _lacks_value(context: _Context, campaign: CampaignResults) -> Iterator[str]:
     if context.goals.purposes[campaign].is_for_value:
         lacking = [level for level in campaign.totals if not context.live.statistics.shows(level, "value")]
         if lacking:
-            yield f"{campaign.name}: {', '.join(lacking)}"
+            yield f"{campaign.name}: missing from the report on {' and on '.join(lacking)}"
 
 
 def _unspent(context: _Context, campaign: CampaignResults) -> Iterator[str]:

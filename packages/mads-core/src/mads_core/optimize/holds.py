@@ -7,21 +7,28 @@ from mads_core.google.walk import Node
 from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults
 from mads_core.optimize.sources import Situation
 from mads_core.support.text import few
-from mads_core.workspace.optimization import Evidence, Subject
+from mads_core.workspace.optimization import Evidence
 
 _PULL = "Run mads pull --into to bring the run in step."
 
 
+def _by_a_lost_file(situation: Situation) -> str:
+    """It may hold the conversions that speak against a pause, or the waste that spares a budget its cut."""
+    telling = set(Level) - {Level.PRODUCTS, Level.PAGES}
+    lost = [each.name for each in situation.live.statistics.sources if telling.intersection(each.lost)]
+    return f"The file {few(lost)} could not be read, and may speak against it." if lost else ""
+
+
+def is_all_advice(situation: Situation) -> bool:
+    return bool(_by_a_lost_file(situation)) or situation.live.period.end < situation.fresh_from
+
+
 def by_the_reports(situation: Situation, campaign: CampaignResults, evidence: Evidence) -> str:
-    """A report that was not read may hold the very conversions that speak against a change."""
-    statistics = situation.live.statistics
-    stands_alone = evidence.subject is Subject.CAMPAIGN and statistics.counted[Level.CAMPAIGNS]
-    telling = {Level.CAMPAIGNS} if stands_alone else set(Level) - {Level.PRODUCTS, Level.PAGES}
-    if lost := [each.name for each in statistics.sources if telling.intersection(each.lost)]:
-        return f"The file {few(lost)} could not be read, and may speak against it."
+    if lost := _by_a_lost_file(situation):
+        return lost
     if (end := evidence.period.end) < situation.fresh_from:
         return f"Its reports end on {end}, which is long ago."
-    later = [source for _, source in statistics.counting(campaign.level, end)]
+    later = [source for _, source in situation.live.statistics.counting(campaign.level, end)]
     if later and not any(campaign.key[0] in each.campaigns for each in later):
         return "The newest reports lack its campaign. If that name is gone, an import would bring it back."
     return ""

@@ -114,7 +114,7 @@ def decided(
         left_alone=tuple(_remark(each, notes[each]) for each in left),
         under_review=tuple(_under_review(listed, blocked, stopped, trial)),
         campaigns=tuple(
-            _with_verdict(verdicts[each], notes, is_held=is_held)
+            _with_verdict(verdicts[each], situation, notes, is_held=is_held)
             if each in verdicts
             else _without_verdict(each, situation, findings)
             for each in situation.live.spenders
@@ -124,7 +124,7 @@ def decided(
 
 
 def _sentence(clause: str) -> str:
-    return clause and f"{clause[0].upper()}{clause[1:]}."
+    return clause and (f"{clause}." if clause.startswith("mads ") else f"{clause[0].upper()}{clause[1:]}.")
 
 
 def _remark(finding: Finding, note: str) -> Remark:
@@ -181,20 +181,28 @@ def _is_stopped(member: Member, blocked: set[Search], stopped: set[tuple[str, ..
     return is_itself or _is_stopped(member.group, blocked, stopped)
 
 
-def _with_verdict(finding: Finding, notes: dict[Finding, str], *, is_held: bool) -> Remark:
+def _with_verdict(
+    finding: Finding, situation: Situation, notes: dict[Finding, str], *, is_held: bool
+) -> Remark:
+    """With all that the campaign cost, though the verdict may rest on the days since its budget moved."""
+    whole = _whole(finding.campaign, situation, finding.evidence.target)
     done = f"Its budget {'could be' if is_held else 'is'} {'cut' if finding.is_bad_news else 'raised'}."
-    state = "It is far from its target." if finding.is_bad_news else "It does well, and runs out of budget."
-    return _remark(finding, f"{state} {notes.get(finding, done)}")
+    state = "it is far from its target" if finding.is_bad_news else "it does well, and runs out of budget"
+    since = "" if finding.evidence.period == whole.period else "since its budget last moved, "
+    note = f"{_sentence(since + state)} {notes.get(finding, done)}"
+    return Remark(finding.campaign.name, "", None, replace(whole, verdict=finding.evidence.verdict), note)
+
+
+def _whole(campaign: CampaignResults, situation: Situation, target: Target | None) -> Evidence:
+    live = situation.live
+    period = live.period_of(campaign.level, [campaign]) if campaign.totals else live.period
+    return Evidence(Subject.CAMPAIGN, campaign.name, campaign.metrics, period, target=target)
 
 
 def _without_verdict(campaign: CampaignResults, situation: Situation, findings: Findings) -> Remark:
     target = situation.goals.of_campaign(campaign) if campaign.is_eligible else None
-    period = (
-        situation.live.period_of(campaign.level, [campaign]) if campaign.totals else situation.live.period
-    )
-    evidence = Evidence(Subject.CAMPAIGN, campaign.name, campaign.metrics, period, target=target)
     why = _against(target, campaign, situation, findings) if target else _why_no_target(campaign, situation)
-    return Remark(campaign.name, "", None, evidence, why)
+    return Remark(campaign.name, "", None, _whole(campaign, situation, target), why)
 
 
 def _why_no_target(campaign: CampaignResults, situation: Situation) -> str:
@@ -227,7 +235,7 @@ def _against(target: Target, campaign: CampaignResults, situation: Situation, fi
     if metrics.cost < FAR * target.allows(metrics):
         return "It meets its target." if metrics.cost <= target.allows(metrics) else "It is near its target."
     if campaign in findings.explained:
-        return "It costs too much only through waste that is being stopped, or has been."
+        return "It costs too much only through waste that this report names, or that has been stopped."
     if situation.memory.moved_until(campaign.node):
         return "Its budget was moved before, so only the days since count."
     return "It misses its target, but chance could explain that so far, or its newest results are good."

@@ -22,7 +22,7 @@ from mads_core.workspace.optimization import Action, Evidence, ProposedChange, S
 
 # More than this is no longer a change that a person will read before importing it.
 MOST_DECISIONS = 300
-MOST_BLOCKED_LISTED = 10
+MOST_BLOCKED_LISTED = 200
 
 
 def _refusal(code: str, path: str, message: str) -> RefusalError:

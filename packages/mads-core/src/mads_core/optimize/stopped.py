@@ -12,16 +12,20 @@ from mads_core.support.text import normalize
 
 
 class Stopped:
-    """Only what can be written counts, since advice stops nothing, and only on the days in question."""
+    """Only what can be written counts, since advice stops nothing, and only on the days in question.
+
+    Where all is advice, it must be sound to follow as a whole, and so counts as if it were written.
+    """
 
     def __init__(self, situation: Situation, waste: Iterable[Finding]) -> None:
         self._statistics = situation.live.statistics
         self._paused: set[GroupResults | KeywordResults] = set()
         self._searches = defaultdict[GroupResults, list[Key]](list)
         self._costs: dict[tuple[GroupResults, Period], float] = {}
+        is_all_advice = holds.is_all_advice(situation)
         for finding in waste:
             name, subject = finding.evidence.name, finding.keyword or finding.group
-            if holds.by_the_reports(situation, finding.campaign, finding.evidence):
+            if not is_all_advice and holds.by_the_reports(situation, finding.campaign, finding.evidence):
                 continue
             if subject and not holds.of_pause(situation, subject):
                 self._paused.add(subject)

@@ -25,7 +25,10 @@ from mads_core.workspace.optimization import (
 )
 
 LONGEST_TEXT = 200
+# Of the searches that a negative blocks, so many stand with its evidence.
+MOST_BESIDE = 10
 
+_BLOCKED = "What the negatives block"
 _PLURALS = {Subject.SEARCH: "Searches", Subject.WORDS: "Words across searches"}
 
 
@@ -48,7 +51,7 @@ class Chart:
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    """`decisions` and `history` hold only the tables that have rows."""
+    """`decisions` and `background` hold only the tables that have rows."""
 
     figures: Figures
     title: str
@@ -62,7 +65,7 @@ class Review:
     campaigns: Table
     unconverted_lead: str
     unconverted: tuple[Table, ...]
-    history: tuple[TitledTable, ...]
+    background: tuple[TitledTable, ...]
     observations: tuple[Point, ...]
     notes: tuple[str, ...]
     files: TitledTable
@@ -83,12 +86,12 @@ def review(result: Optimization) -> Review:
         decisions=tuple(each for each in _decisions(result, figures) if each.table.rows),
         totals=tuple(_totals(result, figures)),
         charts=tuple(chart for chart in _charts(result) if chart.slices[1:]),
-        campaigns=_campaigns(result.campaigns, figures),
+        campaigns=_campaigns(result, figures),
         unconverted_lead="The costliest of all that brought little or nothing, whether or not that proves "
         "anything. Most just need more clicks: look for what is plainly not your customer. Shares are "
         "of all spend, and the lists overlap.",
         unconverted=tuple(_unconverted(result, figures)),
-        history=tuple(each for each in _history(result, figures) if each.table.rows),
+        background=tuple(each for each in _background(result, figures) if each.table.rows),
         observations=tuple(
             Point(each.title, each.advice, items=_places(each)) for each in result.observations
         ),
@@ -189,9 +192,14 @@ def _what(same: Sequence[ProposedChange], figures: Figures) -> str:
 def _blocks(change: ProposedChange) -> str:
     if change.blocks in ((), (change.text,)):
         return ""
-    rest = change.blocked - len(change.blocks)
-    listed = "; ".join(shorten(each, LONGEST_TEXT) for each in change.blocks)
-    return f"It blocks: {listed}{f'; and {rest:,} more' if rest else ''}."
+    below = f' See "{_BLOCKED}" below.' if change.blocks[MOST_BESIDE:] else ""
+    return f"It blocks: {_blocked(change, MOST_BESIDE)}.{below}"
+
+
+def _blocked(change: ProposedChange, most: int | None = None) -> str:
+    listed = [shorten(each, LONGEST_TEXT) for each in change.blocks[:most]]
+    rest = change.blocked - len(listed)
+    return "; ".join((*listed, *([f"and {rest:,} more"] if rest else [])))
 
 
 def _named(text: str, match: Match | None) -> str:
@@ -232,9 +240,9 @@ def _charts(result: Optimization) -> Iterator[Chart]:
     yield Chart("Reported searches", split(parts.items()))
 
 
-def _campaigns(campaigns: Sequence[Remark], figures: Figures) -> Table:
+def _campaigns(result: Optimization, figures: Figures) -> Table:
     rows = []
-    for each in campaigns:
+    for each in result.campaigns:
         metrics, target = each.evidence.metrics, each.evidence.target
         each_one = f"at {figures.money(metrics.cpa)}" if metrics.cpa else ""
         returned = f"Return {figures.number(metrics.roas, 2)}" if metrics.value else ""
@@ -242,9 +250,8 @@ def _campaigns(campaigns: Sequence[Remark], figures: Figures) -> Table:
             filter(None, (f"{figures.number(metrics.conversions, 2)} {each_one}".strip(), returned))
         )
         held_to = words.held_to(target, figures) if target else ""
-        rows.append(
-            (each.campaign or "Unknown", figures.money(metrics.cost), conversions, held_to, each.note)
-        )
+        name = "\n".join(filter(None, (each.campaign or "Unknown", _other_dates(each, result))))
+        rows.append((name, figures.money(metrics.cost), conversions, held_to, each.note))
     return Table.of(("Campaign", "Cost", "Conversions", "Held to", "Verdict"), rows, ("Cost",))
 
 
@@ -272,7 +279,11 @@ def _other_dates(remark: Remark, result: Optimization) -> str:
     return "" if remark.evidence.period == result.period else words.dates_in_words(remark.evidence.period)
 
 
-def _history(result: Optimization, figures: Figures) -> Iterator[TitledTable]:
+def _background(result: Optimization, figures: Figures) -> Iterator[TitledTable]:
+    wide = (each for each in (*result.changes, *result.advice) if each.blocks[MOST_BESIDE:])
+    blocked = [(_what([each], figures), _place_of(each), _blocked(each)) for each in wide]
+    lead = "The costliest come first. If a customer could have typed one, do without that negative."
+    yield TitledTable("blocked", _BLOCKED, lead, Table.of(("Change", "Where", "Searches"), blocked))
     rows = [
         (
             _what([each.change], figures),

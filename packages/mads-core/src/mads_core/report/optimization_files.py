@@ -35,7 +35,7 @@ def _blocks(content: Review) -> Iterator[str]:
     if content.unconverted:
         yield from ("## For review: money that brought little", md.escape(content.unconverted_lead))
         yield from (md.table(table, figures) for table in content.unconverted)
-    for part in content.history:
+    for part in content.background:
         yield from section(part)
     if content.observations:
         yield from ("## To look into", md.points(content.observations, figures))

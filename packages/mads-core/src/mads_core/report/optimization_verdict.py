@@ -63,7 +63,7 @@ def _conclusion(result: Optimization, figures: Figures) -> Conclusion:
             )
         return Conclusion("good", "Nothing new to import", text, step)
     if result.left_alone or any(each.evidence.verdict for each in result.campaigns):
-        text = "The reports show something, but no change was written for it."
+        text = "Some results are too far off for chance. The report says why they were left alone."
         return Conclusion(
             "caution",
             "Nothing to import",

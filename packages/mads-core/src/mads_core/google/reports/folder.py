@@ -10,6 +10,8 @@ from mads_core.support.text import printable
 MOST_FILES = 500
 
 _TABLES = (".csv", ".tsv", ".txt", *WORKBOOKS)
+# Google offers a report in these too, or a spreadsheet saves it so.
+_OTHER_FORMATS = (".pdf", ".xml", ".gz", ".zip", ".ods", ".numbers", ".xlsm", ".xlsb")
 _HOW_TO_DOWNLOAD = (
     "download the search terms, keywords, ad group and campaign reports from Google Ads as .csv"
 )
@@ -20,8 +22,13 @@ def read_reports(folder: Path) -> Statistics:
     read, skipped = [], []
     for path in _files(folder):
         try:
-            if path.suffix.lower() not in _TABLES:
-                raise UnusableError(f"{path.name}: not a .csv, .tsv or .xlsx file")
+            if path.is_dir():
+                raise UnusableError(f"{path.name}: a folder; move its reports up for them to count")
+            if (suffix := path.suffix.lower()) not in _TABLES:
+                raise UnusableError(
+                    f"{path.name}: not a .csv, .tsv or .xlsx file; download it as one, or leave it out",
+                    *(Level if suffix in _OTHER_FORMATS else ()),
+                )
             read.append(read_report(path))
         except InputError as problem:
             remark = printable(str(problem).removeprefix(path.name).lstrip(": "))
@@ -47,4 +54,11 @@ def _files(folder: Path) -> list[Path]:
         raise InputError(f"{folder}: cannot be read: {error.strerror or error}") from error
     if len(paths) > MOST_FILES:
         raise InputError(f"{folder}: holds over {MOST_FILES} files; put the reports in a folder of their own")
-    return [path for path in paths if path.is_file()]
+    return [path for path in paths if path.is_file() or _holds_tables(path)]
+
+
+def _holds_tables(folder: Path) -> bool:
+    try:
+        return any(path.suffix.lower() in _TABLES for path in folder.iterdir())
+    except OSError:
+        return False

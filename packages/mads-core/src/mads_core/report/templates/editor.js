@@ -1,8 +1,12 @@
 // The editor's talk with its server, which holds every edit and renders every part.
 const view = { page: document.body.dataset.page, query: "", shown: {}, wanted: [] };
 
-const say = (text, tone = "caution") =>
+// What is said while another page is on its way is meant for that one.
+let isLeaving = false;
+const say = (text, tone = "caution") => {
+  if (isLeaving) sessionStorage.setItem("notice", JSON.stringify([text, tone]));
   Object.assign(document.getElementById("notice"), { textContent: text, className: `banner ${tone}` });
+};
 
 const server = {
   // Names the state that this page shows. The server tells a page that has fallen behind.
@@ -47,7 +51,8 @@ const parts = {
   // Without elements, the whole page.
   async render(elements = []) {
     const reply = await server.ask("view", { ...view, parts: elements.map((part) => part.dataset.part) });
-    if (reply.moved_to) return location.assign(reply.moved_to);
+    isLeaving = Boolean(reply.moved_to);
+    if (isLeaving) return location.assign(reply.moved_to);
     if (elements.length && reply.stamp !== server.stamp) return this.fallenBehind();
     if (elements.length) {
       elements.forEach((part, at) => {
@@ -210,4 +215,9 @@ setInterval(lookForNews, 3000);
 setTimeout(lookForNews, 300);
 document.addEventListener("visibilitychange", lookForNews);
 new ResizeObserver(([{ target }]) => document.documentElement.style.setProperty("--dock", `${target.offsetHeight}px`)).observe(document.querySelector(".bar"));
-addEventListener("DOMContentLoaded", () => parts.rendered());
+addEventListener("DOMContentLoaded", () => {
+  parts.rendered();
+  const carried = JSON.parse(sessionStorage.getItem("notice"));
+  sessionStorage.removeItem("notice");
+  if (carried) say(...carried);
+});
