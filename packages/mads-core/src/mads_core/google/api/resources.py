@@ -166,7 +166,7 @@ def _campaign(campaign: Campaign, context: Context) -> Iterator[Resource]:
     for hours in campaign.schedule:
         yield _target(Key(owner, ("hours", hours)), mapping.CLOCK.write(mapping.Clock.of(hours)))
     for each in context.live_groups if context.targets_by_group else [owner]:
-        yield from _languages(each, context)
+        yield from _languages(each, campaign, context)
     if traits.has_asset_groups and context.is_branded and context.brand_names:
         yield from _brand("campaign", context.key, context.brand_names[0], context)
 
@@ -209,8 +209,8 @@ def _place(location: Location, part: str) -> Values:
     return values | {"negative": part == "excluded_locations"}
 
 
-def _languages(owner: Address, context: Context) -> Iterator[Resource]:
-    for code in context.campaign.languages if context.campaign.kind.traits.takes_languages else ():
+def _languages(owner: Address, campaign: Campaign, context: Context) -> Iterator[Resource]:
+    for code in campaign.languages if campaign.kind.traits.takes_languages else ():
         language = context.snapshot.languages.get(code, code)
         yield _target(Key(owner, ("language", code)), {mapping.LANGUAGE: language})
 
@@ -333,7 +333,7 @@ def _image_group(group: AssetGroup, key: Key, context: Context) -> Iterator[Reso
     campaign, ad = context.campaign, context.channel.ad
     yield _ad_group(key, {"name": group.name, "status": mapping.STATUS.write(group.status)}, context)
     if context.targets_by_group and key.owner not in context.live_groups:
-        yield from _languages(key.owner, context)
+        yield from _languages(key.owner, campaign, context)
         for part in ("locations", "excluded_locations"):
             for each in getattr(campaign, part):
                 yield _target(Key(key.owner, (part, each.key)), _place(each, part))

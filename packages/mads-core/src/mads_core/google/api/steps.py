@@ -88,11 +88,15 @@ class Translator:
         by_kind: dict[str, list[Step]] = {kind: [] for kind in KINDS}
         rest = []
         for step in steps:
-            brakes, left = brakes_in(step.change, live)
-            for kind, brake in brakes.items():
-                by_kind[kind].append(step if left is None else self._step(brake, before, before))
+            brakes, left = brakes_in(step.change, live, self.wanted)
+            first = {
+                kind: step if left is None else self._step(brake, before, before)
+                for kind, brake in brakes.items()
+            }
+            for kind, brake in first.items():
+                by_kind[kind].append(brake)
             if left:
-                rest.append(self._step(left, before, after) if brakes else step)
+                rest.append(self._step(left, before, after, first.values()) if brakes else step)
         return [*by_kind.values()], rest
 
     def _image_holders(self) -> Iterator[Update]:
@@ -114,7 +118,10 @@ class Translator:
 
         return context(live, self.last_logo), context(self.wanted.campaign(campaign_id), self.logo)
 
-    def _step(self, change: Change, before: Context | None, after: Context | None) -> Step:
+    def _step(
+        self, change: Change, before: Context | None, after: Context | None, earlier: Iterable[Step] = ()
+    ) -> Step:
+        """The `earlier` steps of the same entity may have made or removed some of its resources."""
         node = change.node
         old = [] if isinstance(change, Create) else resources_of(node, before)
         if isinstance(change, Update):
@@ -126,20 +133,24 @@ class Translator:
             and self.snapshot.asset_settings.get(change.entity.resource)
         ):
             old, new = ([inheriting(each, settings) for each in links] for links in (old, new))
-        return Step(change, tuple(self._operations(old, new)))
+        verbs = {resource.key: verb for step in earlier for verb, resource in step.operations}
+        keys = (each.key for each in (*old, *new))
+        held = {key for key in keys if (verbs[key] != "remove" if key in verbs else key in self.names)}
+        return Step(change, tuple(self._operations(old, new, held)))
 
-    def _operations(self, old: list[Resource], new: list[Resource]) -> Iterator[Operation]:
+    @staticmethod
+    def _operations(old: list[Resource], new: list[Resource], held: set[Key]) -> Iterator[Operation]:
         """Only what differs between the two is touched, and only if Google does not have it so already."""
         were, are = {each.key: each for each in old}, {each.key: each for each in new}
         replaced = {key for key, was in were.items() if key in are and was.fixed != are[key].fixed}
         # Backwards, so that a tree loses its leaves first.
         for key, was in reversed(were.items()):
-            if (key in replaced or key not in are) and key in self.names and was.type not in _NEVER_REMOVED:
+            if (key in replaced or key not in are) and key in held and was.type not in _NEVER_REMOVED:
                 yield Operation("remove", was)
         for key, now in are.items():
-            if key in replaced or (key not in were and key not in self.names):
+            if key in replaced or (key not in were and key not in held):
                 yield Operation("create", now)
-            elif key in were and key in self.names:
+            elif key in were and key in held:
                 yield from _updates(were[key], now)
 
 
