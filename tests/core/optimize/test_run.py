@@ -328,6 +328,11 @@ async def test_a_report_in_another_format_holds_changes_back(run, tmp_path, name
     assert (bool(result.advice), bool(result.changes)) == (holds_back, not holds_back)
 
 
+async def test_what_was_never_tested_is_not_called_sound(run):
+    result = await run({"k.csv": [keyword("green tea", 1, 1), keyword("teapot", 1, 0)]})
+    assert (result.tests, review(result).verdict.title) == (0, "Too little data")
+
+
 async def test_a_folder_of_reports_inside_is_named_as_unread(run, tmp_path):
     save(tmp_path / "reports" / "may" / "searches.csv", [search("tea shop jobs", 9, 3)])
     (tmp_path / "reports" / "empty").mkdir()

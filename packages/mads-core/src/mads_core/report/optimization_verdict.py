@@ -71,6 +71,9 @@ def _conclusion(result: Optimization, figures: Figures) -> Conclusion:
             "Read what was found below.",
             cautions=tuple(each for each in [_barren(result, figures)] if each.items),
         )
+    if not result.tests:
+        text = "No row has enough results for a test, so there is no change file."
+        return Conclusion("caution", "Too little data", text, "Take more days, or more of the reports.")
     text = "No result differs by more than chance explains, so there is no change file."
     return Conclusion(
         "good",
