@@ -16,6 +16,7 @@ from mads_core.google.account import Account, Campaign
 from mads_core.google.api.client import Customer
 from mads_core.google.api.comparison import Comparison, Sides
 from mads_core.google.api.gallery import Gallery, logo_file
+from mads_core.google.api.neighbours import neighbours_of
 from mads_core.google.api.port import LONGEST_CALL
 from mads_core.google.api.reader import Snapshot, read_snapshot
 from mads_core.google.api.recognition import Alike, Recognition
@@ -23,7 +24,7 @@ from mads_core.google.api.wanted import wanted_of
 from mads_core.google.changes import Change, Update, diff, differing, is_visible
 from mads_core.google.entity import Entity, Hold, Origin, Status, new_id
 from mads_core.google.landing import landed, with_landed, with_missing
-from mads_core.google.walk import present
+from mads_core.google.walk import Address, present, walk
 from mads_core.images.allotment import PICTURES_FOLDER
 from mads_core.run.successor import Successor
 from mads_core.support.files import new_run_path
@@ -101,7 +102,12 @@ async def read_into(
             alike=alike,
         )
         comparison = Comparison(
-            recognition=recognition, gallery=gallery, pushed=pushed, pending=pending, exported=exported
+            recognition=recognition,
+            gallery=gallery,
+            pushed=pushed,
+            pending=pending,
+            removed=await _removed_since(sent, pushed, snapshot, customer),
+            exported=exported,
         )
         return snapshot, gallery, comparison.sides(whole=whole)
 
@@ -133,6 +139,20 @@ async def read_into(
     state = replace(state, account=with_landed(live, updates, live))
     kept = [_without_a_start(each, started) for each in kept]
     return Reading(state, wanted, snapshot, gallery, others, recognized, tuple(filter(is_visible, kept)))
+
+
+async def _removed_since(
+    sent: Sent | None, pushed: Account, snapshot: Snapshot, customer: Customer
+) -> dict[Address, set[str]]:
+    """Where a request without an answer creates something, the resources that have since come and gone."""
+    if sent is None or sent.neighbours is None:
+        return {}
+    older = {*sent.neighbours, *(node.entity.resource for node in walk(pushed))}
+    found = await neighbours_of(diff(sent.before, sent.after), pushed, snapshot, customer)
+    return {
+        address: {name for name, is_removed in names.items() if is_removed and name not in older}
+        for address, names in found.items()
+    }
 
 
 def _time_left(sent: Sent | None) -> float:

@@ -11,6 +11,7 @@ from mads_core.google.account import Account, Campaign, Place, unverified
 from mads_core.google.api.client import Customer
 from mads_core.google.api.export import with_verdicts
 from mads_core.google.api.gallery import logo_file
+from mads_core.google.api.neighbours import Neighbours, neighbours_of
 from mads_core.google.api.places import Candidate
 from mads_core.google.api.recognition import Alike
 from mads_core.google.api.requests import objections
@@ -53,6 +54,7 @@ class Work:
     # By campaign: its steps before they were divided, and how much more it may spend in a day.
     steps: dict[str, list[Step]]
     rises: dict[str, Cents]
+    neighbours: Neighbours
     planned_at: float
     again: Callable[[EventLog], Awaitable["PushPlan"]]
 
@@ -162,6 +164,7 @@ async def _plan(
     changes = [
         each for each in diff(live, wanted) if not isinstance(each, Update) or each.node.address in noticed
     ]
+    neighbours = await neighbours_of(changes, live, reading.snapshot, customer)
 
     async def again(log: EventLog) -> PushPlan:
         def as_before(name: str, choices: Sequence[Candidate]) -> Candidate | None:
@@ -193,7 +196,9 @@ async def _plan(
             *_uncounted(reading, after),
             *_worldwide(wanted),
         ),
-        work=Work(successor, ledger, reading, names, requests, steps, rises, time.monotonic(), again),
+        work=Work(
+            successor, ledger, reading, names, requests, steps, rises, neighbours, time.monotonic(), again
+        ),
     )
 
 

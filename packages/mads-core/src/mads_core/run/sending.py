@@ -142,12 +142,14 @@ class Pusher(_Sender):
     async def _lands(self, request: Request) -> bool:
         ledger, entries = self.work.ledger, entries_of(request.steps, self.names)
         account = apply(self.state.account, (each.change for each in request.steps))
+        beside = (self.work.neighbours.get(each.change.node.address, ()) for each in request.steps)
         sent = Sent(
             self._id,
             time.time(),
             *differing(self.state.account, account),
             creates=any(each.operation.verb == "create" for each in entries),
             is_start=request.is_start,
+            neighbours=tuple(sorted({name for names in beside for name in names})),
         )
         ledger.note(sent)
         names, faults = await self._mutate(entries)

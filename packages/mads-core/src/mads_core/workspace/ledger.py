@@ -33,7 +33,10 @@ class Observation:
 
 @dataclass(frozen=True, slots=True)
 class Sent:
-    """One request of a push, as the parts that it changes. `created` are the new resources' names."""
+    """One request of a push, as the parts that it changes. `created` are the new resources' names.
+
+    `neighbours` are the resources that stood, even removed, where it creates something, if that is known.
+    """
 
     push: str
     time: float
@@ -43,6 +46,7 @@ class Sent:
     is_start: bool = False
     outcome: Literal["unknown", "landed", "refused"] = "unknown"
     created: tuple[tuple[Address, str], ...] = ()
+    neighbours: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,6 @@
 """Telling what in a live account is mads's, and what mads last left it as: the two sides of the merge."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
@@ -14,6 +14,7 @@ from mads_core.google.entity import Editable, Entity, Origin, Status
 from mads_core.google.identity import identify, identify_all
 from mads_core.google.landing import landed, with_landed, with_missing
 from mads_core.google.unconfirmed import last_imported
+from mads_core.google.walk import Address, Index
 from mads_core.support.text import normalize
 
 _Group = TypeVar("_Group", AdGroup, AssetGroup)
@@ -30,12 +31,16 @@ class Sides(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison:
-    """Since it was `pushed`, Google Ads may have had a `pending` request, and the files runs `exported`."""
+    """Since it was `pushed`, Google Ads may have had a `pending` request, and the files runs `exported`.
+
+    `removed` has, by the address of what that request creates, the resources that have come and gone there.
+    """
 
     recognition: Recognition
     gallery: Gallery
     pushed: Account
     pending: Sequence[Change]
+    removed: Mapping[Address, set[str]]
     exported: Mapping[str, Sequence[Change]]
 
     def sides(self, *, whole: bool) -> Sides:
@@ -44,7 +49,8 @@ class Comparison:
         found, others = self._identified(known, whole)
         live = aligned(found, known, snapshot, self.gallery)
         shown = landed(self.pushed, self.pending, live)
-        if _proves_a_landing(shown, self.pending) or self._has_landed_and_been_edited():
+        signs = [*shown, *self._taken_back(live)]
+        if _proves_a_landing(signs, self.pending) or self._has_landed_and_been_edited():
             pushed = with_landed(self.pushed, self.pending, None)
             return replace(self, pushed=pushed, pending=()).sides(whole=whole)
         base = apply(self.pushed, shown)
@@ -72,8 +78,17 @@ class Comparison:
         known = self._known(lambda each: replace(each, by_hand=()))
         found, _ = self._identified(known, whole=False)
         live = aligned(found, known, self.recognition.snapshot, self.gallery)
-        shown = [each for each in landed(self.pushed, meant, live) if is_visible(each)]
+        shown = [*filter(is_visible, landed(self.pushed, meant, live)), *self._taken_back(live)]
         return 2 * len(shown) > len(meant) and _makes_something(shown)
+
+    def _taken_back(self, live: Account) -> Iterator[Change]:
+        """What the request made and a person has removed, with all that it held."""
+        found, counted = Index(live), set[str]()
+        for change in self.pending:
+            address = change.node.address
+            if (names := self.removed.get(address, set()) - counted) and not found.get(address):
+                counted.add(min(names))
+                yield from one_by_one([change])
 
     def _known(self, sent: Callable[[Entity], Entity]) -> Account:
         """All that Google Ads may hold of mads's, as it would be if every change had landed.

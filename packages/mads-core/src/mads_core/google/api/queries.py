@@ -179,14 +179,26 @@ async def _answer(customer: Customer, query: Query) -> list[Json]:
     return await customer.search(query.resource, (*own, *query.joined), *query.conditions)
 
 
+async def read_within(customer: Customer, query: Query, campaigns: Collection[str]) -> Rows:
+    """One query's rows in the campaigns with these resource names, or in the account if it has no parent."""
+    found = Rows()
+    found.add(query, await _answer(customer, _within(query, campaigns) if query.parent else query))
+    return found
+
+
+def _within(query: Query, campaigns: Collection[str]) -> Query:
+    ids = [name.rpartition("/")[2] for name in campaigns]
+    within = f"campaign.id IN ({', '.join(ids)})" if len(ids) <= _MOST_IDS else _present("campaign")[0]
+    return replace(query, conditions=(*query.conditions, within))
+
+
 async def read_rows(customer: Customer, only: Collection[str] | None = None) -> Rows:
     """With `only`, the resource names of some campaigns, the contents of all others are left unread."""
     found = Rows()
     found.add(_CAMPAIGNS, await _answer(customer, _CAMPAIGNS))
     standing = [each["resourceName"] for each in found.bodies("campaign") if each["status"] != "REMOVED"]
-    wanted = [name.rpartition("/")[2] for name in standing if only is None or name in only]
-    within = f"campaign.id IN ({', '.join(wanted)})" if len(wanted) <= _MOST_IDS else _present("campaign")[0]
-    inside = (replace(each, conditions=(*each.conditions, within)) for each in _IN_CAMPAIGNS if wanted)
+    wanted = [name for name in standing if only is None or name in only]
+    inside = (_within(each, wanted) for each in _IN_CAMPAIGNS if wanted)
     queries, places = [*inside, *_IN_THE_ACCOUNT], set()
     answers = await together(*(_answer(customer, each) for each in queries))
     for query, rows in zip(queries, answers, strict=True):
