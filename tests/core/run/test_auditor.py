@@ -126,6 +126,29 @@ async def test_a_pattern_is_read_once_and_its_groups_follow_the_new_wording(tmp_
     assert INVENTED not in texts(outcome)
 
 
+async def test_a_resume_writes_no_group_that_has_since_outgrown_its_pattern(tmp_path):
+    team, shop = Team(rewords=["{name} Made to Be Kept"]), Shop(tmp_path, [*LOTS, "Harbor Lantern Mug"])
+
+    async def write(request, brief):
+        reply = await team.writer.complete(request)
+        for each in (each for each in reply.tool_calls if each.name == "set_group_pattern"):
+            each.arguments["rsa"]["headlines"] = ["Award {name}", "Thrown by Hand", "Stoneware Mugs"]
+        return reply
+
+    async def read(request, brief):
+        if "to Be Kept" in str(brief):
+            raise ChatError("no such model")
+        return await team.auditor.complete(request)
+
+    drivers = Drivers(LoopDriver(FunctionModel(write)), auditor=LoopDriver(FunctionModel(read)))
+    failed = await shop.generate(drivers, max_ad_groups=70)
+    assert (failed.exit_code, [each["text"] for each in team.sent_back]) == (1, ["Award {name}"])
+    team = Team()
+    resumed = await generate(None, team.drivers, None, RunConfig(resume=failed.run_dir))
+    assert (resumed.exit_code, [each for each in texts(resumed) if "Award" in each]) == (0, [])
+    assert [brief["mission"] for brief in team.writer.briefs] == ["rewrite"]
+
+
 @pytest.mark.parametrize(("names", "told"), [(LOTS[:2], ["Coffee Mugs", *LOTS[:2]]), (LOTS, ["Coffee Mugs"])])
 async def test_it_is_told_what_the_shop_sells_even_if_no_text_has_those_words(tmp_path, names, told):
     await Shop(tmp_path, names).generate((team := Team()).drivers, max_ad_groups=70)

@@ -136,7 +136,11 @@ class Missions:
             checker.start(group.final_url for group in pages)
         async with self._auditing:
             is_drafted = await self._write() or (is_update and self._give_up_on_new_groups())
-            if is_drafted and await self._auditing.settle(self._rewrite):
+            if not is_drafted:
+                return
+            # A new wording can part a group from its pattern, and a resume would take that for work.
+            store.commit(SetWork({}))
+            if await self._auditing.settle(self._rewrite):
                 store.commit(SetWritten())
 
     async def _write(self) -> bool:
