@@ -2,14 +2,17 @@
 
 import asyncio
 import shlex
+from datetime import date
 
 import pytest
 
+from mads_core.input import load_input
 from mads_core.offline import OfflineModel
+from mads_core.run import RunConfig, generate
 from tests.support.command import OFFLINE, mads
 from tests.support.editor import ACCOUNT_FILE, CHANGES_FILE, edit_file, row_of, rows_in, save_rows
 from tests.support.mugs import Shop
-from tests.support.scripts import thinking
+from tests.support.scripts import offline, thinking
 
 SKIP = "--skip-url-check"
 
@@ -40,6 +43,23 @@ def test_update_finds_its_run_its_input_and_its_provider(shop):
     assert (done.returncode, "Ember Cup" in done.stdout) == (0, True)
     rows = rows_in(shop.runs[-1] / CHANGES_FILE)
     assert {row.get("Ad Group") for row in rows} - {None} == {"Lantern Mug", "Ember Cup"}
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_check_that_finds_an_ended_sale_prints_the_update_that_ends_it(tmp_path, is_edited):
+    shop = Shop(tmp_path)
+    shop.items["harbor-mug"] |= {"sale_price": "9 USD", "sale_price_effective_date": "2020-03-01/2020-03-15"}
+    advertiser = load_input(shop.save(), today=date(2020, 3, 1))
+    asyncio.run(generate(advertiser, offline(), None, RunConfig(out=shop.out)))
+
+    def write_path(text):
+        edit_file(shop.runs[0], lambda rows: row_of(rows, "Ad type", "Ember Cup").update({"Path 1": text}))
+
+    write_path("x" * (99 if is_edited else 9))
+    found = run(shop, "check", "out", SKIP)
+    assert (found.returncode, "account.csv" in found.stderr) == (3, is_edited)
+    write_path("Cups")
+    assert (follow(shop, found).returncode, run(shop, "check", "out", SKIP).returncode) == (0, 0)
 
 
 def test_an_update_that_stops_to_ask_prints_the_command_that_answers(shop):

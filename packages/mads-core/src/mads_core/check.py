@@ -16,7 +16,7 @@ from mads_core.google.entity import Origin, Status
 from mads_core.google.walk import present
 from mads_core.input.model import Input
 from mads_core.issues import Issue, errors_in, warnings_in
-from mads_core.remedies import Resume
+from mads_core.remedies import Remedy, Resume, UpdateAgain
 from mads_core.rules.claims.facts import Facts
 from mads_core.rules.dates import date_issues
 from mads_core.rules.once import said_once
@@ -47,6 +47,7 @@ class CheckResult:
 
     `reservations` are what keeps a result without errors from being a plain pass.
     `totals` are what an auditor used, and `failure` is why it did not read every text.
+    `remedy` is the command that mends the errors of a run, where there is one.
     """
 
     source: Path | Customer
@@ -59,6 +60,7 @@ class CheckResult:
     reservations: tuple[str, ...] = ()
     totals: Totals | None = None
     failure: str = ""
+    remedy: Remedy | None = None
 
     @property
     def exit_code(self) -> int:
@@ -75,6 +77,7 @@ class _Subject:
     waiting: Collection[str]
     # The run's own account, which has the price assets that no file holds.
     stored: Account | None = None
+    run_dir: Path | None = None
 
 
 async def check(
@@ -120,7 +123,8 @@ async def check(
         ]
         if all(each.is_whole for each in exports):
             issues += account_share_issues(owner, whole, "error" if advertiser else "warning")
-        issues += date_issues(subject.owner, subject.stored or whole) if subject.owner else ()
+        untimely = date_issues(subject.owner, subject.stored or whole) if subject.owner else []
+        issues += untimely
         if isinstance(path, Customer):
             issues = [replace(issue, row=None) for issue in issues]
         errors, warnings = tuple(errors_in(issues)), tuple(warnings_in(issues))
@@ -139,7 +143,20 @@ async def check(
         tuple(_reservations(warnings, exports)),
         opinion.totals if opinion else None,
         opinion.failure if opinion else "",
+        _remedy(subject, errors, untimely, web) if errors and not (opinion and opinion.failure) else None,
     )
+
+
+def _remedy(
+    subject: _Subject, errors: Sequence[Issue], untimely: Sequence[Issue], web: Web | None
+) -> Remedy | None:
+    """No edit of a file brings a run up to today."""
+    if isinstance(subject.source, Path) and subject.source.is_dir():
+        return Resume(subject.source)
+    if not (untimely and subject.run_dir):
+        return None
+    first = f"Repair the other errors in {subject.source}" if len(errors) > len(untimely) else ""
+    return UpdateAgain(subject.run_dir, {"skip_url_check": web is None}, first)
 
 
 def _require_room(report: Path) -> None:
@@ -224,7 +241,7 @@ def _read(path: Path, language: str | None) -> _Subject:
     waiting = {
         each.name for each in export.account.campaigns if each.name not in known or known[each.name].may_spend
     }
-    return _Subject(path, [export], run.workspace.input, waiting, run.standing)
+    return _Subject(path, [export], run.workspace.input, waiting, run.standing, run_dir)
 
 
 async def _read_customer(customer: Customer) -> _Subject:

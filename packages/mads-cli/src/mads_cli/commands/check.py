@@ -62,13 +62,10 @@ def command(
 
 
 def _summary(result: "CheckResult", report: str | None) -> "Summary":
-    from pathlib import Path
-
     from mads_cli.render import Summary
     from mads_cli.render.wording import issue_counts, used
-    from mads_core.remedies import Resume
 
-    found, remedy = issue_counts(result.errors, result.warnings), None
+    found = issue_counts(result.errors, result.warnings)
     facts = used(result.totals) if result.totals else []
     if report:
         facts.append(("Audit", report))
@@ -77,8 +74,8 @@ def _summary(result: "CheckResult", report: str | None) -> "Summary":
     elif not result.errors:
         but = "; ".join(result.reservations)
         headline = f"Found {found}, but {but}." if but else f"Passed: {found}."
-    elif isinstance(result.source, Path) and result.source.is_dir():
-        headline, remedy = f"Found {found}.", Resume(result.source)
+    elif result.remedy:
+        headline = f"Found {found}."
     else:
         headline = f"Found {found}. Repair the errors in {result.source} and check again."
-    return Summary(result.exit_code, headline, facts=facts, notes=result.notes, remedy=remedy)
+    return Summary(result.exit_code, headline, facts=facts, notes=result.notes, remedy=result.remedy)
