@@ -11,6 +11,7 @@ from mads_core.run import RunConfig, generate
 from mads_providers import build_drivers
 from tests.providers.chats import CALLS, DONE, REQUEST, after, model_of
 from tests.support.builders import COFFEE
+from tests.support.scripts import FunctionModel
 from tests.support.vendors.ollama import FakeOllama
 
 
@@ -71,6 +72,20 @@ async def test_behind_a_proxy_a_request_of_just_the_default_size_is_not_taken_fo
     replies = [replace(DONE, usage=Usage(read, 5)) for read in (4096, 4110)]
     with FakeOllama(ScriptedChatModel(replies), 32_768, behind_proxy=True) as server:
         assert (await model_of(server, "ollama").complete(REQUEST)).usage.input_tokens == 4096
+
+
+@pytest.mark.parametrize(("context", "exit_code"), [(4096, 1), (32_768, 0)])
+async def test_the_request_that_finds_this_out_is_counted(context, exit_code, tmp_path):
+    async def answer(request, brief):
+        reply = await OfflineModel().complete(request)
+        if brief["mission"] != "plan":
+            return reply
+        return replace(reply, usage=Usage(4110 if request.max_output_tokens == 1 else 4096, 5))
+
+    with FakeOllama(FunctionModel(answer), context, behind_proxy=True) as server:
+        outcome = await run(server, tmp_path)
+    assert (outcome.exit_code, server.exchanges[1].request.max_output_tokens) == (exit_code, 1)
+    assert outcome.totals.input_tokens == sum(each.tokens.input for each in server.exchanges)
 
 
 async def test_a_server_that_does_not_tell_its_context_is_asked_once():

@@ -34,7 +34,8 @@ class ChatResponse:
     """A model's reply, which is also its message in later requests.
 
     `cut_off` says that it hit the output limit. `opaque` comes back untouched with the message: it is
-    for the vendor's own parts, such as thinking blocks.
+    for the vendor's own parts, such as thinking blocks. `extra_usage` is that of other requests that
+    the reply took. It is spent too, and says nothing of the conversation's size.
     """
 
     text: str | None = None
@@ -42,6 +43,7 @@ class ChatResponse:
     usage: Usage = field(default_factory=Usage)
     cut_off: bool = False
     opaque: Any = None
+    extra_usage: Usage = field(default_factory=Usage)
 
 
 @dataclass(frozen=True, slots=True)

@@ -118,7 +118,7 @@ class LoopDriver:
                 if isinstance(failure, ChatError):
                     attempt.note_failure(failure)
                 raise
-            attempt.spend(meter.of_reply(response))
+            attempt.spend(meter.of_reply(response) + response.extra_usage)
         if response.cut_off and not attempt.max_output_tokens:
             # Thinking counts as output, so the same room would fail again, and in the other missions too.
             doubled = min(2 * room, defaults.MOST_OUTPUT_TOKENS)

@@ -42,7 +42,7 @@ class CompletionsAdapter:
         self._gate = PrefixGate()
         self._mark = mark_for(endpoint.provider, model)
         self._is_ollama = endpoint.provider == "ollama"
-        self._context = ollama.OllamaContext(endpoint, model, self._tokens_read)
+        self._context = ollama.OllamaContext(endpoint, model, self._usage_of)
 
     async def ask(self, request: ChatRequest) -> ChatResponse:
         answer = await self._post(await self._context.fitted(request) if self._is_ollama else request)
@@ -51,10 +51,9 @@ class CompletionsAdapter:
             # It is reached as another provider, and drops a brief all the same.
             self._is_ollama = True
             await self._context.fitted(request)
-        if self._is_ollama:
-            await self._context.require_all_read(request, usage)
+        probed = await self._context.require_all_read(request, usage) if self._is_ollama else Usage()
         if answer.finish_reason == "content_filter":
-            raise declined("content filter", usage)
+            raise declined("content filter", usage + probed)
         message = answer.message
         text = text_of(message.get("content") or message.get("refusal") or "")
         calls, echoes = _calls(message.get("tool_calls") or [], request)
@@ -64,13 +63,13 @@ class CompletionsAdapter:
             **{name: message[name] for name in REASONING_FIELDS if message.get(name) is not None},
             **({"tool_calls": echoes} if calls else {}),
         }
-        return ChatResponse(text or None, calls, usage, answer.finish_reason == "length", echo)
+        return ChatResponse(text or None, calls, usage, answer.finish_reason == "length", echo, probed)
 
     async def aclose(self) -> None:
         await self._server.aclose()
 
-    async def _tokens_read(self, request: ChatRequest) -> int:
-        return self._usage((await self._post(request)).usage).input_tokens
+    async def _usage_of(self, request: ChatRequest) -> Usage:
+        return self._usage((await self._post(request)).usage)
 
     async def _post(self, request: ChatRequest) -> Completion:
         prefixes = prefixes_worth_waiting_for(request, self._model) if self._mark else []

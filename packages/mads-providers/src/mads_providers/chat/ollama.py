@@ -19,13 +19,13 @@ _MOST_BYTES_A_TOKEN = 6
 
 class OllamaContext:
     def __init__(
-        self, endpoint: Endpoint, model: str, tokens_read: Callable[[ChatRequest], Awaitable[int]]
+        self, endpoint: Endpoint, model: str, usage_of: Callable[[ChatRequest], Awaitable[Usage]]
     ) -> None:
         self._endpoint = endpoint
         self._model = model
         self._length: int | None = None
         self._tells_length = True
-        self._tokens_read = tokens_read
+        self._usage_of = usage_of
 
     async def fitted(self, request: ChatRequest) -> ChatRequest:
         """A reply that outgrew the context would push the brief out too, so it gets only what is left."""
@@ -42,20 +42,25 @@ class OllamaContext:
             raise _too_short(cause, needed)
         return replace(request, max_output_tokens=min(request.max_output_tokens, self._length - needed))
 
-    async def require_all_read(self, request: ChatRequest, usage: Usage) -> None:
-        """Behind a proxy that passes only chat requests, the count of tokens read is all that tells."""
-        self._tells_length = self._length is not None
-        read = usage.input_tokens
-        if self._length or not read:
-            return
-        if read < _fewest_tokens(request) or (read == DEFAULT_CONTEXT and await self._reads_no_more(request)):
-            cause = f"Ollama read only {read:,} tokens of a request: its context is too short for the brief"
-            raise _too_short(cause, most_input_tokens(request), usage)
+    async def require_all_read(self, request: ChatRequest, usage: Usage) -> Usage:
+        """Behind a proxy that passes only chat requests, the count of tokens read is all that tells.
 
-    async def _reads_no_more(self, request: ChatRequest) -> bool:
-        """A request may have just the default size by chance, which a longer one shows."""
-        longer = replace(request, system=request.system + " Go on." * 8, max_output_tokens=1)
-        return await self._tokens_read(longer) <= DEFAULT_CONTEXT
+        It returns what it used to find out.
+        """
+        self._tells_length = self._length is not None
+        read, probed = usage.input_tokens, Usage()
+        if self._length or not read:
+            return probed
+        is_cut = read < _fewest_tokens(request)
+        if not is_cut and read == DEFAULT_CONTEXT:
+            # A request may have just the default size by chance, which a longer one shows.
+            longer = replace(request, system=request.system + " Go on." * 8, max_output_tokens=1)
+            probed = await self._usage_of(longer)
+            is_cut = probed.input_tokens <= DEFAULT_CONTEXT
+        if is_cut:
+            cause = f"Ollama read only {read:,} tokens of a request: its context is too short for the brief"
+            raise _too_short(cause, most_input_tokens(request), usage + probed)
+        return probed
 
     async def _ask_length(self) -> int | None:
         """It is settled only when the model is loaded, which a request with no messages does."""
