@@ -66,6 +66,11 @@ def test_each_form_of_location_resolves(written, location):
         ("25 mi around Nowhere, Texas", "no town .* latitude"),
         ("25 mi around 30.267,97.743 in USA", "China.* is not in"),
         ("postal code 78701", "needs its country"),
+        ("10 km around München", 'needs its state or its country; write "10 km around Munich, Bavaria, '),
+        ("SW1A 1AA", '"postal code SW1A, COUNTRY"'),
+        ("m11ae", '"postal code M1, COUNTRY"'),
+        ("K1A 0B1", '"postal code K1A, COUNTRY"'),
+        ("1012 AB", '"postal code 1012, COUNTRY"'),
         ("25 mi around -97.743,30.267", "latitude"),
         ("501 mi around 30,-97", "1 to 500"),
     ],
@@ -73,6 +78,11 @@ def test_each_form_of_location_resolves(written, location):
 def test_a_place_that_would_not_resolve_is_refused_with_advice(written, advice):
     with pytest.raises(ValueError, match=advice):
         parse_location(written, "en")
+
+
+def test_the_advice_for_a_postal_code_with_letters_names_a_home_that_has_such_codes():
+    with pytest.raises(ValueError, match='"postal code SW1A, United Kingdom"'):
+        parse_location("SW1A 1AA", "en", ["US", "GB"])
 
 
 @pytest.mark.parametrize("samples", ["real"], indirect=True)

@@ -17,6 +17,9 @@ _STATED_ID = re.compile(r"(?:location )?id:? ?(\d+)", re.IGNORECASE)
 _POSTAL_CODE = re.compile(
     r"(?:postal code|postcode|zip(?: code)?)[: ]+((?=[^,]*\d)\w[\w -]{1,9}?) ?(,.+)?", re.IGNORECASE
 )
+_LETTERED_CODE = re.compile(
+    r"([A-Z]{1,2}\d[A-Z\d]??|\d{4})(?:[ -]?(?:\d[A-Z][A-Z\d]|[A-Z]{2})| [A-Z\d]{4})?", re.IGNORECASE
+)
 # The IDs of states, of television regions and of all smaller places. A country's is looked up.
 _OTHER_IDS = (range(20_000, 22_000), range(200_000, 201_000), range(1_000_000, 10_000_000))
 _LONGEST_PLACE = 200
@@ -58,6 +61,12 @@ def parse_location(value: object, language: str, homes: Sequence[str] = ()) -> L
         return _numbered_place(text)
     if is_radius(text):
         return parse_radius(text, language, homes)
+    if lettered := _LETTERED_CODE.fullmatch(text):
+        where = next((_name_of(home) for home in homes if not postal_code_sizes(home)), "COUNTRY")
+        raise ValueError(
+            f"{quoted(text)} looks like a postal code, and Google targets only the first part of such a one; "
+            f'write it with its country, as in "postal code {lettered[1].upper()}, {where}"'
+        )
     if country := places.country_with_name(text, language) or places.country_with_code(text):
         _refuse_a_state(text, country, homes)
         return _whole(country)

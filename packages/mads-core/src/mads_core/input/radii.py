@@ -74,8 +74,10 @@ def _town(start: str, centre: str, language: str, homes: Sequence[str]) -> Town:
         else _around(start, town.point)
         for town in (meant or others)[:_TOWNS_OFFERED]
     ]
-    if meant:
+    if meant[1:]:
         fault = "could be more than one place"
+    elif meant:
+        fault = "needs its state or its country"
     elif others:
         fault = "is not how mads knows a town of that name"
     else:
