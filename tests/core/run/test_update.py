@@ -1,5 +1,6 @@
 """The account follows its input."""
 
+import gzip
 import shutil
 
 import pytest
@@ -347,3 +348,15 @@ async def test_a_persons_text_that_repeats_a_lost_fact_stays_and_is_pointed_out(
     outcome = await shop.update()
     assert [text for text in texts(outcome) if "wrap" in text.lower()] == ["Gift Wrap Included"]
     assert '"Gift Wrap Included"' in outcome.cautions[0]
+
+
+async def test_a_gzipped_feed_is_the_same_feed(tmp_path):
+    shop = Shop(tmp_path)
+    await shop.generate()
+    business, packed = shop.save(), gzip.compress((tmp_path / "feed.tsv").read_bytes())
+    business.write_text(business.read_text("utf-8").replace("feed.tsv", "feed.tsv.gz"), "utf-8")
+    (tmp_path / "feed.tsv.gz").write_bytes(packed)
+    assert (await update(shop.out, offline())).changes == ()
+    (tmp_path / "feed.tsv.gz").write_bytes(packed[:-20])
+    with pytest.raises(InputError, match=r"feed\.tsv\.gz: it is a broken gzip file"):
+        await update(shop.out, offline())

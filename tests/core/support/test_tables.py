@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import zipfile
 
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 from mads_core.errors import InputError
 from mads_core.support import tables, workbooks
+from mads_core.support.reading import MEGABYTE, read_bytes
 from mads_core.support.tables import find_columns, find_header, header_key, parse_rows, pick_cells, read_rows
 
 TABLE = [
@@ -314,3 +316,10 @@ def test_a_far_cell_is_found_however_its_address_is_written(cells):
         archive.writestr("xl/worksheets/sheet1.xml", f"<sheetData>{cells}</sheetData>")
     with pytest.raises(InputError, match="5,000,000 cells"):
         cells_of(content.getvalue())
+
+
+def test_the_limit_on_a_gzipped_file_is_on_what_it_holds(tmp_path):
+    (path := tmp_path / "feed.xml.gz").write_bytes(gzip.compress(b" " * 2 * MEGABYTE))
+    assert read_bytes(path, 2 * MEGABYTE) == b" " * 2 * MEGABYTE
+    with pytest.raises(InputError, match="larger than 1 MB when unpacked"):
+        read_bytes(path, MEGABYTE)

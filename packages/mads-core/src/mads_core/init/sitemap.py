@@ -1,12 +1,9 @@
 """Reading a site's sitemaps."""
 
 import asyncio
-import gzip
 import html
-import io
 import re
 import time
-import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +11,7 @@ from functools import cached_property
 from mads_core.errors import FetchError
 from mads_core.init.path_index import PathIndex
 from mads_core.init.port import SiteFetch
-from mads_core.support.reading import MEGABYTE
+from mads_core.support.reading import MEGABYTE, unpacked
 from mads_core.support.text import shorten
 
 LARGEST_FILE = 50 * MEGABYTE
@@ -39,7 +36,10 @@ class SitemapFile:
 
 def parse_sitemap(content: bytes) -> SitemapFile:
     """Read an XML or plain-text sitemap, gzipped or not, or raise `FetchError`."""
-    text = _unzipped(content).decode("utf-8-sig", "replace")
+    try:
+        text = unpacked(content, LARGEST_FILE).decode("utf-8-sig", "replace")
+    except ValueError as failure:
+        raise FetchError(str(failure)) from failure
     if "<!ENTITY" in text:
         raise FetchError("it declares XML entities, which no sitemap needs")
     text = _COMMENT.sub("", text)
@@ -49,18 +49,6 @@ def parse_sitemap(content: bytes) -> SitemapFile:
     if text.lstrip().startswith(("http://", "https://")):
         return SitemapFile(False, text.split())
     raise FetchError("it is not a sitemap")
-
-
-def _unzipped(content: bytes) -> bytes:
-    if not content.startswith(b"\x1f\x8b"):
-        return content
-    try:
-        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(LARGEST_FILE + 1)
-    except (OSError, EOFError, zlib.error) as failure:
-        raise FetchError(f"it is a broken gzip file: {failure}") from failure
-    if len(content) > LARGEST_FILE:
-        raise FetchError(f"larger than {LARGEST_FILE:,} bytes when unpacked")
-    return content
 
 
 def _location(text: str) -> str:

@@ -1,6 +1,9 @@
 """Reading a user's file, whatever program saved it."""
 
+import gzip
+import io
 import re
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,7 +16,7 @@ _HOW_TO_SAVE = 'check that text, and save the file again as UTF-8 (in a spreadsh
 
 
 def read_bytes(path: Path, most: int) -> bytes:
-    """The content of a file of at most `most` bytes."""
+    """The content of a file of at most `most` bytes, unpacked if it is gzipped."""
     try:
         if path.is_dir():
             raise InputError(f"{path}: this is a folder; name a file in it")
@@ -22,11 +25,30 @@ def read_bytes(path: Path, most: int) -> bytes:
                 f"{path.name}: larger than the {most // MEGABYTE} MB that mads reads of such a file"
             )
         with path.open("rb") as file:
-            return file.read(size or most)  # a pipe has no size
+            content = file.read(size or most)  # a pipe has no size
     except (FileNotFoundError, ValueError):
         raise InputError(f"{path}: no such file; check the path") from None
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
+    try:
+        return unpacked(content, most)
+    except ValueError as error:
+        raise InputError(f"{path.name}: {error}") from error
+
+
+def unpacked(content: bytes, most: int) -> bytes:
+    """As it is, unless it is gzipped. A `ValueError` says why it cannot be had in `most` bytes."""
+    if not content.startswith(b"\x1f\x8b"):
+        return content
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(content)) as file:
+            # Measured first, so that what is too large is never held.
+            if (size := file.seek(most + 1)) > most:
+                raise ValueError(f"larger than {most // MEGABYTE} MB when unpacked")
+            file.seek(0)
+            return file.read(size)
+    except (OSError, EOFError, zlib.error) as error:
+        raise ValueError(f"it is a broken gzip file: {error}") from error
 
 
 def decode(
