@@ -3,10 +3,12 @@
 import pytest
 
 from mads_core.google.assets import Sitelink, Snippet
-from mads_core.google.walk import enabled, of_type
+from mads_core.google.entity import Status
+from mads_core.google.walk import enabled, of_type, walk
 from mads_core.input import load_input
 from mads_core.run import RunConfig, pull
 from tests.core.run.test_pull import their_campaign
+from tests.support.editor import edit_file, row_of
 from tests.support.mugs import SITE, Shop
 
 CATEGORIES = ("Coffee Mugs", "Tea Cups", "Soup Bowls", "Dinner Plates")
@@ -91,6 +93,54 @@ async def test_an_item_that_was_sold_out_at_adoption_pauses_and_returns(tmp_path
     await shop.update()
     assert running() == ["Quay", "North"]
     assert [ad.final_url for ad in shop.group("Main").ads] == [f"{SITE}/harbor-mug"]
+
+
+@pytest.fixture
+async def adopted(shop, tmp_path):
+    quay, cups = {"Campaign": "Quay"}, {"Campaign": "Cups", "Ad Group": "Tea Cups"}
+    shop.google.rows = [
+        *their_campaign("Quay", "ember-cup"),
+        *(row | cups if "Ad Group" in row else row for row in their_campaign("Cups")),
+        *their_campaign("North"),
+        quay | {"Link Text": "Time for Tea", "Final URL": f"{SITE}/c/cups"},
+        quay | {"Link Text": "Our Favorite", "Final URL": f"{SITE}/ember-cup"},
+        quay | {"Link Text": "About Us", "Final URL": f"{SITE}/about"},
+        quay | {"Header": "Types", "Snippet Values": "\n".join(CATEGORIES)},
+        quay | {"Callout text": "Tea Cups"},
+        {"Campaign": "<Account-level>", "Link Text": "Tea Cups", "Final URL": f"{SITE}/teacups"},
+    ]
+    shop.out = tmp_path / "adopted"
+    export = shop.google.export(tmp_path / "export.csv")
+    shop.followed(await pull(export, load_input(shop.save()), config=RunConfig(out=shop.out)))
+    return shop
+
+
+def paused(shop):
+    return [node.entity.label for node in walk(shop.last.account) if node.entity.status is not Status.ENABLED]
+
+
+async def test_what_was_adopted_waits_for_its_stock_too(adopted):
+    sell_out(adopted, "Tea Cups")
+    await adopted.update()
+    waiting = paused(adopted)
+    assert (len(waiting), waiting.count("Tea Cups"), "About Us" in waiting) == (7, 3, False)
+    assert (await adopted.update()).is_untouched
+    sell_out(adopted)
+    await adopted.update()
+    assert paused(adopted) == []
+
+
+async def test_an_adopted_asset_that_a_person_enables_stays_enabled(adopted):
+    sell_out(adopted, "Tea Cups")
+    await adopted.update()
+    edit_file(
+        adopted.last.run_dir,
+        lambda rows: row_of(rows, "Link Text", Link_Text="Time for Tea").update(Status="Enabled"),
+    )
+    await adopted.update()
+    adopted.add("Amber Mug")
+    await adopted.update()
+    assert {"Time for Tea", "Our Favorite"}.intersection(paused(adopted)) == {"Our Favorite"}
 
 
 async def test_a_new_item_that_is_sold_out_makes_no_run(shop):

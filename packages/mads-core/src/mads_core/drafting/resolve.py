@@ -16,7 +16,7 @@ from mads_core.drafting.feed import with_listings
 from mads_core.drafting.groups import buys_broad, matched, resolve_group, resolve_unpinned
 from mads_core.drafting.lending import with_lent_parts
 from mads_core.drafting.markets import Share, shares, together
-from mads_core.drafting.stock import as_stocked
+from mads_core.drafting.stock import as_stocked, is_adopted, with_adopted_as_stocked
 from mads_core.google.account import (
     Account,
     AdGroup,
@@ -95,6 +95,9 @@ def _resolved(share: Share, resolve: ResolveGroup) -> Account:
             else _set_up(campaign, planned, advertiser)
         )
     account = Account(with_lent_parts(campaigns, drafts.plan, advertiser.catalog))
+    if standing.assets or any(each.is_adopted for each in drafts.plan):
+        account = replace(account, assets=tuple(filter(is_adopted, standing.assets)))
+        account = with_adopted_as_stocked(account, advertiser)
     return _with_lines(account, advertiser.pinned)
 
 

@@ -181,7 +181,8 @@ class Refit:
             is_sold_out = group.only_item in self._gone
             name, url, awaits_stock = group.name, self._page(group.final_url), False
             if group.is_adopted:
-                is_on_sale = not is_sold_out
+                awaits_stock = campaign.kind.traits.buys_keywords and self._awaits_stock(group)
+                is_on_sale = not (is_sold_out or awaits_stock)
             elif campaign.is_on_feed:
                 # Its products have pages of their own, so it outlasts the page that it was given.
                 url = self._new.own_spelling(url) or self._new.home_url
