@@ -1,5 +1,6 @@
 """`optimize` on results that come through the API."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -9,6 +10,8 @@ from mads_core.google.account import Match
 from mads_core.google.api.results import read_statistics
 from mads_core.google.statistics import Flag, Level, Metrics
 from mads_core.optimize import OptimizeConfig, optimize
+from mads_core.report.optimization_files import render_optimization
+from mads_core.run import update
 from tests.support.live import customer_of
 from tests.support.scripts import offline
 
@@ -88,6 +91,33 @@ async def test_a_run_is_optimized_pushed_and_followed_up(results, live):
         second = await optimize(customer, offline(), later, account=live.out)
     assert not any("repair" in each.text for each in second.changes)
     assert second.follow_ups
+
+
+async def test_the_reports_of_a_pushed_folder_say_to_push(results, running, live):
+    async with customer_of(live.google) as customer:
+        done = [await optimize(customer, offline(), account=live.out) for _ in range(2)]
+    running.add("Lantern Mug")
+    running.save()
+    for each in (*done, await update(live.out, offline())):
+        page = (each.run_dir / "report.html").read_text("utf-8")
+        verdict = page.partition('<h2 id="verdict">')[2].partition("</section>")[0]
+        assert ("<code>mads push " in verdict, "Editor" in verdict) == (True, False)
+
+
+@pytest.mark.parametrize(("worth", "is_shown"), [(1, False), (40, True)])
+async def test_googles_default_value_is_no_return(results, live, worth, is_shown):
+    async with customer_of(live.google) as customer:
+        found = await optimize(customer, offline(), account=live.out)
+
+    def valued(metrics):
+        return metrics._replace(conversions=5, value=500 * worth)
+
+    campaigns = tuple(
+        replace(each, evidence=replace(each.evidence, metrics=valued(each.evidence.metrics)))
+        for each in found.campaigns
+    )
+    files = render_optimization(replace(found, metrics=valued(found.metrics), campaigns=campaigns))
+    assert files["report.md"].count(b"Return") == is_shown * (1 + len(campaigns))
 
 
 async def test_without_a_run_the_account_itself_is_read(results, live, tmp_path):

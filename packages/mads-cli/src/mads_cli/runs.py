@@ -12,14 +12,12 @@ from mads_cli.render.wording import used
 from mads_core.defaults import NO_PROVIDER
 from mads_core.google.changes import Create, Remove, Update, is_visible
 from mads_core.issues import errors_in, warnings_in
-from mads_core.remedies import command_line
 from mads_core.report.verdict import cautions, files_to_import, skipped_revisions, when_it_spends
 from mads_core.run import Drivers, Outcome, RunConfig
 from mads_core.support.money import format_cents
 from mads_core.support.text import counted
 from mads_core.web import Web
-from mads_core.workspace.folder import folder_of
-from mads_core.workspace.ledger import customers_in
+from mads_core.workspace.ledger import push_command
 from mads_core.workspace.state import Settings
 from mads_core.workspace.stored import read_settings
 
@@ -77,7 +75,7 @@ def summary_of(outcome: Outcome) -> Summary:
     facts.append(("Review", str(run_dir / "report.html")))
     if outcome.status == "success":
         facts += deliveries(run_dir, files_to_import(outcome))
-    skipped = "" if customers_in(folder_of(run_dir)) else skipped_revisions(outcome)
+    skipped = "" if push_command(run_dir) else skipped_revisions(outcome)
     notes = [*outcome.notes, *outcome.input.notes, *filter(None, [skipped])]
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES:] = [f"The report has {counted(len(notes) - MOST_NOTES, 'more note')}."]
@@ -100,8 +98,8 @@ def deliveries(
     run_dir: Path, files: Sequence[tuple[str, str]], *, is_version: bool = True
 ) -> list[tuple[str, str]]:
     """How a run's changes reach Google Ads: as its folder's last did, by a push or by a file."""
-    if files and is_version and customers_in(folder := folder_of(run_dir)):
-        return [("Send", command_line("push", folder))]
+    if files and is_version and (command := push_command(run_dir)):
+        return [("Send", command)]
     return [("Import", f"{run_dir / file} ({case[0].lower()}{case[1:]})") for case, file in files]
 
 

@@ -77,7 +77,7 @@ def _summary(result: "Optimization") -> "Summary":
     headline = f"{verdict.title}. {verdict.text}"
     if result.advice:
         headline += f" The report advises {counted(len(result.advice), 'change')} to make by hand."
-    cautions = [f"By hand: {step}" for step in result.steps]
+    cautions = [f"By hand: {step}" for step in result.steps if not verdict.command]
     return Summary(
         result.exit_code, headline, facts, notes, report=result.run_dir / "report.md", cautions=cautions
     )

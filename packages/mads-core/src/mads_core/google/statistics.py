@@ -84,6 +84,11 @@ class Metrics(NamedTuple):
         return self.value / self.conversions if self.conversions else 0.0
 
 
+def is_valued(metrics: Metrics) -> bool:
+    """Google gives a conversion the value 1 unless it is told another."""
+    return bool(metrics.value) and abs(metrics.order - 100) > 1
+
+
 @dataclass(frozen=True, slots=True)
 class ReportedSettings:
     """How things stood at the download. None is what the report does not show.

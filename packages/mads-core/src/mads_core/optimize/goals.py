@@ -10,14 +10,13 @@ from typing import Literal, TypeVar
 
 from mads_core.google.reports.vocabulary import VALUE_BIDDING
 from mads_core.google.statistics import Level, Metrics
+from mads_core.google.statistics import is_valued as is_valued
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.results import CampaignResults, GroupResults
 from mads_core.support.money import Cents
 from mads_core.support.text import fold, normalize
 from mads_core.workspace.optimization import Target
 
-# Google gives a conversion the value 1 unless it is told another.
-_DEFAULT_VALUE = 100
 # Until its rows say otherwise, the values of a campaign's orders vary by as much as their mean.
 _USUAL_SPREAD, _ROWS_OF_DOUBT, _WIDEST_SPREAD = 1.0, 10, 4.0
 _FEW_ORDERS = 3
@@ -180,10 +179,6 @@ class Goals:
         few = [each for each in rows if usual and 1 <= each.conversions <= _FEW_ORDERS]
         squares = sum(each.conversions * (each.order / usual - 1) ** 2 for each in few)
         return min((squares + _USUAL_SPREAD * _ROWS_OF_DOUBT) / (len(few) + _ROWS_OF_DOUBT), _WIDEST_SPREAD)
-
-
-def is_valued(metrics: Metrics) -> bool:
-    return bool(metrics.value) and abs(metrics.order - _DEFAULT_VALUE) > 1
 
 
 def _has_value(campaign: CampaignResults) -> bool:

@@ -19,6 +19,7 @@ from mads_core.workspace.import_files import (
     IMPORT_FOLDER,
     is_adopted,
 )
+from mads_core.workspace.ledger import push_command
 from mads_core.workspace.outcome import Outcome
 
 _LOGO_STEM = f"{IMAGES_PATH}logo."
@@ -26,6 +27,10 @@ _LOGO_STEM = f"{IMAGES_PATH}logo."
 
 def checklist(outcome: Outcome, campaigns: Sequence[CampaignSummary]) -> Iterator[Point]:
     """Of a run that succeeded."""
+    if command := push_command(outcome.run_dir):
+        yield Point(
+            "Push, and import nothing", f"Run {command}. The steps for files are only for doing without it."
+        )
     yield Point(
         "Check the account's currency",
         f"Amounts are in {outcome.input.budget.currency}. The files hold bare numbers, "

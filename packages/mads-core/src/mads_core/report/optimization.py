@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from mads_core.google.account import Keyword, Match
+from mads_core.google.statistics import is_valued
 from mads_core.report import evidence as words
 from mads_core.report.chart import Slice, split
 from mads_core.report.figures import Figures
-from mads_core.report.optimization_verdict import conclusion
+from mads_core.report.optimization_verdict import command_to_push, conclusion
 from mads_core.report.revision import CHANGE_COLUMNS
 from mads_core.report.usage import UsageSummary, summarize_usage
 from mads_core.report.wording import Cell, Conclusion, Link, Point, Table, as_typed, place
@@ -113,7 +114,7 @@ def _how_to_change(result: Optimization) -> str:
     if not result.changes:
         return ""
     if result.is_version:
-        return "Before you import, run `mads serve`: there you can decline any change, or exclude a search."
+        return "First run `mads serve`: there you can decline any change, or exclude a search."
     return "Reject a change in Google Ads Editor before you post, or delete its row from the file."
 
 
@@ -221,7 +222,7 @@ def _totals(result: Optimization, figures: Figures) -> Iterator[tuple[str, str]]
     yield "Clicks", figures.number(metrics.clicks)
     yield "Conversions", figures.number(metrics.conversions, 2)
     yield "Cost per conversion", "none" if metrics.cpa is None else figures.money(metrics.cpa)
-    if metrics.value:
+    if is_valued(metrics):
         yield "Value", figures.money(metrics.value)
         yield "Return", figures.number(metrics.roas, 2)
 
@@ -245,7 +246,7 @@ def _campaigns(result: Optimization, figures: Figures) -> Table:
     for each in result.campaigns:
         metrics, target = each.evidence.metrics, each.evidence.target
         each_one = f"at {figures.money(metrics.cpa)}" if metrics.cpa else ""
-        returned = f"Return {figures.number(metrics.roas, 2)}" if metrics.value else ""
+        returned = f"Return {figures.number(metrics.roas, 2)}" if is_valued(metrics) else ""
         conversions = "\n".join(
             filter(None, (f"{figures.number(metrics.conversions, 2)} {each_one}".strip(), returned))
         )
@@ -340,12 +341,16 @@ def _files(result: Optimization, figures: Figures) -> TitledTable:
 
 
 def _steps(result: Optimization) -> Iterator[Point]:
-    if result.imports:
+    if not result.imports:
+        return
+    if command := command_to_push(result):
+        yield Point("Push, and import nothing", f"Run {command}. It shows its plan and asks before it sends.")
+    else:
         yield Point("Get the latest", "In Google Ads Editor, choose Get recent changes.")
         yield Point("Import", "Choose Account, Import, From file.", (result.imports[0][1],))
         yield Point("Review and post", "Editor should list just the changes on this page. Then choose Post.")
-        yield Point(
-            "Come back",
-            "Add reports on the following days to the folder and run it again. Keep this run: it is the "
-            "memory of these changes.",
-        )
+    yield Point(
+        "Come back",
+        "Add reports on the following days to the folder and run it again. Keep this run: it is the "
+        "memory of these changes.",
+    )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from mads_core.report.figures import Figures
 from mads_core.report.wording import Conclusion, Link, Point
 from mads_core.workspace.import_files import CHANGES_PATH
+from mads_core.workspace.ledger import push_command
 from mads_core.workspace.optimization import (
     Action,
     Optimization,
@@ -19,6 +20,11 @@ def conclusion(result: Optimization, figures: Figures) -> Conclusion:
     return replace(found, to_do=to_do, tone="caution" if to_do and found.tone == "good" else found.tone)
 
 
+def command_to_push(result: Optimization) -> str:
+    """Changes that are in no version of the account can only be imported."""
+    return push_command(result.run_dir) if result.is_version else ""
+
+
 def _conclusion(result: Optimization, figures: Figures) -> Conclusion:
     if result.failure:
         step = "Remove the cause and run the same command again. The evidence below stands."
@@ -26,20 +32,18 @@ def _conclusion(result: Optimization, figures: Figures) -> Conclusion:
             "bad", "The run did not finish", f"No change file was written: {result.failure}", step
         )
     if result.imports:
-        title = (
-            f"{figures.counted(len(result.changes), 'change')} to import"
-            if result.changes
-            else "Only your own edits to import"
-        )
-        step = "Read each change below, then import the file in Google Ads Editor."
-        by_hand = Point("Take these steps by hand", "No file can.", items=result.steps)
+        what = figures.counted(len(result.changes), "change") if result.changes else "Only your own edits"
+        command = command_to_push(result)
+        how = "run this command" if command else "import the file in Google Ads Editor"
+        by_hand = Point("Take these steps by hand", "No file can.", items=() if command else result.steps)
         cautions = tuple(each for each in (_barren(result, figures), by_hand) if each.items)
         return Conclusion(
             "caution" if cautions else "good",
-            title,
+            f"{what} to {'push' if command else 'import'}",
             _effect(result, figures),
-            step,
-            files=result.imports,
+            f"Read each change below, then {how}.",
+            command,
+            files=() if command else result.imports,
             cautions=cautions,
         )
     if result.advice:
@@ -61,6 +65,9 @@ def _conclusion(result: Optimization, figures: Figures) -> Conclusion:
                 f"The account has since gone on to run {result.parent}. Import what that run's report names "
                 "if you have not, and wait for reports on later days."
             )
+        if result.parent and (command := push_command(result.run_dir)):
+            step = "Run this command if you have not, and wait for reports on later days."
+            return Conclusion("good", "Nothing new to push", text, step, command)
         return Conclusion("good", "Nothing new to import", text, step)
     if result.left_alone or any(each.evidence.verdict for each in result.campaigns):
         text = "Some results are too far off for chance. The report says why they were left alone."

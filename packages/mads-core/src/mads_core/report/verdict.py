@@ -19,6 +19,7 @@ from mads_core.workspace.import_files import (
     EDITOR_PATH,
     is_adopted,
 )
+from mads_core.workspace.ledger import push_command
 from mads_core.workspace.outcome import Outcome
 from mads_core.workspace.state import Parent
 
@@ -58,7 +59,9 @@ def verdict(outcome: Outcome, figures: Figures, open_claims: int) -> Conclusion:
         )
     files, warned = files_to_import(outcome), tuple(cautions(outcome))
     to_do = tuple(_to_do(outcome, figures, open_claims))
-    if files:
+    if command := push_command(outcome.run_dir) if files else "":
+        title, then, files = "Ready to push", ", then run this command.", ()
+    elif files:
         title = "Ready to import, with steps by hand" if outcome.steps else "Ready to import"
         then = ", then import in Google Ads Editor."
     else:
@@ -69,6 +72,7 @@ def verdict(outcome: Outcome, figures: Figures, open_claims: int) -> Conclusion:
         title,
         f"The account passed every check that was run. {when_it_spends(outcome)}",
         reading + then,
+        command,
         files=files,
         cautions=warned,
         to_do=to_do,
@@ -86,7 +90,7 @@ def _to_do(outcome: Outcome, figures: Figures, open_claims: int) -> Iterator[Lin
     if outcome.input.business.restricted:
         yield Link("Google's approval for a restricted business", "notices")
     groups = (group for each in outcome.account.campaigns for group in each.asset_groups)
-    if pictures := sum(len(group.pictures) for group in groups):
+    if (pictures := sum(len(group.pictures) for group in groups)) and not push_command(outcome.run_dir):
         yield Link(f"{figures.counted(pictures, 'picture')} to attach in Editor", "import")
     if not outcome.may_be_live and (assets := len([*asset_steps(Account(), outcome.account)])):
         yield Link(f"{figures.counted(assets, 'asset')} to add by hand, or to push", "import")

@@ -12,7 +12,9 @@ from mads_core.google.account import Account
 from mads_core.google.changes import diff
 from mads_core.google.landing import with_landed, with_missing, with_resources
 from mads_core.google.walk import Address
+from mads_core.remedies import command_line
 from mads_core.support.files import append_to, json_line, write_file
+from mads_core.workspace.folder import folder_of
 from mads_core.workspace.store import locked
 from mads_core.workspace.stored import codec, journal_lines, reading
 
@@ -84,6 +86,11 @@ class State:
 
 def customers_in(folder: Path) -> list[str]:
     return sorted(each.parent.name for each in folder.glob(f"{FOLDER}/*/{STATE}"))
+
+
+def push_command(run_dir: Path) -> str:
+    """Empty unless its folder has been pushed. A run's changes reach Google Ads as the folder's last did."""
+    return command_line("push", folder) if customers_in(folder := folder_of(run_dir)) else ""
 
 
 class Ledger:
