@@ -224,6 +224,15 @@ def test_a_campaign_that_seems_to_be_the_brands_is_compared_with_none(verdicts, 
     assert not verdicts({"c.csv": [campaign(names[0], 5000, 200), good]})
 
 
+def test_how_the_brand_is_split_changes_nothing_that_the_others_are_held_to(tmp_path):
+    def learned(second):
+        brand = [keyword("acme", 150, 50, "Brand"), keyword("acme tea", 70, 14, second)]
+        pools = weigh(situation_of(tmp_path, {"k.csv": [*SOUND, *brand]})).pools
+        return pools.variety, [each.expected for each in pools.of["group"] if "Sound" in each.name]
+
+    assert learned("Brand") == learned("Brand 2")
+
+
 def test_leads_among_sales_are_not_judged_by_return(verdicts):
     sales = [row | {"Conv. value": "1000.00"} for row in SOUND]
     assert not verdicts({"k.csv": [*sales, keyword("showroom", 200, 25, value=25)]})

@@ -394,6 +394,29 @@ async def test_a_campaign_with_no_conversion_is_cut_without_a_target_and_named_f
     assert "Campaigns with no conversion at all" in page_of(result).partition("## Changes")[0]
 
 
+async def test_a_campaign_that_may_only_lack_tracking_has_no_bid_cut(run):
+    files = {
+        "c.csv": [campaign("Tea", 2000, 200), campaign("Rivals", 900, 0, "40.00")],
+        "k.csv": [keyword("tea", 2000, 200), *(keyword(f"rival {n}", 300, 0, "Rivals") for n in range(3))],
+    }
+    assert done((await run(files, target=10)).changes) == {("Change budget", "Rivals")}
+
+
+@pytest.mark.parametrize(("conversions", "action"), [(0, "Pause keyword"), (1, "Change bid")])
+async def test_a_page_that_some_keywords_of_several_groups_share_is_judged(run, conversions, action):
+    page = "https://tea.example/outlet"
+    poor = [
+        keyword(f"outlet {n}", 30, conversions, group=f"Kind {n}") | {"Final URL": page} for n in range(9)
+    ]
+    sound = [keyword(f"tea {n}", 200, 20, group=f"Kind {n}") | {"Final URL": " --"} for n in range(9)]
+    files = {"k.csv": [*poor, *sound], "c.csv": [campaign("Tea", 2070, 180 + 9 * conversions)]}
+    result = await run(files, target=10)
+    assert done(result.changes) == {(action, row["Keyword"]) for row in poor}
+    assert {(each.evidence.name, each.metrics.clicks) for each in result.changes} == {(page, 30)}
+    listed = [each.note for each in result.under_review if each.evidence.name == page]
+    assert listed == ([] if conversions else ["Stopped"])
+
+
 async def test_a_search_that_hardly_converts_is_named_and_not_excluded(run):
     files = tea_shop()
     files["searches.csv"].append(search("kettle hymn", 900, 0.05))

@@ -179,6 +179,7 @@ def _verdict(finding: Finding, move: Move) -> Brief:
         "verdict": evidence.title,
         "campaign": finding.campaign.name,
         "ad_group": finding.group.name if finding.group and not finding.searches else "",
+        "text": shorten(finding.keyword.entity.text, LONGEST_TEXT) if finding.keyword else "",
         "page" if evidence.subject is Subject.PAGE else "text": name,
         "match": _match(finding),
         **_results(evidence.metrics),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from mads_core.google.account import Match
 from mads_core.google.statistics import Metrics
@@ -15,7 +16,8 @@ NEGATIVE_MATCH = {Subject.WORDS: Match.PHRASE, Subject.SEARCH: Match.EXACT}
 class Finding:
     """A verdict on words has a finding in each campaign, and one on a page has one in each group.
 
-    `keywords` are those whose bids it concerns. `searches` stand the most clicked first.
+    `keywords` are those whose bids it concerns. With a `keyword`, it is about that one and not its group.
+    `searches` stand the most clicked first.
     """
 
     evidence: Evidence
@@ -24,10 +26,11 @@ class Finding:
     keywords: Sequence[KeywordResults] = field(default=(), repr=False)
     searches: Sequence[Search] = field(default=(), repr=False)
     share: Metrics | None = None
+    keyword: KeywordResults | None = field(default=None, repr=False)
 
-    @property
-    def keyword(self) -> KeywordResults | None:
-        return self.keywords[0] if self.evidence.subject is Subject.KEYWORD else None
+    @classmethod
+    def of_keyword(cls, evidence: Evidence, keyword: KeywordResults, share: Metrics) -> Self:
+        return cls(evidence, keyword.campaign, keyword.group, (keyword,), share=share, keyword=keyword)
 
     @property
     def match(self) -> Match | None:

@@ -1,12 +1,14 @@
 """Results pooled by search, word, keyword, group, page and product, and what each was expected to bring."""
 
+import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from heapq import nlargest
 from itertools import chain
 from operator import attrgetter
+from typing import TypeVar
 
 from mads_core.google.statistics import Level, Metrics, Period
 from mads_core.google.walk import enabled
@@ -25,9 +27,11 @@ _MOST_TO_LEARN_FROM = 300
 # What broke in the last so many days would be hidden by the good ones before.
 _LATELY = (60, 30)
 _CLICKS = attrgetter("metrics.clicks")
-_ROW = attrgetter("group", "metrics")
+_ROW, _FIRST_GROUP = attrgetter("group", "metrics"), attrgetter("first_group")
 
+_Row = TypeVar("_Row")
 Parts = dict[GroupResults, Metrics]
+_Results = dict[GroupResults | KeywordResults, Metrics]
 _Wholes = dict[CampaignResults | GroupResults, Metrics]
 
 
@@ -76,6 +80,18 @@ class Pool:
         """Such a group says nothing that its keyword does not."""
         return self.subject is Subject.GROUP and self.level is Level.KEYWORDS and not self.keywords[1:]
 
+    def holds_all_of(self, group: GroupResults) -> bool:
+        """A page may be that of only some of a group's keywords."""
+        if self.subject is Subject.PAGE and self.keywords:
+            return len(set(_pages_of(group).values())) == 1
+        return self.subject is not Subject.KEYWORD
+
+    @property
+    def stops(self) -> list[GroupResults | KeywordResults]:
+        """What must be paused for it to stop."""
+        whole = dict.fromkeys(filter(self.holds_all_of, self.parts))
+        return [*whole, *(each for each in self.keywords if each.group not in whole)]
+
     @property
     def is_out_of_reach(self) -> bool:
         """mads can change no product, and no page that only a report knows."""
@@ -117,27 +133,39 @@ class Pools:
         for pool in (*self._of_searches(searches), *self._of_structure(None)):
             self.of[pool.subject].append(pool)
         self.lately = [pool for days in _LATELY for pool in self._of_structure(days)]
-        # Where bids follow what a click is worth, cost foretells conversions better than clicks do.
-        most_searched = list(map(Pool.of_search, nlargest(_MOST_TO_LEARN_FROM, searches, key=_CLICKS)))
-        telling = self.of[Subject.KEYWORD] or self.of[Subject.PRODUCT] or most_searched
-        largest = nlargest(_MOST_TO_LEARN_FROM, telling, key=_CLICKS)
-        groups = nlargest(_MOST_TO_LEARN_FROM, self.of[Subject.GROUP], key=_CLICKS)
+        most_searched = list(map(Pool.of_search, self._teaching(searches, attrgetter("group"))))
+        teaching = {subject: self._teaching(pools, _FIRST_GROUP) for subject, pools in self.of.items()}
+        teaching[Subject.SEARCH] = most_searched
         # A group's own rate and its campaign's weigh the same where so many conversions are expected.
-        self._even_at = 1 / min(self._variety(groups, each).variance for each in (0.0, 1.0))
-        weight = max((0.0, 0.5, 1.0), key=lambda each: self._variety(largest, each).fit)
+        self._even_at = 1 / min(self._variety(teaching[Subject.GROUP], each).variance for each in (0.0, 1.0))
+        weight = self._weight(teaching[Subject.KEYWORD] or teaching[Subject.PRODUCT] or most_searched)
         for pool in filter(self._could_be_telling, chain(*self.of.values(), self.lately)):
             pool.expected, pool.doubt = self._expected(pool, weight)
-        # Chosen by clicks, since a choice by how they turned out would skew what is learned.
-        self.variety = {
-            subject: self._variety(nlargest(_MOST_TO_LEARN_FROM, pools, key=_CLICKS), weight)
-            for subject, pools in (self.of | {Subject.SEARCH: most_searched}).items()
-        }
+        self.variety = {subject: self._variety(pools, weight) for subject, pools in teaching.items()}
         # Few pages are shared, and they differ no more than the groups that lead to them.
         if self.of[Subject.GROUP] and not self._account.statistics.counted[Level.PAGES]:
             self.variety[Subject.PAGE] = self.variety[Subject.GROUP]
 
     def whole(self, level: Level, campaign: CampaignResults, after: date | None = None) -> Metrics:
         return self._wholes[level, after][campaign]
+
+    def _teaching(self, rows: Iterable[_Row], group_of: Callable[[_Row], GroupResults]) -> list[_Row]:
+        """Those that show how sound things differ. The brand's are like no others.
+
+        They are chosen by clicks, since a choice by how they turned out would skew what is learned.
+        """
+        brands = {campaign for campaign, purpose in self._goals.purposes.items() if purpose.is_brand}
+        plain = (each for each in rows if group_of(each).campaign not in brands) if brands else rows
+        return nlargest(_MOST_TO_LEARN_FROM, plain, key=_CLICKS)
+
+    def _weight(self, pools: Sequence[Pool]) -> float:
+        """Where bids follow what a click is worth, cost foretells conversions better than clicks do.
+
+        Each weight counts by how well it fits, so that no verdict turns on which of two fits a little better.
+        """
+        fits = {each: self._variety(pools, each).fit for each in (0.0, 0.5, 1.0)}
+        odds = {each: math.exp(fit - max(fits.values())) for each, fit in fits.items()}
+        return sum(each * its for each, its in odds.items()) / sum(odds.values())
 
     def _could_be_telling(self, pool: Pool) -> bool:
         """A rough and generous test, which spares most of a large account's pools the exact one."""
@@ -253,23 +281,25 @@ class Pools:
                     pool = Pool(
                         Subject.GROUP, group.name, level, {group: metrics}, metrics, keywords, after=after
                     )
-                    pages[_page_of(group), level].append(pool)
+                    for url, part in _by_page(pool, results).items():
+                        pages[url, level].append(part)
                     yield pool
             self._count(level, after, campaign, parts)
         for (url, level), sharing in pages.items():
-            if url and sharing[1:]:
+            keywords = [keyword for pool in sharing for keyword in pool.keywords]
+            # That of one group, or of one keyword, says nothing more than they do.
+            if url and (sharing[1:] or (sharing[0].subject is Subject.PAGE and keywords[1:])):
                 parts = {group: metrics for pool in sharing for group, metrics in pool.parts.items()}
-                keywords = [keyword for pool in sharing for keyword in pool.keywords]
                 metrics = Metrics.total(parts.values())
                 yield Pool(Subject.PAGE, url, level, parts, metrics, keywords, after=eves[level])
 
     def _groups_in(
         self, campaign: CampaignResults, level: Level, after: date | None
-    ) -> Iterator[tuple[GroupResults, dict[GroupResults | KeywordResults, Metrics]]]:
+    ) -> Iterator[tuple[GroupResults, _Results]]:
         """Each with the results of its keywords and, at the level of groups, with its own instead."""
         since = self._account.statistics.since
         for group in campaign.groups.values():
-            results: dict[GroupResults | KeywordResults, Metrics] = {
+            results: _Results = {
                 each: since(level, each.key, after) if after else each.metrics or Metrics()
                 for each in group.keywords.values()
                 if each.is_serving
@@ -306,16 +336,32 @@ def _rest(whole: Metrics, part: Metrics, weight: float) -> tuple[float, float]:
     return whole.conversions - part.conversions, size
 
 
-def _page_of(group: GroupResults) -> str:
-    """Where all its clicks lead, if that is one page."""
-    of_ads = [ad.final_url for ad in enabled(getattr(group.entity, "ads", ()))] or [
-        getattr(group.entity, "final_url", "")
-    ]
-    own = [
-        each.reported.final_url or each.entity.final_url
+def _pages_of(group: GroupResults) -> dict[GroupResults | KeywordResults, str]:
+    """Where each keyword's clicks lead or, without any, the group's. Empty unless that is one page."""
+    of_ads = [ad.final_url for ad in enabled(getattr(group.entity, "ads", ()))]
+    shared = set(map(normalize_url, of_ads or [getattr(group.entity, "final_url", "")]))
+    page = (shared.pop() or "") if len(shared) == 1 else ""
+    own = {
+        each: each.reported.final_url or each.entity.final_url
         for each in group.keywords.values()
         if each.is_serving
-    ]
-    urls = {*filter(None, own), *(() if own and all(own) else of_ads)}
-    pages = set(map(normalize_url, urls))
-    return (pages.pop() or "") if len(pages) == 1 else ""
+    }
+    pages = {url: (normalize_url(url) or "") if url else page for url in set(own.values())}
+    return {each: pages[url] for each, url in own.items()} or {group: page}
+
+
+def _by_page(pool: Pool, results: _Results) -> dict[str, Pool]:
+    """A group's pool, split by where its clicks lead. Only its keywords' own results can split it."""
+    group = pool.first_group
+    pages = _pages_of(group)
+    if len(urls := set(pages.values())) == 1:
+        return {urls.pop(): pool}
+    sharing = defaultdict(list)
+    for keyword in pool.keywords if pool.level is Level.KEYWORDS else ():
+        if results[keyword].clicks:
+            sharing[pages[keyword]].append(keyword)
+    totals = {url: Metrics.total(results[each] for each in own) for url, own in sharing.items()}
+    return {
+        url: Pool(Subject.PAGE, url, pool.level, {group: total}, total, sharing[url])
+        for url, total in totals.items()
+    }

@@ -145,6 +145,9 @@ class _Judge:
         goals, pool = self.situation.goals, self._rest(pool, judged)
         if len({goals.purposes[each] for each in pool.campaigns}) != 1:
             return None
+        # A campaign without any conversion may only lack tracking, which is no fault of one of its parts.
+        if not all(any(total.conversions for total in each.totals.values()) for each in pool.campaigns):
+            return None
         targets = {}
         for campaign in pool.campaigns:
             whole = wholes.get((pool.level, campaign)) or self.pools.whole(pool.level, campaign)
@@ -233,13 +236,16 @@ class _Judge:
         if pool.is_out_of_reach or not pool.parts:
             yield Finding(evidence, test.campaigns[0])
             return
-        keywords = defaultdict(list)
+        keywords = defaultdict[GroupResults, dict[KeywordResults, Metrics]](dict)
         for each in pool.keywords:
-            if not test.is_denied(verdict, since(Level.KEYWORDS, each.key, pool.after)):
-                keywords[each.group].append(each)
+            own = since(Level.KEYWORDS, each.key, pool.after)
+            if pool.subject is Subject.KEYWORD or not test.is_denied(verdict, own):
+                keywords[each.group][each] = own
         for group in pool.parts:
-            if keywords[group] or not pool.keywords:
-                yield Finding(evidence, group.campaign, group, keywords[group])
+            if not pool.holds_all_of(group):
+                yield from (Finding.of_keyword(evidence, *each) for each in keywords[group].items())
+            elif keywords[group] or not pool.keywords:
+                yield Finding(evidence, group.campaign, group, list(keywords[group]))
 
 
 def _winners(situation: Situation, pools: Pools, waste: Sequence[Finding]) -> Iterator[Finding]:

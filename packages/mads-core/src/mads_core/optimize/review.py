@@ -94,4 +94,4 @@ def _listed(live: LiveAccount, pool: Pool) -> Unconverted:
     group = pool.first_group if pool.subject in (Subject.SEARCH, Subject.KEYWORD) else None
     if pool.subject is Subject.KEYWORD:
         return Unconverted(evidence, pool.campaigns, group, pool.keywords[0].match, pool.keywords)
-    return Unconverted(evidence, pool.campaigns, group, None, pool.searches or list(pool.parts))
+    return Unconverted(evidence, pool.campaigns, group, None, pool.searches or pool.stops)

@@ -78,9 +78,8 @@ def _conversions(pool: Pool, situation: Situation, pools: Pools) -> float:
     live, goals, metrics = situation.live, situation.goals, pool.metrics
     count, usual = metrics.conversions, goals.usual_order(pool.first_group.campaign)
     if pool.level in (Level.KEYWORDS, Level.GROUPS):
-        members = pool.keywords if pool.subject is Subject.KEYWORD else pool.parts
         period = pool.period_in(live)
-        if sum(live.most_conversions(each, period) for each in members) >= count + 0.5:
+        if sum(live.most_conversions(each, period) for each in pool.stops) >= count + 0.5:
             return math.inf
     count = max(count, metrics.value / usual if usual else 0)
     # Where clicks are cheap enough, even a few conversions pay for them.
@@ -111,13 +110,16 @@ def _of_structure(live: LiveAccount, proven: dict[Subject, list[Pool]]) -> Itera
             keywords |= {each.keywords[0]: each for each in members if _is_barren(each)}
         else:
             for group, metrics in pool.parts.items():
-                groups[group], blamed[group] = pool, metrics.clicks
+                if pool.holds_all_of(group):
+                    groups[group], blamed[group] = pool, metrics.clicks
+            keywords |= {each: pool for each in pool.keywords if each.group not in groups}
     evidence = {pool: _evidence(live, pool) for pool in {*groups.values(), *keywords.values()}}
     for group, pool in groups.items():
         yield Finding(evidence[pool], group.campaign, group, share=pool.parts[group])
     for keyword, pool in keywords.items():
         if keyword.group not in groups:
-            yield Finding(evidence[pool], keyword.campaign, keyword.group, (keyword,))
+            own = live.statistics.since(pool.level, keyword.key, pool.after)
+            yield Finding.of_keyword(evidence[pool], keyword, own)
 
 
 def _members(live: LiveAccount, pool: Pool) -> list[Pool]:
