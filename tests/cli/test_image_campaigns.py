@@ -3,6 +3,7 @@ import subprocess
 import time
 
 import pytest
+from PIL import Image
 
 from mads_core.google.editor import read_editor
 from mads_core.google.kinds import PICTURE_SIZES, Kind
@@ -51,6 +52,13 @@ def checked_pictures(run_dir):
         assert [each.size] == [size for ratio, size in PICTURE_SIZES.items() if ratio in name]
     assert pictures
     return pictures.values()
+
+
+def test_a_logo_of_a_hundred_megapixels_gets_one_plain_error(tmp_path):
+    write_shop(tmp_path)
+    Image.new("1", (10_000, 10_000)).save(tmp_path / "logo.png")
+    done = mads("generate", *OFFLINE, cwd=tmp_path)
+    assert (done.returncode, done.stderr.startswith("error: brand.logo: the logo is 10000x")) == (2, True)
 
 
 def test_all_four_formats_are_built_offline_and_exported_again_the_same(tmp_path):

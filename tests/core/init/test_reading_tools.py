@@ -115,6 +115,21 @@ async def test_the_sitemap_is_read_once_then_filtered_and_paged(shop, play):
     assert shop.requests.count("/sitemap.xml") == 1
 
 
+async def test_long_urls_end_the_reading_before_they_fill_the_memory(shop, play, monkeypatch):
+    monkeypatch.setattr(sitemap, "MOST_CHARACTERS", 5_000)
+    files = {f"/{n}.xml": urlset([shop.url(f"/{n}/{m}?{'f' * 900}") for m in range(3)]) for n in range(9)}
+    shop.routes |= files | {"/sitemap.xml": sitemap_index([*map(shop.url, files)])}
+    found = (await play(("fetch_sitemap", {}))).outputs[0]["result"]
+    assert (found["total"], "5,000 characters" in found["skipped"][0]) == (6, True)
+    assert "/8.xml" not in shop.requests
+
+
+@pytest.mark.parametrize("content", [b"<urlset>" + b"<loc>a</loc>" * 99, b"https://a.example " * 99])
+def test_a_file_gives_hardly_more_urls_than_are_kept(monkeypatch, content):
+    monkeypatch.setattr(sitemap, "MOST_URLS", 5)
+    assert len(sitemap.parse_sitemap(content).locations) == 6
+
+
 async def test_unreadable_parts_of_an_index_are_named(shop, play):
     shop.routes |= {f"/{n}.xml": sitemap_index([shop.url(f"/{n + 1}.xml")]) for n in (1, 2)}
     children = ["/sitemap_pages_1.xml.gz", "/gone.xml", "/sitemap.xml", "/1.xml"]

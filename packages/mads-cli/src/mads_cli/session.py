@@ -113,6 +113,7 @@ def _spare_the_collector() -> None:
 def _start_logging(verbosity: int) -> None:
     # Only our own loggers speak: those of SDKs and HTTP libraries may print keys.
     logging.getLogger().addHandler(logging.NullHandler())
+    logging.captureWarnings(True)
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(logging.Formatter("%(levelname)s %(name)s: %(message)s"))
     for package in ("mads_core", "mads_providers"):

@@ -4,9 +4,10 @@ import asyncio
 import html
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from mads_core.errors import FetchError
 from mads_core.init.path_index import PathIndex
@@ -18,6 +19,8 @@ LARGEST_FILE = 50 * MEGABYTE
 DEEPEST_INDEX = 2
 MOST_CHILDREN = 50
 MOST_URLS = 1_000_000
+# Of all URLs together, since those of a filtered listing can be very long.
+MOST_CHARACTERS = 100_000_000
 FILES_AT_ONCE = 4
 MOST_SECONDS = 120
 
@@ -44,11 +47,16 @@ def parse_sitemap(content: bytes) -> SitemapFile:
         raise FetchError("it declares XML entities, which no sitemap needs")
     text = _COMMENT.sub("", text)
     if root := _ROOT.search(text):
-        found = re.findall(rf"<{root[1]}loc>(?:\s*<!\[CDATA\[)?([^<]*)", text)
-        return SitemapFile(root[2] == "sitemapindex", list(map(_location, found)))
+        pattern = rf"<{root[1]}loc>(?:\s*<!\[CDATA\[)?([^<]*)"
+        return SitemapFile(root[2] == "sitemapindex", list(map(_location, _found(pattern, text))))
     if text.lstrip().startswith(("http://", "https://")):
-        return SitemapFile(False, text.split())
+        return SitemapFile(False, list(_found(r"(\S+)", text)))
     raise FetchError("it is not a sitemap")
+
+
+def _found(pattern: str, text: str) -> Iterator[str]:
+    """One more than is ever kept, which shows that the file was cut."""
+    return (each[1] for each in islice(re.finditer(pattern, text), MOST_URLS + 1))
 
 
 def _location(text: str) -> str:
@@ -91,6 +99,7 @@ class _Crawl:
         self._on_site = on_site
         self._met: set[str] = set()
         self._room = MOST_CHILDREN
+        self._characters = 0
         self._ends = time.monotonic() + MOST_SECONDS
 
     def admit(self, files: Sequence[str], depth: int) -> list[str]:
@@ -134,9 +143,19 @@ class _Crawl:
         if len(self.urls) >= MOST_URLS or time.monotonic() > self._ends:
             return f"reading stops at {MOST_URLS:,} URLs or after {MOST_SECONDS} s"
         try:
-            return parse_sitemap((await self._site.fetch(url, LARGEST_FILE)).body)
+            self._require_room()
+            content = (await self._site.fetch(url, LARGEST_FILE)).body
+            self._require_room()
+            file = parse_sitemap(content)
         except FetchError as failure:
             return str(failure)
+        self._characters += sum(map(len, file.locations))
+        return file
+
+    def _require_room(self) -> None:
+        """Other files take some while one is fetched."""
+        if self._characters >= MOST_CHARACTERS:
+            raise FetchError(f"reading stops at {MOST_CHARACTERS:,} characters of URLs")
 
     def _add_pages(self, url: str, locations: Sequence[str]) -> None:
         pages, room = list(filter(self._on_site, locations)), MOST_URLS - len(self.urls)
