@@ -102,6 +102,7 @@ async def test_the_reports_of_a_pushed_folder_say_to_push(results, running, live
         page = (each.run_dir / "report.html").read_text("utf-8")
         verdict = page.partition('<h2 id="verdict">')[2].partition("</section>")[0]
         assert ("<code>mads push " in verdict, "Editor" in verdict) == (True, False)
+        assert ("import their change files" in page, "recommended route" in page) == (False, False)
 
 
 @pytest.mark.parametrize(("worth", "is_shown"), [(1, False), (40, True)])

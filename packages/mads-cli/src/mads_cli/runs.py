@@ -75,8 +75,7 @@ def summary_of(outcome: Outcome) -> Summary:
     facts.append(("Review", str(run_dir / "report.html")))
     if outcome.status == "success":
         facts += deliveries(run_dir, files_to_import(outcome))
-    skipped = "" if push_command(run_dir) else skipped_revisions(outcome)
-    notes = [*outcome.notes, *outcome.input.notes, *filter(None, [skipped])]
+    notes = [*outcome.notes, *outcome.input.notes, *filter(None, [skipped_revisions(outcome)])]
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES:] = [f"The report has {counted(len(notes) - MOST_NOTES, 'more note')}."]
     return Summary(

@@ -108,7 +108,11 @@ def _import_steps(outcome: Outcome) -> Iterator[Point]:
     if is_adopted(outcome.account):
         return
     title = "For a new account, import the whole account" if outcome.may_be_live else "Import the account"
-    yield Point(title, f"{how} This is the recommended route.", files=(EDITOR_PATH,))
+    yield Point(
+        title,
+        how if push_command(outcome.run_dir) else f"{how} This is the recommended route.",
+        files=(EDITOR_PATH,),
+    )
     bulk = tuple(sorted(file for file in outcome.files if file.rpartition("/")[0] == IMPORT_FOLDER))
     if not bulk:
         return
