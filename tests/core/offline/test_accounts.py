@@ -158,10 +158,10 @@ async def test_a_large_catalog_of_long_names_gives_each_item_a_search_of_its_own
 
 
 async def test_a_shop_without_pages_or_categories_links_to_its_items(tmp_path):
-    advertiser = make_input(business=make_business(pages=()), catalog=(item("Sencha"), item("Assam")))
+    advertiser = make_input(business=make_business(pages=()), catalog=(item("Sencha Tea"), item("Assam Tea")))
     run = await run_offline(advertiser, tmp_path)
     assert (run.outcome.exit_code, run.refusals, len(run.campaigns)) == (0, [], 2)
-    assert [link.text for link in run.campaigns[-1].assets] == ["Sencha", "Assam"]
+    assert [link.text for link in run.campaigns[-1].assets] == ["Sencha Tea", "Assam Tea"]
 
 
 class Photos:

@@ -105,7 +105,7 @@ async def test_a_long_name_is_bought_whole_or_not_at_all_and_no_part_of_it_gets_
         tmp_path,
         make_item(dock, price="29.00 USD"),
         make_item("Orbis Diver Date Style Rubber Strap", price="29.00 USD"),
-        make_item("Velvet Armchair - Swatch", price="29.00 USD"),
+        make_item("Velvet Armchair - Swatch", category="Armchairs", price="29.00 USD"),
     )
     assert {"orbis diver date style rubber strap", "velvet armchair swatch"} <= run.keywords
     parts = re.compile("aural|orbis(?!.*strap)|velvet(?!.*swatch)", re.IGNORECASE)

@@ -12,6 +12,7 @@ from tests.support.editor import edit_file, row_of
 from tests.support.mugs import SITE, Shop
 
 CATEGORIES = ("Coffee Mugs", "Tea Cups", "Soup Bowls", "Dinner Plates")
+BUT_CUPS = set(CATEGORIES) - {"Tea Cups"}
 
 
 @pytest.fixture
@@ -47,8 +48,8 @@ def shown(shop):
 @pytest.mark.parametrize(
     ("sold_out", "left"),
     [
-        (["Tea Cups"], [{"Coffee Mugs"}, set(), {"Coffee Mugs", "Soup Bowls", "Dinner Plates"}]),
-        (["Tea Cups", "Soup Bowls"], [{"Coffee Mugs"}, set(), set()]),
+        (["Tea Cups"], [BUT_CUPS, set(), BUT_CUPS]),
+        (["Tea Cups", "Soup Bowls"], [{"Coffee Mugs", "Dinner Plates"}, set(), set()]),
         (CATEGORIES, [set(), set(), set()]),
     ],
 )

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+from itertools import takewhile
 
 from mads_core.google.keywords import folded_words
 from mads_core.support.text import base_language, normalize
@@ -73,6 +74,7 @@ class Language:
     units: Cues = Cues()
     merits: Cues = Cues()  # an item's note with one is praise, and no warning or instruction
     speakers: Cues = Cues()  # a sentence that opens with one is no condition of the one before it
+    selling: Cues = Cues()  # a sentence with one lists what is on sale: `we offer`
     perks: Cues = Cues()  # a sentence with one gives a reason to buy
     deals: Cues = Cues()  # one with these may hold only on some terms: `free`
     doubts: Cues = Cues()  # one with these may be a refusal, a cost, news, a vacancy or an aside
@@ -91,6 +93,12 @@ class Language:
     def head(self, words: Sequence[str]) -> str:
         """The noun among the words of a name."""
         return words[0 if self.head_first else -1]
+
+    def noun(self, name: str) -> str:
+        """The noun of a whole name, which `with`, a comma or a model number may follow."""
+        words = takewhile(lambda word: word not in self.cuts, name.partition(",")[0].split())
+        plain = [word for word in words if not (word[-1].isdigit() or word in self.options)]
+        return self.head(plain) if plain else ""
 
     def is_vague(self, name: str) -> bool:
         """`Women's Clothing` is a search, though neither of its words is."""

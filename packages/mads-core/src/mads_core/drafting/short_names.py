@@ -20,7 +20,7 @@ _SHORTER = (ROOM_FOR_A_WORD, 22)
 
 _PLAIN = re.compile(r"(?:[A-Z]?[a-z]+(?: |$))+")
 _CODE = re.compile(
-    r"(?<!\w)(?:sku|ref|art|item|c[oó]d|ean|mpn)(?:[.-]+ ?n[ro])?\b[.:#\s-]*[\w-]*\d[\w-]*"
+    r"(?<!\w)(?:sku|r[eé]f|art|item|c[oó]d|ean|mpn)(?:[.-]+ ?n[ro])?\b[.:#\s-]*[\w-]*\d[\w-]*"
     r"|#(?=[\w-]{3})[\w-]*\d[\w#-]*"
     r"|(?<![\w.,-])(?:[a-z]{1,4}-?)?\d{5,}(?:-\w+)*\b"  # 41649, AB-10234
     r"|(?<![\w-])(?-i:[A-Z\d]{2,}(?:-[A-Z\d]+){2,})(?![\w-])"  # VB-LS-2041
@@ -32,14 +32,14 @@ _AMOUNT = re.compile(
     r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+)?[ -]?(?:fl\.? ?)?([^\W\d]+\b|[\"”])\.?",
     re.IGNORECASE,
 )
-# `8.5" x 12"`, `12x12x12` and `100/cs`. A size of just two bare numbers may name the thing, as `4x4` does.
+# `8.5" x 12"`, `130x180`, `100/cs` and `x50`. Two bare digits may name the thing, as `4x4` does.
 _MEASURE = re.compile(
-    r"(?<![\w.,/-])(?:[\d.,]+(?:(?:[\"”'’]|[cm]m) ?[x×] ?|(?: ?[x×] ?[\d.,]+ ?[x×] ?))"
-    r"[\d.,]+(?: ?[x×] ?[\d.,]+)?(?:[\"”'’]| ?[cm]m\b)?|\d+/[a-z]{2,}\b)",
+    r"(?<![\w.,/-])(?!\d[x×]\d\b)(?:[\d.,]+(?:(?:[\"”'’]|[cm]m)? ?[x×] ?[\d.,]+)+(?:[\"”'’]| ?[cm]m\b|c\b)?"
+    r"|\d+/[a-z]{2,}\b|(?-i:x)\d+$|\d+er-\w+)",
     re.IGNORECASE,
 )
 # At the end of a shop's own title. In another maker's it is the model that people ask for.
-_OWN_CODE = re.compile(r"(?<=\w) +[A-Z]{2,}-[A-Z]*\d{2,}[A-Z\d]*$")
+_OWN_CODE = re.compile(r"(?<= )[A-Z]{2,}-[A-Z]*\d{2,}[A-Z\d]*$")
 # What goes with an amount: that it is rough, or that it is a height or a diameter.
 _OF_AN_AMOUNT = re.compile(
     r"\bapp?rox\b\.?|\b(?:ca|circa|env|environ|[hø](?=\.? ?[\d.,]+ ?[cm]m))\b\.?(?= ?\d)|ø ?[\d.,]+$",
@@ -49,11 +49,12 @@ _SIZE = re.compile(
     r"(?<!\w)(?:size|sz|tamanho|tam|talla|taille|größe|gr|taglia)\b\.? ?(?:[\d.,/-]+|x*[sml]\b)",
     re.IGNORECASE,
 )
+_PAIR = re.compile(r"\b\w+/\w+")
 _YEAR = re.compile(r"(?<=\w )20[23]\d$")
 _EXCLAIMED = re.compile(r"\W*(\w[\w ]*)[!:]")
 _ASIDE = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 _BREAK = re.compile(r"\s[-–—/·•~]+\s|\s*[|;]\s*|[,:]\s|\*+")
-_EXTRA = re.compile(r"\s[wc]/\s?\w[\w ]*", re.IGNORECASE)
+_EXTRA = re.compile(r"\s[wc]/\s?\w(?:[\w ]|\.\d)*", re.IGNORECASE)
 # The ranges are the marks that some scripts spell with.
 _DECORATION = re.compile(r"[^\w\s&'’.,/+%\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e-]|[²³_]|[&'’.,/+%-]{2,}")
 _WORD = re.compile(r"(?<![\w'’])[^\W\d_]+(?:['’][^\W\d_]+)?(?!\w)")
@@ -123,8 +124,9 @@ class ShortNames:
             return _Title(item.short_name)
         if _PLAIN.fullmatch(item.name) and not language.audiences.within(item.name):
             return _Title(language.headline(item.name))
-        title = item.name if item.third_party or item.name.count(" ") < 2 else _OWN_CODE.sub("", item.name)
-        if not (parts := self._parts(title)):
+        title = _CODE.sub(" ", item.name)
+        codes = [] if item.third_party or len(title.split()) < 3 else _OWN_CODE.findall(title)
+        if not (parts := self._parts(_OWN_CODE.sub(" ", title) if codes else title)):
             return _Title(" ".join(_DECORATION.sub(" ", item.name).split()))
         audience = next((word for each in parts for word in each.split() if word in language.audiences), "")
         main, *rest = parts[0], *filter(None, (_without(audience, each) for each in parts[1:]))
@@ -146,7 +148,7 @@ class ShortNames:
             main, audience = (_without(audience, main), audience) if can_move else (main, "")
         details += (self._part(found.partition("/")[2]) for found in _EXTRA.findall(item.name))
         details += (found[0] for found in _AMOUNT.finditer(item.name) if found[1] in language.units)
-        details += (*_MEASURE.findall(item.name), *_YEAR.findall(item.name), *item.name[len(title) :].split())
+        details += (*_MEASURE.findall(item.name), *_YEAR.findall(item.name), *codes)
         name = language.headline(", ".join((main, *others)))
         return _Title(name, audience, tuple(details), language.head_first and not others)
 
@@ -163,9 +165,20 @@ class ShortNames:
         notices, shop = self._language.notices, self._advertiser.business.name.lower()
         if (opening := _EXCLAIMED.match(title)) and opening[1] in notices:
             title = title[opening.end() :]
-        title = _EXTRA.sub(" ", _CODE.sub(" ", title))
-        parts = map(self._part, [*_BREAK.split(_ASIDE.sub(" ", title)), *_ASIDE.findall(title)])
+        title = _EXTRA.sub(" ", title)
+        pieces = [*_BREAK.split(_ASIDE.sub(" ", title)), *_ASIDE.findall(title)]
+        parts = map(self._part, [*self._at_its_variant(pieces[0]), *pieces[1:]])
         return [each for each in parts if each and each not in notices and each.lower() != shop]
+
+    def _at_its_variant(self, text: str) -> tuple[str, ...]:
+        """In two, where a size or two colours end the name: `Gravel Bike 54 cm Forest Green`."""
+        language = self._language
+        if not language.options.closes(text) and not (language.head_first and language.options.within(text)):
+            return (text,)
+        amounts = (found for found in _AMOUNT.finditer(text) if found[1] in language.units)
+        pairs = (found for found in _PAIR.finditer(text) if language.options.within(found[0]))
+        start = min((it.start() for it in (*amounts, *pairs, *_MEASURE.finditer(text))), default=0)
+        return (text[:start], text[start:]) if " " in text[:start].strip() else (text,)
 
     def _part(self, text: str) -> str:
         language, is_shouted = self._language, text.isupper()

@@ -11,9 +11,10 @@ from mads_core.input.model import Page
 from mads_core.missions.arguments import keywords_as_arguments
 from mads_core.offline.brief import Arguments
 from mads_core.offline.conversation import Step
+from mads_core.offline.nouns import Nouns
 from mads_core.offline.profile import Profile
 from mads_core.offline.searches import Searches
-from mads_core.offline.topics import across_categories, category_name, find_topics
+from mads_core.offline.topics import across_categories, find_topics
 from mads_core.rules.claims.facts import EVERYTHING
 from mads_core.support.text import distinct
 from mads_core.support.urls import normalize_url
@@ -66,7 +67,7 @@ def _targets(profile: Profile) -> Iterator[tuple[Page, Sequence[str]]]:
 
 def _snippets(profile: Profile, headers: Collection[str]) -> list[Arguments]:
     header = "service_catalog" if profile.sort == "service" else "types"
-    shelves = [category_name(profile, each) for each in profile.categories]
+    shelves = [Nouns(profile).category_name(each) for each in profile.categories]
     for names in (shelves, [topic.name for topic in find_topics(profile) if " " in topic.name]):
         values = distinct(_fitting(profile, map(profile.language.headline, names), Snippet.TEXTS["values"]))
         if header in headers and len(values) >= limits.SNIPPET_VALUES.count.least:

@@ -25,9 +25,10 @@ from mads_core.google.keywords import is_one_word
 from mads_core.input.model import CatalogItem, KeywordStat
 from mads_core.offline.bids import bid_for
 from mads_core.offline.kit import within
+from mads_core.offline.nouns import Nouns
 from mads_core.offline.profile import Profile
 from mads_core.offline.searches import Searches, phrases
-from mads_core.offline.topics import category_name, subject_of
+from mads_core.offline.topics import subject_of
 from mads_core.support.money import Cents
 from mads_core.support.text import distinct, length
 
@@ -59,6 +60,10 @@ class GroupWriter:
 
     def for_topic(self, name: str) -> GroupDraft:
         profile, subject = self.profile, subject_of(self.profile, name)
+        # One word is bought only with a wish to buy it.
+        is_ware = Nouns(profile).is_ware(name) or (is_one_word(name) and name not in profile.language.works)
+        if profile.sort == "shop" and profile.is_for_wares and not is_ware:
+            return replace(self, profile=replace(profile, is_for_wares=False)).for_topic(name)
         names = self.searches.of_focus() or [subject]
         shown = [subject, *map(profile.language.headline, cuts(subject, profile.language))]
         paths = paths_for("", subject, profile.rules.text_is_fit)
@@ -121,7 +126,7 @@ class GroupWriter:
         return self.profile.fitting((each for each in names if not is_one_word(each)), limits.HEADLINE)
 
     def _shelf(self, category: str) -> str:
-        return self.profile.language.headline(category_name(self.profile, category))
+        return self.profile.language.headline(Nouns(self.profile).category_name(category))
 
     def pattern(self, category: str, names: Sequence[str]) -> GroupDraft:
         """No text but a path says what kind of thing an item is, since a shelf holds its accessories too."""

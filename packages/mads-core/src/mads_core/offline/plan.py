@@ -14,10 +14,11 @@ from mads_core.offline.bids import WORTHWHILE_CLICKS, bid_for, share_budget, usu
 from mads_core.offline.brief import Arguments, Brief, keyword_stats, profile_from
 from mads_core.offline.conversation import Conversation, Step
 from mads_core.offline.kit import brand_kit
+from mads_core.offline.nouns import Nouns
 from mads_core.offline.profile import Profile
 from mads_core.offline.repair import FINISH, repairs
 from mads_core.offline.searches import Searches
-from mads_core.offline.topics import MOST_ITEMS, across_categories, category_name, find_topics
+from mads_core.offline.topics import MOST_ITEMS, across_categories, find_topics
 from mads_core.support.money import Cents, to_units
 from mads_core.support.text import counted, few, quoted, slugify
 
@@ -160,7 +161,7 @@ def _shelf_groups(profile: Profile, brief: Brief, kind: Kind) -> list[Arguments]
     )
     groups: dict[str, Arguments] = {slugify(profile.phrasebook.reasons["products_name"]): {}, "": {}}
     for shelf in (each["name"] for each in brief["merchant"]["products"] if each.get("worth_a_group")):
-        name = profile.language.headline(category_name(profile, shelf))
+        name = profile.language.headline(Nouns(profile).category_name(shelf))
         if name[:1].isalnum() and len(name) <= limits.HEADLINE and profile.rules.text_is_fit(name):
             groups.setdefault(slugify(name), {"name": name, "theme": name, "products": [shelf]})
     return list(filter(None, groups.values()))[:room]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
+from mads_core.drafting.goods import Goods, goods_of
 from mads_core.drafting.language import Language, language_of, upper_first
 from mads_core.drafting.placeholders import OR, Values, fill_texts
 from mads_core.drafting.quotes import Quotes
@@ -25,15 +26,23 @@ _SORTS = ("app", "software", "cause", "service", "shop")
 
 @dataclass(frozen=True)
 class Profile:
-    """`input` holds only the items that the brief shows, so the catalog's `categories` come apart."""
+    """`input` holds only the items that the brief shows, so the catalog's `categories` come apart.
+
+    Without `is_for_wares`, a shop leaves out its phrases on buying, which `Knife Sharpening` cannot take.
+    """
 
     input: Input
     categories: tuple[str, ...] = ()
     is_for_app: bool = False
+    is_for_wares: bool = True
 
     @cached_property
     def language(self) -> Language:
         return language_of(self.input.business.language)
+
+    @cached_property
+    def goods(self) -> Goods:
+        return goods_of(self.input.business.language)
 
     @cached_property
     def phrasebook(self) -> Phrasebook:
@@ -86,6 +95,9 @@ class Profile:
         if self.is_for_app:
             return "app"
         business, traits = self.input.business, self.phrasebook.traits
+        # A shop's goal may name its repairs, or its dog leads.
+        if any(map(self.goods.within, self.categories)) and traits["shop"]["cues"].within(self.opening):
+            return "shop"
         of_goal = (each for each in _SORTS if traits[each]["cues"].within(business.goal))
         told = (each for each in ("software", "shop") if traits[each]["cues"].within(self.opening))
         return next(of_goal, "") or next(told, "service")
@@ -114,6 +126,7 @@ class Profile:
         """In the order of the phrase file."""
         business, traits = self.input.business, self.phrasebook.traits
         found = {"any", "local_shop" if self.is_local and self.sort == "shop" else self.sort}
+        found -= set() if self.is_for_wares else {"shop", "local_shop"}
         found |= {"local", "nearby"} if self.is_local else set()
         if self.sort == "service":
             found |= {each for each in ("quote", "booking") if traits[each]["cues"].within(business.goal)}
@@ -166,6 +179,6 @@ class Profile:
             return name if re.search("(?:[rlnzõã]e|i)s$", name) else name[:-1]
         if name.endswith(("ries", "ties", "lies")):
             return f"{name[:-3]}y"
-        if name.endswith(("lasses", "ives", "rves", "lves")):
+        if name.endswith(("lasses", "nives", "rves", "lves")):
             return name
         return name[:-2] if re.search("(?:ch|sh|ss|x)es$", name) else name[:-1]

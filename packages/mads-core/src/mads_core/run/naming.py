@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from mads_core.drafting.drafts import (
     ACCESSORIES,
@@ -21,6 +22,7 @@ from mads_core.google.account import Account
 from mads_core.google.keywords import is_one_word
 from mads_core.input.model import CatalogItem, Input
 from mads_core.rules import Rulebook
+from mads_core.support.money import apportion
 from mads_core.support.text import length, normalize
 
 _SIZED = re.compile(r"\d[a-z]")
@@ -92,6 +94,8 @@ def in_doubt(drafts: Drafts, advertiser: Input, *, is_rule_based: bool) -> list[
     )
     patterned = {group.only_item for _, group in drafts.groups() if group.pattern is not None}
 
+    is_vague = cache(language.is_vague)
+
     def is_plain(item: CatalogItem, name: ShortName) -> bool:
         if (
             name.role is not Role.PRODUCT
@@ -103,10 +107,9 @@ def in_doubt(drafts: Drafts, advertiser: Input, *, is_rule_based: bool) -> list[
             return False
         if not (is_rule_based or item.id in patterned):
             return True
-        noun = language.head(name.text.split())
-        return not is_one_word(name.text) and (
-            not item.category or language.roots(noun) <= language.roots(item.category)
-        )
+        noun = language.roots(language.head(name.text.split()))
+        is_named = bool(noun & language.roots(item.category)) if item.category else not is_rule_based
+        return is_named and not (is_one_word(name.text) or (is_rule_based and is_vague(item.category)))
 
     items = (advertiser.items[key] for key in unsettled)
     doubtful = (item for item in items if not (item.short_name or is_plain(item, drafts.names[item.id])))
@@ -117,30 +120,45 @@ def _group_ids(account: Account) -> set[tuple[str, str]]:
     return {(each.id, group.id) for each in account.campaigns for group in each.groups}
 
 
-def with_roles(drafts: Drafts, standing: Account) -> tuple[Drafts, list[str]]:
+def with_roles(drafts: Drafts, standing: Account, advertiser: Input) -> tuple[Drafts, list[str]]:
     """New groups of accessories share a pattern. Those that nobody searches for go, and are named."""
-    running = _group_ids(standing)
-    plan, dropped = [], []
+    running, featured = _group_ids(standing), {item.id for item in advertiser.featured}
+    continued = {each.continues for each in drafts.plan}
+    plan, dropped = list[PlannedCampaign](), []
     for campaign in drafts.plan:
         roles = {
             group.id: name.role
             for group in campaign.groups
             if (name := drafts.names.get(group.only_item or "")) and (campaign.id, group.id) not in running
             if name.role is not Role.PRODUCT and campaign.intent is Intent.CATALOG
+            if name.role is Role.ACCESSORY or group.only_item not in featured
         }
-        # A campaign needs a group.
-        kept = [
-            each for each in campaign.groups if roles.get(each.id) is not Role.UNSEARCHED
-        ] or campaign.groups
+        kept = [each for each in campaign.groups if roles.get(each.id) is not Role.UNSEARCHED]
+        # A campaign needs a group. Only a first draft can do without one, and never without its last.
+        is_spare = not (standing.campaigns or campaign.name in continued) and (
+            campaign is not drafts.plan[-1] or any(each.groups for each in plan)
+        )
         groups = (
             replace(each, pattern=ACCESSORIES)
             if roles.get(each.id) is Role.ACCESSORY and each.pattern is not None
             else each
-            for each in kept
+            for each in (kept if kept or is_spare else campaign.groups)
         )
         plan.append(replace(campaign, groups=tuple(groups)) if roles else campaign)
         dropped += [campaign.by_id[key].name for key in roles if key not in plan[-1].by_id]
-    return drafts.with_plan(tuple(plan)), dropped
+    return drafts.with_plan(_without_empty(plan, drafts.plan, advertiser)), dropped
+
+
+def _without_empty(
+    plan: Sequence[PlannedCampaign], before: Sequence[PlannedCampaign], advertiser: Input
+) -> tuple[PlannedCampaign, ...]:
+    """The others share the budget of a campaign that has lost all its groups."""
+    kept = [now for now, was in zip(plan, before, strict=True) if now.groups or not was.groups]
+    if len(kept) == len(plan):
+        return tuple(plan)
+    total = sum(each.daily_budget for each in plan)
+    budgets = apportion(total, [each.daily_budget for each in kept], advertiser.budget.currency)
+    return tuple(replace(each, daily_budget=it) for each, it in zip(kept, budgets, strict=True))
 
 
 def fill_new_groups(drafts: Drafts, standing: Account, rules: Rulebook) -> None:

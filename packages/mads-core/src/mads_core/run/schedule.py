@@ -51,9 +51,10 @@ ONLY_THE_BRAND = (
     'business.toml, as in offers = ["roof repair"] under [business], and generate again.'
 )
 UNSEARCHED = (
-    "No group, since these names are too long or too general to be searched for: {}. "
+    "No group, since these names are too long or may not say what is sold: {}. "
     "A short_name in the catalog gives one."
 )
+_MOST_NAMED = 50
 
 # The module of each writer's mission, which loads only when it is needed.
 _WRITERS = {Content.KEYWORDS: "campaign", Content.PICTURES: "image_campaign", Content.PRODUCTS: "shopping"}
@@ -200,9 +201,13 @@ class Missions:
         if not all(await asyncio.gather(*parts)):
             return False
         context.store.commit(DropUnplanned())
+        self._warn_of_a_lone_brand()
+        return True
+
+    def _warn_of_a_lone_brand(self) -> None:
+        context = self._context
         if self._drivers.is_rule_based and all(each.intent is Intent.BRAND for each in context.drafts.plan):
             context.store.commit(Tell(cautions=(ONLY_THE_BRAND,)))
-        return True
 
     async def _name(self) -> bool:
         """A mission that fails leaves code's names, so only what stops the whole run stops it here."""
@@ -226,7 +231,7 @@ class Missions:
             store.commit(Tell((f"No model checked the short names of: {few(unread)}.",)))
         if (settled := _settled(context.drafts, before)).names:
             store.commit(settled)
-        drafts, dropped = with_roles(context.drafts, store.standing)
+        drafts, dropped = with_roles(context.drafts, store.standing, context.input)
         if store.standing.campaigns and drafts.names != before:
             drafts = Refit(
                 context.input, context.input, context.rules, store.standing, before, drafts.names
@@ -235,7 +240,8 @@ class Missions:
         if drafts != context.drafts:
             store.commit(SetDrafts(drafts))
         if dropped:
-            store.commit(Tell((UNSEARCHED.format(few(dropped)),)))
+            store.commit(Tell((UNSEARCHED.format(few(dropped, _MOST_NAMED)),)))
+            self._warn_of_a_lone_brand()
         return True
 
     async def _rewrite(self, numbers: Sequence[int]) -> bool:

@@ -1,0 +1,87 @@
+"""What shows that a name says what is sold: `Oak Stool` does, and `Purple Reign` does not."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from mads_core.drafting.goods import Good
+from mads_core.offline.profile import Profile
+
+_SLUG = re.compile(r"[a-z\d]{2,}(?:[-_][a-z\d]+)+")
+
+
+@dataclass(frozen=True)
+class Nouns:
+    profile: Profile
+
+    def category_name(self, category: str) -> str:
+        """Empty if it names no kind of thing. A slug has lost its accents, so only an English one is read."""
+        language, name = self.profile.language, category.rpartition(">")[2].strip()
+        if _SLUG.fullmatch(name):
+            name = re.sub("[-_]", " ", name) if language.title_case else ""
+        return "" if language.is_vague(name) or language.unsearched.within(name) else name
+
+    def of_shelf(self, category: str, notes: str = "") -> str:
+        """One thing of the category. A shelf such as `Skincare` or `Pots & Pans` has no such noun."""
+        profile, language = self.profile, self.profile.language
+        words = self.category_name(category).split()
+        if not self.is_one_thing(words) or any(word in language.cuts for word in words):
+            return ""
+        word = language.head(words)
+        good, one = profile.goods.named_by(word), profile.singular(word)
+        is_told = one != word and language.roots(word) <= self.told | language.roots(notes)
+        if word in language.vague or not (good or is_told):
+            return ""
+        if profile.goods.compounds:
+            one = word
+        elif good and language.title_case and language.roots(good.noun) == language.roots(word):
+            one = good.noun
+        if language.head_first:
+            # `Flor de sal` is no flower.
+            words = [one, *words[1:]] if words[1:] and words[1] in language.joints else [one]
+        else:
+            is_a_kind = len(words) == 2 and word.endswith("s") and words[0] not in language.audiences
+            words = [words[0], one] if is_a_kind else [one]
+        noun = " ".join(words)
+        return noun if profile.rules.text_is_fit(noun) and not profile.input.rules_out(noun) else ""
+
+    def is_one_thing(self, words: Sequence[str]) -> bool:
+        """Nobody types a list, or a menu's `The Barn`."""
+        language = self.profile.language
+        is_a_list = any(word in language.ands or word.endswith(",") or word == "/" for word in words)
+        return bool(words) and not is_a_list and words[0] not in language.joints
+
+    def goods_of(self, name: str) -> list[Good]:
+        """Those that its noun names. Where words compound, the noun may stand anywhere."""
+        language, goods = self.profile.language, self.profile.goods
+        return goods.within(name.replace("-", " ") if goods.compounds else language.noun(name))
+
+    def is_ware(self, name: str) -> bool:
+        """Whether its noun is surely a thing that is bought, and not work that is done."""
+        language, goods = self.profile.language, self.profile.goods
+        noun = language.noun(name)
+        is_known = goods.named_by(noun) or (self.is_vague(noun) and goods.within(name))
+        return bool(is_known or language.roots(noun) & self._shelved) and not language.works.within(name)
+
+    def is_vague(self, noun: str) -> bool:
+        return any(form in self.profile.language.vague for form in self.profile.goods.forms(noun.lower()))
+
+    @cached_property
+    def _shelved(self) -> frozenset[str]:
+        language = self.profile.language
+        return language.roots(
+            " ".join(language.noun(self.of_shelf(each)) for each in self.profile.categories)
+        )
+
+    @cached_property
+    def told(self) -> frozenset[str]:
+        """The words of all that the advertiser affirms."""
+        profile = self.profile
+        return profile.language.roots(" ".join((*profile.affirmed, *profile.input.business.offers)))
+
+    @cached_property
+    def sold(self) -> frozenset[str]:
+        """Those of the sentences in which it says that it sells something."""
+        language = self.profile.language
+        return language.roots(" ".join(filter(language.selling.within, self.profile.affirmed)))

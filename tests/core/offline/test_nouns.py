@@ -1,0 +1,102 @@
+"""The drafter buys only what is shown to say what is sold, and names the rest."""
+
+import pytest
+
+from mads_core.input.model import Page, ProductStrategy
+from tests.core.offline.runs import run_offline
+from tests.support.builders import SITE, make_business, make_input, make_item
+
+
+async def drafted(tmp_path, *items, strategy=None, **business):
+    business = make_business(**{"pages": (), "goal": "Sell online in the shop"} | business)
+    run = await run_offline(make_input(business=business, catalog=items, strategy=strategy), tmp_path)
+    assert (run.outcome.exit_code, run.refusals) == (0, [])
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "category", "language", "search"),
+    [
+        ("Honey Bourbon", "Candles", "en", "honey bourbon candle"),
+        ("The Last Train Home", "Candles", "en", "the last train home candle"),
+        ("Greyhound Pyjamas", "Coats", "en", "greyhound pyjamas"),
+        ("Summit", "Hiking Boots", "en", "summit hiking boots"),
+        ("Magnolia Leaf Litter", "Dry Goods", "en", "magnolia leaf litter"),
+        ("Brotmesser", "Küchenmesser", "de", "brotmesser kaufen"),
+        ("Levante", "Flor de sal", "pt", "flor de sal levante"),
+        ("Dubbing de lièvre", "Montage", "fr", "dubbing de lièvre"),
+    ],
+)
+async def test_an_item_is_bought_with_its_noun_once(tmp_path, name, category, language, search):
+    run = await drafted(tmp_path, make_item(name, category=category), language=language)
+    assert min((each.text for each in run.groups[name].keywords), key=len) == search
+
+
+@pytest.mark.parametrize(
+    ("name", "category", "language"),
+    [
+        ("Purple Reign", "Kimchi & Kraut", "en"),
+        ("Purple Reign", "", "en"),
+        ("Munch", "Dry Goods", "en"),
+        ("Chocolate Dream", "Gifts", "en"),
+        ("Ultimate Starter Kit", "Kits", "en"),
+        ("Il Piccolo Alchimista", "Kit", "it"),
+        ("Caballero", "De diario", "es"),
+    ],
+)
+async def test_a_name_that_may_mean_anything_gets_a_note_and_no_group(tmp_path, name, category, language):
+    anchor = make_item("Orbis Diver", third_party=True)
+    run = await drafted(tmp_path, make_item(name, category=category), anchor, language=language)
+    assert (name in run.groups, anchor.name in run.groups) == (False, True)
+    assert f"may not say what is sold: {name}." in " ".join(run.outcome.notes)
+
+
+async def test_the_advertiser_can_say_what_people_type(tmp_path):
+    aliased = make_item("Munch", category="", aliases=("isopod food",))
+    named = make_item("Purple Reign", category="", short_name="Red Cabbage Kraut")
+    assert {"isopod food", "red cabbage kraut"} <= (await drafted(tmp_path, aliased, named)).keywords
+
+
+async def test_a_product_of_the_strategy_keeps_its_group(tmp_path):
+    item = make_item("Purple Reign", category="")
+    run = await drafted(
+        tmp_path, item, make_item("Oak Stool"), strategy=ProductStrategy("Launch", "Sell it", (item.url,), 50)
+    )
+    assert item.name in run.groups
+
+
+@pytest.mark.parametrize("offers", [(), ("raw sauerkraut",)])
+async def test_a_catalog_with_no_clear_name_leaves_its_budget_to_the_rest(tmp_path, offers):
+    run = await drafted(tmp_path, make_item("Purple Reign", category=""), offers=offers)
+    assert (len(run.campaigns), sum(each.daily_budget for each in run.campaigns)) == (1 + len(offers), 5000)
+    assert not [each for each in run.keywords if "reign" in each]
+    opening = (run.outcome.run_dir / "report.md").read_text("utf-8").partition("**Ready")[0]
+    assert ("offers = " in opening) is not bool(offers)
+
+
+async def test_a_shop_does_not_ask_people_to_buy_its_work(tmp_path):
+    run = await drafted(tmp_path, offers=("knife sharpening", "chef knives"))
+    assert {"buy chef knives", "knife sharpening"} <= run.keywords
+    assert "buy knife sharpening" not in run.keywords
+    assert {"Buy Chef Knives", "Buy Knife Sharpening", "Shop Knife Sharpening"} & run.texts == {
+        "Buy Chef Knives"
+    }
+
+
+async def test_a_shop_whose_goal_names_leads_is_still_a_shop(tmp_path):
+    run = await drafted(tmp_path, make_item("Fell Coat", category="Coats"), goal="Sell dog coats and leads")
+    assert "buy fell coat" in run.keywords
+
+
+async def test_of_a_menu_only_what_people_search_for_is_bought(tmp_path):
+    names = ("The Barn", "Arrange a Viewing", "Winter Storage", "Repairs & Tune-Ups", "Bike Fitting")
+    pages = tuple(Page(name, f"{SITE}/{number}") for number, name in enumerate(names))
+    said = "We run the barn. We also do winter storage, repairs and tune-ups."
+    run = await drafted(tmp_path, pages=pages, goal="Get enquiries", description=said)
+    assert run.groups.keys() & names == {"Bike Fitting"}
+
+
+async def test_a_calling_is_added_only_to_what_is_no_search_without_it(tmp_path):
+    offers = ("back pain", "sports massage", "post-op knee rehab")
+    run = await drafted(tmp_path, name="Wharfe Physio", goal="New patients", offers=offers)
+    assert {"back pain physio", *offers[1:]} <= run.keywords
