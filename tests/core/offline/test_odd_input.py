@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from mads_core.errors import InputError
 from mads_core.offline.phrasebook import LANGUAGES
 from tests.core.offline.runs import run_offline
+from tests.support.builders import make_business, make_input
 from tests.support.inputs import as_csv, load, load_with
 
 WORDS = (
@@ -131,3 +132,10 @@ async def test_an_avoided_term_is_found_with_either_capital_i(tmp_path, term, na
 
     assert "znik" in await headlines()
     assert "znik" not in await headlines(avoid=[term])
+
+
+async def test_a_name_that_ends_in_a_stop_gets_no_second(tmp_path):
+    business = make_business(name="Leaf Tea Co.", brand_terms=())
+    run = await run_offline(make_input(business=business), tmp_path)
+    assert "The official website of Leaf Tea Co. See what we offer." in run.texts
+    assert [text for text in run.texts if ".." in text] == []

@@ -232,6 +232,7 @@ def test_what_can_be_dialled_at_home_is_a_phone_number_unless_it_names_an_item()
     ("name", "spelled", "overdone"),
     [
         ("Wow!! Tea", "Tea by wow!! today", "Wow!!! Tea"),
+        ("Tea Co.", "Tea from Tea Co. Order today", "Tea from Tea Co.. Order today"),
         ("I ♥ Tea", "Shop at I ♥ Tea", "We ♥ you"),
         ("@Home", "@Home delivers", "@Work delivers"),
         ("1-800-Teapots", "Shop 1-800-Teapots", "Shop 1-800-Kettles"),

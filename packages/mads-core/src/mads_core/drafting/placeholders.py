@@ -29,6 +29,8 @@ OR = "||"
 Values = Mapping[str, str]
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
+# A name may end in the stop that ends its sentence too.
+_TWO_STOPS = re.compile(r"(?<=\w)\.\.(?!\.)")
 _WORD = re.compile(r"[^\W_]+(?:['’.][^\W_]+)*")
 
 
@@ -41,7 +43,7 @@ def fillings(pattern: str, values: Values) -> Iterator[str]:
         parts = list(parsed)
         parts[1::2] = filled = [values.get(name, "") for name in parsed[1::2]]
         if all(filled) and not _stutters(parts):
-            yield "".join(parts)
+            yield _TWO_STOPS.sub(".", "".join(parts))
 
 
 def without_placeholders(pattern: str) -> list[str]:

@@ -80,7 +80,8 @@ class EditorialPolicy:
     """Finds editorial faults. The spellings in `brand_names` are the brand's own styling and pass."""
 
     def __init__(self, brand_names: Iterable[str] = ()) -> None:
-        spellings = {part for name in brand_names for part in (name, *name.split())}
+        # The stop of `Co.` is punctuation like any other.
+        spellings = {part.removesuffix(".") for name in brand_names for part in (name, *name.split())}
         styled = [part for part in spellings if not part.isalpha() and any(map(str.isalnum, part))]
         choices = "|".join(map(re.escape, sorted(styled, key=len, reverse=True)))
         self._styled = re.compile(rf"(?<!\w)(?:{choices})(?![\w!?])", re.IGNORECASE) if styled else None

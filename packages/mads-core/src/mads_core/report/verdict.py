@@ -179,9 +179,8 @@ def _case_for_changes(parent: Parent) -> str:
 def skipped_revisions(outcome: Outcome) -> str:
     """A change file goes only one step, which matters to someone who made two runs before importing."""
     parent = outcome.parent
-    if not (parent and outcome.has_earlier_changes and outcome.status == "success") or push_command(
-        outcome.run_dir
-    ):
+    has_skipped = outcome.has_earlier_changes and outcome.status == "success"
+    if not (parent and has_skipped) or push_command(outcome.run_dir):
         return ""
     return (
         f"This run's changes are those since run {parent.run_id}. If Google Ads lacks those of earlier runs, "
