@@ -2,9 +2,11 @@
 
 import pytest
 
-from mads_core.input.model import Page, ProductStrategy
+from mads_core.input.model import Budget, Page, ProductStrategy
 from tests.core.offline.runs import run_offline
 from tests.support.builders import SITE, make_business, make_input, make_item
+
+NO_WORD = ("😀 😀", "Munch", "Oak Stool")
 
 
 async def drafted(tmp_path, *items, strategy=None, **business):
@@ -23,6 +25,15 @@ async def drafted(tmp_path, *items, strategy=None, **business):
         ("Summit", "Hiking Boots", "en", "summit hiking boots"),
         ("Magnolia Leaf Litter", "Dry Goods", "en", "magnolia leaf litter"),
         ("Brotmesser", "Küchenmesser", "de", "brotmesser kaufen"),
+        ("Garlic Press", "Kitchen", "en", "garlic press"),
+        ("Bath Tub", "", "en", "bath tub"),
+        ("Binoculars 10x42", "", "en", "binoculars 10x42"),
+        ("Floor Pump", "Bikes", "en", "floor pump"),
+        ("Neck Strap", "Cameras", "en", "neck strap"),
+        ("Dark Chocolate", "Rugs", "en", "dark chocolate rug"),
+        ("Chisel", "Bikes", "en", "chisel bike"),
+        ("Teesieb", "Tee", "de", "teesieb kaufen"),
+        ("Dosenöffner", "Küche", "de", "dosenöffner kaufen"),
         ("Levante", "Flor de sal", "pt", "flor de sal levante"),
         ("Dubbing de lièvre", "Montage", "fr", "dubbing de lièvre"),
     ],
@@ -38,6 +49,10 @@ async def test_an_item_is_bought_with_its_noun_once(tmp_path, name, category, la
         ("Purple Reign", "Kimchi & Kraut", "en"),
         ("Purple Reign", "", "en"),
         ("Munch", "Dry Goods", "en"),
+        ("Press", "", "en"),
+        ("Sleeping Pad", "Sleeping Bags", "en"),
+        ("Vintage Bicycle", "T-Shirts", "en"),
+        ("Taça de cristal", "Vinhos", "pt"),
         ("Chocolate Dream", "Gifts", "en"),
         ("Ultimate Starter Kit", "Kits", "en"),
         ("Il Piccolo Alchimista", "Kit", "it"),
@@ -49,6 +64,35 @@ async def test_a_name_that_may_mean_anything_gets_a_note_and_no_group(tmp_path, 
     run = await drafted(tmp_path, make_item(name, category=category), anchor, language=language)
     assert (name in run.groups, anchor.name in run.groups) == (False, True)
     assert f"may not say what is sold: {name}." in " ".join(run.outcome.notes)
+
+
+async def test_a_name_with_no_word_does_not_keep_its_neighbours_from_being_read(tmp_path):
+    items = (make_item(name, category="", id=f"i{n}", url=f"{SITE}/{n}") for n, name in enumerate(NO_WORD))
+    assert (await drafted(tmp_path, *items)).groups.keys() & NO_WORD == {"Oak Stool"}
+
+
+async def test_a_name_whose_noun_would_make_it_a_double_is_not_bought_bare(tmp_path):
+    catalog = tuple(make_item(it, category="Rugs") for it in ("Marrakesh", "Marrakesh Rug"))
+    run = await run_offline(make_input(business=make_business(goal="Sell online"), catalog=catalog), tmp_path)
+    assert {it for it in run.keywords if "marrakesh" in it} == {"marrakesh rug", "buy marrakesh rug"}
+
+
+async def test_an_accessory_is_not_shown_as_what_its_notes_say_it_is_for(tmp_path):
+    kettle = make_item("Gooseneck Kettle", category="Coffee", notes="For pour-over coffee.")
+    run = await drafted(tmp_path, kettle, make_item("Kenya Nyeri", category="Coffee"))
+    assert not [it for it in run.texts if "Kettle Coffee" in it]
+
+
+async def test_a_compound_is_not_shown_as_its_shelfs_noun(tmp_path):
+    run = await drafted(tmp_path, make_item("Streichhölzer", category="Kerzen"), language="de")
+    assert not [it for it in run.texts if "Streichhölzer Kerzen" in it]
+
+
+async def test_a_small_budget_goes_to_the_offers_before_names_that_say_nothing(tmp_path):
+    business = make_business(pages=(), goal="Sell online in the shop", offers=("raw sauerkraut",))
+    catalog, budget = (make_item("Purple Reign", category=""),), Budget(600, "USD")
+    run = await run_offline(make_input(business=business, catalog=catalog, budget=budget), tmp_path)
+    assert "raw sauerkraut" in run.keywords
 
 
 async def test_the_advertiser_can_say_what_people_type(tmp_path):

@@ -84,6 +84,7 @@ class Language:
     works: Cues = Cues()  # name what is done to a thing: `repair`
     unsearched: Cues = Cues()  # name what a shop lists and nobody looks for
     away: Cues = Cues()  # shortly before a town, these say that a business is not in it: `minutes`
+    things: Cues = Cues()  # name a thing once another word says which: `garlic press`
     vague: Cues = Cues()  # name a shelf, and not the things on it
 
     def roots(self, text: str) -> frozenset[str]:

@@ -148,7 +148,11 @@ class ShortNames:
             main, audience = (_without(audience, main), audience) if can_move else (main, "")
         details += (self._part(found.partition("/")[2]) for found in _EXTRA.findall(item.name))
         details += (found[0] for found in _AMOUNT.finditer(item.name) if found[1] in language.units)
-        details += (*_MEASURE.findall(item.name), *_YEAR.findall(item.name), *codes)
+        measures = _MEASURE.findall(item.name)
+        # Of `Binoculars 10x42`, the first word alone would give its price to all of them.
+        if measures and " " not in main and not others and measures[0][-1].isdigit():
+            main += f" {measures.pop(0)}"
+        details += (*measures, *_YEAR.findall(item.name), *codes)
         name = language.headline(", ".join((main, *others)))
         return _Title(name, audience, tuple(details), language.head_first and not others)
 

@@ -18,6 +18,7 @@ from mads_core.offline.nouns import Nouns
 from mads_core.offline.profile import Profile
 from mads_core.offline.repair import FINISH, repairs
 from mads_core.offline.searches import Searches
+from mads_core.offline.short_names import has_clear_name
 from mads_core.offline.topics import MOST_ITEMS, across_categories, find_topics
 from mads_core.support.money import Cents, to_units
 from mads_core.support.text import counted, few, quoted, slugify
@@ -125,7 +126,8 @@ def _wanted(profile: Profile, brief: Brief) -> list[_Campaign]:
     search = [_Campaign(Intent.GENERIC, groups=generic)] if generic else []
     if advertiser.catalog and not advertiser.focus:
         # With no page of its own to land on, a generic search does worse than one for an item.
-        search.insert(len(search) if any(topic.url for topic in topics) else 0, _Campaign(Intent.CATALOG))
+        is_first = not any(topic.url for topic in topics) and has_clear_name(profile)
+        search.insert(0 if is_first else len(search), _Campaign(Intent.CATALOG))
     if searches.of_brand() or not search:
         search.append(_Campaign(Intent.BRAND, groups=[_group(name, name, advertiser.home_url, shown)]))
     photos = [item for item in (shown if advertiser.focus else spread) if item.image][:MOST_ITEMS]

@@ -1,9 +1,11 @@
 """The drafter's part in naming items: `Kenya Nyeri` is a place until it is `Kenya Nyeri Coffee`."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 
 from mads_core.drafting.drafts import Role
+from mads_core.drafting.short_names import ShortNames
 from mads_core.google import limits
 from mads_core.google.keywords import is_one_word
 from mads_core.input.model import CatalogItem
@@ -13,7 +15,7 @@ from mads_core.offline.nouns import Nouns
 from mads_core.offline.profile import Profile
 from mads_core.offline.repair import FINISH
 from mads_core.offline.searches import Searches
-from mads_core.support.text import distinct
+from mads_core.support.text import distinct, fold
 
 _NO_GROUP: Arguments = {"role": Role.UNSEARCHED}
 # So many words mostly say what a thing is.
@@ -21,11 +23,28 @@ _DESCRIBING_WORDS = 3
 _LONGEST_FANCY_NAME = 4
 # In characters. Nobody types a longer one, and code cannot tell which words to drop.
 _LONGEST_TYPED_NAME = 55
+# Families of goods. Any product may be named after a flavour or a flower.
+_NAMESAKES = ("food", "garden")
+# These are not named after other goods, as a `Vintage Bicycle` shirt or a `Warm Blanket` candle is.
+_EQUIPMENT = ("tools", "electric", "outdoors")
 
 
 def name_steps(conversation: Conversation) -> list[Step]:
-    """A name that is refused stays as code made it."""
-    return [FINISH] if conversation.turns else [_corrections(conversation.brief), FINISH]
+    """An item whose correction is refused gets no group, since its bare name would not do."""
+    if not conversation.turns:
+        return [_corrections(conversation.brief), FINISH]
+    first = conversation.exchanges[0]
+    paths = {error["path"].partition(".")[0] for error in first.output.get("errors", ())}
+    entries = enumerate(first.arguments["items"])
+    refused = [{"number": it["number"], **_NO_GROUP} for index, it in entries if f"items[{index}]" in paths]
+    return [("set_short_names", {"items": refused}), FINISH]
+
+
+def has_clear_name(profile: Profile) -> bool:
+    """Whether any of the items that a brief lists would get a group by its title."""
+    nouns, items = Nouns(profile), profile.input.catalog
+    names = ShortNames(profile.input).suggested(items)
+    return any(_correction(nouns, replace(it, name=names[it.id].text)) != _NO_GROUP for it in items)
 
 
 def _corrections(brief: Brief) -> Step:
@@ -34,31 +53,42 @@ def _corrections(brief: Brief) -> Step:
         for row in (each for each in category["items"] if each.keys().isdisjoint(("search", "role"))):
             item = CatalogItem(
                 id="",
-                name=row["name"],
+                name=row.get("name", ""),
                 url="",
                 category=category["category"],
                 aliases=tuple(row.get("aliases", ())),
                 third_party="third_party" in row,
                 notes=row.get("notes", ""),
             )
-            if item.name and (change := _correction(nouns, item)):
+            if change := _correction(nouns, item):
                 entries.append({"number": row["number"], **change})
     return "set_short_names", {"items": entries}
 
 
 def _correction(nouns: Nouns, item: CatalogItem) -> Arguments:
     profile, text = nouns.profile, item.name
-    if len(text.split()) >= limits.KEYWORD_WORDS or len(text) > _LONGEST_TYPED_NAME:
+    if not 0 < len(text.split()) < limits.KEYWORD_WORDS or len(text) > _LONGEST_TYPED_NAME:
         return _NO_GROUP
     if (item.third_party and not is_one_word(text)) or len(text.split()) > _LONGEST_FANCY_NAME:
         return {}
     noun = nouns.of_shelf(item.category, item.notes)
     if noun and not _holds_its_noun(nouns, item, noun):
-        return _with_noun(profile, item, noun)
+        # An accessory must not take the noun and a design must, and code cannot tell which this is.
+        return _by_alias(item) if _names_another_thing(nouns, text) else _with_noun(profile, item, noun)
     if not (noun or _is_clear(nouns, item)):
-        return next(({"search": each} for each in item.aliases if not is_one_word(each)), _NO_GROUP)
+        return _by_alias(item)
     wanted = Searches(profile).with_intent(text) if is_one_word(text) else ()
     return {"search": wanted[0]} if wanted else {}
+
+
+def _by_alias(item: CatalogItem) -> Arguments:
+    return next(({"search": each} for each in item.aliases if not is_one_word(each)), _NO_GROUP)
+
+
+def _names_another_thing(nouns: Nouns, text: str) -> bool:
+    """Whether it reads as goods of its own. One plain word is a model's name: a `Chisel` bike."""
+    is_good = any(each.family not in _NAMESAKES for each in nouns.goods_of(text))
+    return (is_good and (nouns.profile.goods.compounds or not is_one_word(text))) or nouns.is_narrowed(text)
 
 
 def _holds_its_noun(nouns: Nouns, item: CatalogItem, noun: str) -> bool:
@@ -67,10 +97,12 @@ def _holds_its_noun(nouns: Nouns, item: CatalogItem, noun: str) -> bool:
     head = language.noun(noun)
     if language.roots(head) <= language.roots(f"{text} {text.replace('-', '')}"):
         return True
-    shelf, own = goods.named_by(head), nouns.goods_of(text)
+    if goods.compounds and any(word.startswith(fold(head)) for word in fold(text).split()):
+        return True
+    shelf, own = goods.named_by(head), {each.family for each in nouns.goods_of(text)}
     if shelf is None:
         return bool(own) and len(text.split()) >= _DESCRIBING_WORDS
-    return shelf.family in {each.family for each in own}
+    return shelf.family in own or (shelf.family in _EQUIPMENT and _names_another_thing(nouns, text))
 
 
 def _with_noun(profile: Profile, item: CatalogItem, noun: str) -> Arguments:
@@ -79,7 +111,8 @@ def _with_noun(profile: Profile, item: CatalogItem, noun: str) -> Arguments:
     head = language.noun(noun)
     forms = (noun,) if language.head_first else distinct((noun, head))
     wholes = [f"{it} {text}" if language.head_first else f"{text} {it}" for it in forms]
-    is_sure = _is_told(profile, item, head) or is_one_word(text)
+    # Where words compound, one word is often a thing of its own: `Streichhölzer` among the candles.
+    is_sure = _is_told(profile, item, head) or (is_one_word(text) and not profile.goods.compounds)
     if shown := profile.fitting(map(language.headline, wholes), limits.HEADLINE) if is_sure else []:
         return {"name": shown[0], "shorter": shown[1] if shown[1:] else text}
     return {"search": wholes[0]}
@@ -91,7 +124,7 @@ def _is_clear(nouns: Nouns, item: CatalogItem) -> bool:
     noun, words = language.noun(text), text.split()
     if words[0] in language.joints:
         return False
-    if nouns.goods_of(text) or nouns.is_ware(text):
+    if nouns.goods_of(text) or nouns.is_ware(text) or nouns.is_narrowed(text):
         return True
     if is_one_word(text):
         return False
