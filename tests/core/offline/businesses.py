@@ -40,7 +40,7 @@ BUSINESSES = {
         "en-US",
         "More phone calls for brake repair and oil changes",
         "We are a family-owned auto repair shop in Dayton that has served local drivers since 1988. We "
-        "replace brakes, tires and batteries, and we work on all makes. It usually takes a day. We do not "
+        "replace brakes and tires, align wheels, and work on all makes. It usually takes a day. We do not "
         "offer free estimates. Loaner cars are free if you book a week ahead.",
         pages=["About Us", "Wheel Alignment", "Book Online", "Service Area", "Contact"],
         offers=("brake repair",),

@@ -16,6 +16,10 @@ async def drafted(tmp_path, *items, strategy=None, **business):
     return run
 
 
+def opening(run):
+    return (run.outcome.run_dir / "report.md").read_text("utf-8").partition("**Ready")[0]
+
+
 @pytest.mark.parametrize(
     ("name", "category", "language", "search"),
     [
@@ -35,6 +39,9 @@ async def drafted(tmp_path, *items, strategy=None, **business):
         ("Teesieb", "Tee", "de", "teesieb kaufen"),
         ("Dosenöffner", "Küche", "de", "dosenöffner kaufen"),
         ("Levante", "Flor de sal", "pt", "flor de sal levante"),
+        ("Miel de castaño - Tarro 500 g", "Miel", "es", "miel de castaño"),
+        ("Alubia pinta saco 1 kg", "Despensa", "es", "alubia pinta"),
+        ("Hole Punch", "Office", "en", "hole punch"),
         ("Dubbing de lièvre", "Montage", "fr", "dubbing de lièvre"),
     ],
 )
@@ -114,8 +121,7 @@ async def test_a_catalog_with_no_clear_name_leaves_its_budget_to_the_rest(tmp_pa
     run = await drafted(tmp_path, make_item("Purple Reign", category=""), offers=offers)
     assert (len(run.campaigns), sum(each.daily_budget for each in run.campaigns)) == (1 + len(offers), 5000)
     assert not [each for each in run.keywords if "reign" in each]
-    opening = (run.outcome.run_dir / "report.md").read_text("utf-8").partition("**Ready")[0]
-    assert ("offers = " in opening) is not bool(offers)
+    assert ("offers = " in opening(run)) is not bool(offers)
 
 
 async def test_a_shop_does_not_ask_people_to_buy_its_work(tmp_path):
@@ -134,10 +140,17 @@ async def test_a_shop_whose_goal_names_leads_is_still_a_shop(tmp_path):
 
 async def test_of_a_menu_only_what_people_search_for_is_bought(tmp_path):
     names = ("The Barn", "Arrange a Viewing", "Winter Storage", "Repairs & Tune-Ups", "Bike Fitting")
+    names += ("New Installs", "Real Estate Inspections")
     pages = tuple(Page(name, f"{SITE}/{number}") for number, name in enumerate(names))
-    said = "We run the barn. We also do winter storage, repairs and tune-ups."
+    said = "We run the barn and its new bike shop. We also do winter storage, repairs and tune-ups."
     run = await drafted(tmp_path, pages=pages, goal="Get enquiries", description=said)
     assert run.groups.keys() & names == {"Bike Fitting"}
+    assert "page names alone" in opening(run)
+
+
+async def test_an_offer_that_fits_is_not_cut_to_another(tmp_path):
+    run = await drafted(tmp_path, goal="Get enquiries", offers=("car rental for road test",))
+    assert [text for text in run.texts if "Car Rental" in text and "Road Test" not in text] == []
 
 
 async def test_a_calling_is_added_only_to_what_is_no_search_without_it(tmp_path):

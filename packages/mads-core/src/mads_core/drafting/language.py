@@ -71,6 +71,7 @@ class Language:
     qualifiers: Cues = Cues()  # without one, a name would promise another thing: `refurbished`
     options: Cues = Cues()  # colours and sizes, which a name can do without
     extras: Cues = Cues()  # close a remark on what comes with a thing: `included`
+    packs: Cues = Cues()  # beside an amount, these only say what a thing comes in: `tin`
     units: Cues = Cues()
     merits: Cues = Cues()  # an item's note with one is praise, and no warning or instruction
     speakers: Cues = Cues()  # a sentence that opens with one is no condition of the one before it
@@ -84,7 +85,6 @@ class Language:
     works: Cues = Cues()  # name what is done to a thing: `repair`
     unsearched: Cues = Cues()  # name what a shop lists and nobody looks for
     away: Cues = Cues()  # shortly before a town, these say that a business is not in it: `minutes`
-    things: Cues = Cues()  # name a thing once another word says which: `garlic press`
     vague: Cues = Cues()  # name a shelf, and not the things on it
 
     def roots(self, text: str) -> frozenset[str]:
@@ -97,7 +97,7 @@ class Language:
 
     def noun(self, name: str) -> str:
         """The noun of a whole name, which `with`, a comma or a model number may follow."""
-        words = takewhile(lambda word: word not in self.cuts, name.partition(",")[0].split())
+        words = takewhile(lambda word: word not in self.cuts, re.split("[,(]", name)[0].split())
         plain = [word for word in words if not (word[-1].isdigit() or word in self.options)]
         return self.head(plain) if plain else ""
 

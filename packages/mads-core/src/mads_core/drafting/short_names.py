@@ -35,7 +35,7 @@ _AMOUNT = re.compile(
 # `8.5" x 12"`, `130x180`, `100/cs` and `x50`. Two bare digits may name the thing, as `4x4` does.
 _MEASURE = re.compile(
     r"(?<![\w.,/-])(?!\d[x×]\d\b)(?:[\d.,]+(?:(?:[\"”'’]|[cm]m)? ?[x×] ?[\d.,]+)+(?:[\"”'’]| ?[cm]m\b|c\b)?"
-    r"|\d+/[a-z]{2,}\b|(?-i:x)\d+$|\d+er-\w+)",
+    r"|\d+/[a-z]{2,}\b|\d+['’] ?\d+[\"”]?|#\d\d?\b|(?-i:x)\d+$|\d+er-\w+)",
     re.IGNORECASE,
 )
 # At the end of a shop's own title. In another maker's it is the model that people ask for.
@@ -46,7 +46,8 @@ _OF_AN_AMOUNT = re.compile(
     re.IGNORECASE,
 )
 _SIZE = re.compile(
-    r"(?<!\w)(?:size|sz|tamanho|tam|talla|taille|größe|gr|taglia)\b\.? ?(?:[\d.,/-]+|x*[sml]\b)",
+    r"(?<!\w)(?:size|sz|tamanho|tam|talla|taille|größe|gr|taglia)\b\.? ?"
+    r"(?:[\d.,/-]+|x*[sml](?:[/-]\d?x*[sml])*\b)",
     re.IGNORECASE,
 )
 _PAIR = re.compile(r"\b\w+/\w+")
@@ -153,13 +154,13 @@ class ShortNames:
         if measures and " " not in main and not others and measures[0][-1].isdigit():
             main += f" {measures.pop(0)}"
         details += (*measures, *_YEAR.findall(item.name), *codes)
-        name = language.headline(", ".join((main, *others)))
+        name = language.headline(f"{main} ({', '.join(others)})" if others else main)
         return _Title(name, audience, tuple(details), language.head_first and not others)
 
     def _is_option(self, part: str) -> bool:
         """Whether it is surely a colour or a size. In `Black/Magnet`, one colour vouches for the other."""
         language = self._language
-        words = [word for word in part.split() if not (word.isdigit() or word in language.joints)]
+        words = [word for word in part.split() if any(map(str.isalpha, word)) and word not in language.joints]
         return language.extras.closes(part) or all(
             any(each in language.options for each in word.split("/")) for word in words
         )
@@ -170,8 +171,9 @@ class ShortNames:
         if (opening := _EXCLAIMED.match(title)) and opening[1] in notices:
             title = title[opening.end() :]
         title = _EXTRA.sub(" ", title)
-        pieces = [*_BREAK.split(_ASIDE.sub(" ", title)), *_ASIDE.findall(title)]
-        parts = map(self._part, [*self._at_its_variant(pieces[0]), *pieces[1:]])
+        first, *remarks = _BREAK.split(_ASIDE.sub(" ", title)) + _ASIDE.findall(title)
+        first, *variant = self._at_its_variant(first)
+        parts = [self._part(first, is_remark=False), *map(self._part, (*variant, *remarks))]
         return [each for each in parts if each and each not in notices and each.lower() != shop]
 
     def _at_its_variant(self, text: str) -> tuple[str, ...]:
@@ -184,10 +186,14 @@ class ShortNames:
         start = min((it.start() for it in (*amounts, *pairs, *_MEASURE.finditer(text))), default=0)
         return (text[:start], text[start:]) if " " in text[:start].strip() else (text,)
 
-    def _part(self, text: str) -> str:
+    def _part(self, text: str, *, is_remark: bool = True) -> str:
         language, is_shouted = self._language, text.isupper()
         text = _MEASURE.sub(" ", _OF_AN_AMOUNT.sub(" ", text)).replace(" + ", " & ")
-        text = _AMOUNT.sub(lambda it: " " if it[1] in language.units or it[1] in '"”' else it[0], text)
+        bare = _AMOUNT.sub(lambda it: " " if it[1] in language.units or it[1] in '"”' else it[0], text)
+        # The pack goes with its amount, unless it is the noun: `Glass Tin 50 ml`.
+        *before, last = bare.split() or [""]
+        is_packed = bare != text and last in language.packs and (language.head_first or not before)
+        text = " ".join(before) if is_packed and (before or is_remark) else bare
         words = _DECORATION.sub(" ", _CODE.sub(" ", _SIZE.sub(" ", text).strip())).split()
         words = [word.strip(",/-") for word in words if word == "&" or any(map(str.isalnum, word))]
         if not is_shouted:
@@ -241,7 +247,7 @@ def _shorter(text: str, forms: Sequence[str]) -> tuple[str, ...]:
 
 def cuts(name: str, language: Language, category: str = "") -> Iterator[str]:
     """Shorter forms that are surely true of the thing, best first. They say less, so take no price."""
-    if "," in name or language.qualifiers.within(name):
+    if "," in name or "(" in name or language.qualifiers.within(name):
         return
     words, shelf = name.split(), category.rpartition(">")[2].split()
     kind = language.roots(language.head(shelf)) if shelf else frozenset()

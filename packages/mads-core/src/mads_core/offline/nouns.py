@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mads_core.drafting.goods import Good
-from mads_core.drafting.language import Cues
 from mads_core.offline.profile import Profile
+from mads_core.support.text import fold
 
 _SLUG = re.compile(r"[a-z\d]{2,}(?:[-_][a-z\d]+)+")
 
@@ -66,18 +66,14 @@ class Nouns:
         return bool(is_known or language.roots(noun) & self._shelved) and not language.works.within(name)
 
     def is_vague(self, noun: str) -> bool:
-        return self._is_among(noun, self.profile.language.vague)
+        return any(form in self.profile.language.vague for form in self.profile.goods.forms(noun.lower()))
 
     def is_narrowed(self, name: str) -> bool:
         """A `Press` may be anything, and a `Garlic Press` or a `Knoblauchpresse` is one thing."""
-        language = self.profile.language
-        # The last word may pass for an option, as in `Bath Tub`.
-        ends = (language.noun(name), language.head(name.split()))
-        is_several = self.profile.goods.compounds or bool(name.split()[1:])
-        return is_several and any(self._is_among(each, language.things) for each in ends)
-
-    def _is_among(self, noun: str, cues: Cues) -> bool:
-        return any(form in cues for form in self.profile.goods.forms(noun.lower()))
+        language, goods, words = self.profile.language, self.profile.goods, name.split()
+        if goods.compounds:
+            return any(goods.is_a_thing(word) and fold(word) not in goods.things for word in words)
+        return bool(words[1:]) and words[0] not in language.joints and goods.is_a_thing(language.noun(name))
 
     @cached_property
     def _shelved(self) -> frozenset[str]:

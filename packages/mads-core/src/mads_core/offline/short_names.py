@@ -69,12 +69,16 @@ def _correction(nouns: Nouns, item: CatalogItem) -> Arguments:
     profile, text = nouns.profile, item.name
     if not 0 < len(text.split()) < limits.KEYWORD_WORDS or len(text) > _LONGEST_TYPED_NAME:
         return _NO_GROUP
-    if (item.third_party and not is_one_word(text)) or len(text.split()) > _LONGEST_FANCY_NAME:
+    if item.third_party and not is_one_word(text):
+        return {}
+    # With its choices or its remarks, a title is nobody's search.
+    if "/" in text or len(_telling_words(nouns, text.partition("(")[2])) >= _DESCRIBING_WORDS:
+        return _by_alias(item)
+    if len(_telling_words(nouns, text)) > _LONGEST_FANCY_NAME:
         return {}
     noun = nouns.of_shelf(item.category, item.notes)
     if noun and not _holds_its_noun(nouns, item, noun):
-        # An accessory must not take the noun and a design must, and code cannot tell which this is.
-        return _by_alias(item) if _names_another_thing(nouns, text) else _with_noun(profile, item, noun)
+        return _with_noun(nouns, item, noun)
     if not (noun or _is_clear(nouns, item)):
         return _by_alias(item)
     wanted = Searches(profile).with_intent(text) if is_one_word(text) else ()
@@ -101,18 +105,23 @@ def _holds_its_noun(nouns: Nouns, item: CatalogItem, noun: str) -> bool:
         return True
     shelf, own = goods.named_by(head), {each.family for each in nouns.goods_of(text)}
     if shelf is None:
-        return bool(own) and len(text.split()) >= _DESCRIBING_WORDS
+        # Such a noun may be a whole department's, as `embutidos` is.
+        return _is_described(nouns, text) if language.head_first else bool(own and text.split()[2:])
     return shelf.family in own or (shelf.family in _EQUIPMENT and _names_another_thing(nouns, text))
 
 
-def _with_noun(profile: Profile, item: CatalogItem, noun: str) -> Arguments:
+def _with_noun(nouns: Nouns, item: CatalogItem, noun: str) -> Arguments:
     """Keywords take the noun. Ads show it only if the item is surely one, and no accessory."""
-    language, text = profile.language, item.name
+    profile, language, text = nouns.profile, nouns.profile.language, item.name
     head = language.noun(noun)
     forms = (noun,) if language.head_first else distinct((noun, head))
     wholes = [f"{it} {text}" if language.head_first else f"{text} {it}" for it in forms]
+    is_told = _is_told(profile, item, head)
+    # An accessory must not take the noun and a design must, and code can seldom tell which this is.
+    if _names_another_thing(nouns, text):
+        return {"search": wholes[0]} if is_told and not nouns.goods_of(text) else _by_alias(item)
     # Where words compound, one word is often a thing of its own: `Streichhölzer` among the candles.
-    is_sure = _is_told(profile, item, head) or (is_one_word(text) and not profile.goods.compounds)
+    is_sure = is_told or (is_one_word(text) and not profile.goods.compounds)
     if shown := profile.fitting(map(language.headline, wholes), limits.HEADLINE) if is_sure else []:
         return {"name": shown[0], "shorter": shown[1] if shown[1:] else text}
     return {"search": wholes[0]}
@@ -121,19 +130,26 @@ def _with_noun(profile: Profile, item: CatalogItem, noun: str) -> Arguments:
 def _is_clear(nouns: Nouns, item: CatalogItem) -> bool:
     """Whether it says what it is with no help from its shelf."""
     language, text = nouns.profile.language, item.name
-    noun, words = language.noun(text), text.split()
-    if words[0] in language.joints:
-        return False
+    noun = language.noun(text)
     if nouns.goods_of(text) or nouns.is_ware(text) or nouns.is_narrowed(text):
         return True
-    if is_one_word(text):
+    if is_one_word(text) or text.split()[0] in language.joints:
         return False
     if nouns.is_vague(noun) and noun not in language.works:
-        return bool(language.roots(text) - language.roots(noun) & nouns.told)
-    said = [word for word in words if word[0].isalpha() and word[2:] and word not in language.joints]
-    # Where names have capitals, a word without one describes.
-    is_described = len(said) >= _DESCRIBING_WORDS or (language.head_first and any(map(str.islower, said)))
-    return is_described or noun in language.works or _is_common(nouns, item)
+        return language.head_first and _is_described(nouns, text) and text.split()[1] in language.joints
+    return _is_described(nouns, text) or noun in language.works or _is_common(nouns, item)
+
+
+def _is_described(nouns: Nouns, text: str) -> bool:
+    """Where names have capitals, a word without one describes. In English, only their number tells."""
+    language, said = nouns.profile.language, _telling_words(nouns, text)
+    is_telling = len(said) >= _DESCRIBING_WORDS or (language.head_first and any(map(str.islower, said)))
+    return is_telling and text.split()[0] not in language.joints
+
+
+def _telling_words(nouns: Nouns, text: str) -> list[str]:
+    words = (word for word in text.partition("(")[0].split() if word[0].isalpha() and word[-1] != ".")
+    return [word for word in words if word[2:] and word not in nouns.profile.language.joints]
 
 
 def _is_told(profile: Profile, item: CatalogItem, noun: str) -> bool:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from mads_core.drafting.placeholders import NAME
 from mads_core.drafting.short_names import LONGEST_SEARCH
-from mads_core.google.keywords import is_one_word
+from mads_core.google.keywords import folded_words, is_one_word
 from mads_core.input.model import CatalogItem, Input
 from mads_core.offline.init.vocabulary import PageKind, kind_of
 from mads_core.offline.nouns import Nouns
@@ -81,14 +81,19 @@ def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
     if is_idle or not nouns.is_one_thing(name.split()):
         return False
     is_filed = kind in (PageKind.PRODUCT, PageKind.SERVICE)
-    is_work = language.noun(name) in language.works and kind is not PageKind.CATEGORY
+    # A septic firm's `Real Estate Inspections` are not those of houses, so it must say what it works on.
+    noun = language.noun(name)
+    matter = said - language.roots(" ".join(it for it in name.split() if it in language.works))
+    is_told = matter <= nouns.told and not language.notices.within(name)
+    is_work = noun in language.works and kind is not PageKind.CATEGORY and (is_told or is_filed)
     if subject_of(profile, name) != language.headline(name):
         return is_filed or said <= nouns.told
     is_sure = is_work or said <= nouns.sold or nouns.is_ware(name)
     # A short word alone mostly buys another trade's searches, as a dog shop's `Coats` would.
     if is_one_word(name):
         return (is_sure or is_filed) and (len(name) >= _RARE_WORD or said <= language.roots(business.name))
-    is_of_the_trade = profile.is_local and said & language.roots(business.name) and name not in business.name
+    shared = language.roots(" ".join(set(folded_words(name)) & set(folded_words(business.name))))
+    is_of_the_trade = profile.is_local and said & shared and name not in business.name
     return bool(is_sure or is_of_the_trade or (is_filed and said & nouns.told))
 
 

@@ -46,10 +46,12 @@ BATCH_SIZE = 6
 SMALLEST_BATCH = 2
 TEXTS_IN_A_BATCH = 25
 NAMES_IN_A_BATCH = 50
+_LIST_OFFERS = 'List what you sell in business.toml, as in offers = ["roof repair"] under [business]'
 ONLY_THE_BRAND = (
-    "Only the brand's own name is advertised, and it has the whole budget. List what you sell in "
-    'business.toml, as in offers = ["roof repair"] under [business], and generate again.'
+    f"Only the brand's own name is advertised, and it has the whole budget. "
+    f"{_LIST_OFFERS}, and generate again."
 )
+ONLY_PAGES = f"The groups come from page names alone, and may miss your main trade. {_LIST_OFFERS}."
 UNSEARCHED = (
     "No group, since these names are too long or may not say what is sold: {}. "
     "A short_name in the catalog gives one."
@@ -201,13 +203,17 @@ class Missions:
         if not all(await asyncio.gather(*parts)):
             return False
         context.store.commit(DropUnplanned())
-        self._warn_of_a_lone_brand()
+        self._ask_for_offers()
         return True
 
-    def _warn_of_a_lone_brand(self) -> None:
-        context = self._context
-        if self._drivers.is_rule_based and all(each.intent is Intent.BRAND for each in context.drafts.plan):
+    def _ask_for_offers(self) -> None:
+        context, advertiser = self._context, self._context.input
+        if not self._drivers.is_rule_based:
+            return
+        if all(each.intent is Intent.BRAND for each in context.drafts.plan):
             context.store.commit(Tell(cautions=(ONLY_THE_BRAND,)))
+        elif not (advertiser.business.offers or advertiser.catalog or advertiser.focus or advertiser.apps):
+            context.store.commit(Tell(cautions=(ONLY_PAGES,)))
 
     async def _name(self) -> bool:
         """A mission that fails leaves code's names, so only what stops the whole run stops it here."""
@@ -241,7 +247,7 @@ class Missions:
             store.commit(SetDrafts(drafts))
         if dropped:
             store.commit(Tell((UNSEARCHED.format(few(dropped, _MOST_NAMED)),)))
-            self._warn_of_a_lone_brand()
+            self._ask_for_offers()
         return True
 
     async def _rewrite(self, numbers: Sequence[int]) -> bool:
