@@ -200,10 +200,10 @@ class Market:
         return keyword.bid * PRICE_OF_BID
 
     def is_excluded(self, keyword, demand):
-        return any(
-            demand.text == text if match == "Exact" else f" {text} " in f" {demand.text} "
-            for text, match in self.negatives[keyword.campaign]
-        )
+        negatives = self.negatives[keyword.campaign]
+        if not negatives or (demand.text, "Exact") in negatives:
+            return bool(negatives)
+        return any(match != "Exact" and f" {text} " in f" {demand.text} " for text, match in negatives)
 
     def clicks_on_offer(self, keyword, demand):
         is_off = keyword.status != "Enabled" or keyword.group in self.paused_groups

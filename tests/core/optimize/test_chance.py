@@ -53,14 +53,20 @@ def test_shortfalls_agree_with_summing_over_the_rates(variance, mean):
         assert math.exp(_log_chance(count, mean, variance)) == pytest.approx(exact, rel=0.03)
 
 
-def test_what_never_converts_does_not_teach_that_this_is_usual():
-    sound = [(count, 10, 0) for count in (8, 12, 9, 11)]
-    assert Variety.of(sound) == Variety.of([*sound, *[(0, 10, 0)] * 20])
+@pytest.mark.parametrize("conversions", [0, 2])
+def test_waste_does_not_teach_that_this_is_usual(conversions):
+    sound = [(count, 20, 0) for count in (16, 24, 18, 22) * 5]
+    with_waste = Variety.of([*sound, *[(conversions, 20, 0)] * 3])
+    assert with_waste.variance == pytest.approx(Variety.of(sound).variance, rel=0.2)
 
 
 def test_an_event_is_charged_only_with_those_that_are_as_unlikely():
-    assert false_alarms([0.3, 0.01, 0.001, 0.3], [0.01]) == pytest.approx([0.011])
-    assert false_alarms([0.02, 0.02], [0.02, 0.02]) == pytest.approx([0.02, 0.02])
+    assert false_alarms([[0.3], [0.01], [0.001, 0.3]], [0.01]) == pytest.approx([0.011])
+    assert false_alarms([[0.02], [0.02]], [0.02, 0.02]) == pytest.approx([0.02, 0.02])
+
+
+def test_an_event_that_another_holds_is_not_charged_twice():
+    assert false_alarms([[0.004, 0.01]], [0.01]) == pytest.approx([0.01])
 
 
 def test_the_share_of_luck_steps_up_and_never_ranks_a_larger_p_lower():

@@ -335,6 +335,11 @@ def test_a_campaign_that_bids_on_value_needs_that_column(observed, verdicts):
     assert observed(files) == {"Add the Conv. value column": ("Tea: missing from the report on campaigns",)}
 
 
+def test_only_an_excluded_search_that_converted_well_is_missed(observed):
+    rows = [*BASE, search("hymn", 900, 2, listed="Excluded"), search("urn", 20, 2, listed="Excluded")]
+    assert observed({"s.csv": rows})["Excluded searches that converted"] == ("Tea > Green: urn",)
+
+
 def test_a_small_account_still_gets_what_needs_no_statistics(observed):
     estimate = {"Est. first page bid": " --", "Quality Score": " --"}
     rows = [

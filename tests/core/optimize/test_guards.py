@@ -195,6 +195,15 @@ def test_budget_stays_in_its_market(tmp_path, market, codes):
     )
 
 
+def test_a_search_that_converted_is_excluded_only_as_exact_and_then_is_no_keyword(tmp_path):
+    files = tea_shop()
+    files["searches.csv"].append(search("kettle hymn", 900, 0.05))
+    mission = mission_on(tmp_path, files)
+    assert mission.call("add_negatives", named("kettle hymn")) == ["E09"]
+    assert mission.call("add_keywords", named("kettle hymn", "exact")) == ["UNSUPPORTED"]
+    assert mission.call("add_negatives", named("kettle hymn", "exact")) == []
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_the_brief_invites_no_move_that_a_guard_refuses(tmp_path, seed):
     Market(seed, SHAPES).run(tmp_path, 0, 90)

@@ -63,6 +63,15 @@ async def test_a_campaign_shows_all_its_cost_though_it_is_judged_since_its_budge
     assert "Since its budget last moved, it is far from its target." in page_of(result)
 
 
+@pytest.mark.parametrize(("quiet", "clicks", "is_paused"), [(0, 42, True), (5, 42, False), (5, 120, True)])
+async def test_months_without_waste_ask_for_more_evidence(month, quiet, clicks, is_paused):
+    sound = [keyword(f"tea {n}", 200, 18 + n % 5) for n in range(12)]
+    for number in range(1, quiet + 1):
+        await month({"k.csv": sound}, f"2025-{number:02}-01 - 2025-{number:02}-28", f"old{number}")
+    result = await month({"k.csv": [*sound, keyword("urn", clicks, 0)]})
+    assert (("Pause keyword", "urn") in done(result.changes)) == is_paused
+
+
 async def test_on_the_same_days_what_was_only_advice_may_be_written(month):
     first = await month({name: rows for name, rows in tea_shop().items() if name != "keywords.csv"})
     assert first.changes

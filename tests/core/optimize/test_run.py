@@ -374,7 +374,7 @@ async def test_a_costly_campaign_that_is_left_alone_says_why(run, rows, why):
 
 async def test_budget_goes_to_no_campaign_that_returns_less_whatever_their_targets(run):
     rows = [
-        campaign("High", 5000, 400, "200.00", "Target ROAS", value=40_000) | {"Target ROAS": "1200%"},
+        campaign("High", 5000, 400, "200.00", "Target ROAS", value=40_000) | {"Target ROAS": "2000%"},
         campaign("Low", 5000, 400, "190.00", "Target ROAS", "limited by budget", value=9000)
         | {"Target ROAS": "150%"},
     ]
@@ -414,18 +414,39 @@ async def test_a_page_that_some_keywords_of_several_groups_share_is_judged(run, 
     assert done(result.changes) == {(action, row["Keyword"]) for row in poor}
     assert {(each.evidence.name, each.metrics.clicks) for each in result.changes} == {(page, 30)}
     listed = [each.note for each in result.under_review if each.evidence.name == page]
-    assert listed == ([] if conversions else ["Stopped"])
+    assert listed == ["For review" if conversions else "Stopped"]
 
 
-async def test_a_search_that_hardly_converts_is_named_and_not_excluded(run):
+@pytest.mark.parametrize(("target", "budgets"), [(15, []), (9, [4000])])
+async def test_a_budget_is_saved_only_where_most_of_it_is_lost(run, target, budgets):
+    result = await run({"c.csv": [campaign("Tea", 4000, 200)]}, target=target)
+    assert [each.after for each in result.changes] == budgets
+    assert ("makes no conversion cheaper" in result.campaigns[0].note) == (not budgets)
+
+
+@pytest.mark.parametrize("elsewhere", [0, 1])
+async def test_a_search_that_hardly_converts_is_excluded_unless_any_row_shows_it_sound(run, elsewhere):
     files = tea_shop()
-    files["searches.csv"].append(search("kettle hymn", 900, 0.05))
+    files["searches.csv"] += [
+        *(search(f"blend{n}", 200, 18 + n % 5) for n in range(20)),
+        search("kettle hymn", 900, 2),
+        search("kettle hymn", 9, elsewhere, "Mugs", "All"),
+    ]
     result = await run(files)
-    assert "kettle hymn" not in texts(result.changes)
-    assert "which converted" in next(
-        each.note for each in result.left_alone if each.evidence.name == "kettle hymn"
-    )
+    assert (("Add negative", "kettle hymn") in done(result.changes)) == (not elsewhere)
+    notes = [each.note for each in result.left_alone if each.evidence.name == "kettle hymn"]
+    assert ["which converted" in each for each in notes] == [True] * elsewhere
     assert result.under_review[0].evidence.name == "kettle hymn"
+
+
+async def test_of_words_that_hardly_convert_only_the_searches_that_never_did_are_excluded(run):
+    files = tea_shop()
+    barren = [search(f"hymn {n}", 30, 0) for n in range(20)]
+    files["searches.csv"] += [*barren, search("hymn tea set", 30, 1), search("hymn typo", 1, 0)]
+    result = await run(files)
+    negatives = {(each.text, each.match) for each in result.changes if each.evidence.name == "hymn"}
+    assert negatives == {(row["Search term"], Match.EXACT) for row in barren}
+    assert "which converted" in next(each.note for each in result.left_alone if each.evidence.name == "hymn")
 
 
 async def test_a_new_keyword_has_the_bid_and_page_of_the_one_that_bought_its_search(run):

@@ -18,7 +18,7 @@ def year(tmp_path):
                 f"c{month}.csv": [campaign(its_name, 2200, 8 * usual + 3 * count, bidding=bidding)],
                 f"s{month}.csv": [
                     search("a tea", 900, 4 * usual, its_name, "a"),
-                    search("kettle hymn", 300, month == 1, its_name, "a"),
+                    search("kettle hymn", 300, 20 * (month == 1), its_name, "a"),
                 ],
             }
             save_all(tmp_path / "reports", files, f"2026-{month:02}-01 - 2026-{month:02}-28")
@@ -45,7 +45,7 @@ async def test_no_bid_moves_against_the_newest_month(year, counts, moved):
     )
 
 
-async def test_a_search_that_converted_long_ago_gets_no_negative(year):
+async def test_a_search_that_converted_well_long_ago_gets_no_negative(year):
     assert ("Add negative", "kettle hymn") not in done((await year(*[20] * 6)).changes)
 
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
 SIGNIFICANCE = 0.05
@@ -16,10 +16,15 @@ _VARIANCES = tuple(2 / 1.7**step for step in range(12))
 # Until its results say otherwise, an account's parts are taken to differ by about half.
 _USUAL_VARIANCE, _VARIANCE_DOUBT = 0.2, 1.2
 # What brought these shares of the conversions expected brought next to nothing.
-_FEW = (0.05, 0.15)
+_FEW = (0.05, 0.1, 0.15)
 # With more to expect, it is the spread of rates that explains a poor result, and no longer the count.
 _MANY = 60
 _NEARLY = 1.5
+# Waste would teach that sound things differ as much. So a poor result is put down to waste at these odds,
+# which converts at about this share of the rate.
+_ODDS_OF_WASTE, _LEAK, _LEAK_VARIANCE = 0.1, 0.05, 1.0
+# What brought none of so many teaches nothing at all: in a small account it would be its own excuse.
+_ON_TRIAL = 5
 
 
 def at_most(orders: float, mean: float, spread: float = 0.0) -> float:
@@ -79,15 +84,16 @@ class Variety:
 
     @classmethod
     def of(cls, results: Sequence[tuple[float, float, float]]) -> Self:
-        """From conversions, those expected, and the doubt in that. What hardly converted is on trial here."""
-        # To bring fewer than `least` is about as likely as to bring none of a share so much smaller.
-        rows = [(*each, int(_FEW[0] * each[1]) + 1) for each in results if each[1] > 1e-6]
+        """From conversions, those expected, and the doubt in that. What looks like waste teaches little."""
+        rows = [
+            (count, mean, doubt, math.log(_ODDS_OF_WASTE) + _log_chance(count, _LEAK * mean, _LEAK_VARIANCE))
+            for count, mean, doubt in results
+            if mean > 1e-6 and (count or mean < _ON_TRIAL)
+        ]
         fits = [
             sum(
-                _log_chance(count, mean, variance + doubt)
-                - math.log(-math.expm1(_log_chance(0, mean / least, variance + doubt)))
-                for count, mean, doubt, least in rows
-                if count >= least
+                _log_sum(_log_chance(count, mean, variance + doubt), as_waste)
+                for count, mean, doubt, as_waste in rows
             )
             - (math.log(variance / _USUAL_VARIANCE) / _VARIANCE_DOUBT) ** 2 / 2
             for variance in _VARIANCES
@@ -135,15 +141,20 @@ def _log_chance(count: float, mean: float, variance: float) -> float:
     return poisson - (count * variance - peak) ** 2 / (2 * variance) - math.log1p(peak) / 2
 
 
-def false_alarms(watched: Iterable[float], seen: Iterable[float]) -> list[float]:
+def _log_sum(first: float, second: float) -> float:
+    return max(first, second) + math.log1p(math.exp(-abs(first - second)))
+
+
+def false_alarms(watched: Iterable[Sequence[float]], seen: Iterable[float]) -> list[float]:
     """From the chances of events: for each that was seen, the share of luck among it and the less likely.
 
-    Events that are all but impossible cost the others next to nothing, however many are watched for. Those
-    that are nearly as unlikely count too: what brought nothing looks a little larger than its equals, whose
-    conversions are part of the rate that it is held to.
+    Each thing is `watched` for a series of events, of which every one holds those before it. Events that are
+    all but impossible cost the others next to nothing, however many are watched for. Those that are nearly
+    as unlikely count too: what brought nothing looks a little larger than its equals, whose conversions are
+    part of the rate that it is held to.
     """
-    ordered = sorted(watched)
-    by_luck = [0.0, *accumulate(ordered)]
+    steps = sorted((wide, wide - narrow) for each in watched for narrow, wide in pairwise((0, *each)))
+    ordered, by_luck = [chance for chance, _ in steps], [0.0, *accumulate(step for _, step in steps)]
     return _stepped_up([by_luck[bisect_right(ordered, _NEARLY * chance)] for chance in seen])
 
 

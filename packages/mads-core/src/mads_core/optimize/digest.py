@@ -173,20 +173,21 @@ def _match(finding: Finding) -> str:
 
 def _verdict(finding: Finding, move: Move) -> Brief:
     evidence = finding.evidence
-    is_named = evidence.subject not in (Subject.GROUP, Subject.CAMPAIGN)
-    name = shorten(evidence.name, LONGEST_TEXT) if is_named else ""
+    is_named = finding.keyword or evidence.subject not in (Subject.GROUP, Subject.PAGE, Subject.CAMPAIGN)
     entry = {
         "verdict": evidence.title,
         "campaign": finding.campaign.name,
         "ad_group": finding.group.name if finding.group and not finding.searches else "",
-        "text": shorten(finding.keyword.entity.text, LONGEST_TEXT) if finding.keyword else "",
-        "page" if evidence.subject is Subject.PAGE else "text": name,
+        "page": shorten(evidence.name, LONGEST_TEXT) if evidence.subject is Subject.PAGE else "",
+        "text": shorten(finding.text, LONGEST_TEXT) if is_named else "",
         "match": _match(finding),
         **_results(evidence.metrics),
         **_target(evidence.target),
         "expected_conversions": evidence.expected and round(evidence.expected, 1),
     }
-    if evidence.subject is Subject.WORDS:
+    if evidence.subject is Subject.WORDS and finding.search:
+        entry["words"] = shorten(evidence.name, LONGEST_TEXT)
+    elif evidence.subject is Subject.WORDS:
         entry["searches"] = len(finding.searches)
         entry["examples"] = [shorten(each.text, LONGEST_TEXT) for each in finding.searches[:MOST_EXAMPLES]]
     return without_empty(entry | {"tool": move.tool, **move.limits, "because": move.why_not})

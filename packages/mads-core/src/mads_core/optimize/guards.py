@@ -14,7 +14,7 @@ from mads_core.google.statistics import Flag, Level
 from mads_core.google.walk import Node
 from mads_core.issues import Issue, error, errors_in
 from mads_core.optimize import holds
-from mads_core.optimize.findings import Finding
+from mads_core.optimize.findings import SOUND, Finding
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.results import CampaignResults, KeywordResults, Search
 from mads_core.optimize.searches import SearchIndex
@@ -23,7 +23,7 @@ from mads_core.optimize.words import says_something
 from mads_core.rules.keywords import blocked_issues, focus_issues, spelling_issues
 from mads_core.support.money import Cents, smallest_unit
 from mads_core.support.text import quoted
-from mads_core.workspace.optimization import Action
+from mads_core.workspace.optimization import Action, Evidence, Subject
 
 LARGEST_STEP_PERCENT = 20
 
@@ -44,26 +44,32 @@ def _wording_issues(text: str) -> list[Issue]:
     return spelling_issues("text", text)
 
 
-def negative_issues(situation: Situation, campaign: CampaignResults, text: str, match: Match) -> list[Issue]:
+def negative_issues(
+    situation: Situation, campaign: CampaignResults, text: str, match: Match, evidence: Evidence | None = None
+) -> list[Issue]:
     if issues := errors_in(_wording_issues(text)):
         return issues
-    if why := why_no_negative(situation, campaign, text, match):
+    if why := why_no_negative(situation, campaign, text, match, evidence):
         return [error("E09", "text", f"{why}: drop it, or make it more specific")]
     return []
 
 
-def why_no_negative(situation: Situation, campaign: CampaignResults, text: str, match: Match) -> str:
+def why_no_negative(
+    situation: Situation, campaign: CampaignResults, text: str, match: Match, evidence: Evidence | None
+) -> str:
     if errors_in(_wording_issues(text)):
         return _MISSPELT
-    # A new keyword is always a search that converted, so this also guards those added before or after.
-    if harm := harm_of_negative(situation.live, campaign, text, match):
+    # A new keyword is a search that converted and is no waste, so this also guards those added in this run.
+    if harm := harm_of_negative(situation.live, campaign, text, match, evidence):
         return f"{quoted(text)} would block {harm}"
     node = Node((campaign.entity,), "negatives", Keyword(text, match))
     return why_it_rests(situation, node, Action.ADD_NEGATIVE)
 
 
-def harm_of_negative(live: LiveAccount, campaign: CampaignResults, text: str, match: Match) -> str | None:
-    """What this negative would block that must go on serving."""
+def harm_of_negative(
+    live: LiveAccount, campaign: CampaignResults, text: str, match: Match, evidence: Evidence | None
+) -> str | None:
+    """What this negative would block that must go on serving. `evidence` is that of its verdict."""
     # A keyword of no known campaign may be in this one, and a negative of none may end up in any.
     covered = [campaign, live.campaigns.get("")] if campaign.name else live.campaigns.values()
     words = [word for word in folded_words(text) if says_something(word)] or folded_words(text)
@@ -73,8 +79,13 @@ def harm_of_negative(live: LiveAccount, campaign: CampaignResults, text: str, ma
         # Whoever bids on "dog food" wants searches with "dogs", however the few so far have done.
         if all(map(live.forms_of(each).hold, words)):
             return "searches for forms of the keywords' own words"
-    if search := live.converted.first_blocked_by(text, match):
-        return f"the search {quoted(search)}, which converted"
+    # Only a search's own verdict outweighs its conversions, and only if no row of any file shows it sound.
+    poor = 0.0
+    if evidence and evidence.expected and evidence.subject is Subject.SEARCH:
+        poor = SOUND * evidence.expected / evidence.metrics.clicks
+    for search in live.converted.blocked_by(text, match):
+        if live.best_rates[search] >= poor:
+            return f"the search {quoted(search)}, which converted"
     brands = live.advertiser.business.brand_terms if live.advertiser else ()
     if name := SearchIndex(brands).first_blocked_by(text, match):
         return f"the brand term {quoted(name)}"
@@ -200,9 +211,12 @@ def may_take_from(situation: Situation, taker: Finding, giver: Finding) -> bool:
 
 
 def may_be_cut(finding: Finding) -> bool:
-    """What is merely dearer than average may still pay."""
-    target = finding.evidence.target
-    return bool(target and target.is_stated) or not finding.own.conversions
+    """A smaller budget makes no conversion cheaper, so it is saved only where it is mostly lost.
+
+    What is merely dearer than average may still pay.
+    """
+    target, own = finding.evidence.target, finding.own
+    return not own.conversions or bool(target and target.is_stated and target.allows(own) < SOUND * own.cost)
 
 
 def budget_step(live: LiveAccount, campaign: CampaignResults, *, rising: bool) -> Cents:

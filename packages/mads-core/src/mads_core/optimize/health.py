@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mads_core.google.bidding import Strategy
 from mads_core.google.statistics import Flag, Level, Metrics
+from mads_core.optimize.findings import SOUND
 from mads_core.optimize.goals import Goals
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.results import CampaignResults, KeywordResults
@@ -159,7 +160,7 @@ def _limited(context: _Context, campaign: CampaignResults) -> Iterator[str]:
 
 def _excluded_buyers(context: _Context, campaign: CampaignResults) -> Iterator[str]:
     for line in campaign.excluded:
-        if line.metrics.conversions:
+        if line.metrics.conversions > SOUND * campaign.metrics.rate * line.metrics.clicks:
             yield ": ".join(filter(None, (place(campaign.name, line.group), line.text)))
 
 

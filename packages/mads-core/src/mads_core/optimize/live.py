@@ -158,10 +158,17 @@ class LiveAccount:
         return max((count for its, count in found if its.overlaps(period)), default=0)
 
     @cached_property
+    def best_rates(self) -> dict[str, float]:
+        """Of every search that converted: in any campaign, and in files that overlap or are old too."""
+        rates: dict[str, float] = {}
+        for line in (line for report in self.statistics.at(Level.SEARCHES) for line in report.lines.values()):
+            if count := line.metrics.conversions:
+                rates[line.text] = max(rates.get(line.text, 0), count / (line.metrics.clicks or count))
+        return rates
+
+    @cached_property
     def converted(self) -> SearchIndex:
-        """Every search that converted: in any campaign, and in files that overlap or are old too."""
-        lines = (line for report in self.statistics.at(Level.SEARCHES) for line in report.lines.values())
-        return SearchIndex(line.text for line in lines if line.metrics.conversions)
+        return SearchIndex(self.best_rates)
 
     def serving(self) -> Iterator[CampaignResults]:
         return (campaign for campaign in self.campaigns.values() if campaign.is_serving)

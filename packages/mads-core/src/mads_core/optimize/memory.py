@@ -15,7 +15,7 @@ from mads_core.google.walk import Node
 from mads_core.optimize.history import Earlier
 from mads_core.optimize.overlay import by_name
 from mads_core.support.text import normalize
-from mads_core.workspace.optimization import Action, Fate, FollowUp, Optimization, ProposedChange
+from mads_core.workspace.optimization import Action, Fate, FollowUp, Optimization, ProposedChange, Verdict
 
 # A negative is not in force if its searches still get this share of their clicks. Some precede any import.
 _STILL_BOUGHT = 0.5
@@ -66,6 +66,7 @@ class Memory:
         stored: Account | None = None,
     ) -> None:
         self._statistics, self._has_run = statistics, stored is not None
+        self.quiet_months = _quiet_months([each.run for each in earlier], statistics.period.end)
         self._made: dict[tuple[str, ...], _Made] = {}
         in_live, in_stored = _Finder(live), _Finder(stored or Account())
         sightings = {
@@ -181,6 +182,16 @@ class Memory:
                 Period.spanning(made.periods),
                 made.seen_on,
             )
+
+
+def _quiet_months(runs: Sequence[Optimization], last_day: date) -> int:
+    """In how many months earlier reports were searched for waste in vain, since any was last found."""
+    months = set[tuple[int, int]]()
+    for run in (each for each in runs if each.tests and each.period.end < last_day):
+        months.add((run.period.end.year, run.period.end.month))
+        if any(each.evidence.verdict is Verdict.WASTED for each in run.changes):
+            months.clear()
+    return len(months)
 
 
 def _has_decided(earlier: Earlier, statistics: Statistics, *, has_run: bool) -> bool:

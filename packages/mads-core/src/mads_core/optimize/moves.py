@@ -51,7 +51,9 @@ def _unless(why_not: str, tool: str, **limits: Any) -> Move:
 
 def _of_search(situation: Situation, finding: Finding) -> Move:
     if finding.match:
-        why_not = guards.why_no_negative(situation, finding.campaign, finding.evidence.name, finding.match)
+        why_not = guards.why_no_negative(
+            situation, finding.campaign, finding.text, finding.match, finding.evidence
+        )
         return _unless(why_not, "add_negatives")
     return _unless(guards.why_no_keyword(situation, finding.searches[0], Match.EXACT), "add_keywords")
 
@@ -78,9 +80,11 @@ def _of_campaign(situation: Situation, findings: Findings, finding: Finding) -> 
         each.campaign.name for each in findings.takers if guards.may_take_from(situation, each, finding)
     ]
     may_be_cut = guards.may_be_cut(finding)
-    why_not = (
-        "no campaign like it could use its budget better, and dearer than average may still pay; "
-        "set a target to let mads cut it"
+    target = finding.evidence.target
+    why_not = "no campaign like it could use its budget better, and " + (
+        "a smaller budget makes no conversion cheaper; lower its bids, or the target that Google bids for"
+        if target and target.is_stated
+        else "dearer than average may still pay; set a target to let mads cut it"
     )
     return _unless(
         "" if partners or may_be_cut else why_not,

@@ -12,7 +12,7 @@ from mads_core.google.entity import Hold
 from mads_core.google.statistics import Level, Metrics
 from mads_core.issues import error
 from mads_core.optimize import guards, holds
-from mads_core.optimize.findings import NEGATIVE_MATCH, Finding
+from mads_core.optimize.findings import Finding
 from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults, Search
 from mads_core.optimize.sources import Situation
 from mads_core.optimize.verdicts import Findings
@@ -68,22 +68,20 @@ class Proposal:
 
     def add_negative(self, name: str, text: str, match: Match, reason: str) -> ProposedChange:
         campaign, text = self._campaign(name), normalize(text)
-        refuse_errors(guards.negative_issues(self.situation, campaign, text, match))
+        subject = Subject.SEARCH if match is Match.EXACT else Subject.WORDS
+        finding = self._findings.get((Verdict.WASTED, (campaign, subject, text)))
+        evidence = finding.evidence if finding else None
+        refuse_errors(guards.negative_issues(self.situation, campaign, text, match, evidence))
         blocked = sorted(campaign.blocked_by(text, match), key=lambda each: -each.metrics.cost)
         if not blocked:
             message = f"{quoted(text)} blocks no search that this campaign still buys: drop it"
             raise _refusal("NOT_FOUND", "text", message)
-        subject = next(subject for subject, its_match in NEGATIVE_MATCH.items() if its_match is match)
-        finding = self._findings.get((Verdict.WASTED, (campaign, subject, text)))
         metrics = Metrics.total(each.metrics for each in blocked)
         period = self.live.period_of(Level.SEARCHES, [campaign])
         negative = Create((campaign.entity,), "negatives", Keyword(text, match))
         change = replace(
             ProposedChange.of(
-                negative,
-                metrics,
-                finding.evidence if finding else Evidence(subject, text, metrics, period),
-                reason,
+                negative, metrics, evidence or Evidence(subject, text, metrics, period), reason
             ),
             blocks=tuple(each.text for each in blocked[:MOST_BLOCKED_LISTED]),
             blocked=len(blocked),
@@ -97,6 +95,8 @@ class Proposal:
         if search is None or not search.metrics.conversions:
             message = f"{quoted(text)} is not a search that converted in this campaign: copy one, or drop it"
             raise _refusal("NOT_FOUND", "text", message)
+        if (Verdict.WASTED, (campaign, Subject.SEARCH, text)) in self._findings:
+            raise _refusal("UNSUPPORTED", "text", f"{quoted(text)} is found wasted: drop it")
         refuse_errors(guards.new_keyword_issues(self.situation, search, match))
         finding = self._findings.get((Verdict.WINNING, (campaign, Subject.SEARCH, text)))
         own = Evidence(Subject.SEARCH, text, search.metrics, self.live.period_of(Level.SEARCHES, [campaign]))
@@ -184,7 +184,7 @@ class Proposal:
         moves = [(giver, "from_campaign", Verdict.COSTLY, -amount)]
         costly = self._finding(giver, "from_campaign", Verdict.COSTLY)
         if not (receiver.strip() or guards.may_be_cut(costly)):
-            raise _refusal("UNSUPPORTED", "to_campaign", "it has no target to miss: pick from may_go_to")
+            raise _refusal("UNSUPPORTED", "to_campaign", "it may still pay: pick from may_go_to")
         if receiver.strip():
             taker = self._campaign(receiver, "to_campaign")
             if taker is giver:
@@ -272,6 +272,8 @@ def _keyword_for(search: Search, match: Match) -> Keyword:
 def _subject(finding: Finding) -> Hashable:
     if finding.evidence.subject is Subject.CAMPAIGN:
         return finding.campaign
+    if finding.search:
+        return finding.campaign, Subject.SEARCH, finding.text
     if finding.searches or not finding.group:
         return finding.campaign, finding.evidence.subject, finding.evidence.name
     return finding.keyword or finding.group

@@ -7,14 +7,13 @@ from itertools import chain
 
 from mads_core.google.account import Match
 from mads_core.google.statistics import Level, Metrics
+from mads_core.optimize.findings import SOUND
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.pools import LEAST_EXPECTED, Pool, Pools
 from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults, Search
 from mads_core.workspace.optimization import Evidence, Subject
 
 MOST_LISTED = 100
-# Results that were worth under this share of what they cost are next to nothing.
-_LITTLE = 0.25
 
 Member = Search | KeywordResults | GroupResults
 
@@ -64,7 +63,7 @@ def _loss(metrics: Metrics, campaign: CampaignResults) -> float:
     worth = whole.cost * max(
         metrics.conversions / (whole.conversions or 1), metrics.value / (whole.value or 1)
     )
-    return metrics.cost - worth if worth < _LITTLE * metrics.cost else 0
+    return metrics.cost - worth if worth < SOUND * metrics.cost else 0
 
 
 def _loss_of(pool: Pool) -> float:

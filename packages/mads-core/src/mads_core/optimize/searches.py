@@ -1,7 +1,7 @@
 """Which of many searches or keywords one negative would block, and which words are forms of one another."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 
 from mads_core.google.account import Keyword, Match
@@ -56,8 +56,10 @@ class SearchIndex:
                 self._holding[word].append(text)
 
     def first_blocked_by(self, text: str, match: Match) -> str | None:
+        return next(self.blocked_by(text, match), None)
+
+    def blocked_by(self, text: str, match: Match) -> Iterator[str]:
         words = folded_words(text)
         negative = Negatives([Keyword(" ".join(words), match)])
         candidates = min((self._holding.get(word, []) for word in words), key=len, default=[])
-        blocked = (each for each in candidates if any(negative.blocking(" ".join(folded_words(each)))))
-        return next(blocked, None)
+        return (each for each in candidates if any(negative.blocking(" ".join(folded_words(each)))))

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from mads_core.google.statistics import Key, Level, Period
 from mads_core.optimize import holds
 from mads_core.optimize.findings import Finding
+from mads_core.optimize.guards import why_no_negative
 from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults
 from mads_core.optimize.sources import Situation
 from mads_core.support.text import normalize
@@ -24,7 +25,7 @@ class Stopped:
         self._costs: dict[tuple[GroupResults, Period], float] = {}
         is_all_advice = holds.is_all_advice(situation)
         for finding in waste:
-            name, subject = finding.evidence.name, finding.keyword or finding.group
+            text, subject = finding.text, finding.keyword or finding.group
             if not is_all_advice and holds.by_the_reports(situation, finding.campaign, finding.evidence):
                 continue
             if subject and not holds.of_pause(situation, subject):
@@ -32,8 +33,8 @@ class Stopped:
             elif (
                 finding.searches
                 and finding.match
-                and not finding.evidence.metrics.conversions
-                and not holds.of_negative(situation, finding.campaign, name, finding.match)
+                and not why_no_negative(situation, finding.campaign, text, finding.match, finding.evidence)
+                and not holds.of_negative(situation, finding.campaign, text, finding.match)
             ):
                 for each in finding.searches:
                     self._searches[each.group].append((*each.group.key[:2], each.text, None))

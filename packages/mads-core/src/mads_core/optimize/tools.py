@@ -135,7 +135,7 @@ def _cents(context: OptimizeContext, amount: float, path: str) -> Cents:
 @tool(
     "Exclude searches from a campaign: exact for one search, phrase for all that hold the words. Each must "
     "block a search in the reports, and no enabled keyword or form of its words, brand term or search that "
-    "converted.",
+    "converted, unless that search has the verdict wasted_search.",
     writes=True,
 )
 def add_negatives(context: OptimizeContext, args: AddNegatives) -> Reply:

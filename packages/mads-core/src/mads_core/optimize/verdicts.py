@@ -1,7 +1,7 @@
 """Verdicts: results too far from what was to be expected for chance to explain.
 
 Two questions are asked. Does this bring next to nothing? Good keywords differ widely, so the answer allows
-for how much this account's do, and a run on an account without waste gives such a verdict about one time in
+for how much this account's do, and a run on an account without waste gives such a verdict under one time in
 twenty. Is it far from its target? That moves only a bid or a budget, a step at a time, so it is enough that
 at most one such verdict in twenty is luck.
 """

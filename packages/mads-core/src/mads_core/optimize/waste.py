@@ -7,18 +7,26 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from mads_core.google.statistics import Level
-from mads_core.optimize.chance import SIGNIFICANCE, false_alarms
-from mads_core.optimize.findings import NEGATIVE_MATCH, Finding
+from mads_core.optimize.chance import false_alarms
+from mads_core.optimize.findings import SOUND, Finding
 from mads_core.optimize.goals import Goals
 from mads_core.optimize.guards import harm_of_negative
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.pools import LEAST_CLICKS, LEAST_EXPECTED, Pool, Pools
-from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults, Search
+from mads_core.optimize.results import GroupResults, KeywordResults, Search
 from mads_core.optimize.sources import Situation
 from mads_core.workspace.optimization import Evidence, Subject, Verdict
 
+# Pools overlap, so one unlucky keyword is counted as several. Under half of this share is truly luck.
+_LUCK = 0.08
+# Every look is another chance of bad luck. So each month without waste asks for more, up to this many times.
+_STRICTEST = 6
 # What is left of a pool without its worst members stands out if it should have brought this many conversions.
 _STILL_STARK = 3.0
+# A search with fewer clicks will hardly be typed again, and is not worth a negative of its own.
+_RECURRING = 3
+# So many of a word's searches get one in a run.
+_MOST_ONE_BY_ONE = 30
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,7 +42,7 @@ def find_waste(situation: Situation, pools: Pools) -> Waste:
     watched, seen = [], {}
     for pool in tested:
         shortfalls = pools.variety[pool.subject].shortfalls(pool.expected, pool.doubt)
-        watched += [each.chance for each in shortfalls]
+        watched.append([each.chance for each in shortfalls])
         if pool.metrics.conversions < shortfalls[-1].under:
             count = _conversions(pool, situation, pools)
             if chances := [each.chance for each in shortfalls if count < each.under]:
@@ -42,9 +50,10 @@ def find_waste(situation: Situation, pools: Pools) -> Waste:
     # Over several spans of days a thing is still one verdict, which must not make the next one easier.
     starkest = {each.identity: each for each in sorted(seen, key=seen.__getitem__, reverse=True)}.values()
     shares = false_alarms(watched, [seen[each] for each in starkest])
+    allowed = _LUCK / min(1 + situation.memory.quiet_months, _STRICTEST)
     proven: dict[Subject, list[Pool]] = {each: [] for each in Subject}
     for pool, share in reversed(list(zip(starkest, shares, strict=True))):
-        if share <= SIGNIFICANCE:
+        if share <= allowed:
             proven[pool.subject].append(pool)
     of_structure = list(_of_structure(live, proven))
     paused = {each.group for each in of_structure if each.group and not each.keywords}
@@ -137,7 +146,7 @@ def _members(live: LiveAccount, pool: Pool) -> list[Pool]:
 
 
 def _is_sound(member: Pool) -> bool:
-    return member.metrics.conversions >= max(LEAST_EXPECTED, member.expected / 2)
+    return member.metrics.conversions >= max(LEAST_EXPECTED, SOUND * member.expected)
 
 
 def _is_barren(member: Pool) -> bool:
@@ -149,35 +158,43 @@ def _of_searches(
 ) -> Iterator[Finding]:
     """Words must stand out without their top search, or a bad search would condemn all its words.
 
-    What converted gets no negative, so it is only named, after all that can be excluded inside it.
+    What converted, and may get no negative, is still named.
     """
     words = sorted(
         proven[Subject.WORDS], key=lambda pool: (-pool.metrics.clicks, -pool.name.count(" "), pool.name)
     )
     blamed = set[Search]()
-    for pool in sorted((*words, *proven[Subject.SEARCH]), key=lambda pool: bool(pool.metrics.conversions)):
+    for pool in sorted((*words, *proven[Subject.SEARCH]), key=_are_words_that_converted):
         own = [each for each in pool.searches if each not in blamed and each.group not in paused]
         rest = sum(each.metrics.clicks for each in own[1:])
         if not own or (pool.subject is Subject.WORDS and not _stands_out(pool, pool.metrics.clicks - rest)):
             continue
         evidence = _evidence(live, pool)
-        if pool.metrics.conversions:
-            blamed.update(own)
-            yield Finding(evidence, own[0].group.campaign, searches=own)
-            continue
-        for campaign, searches in _by_campaign(own).items():
-            if not harm_of_negative(live, campaign, pool.name, NEGATIVE_MATCH[pool.subject]):
-                blamed.update(searches)
-                yield Finding(evidence, campaign, searches=searches)
+        for each in _negatives(pool, evidence, own):
+            if each.match and not harm_of_negative(live, each.campaign, each.text, each.match, evidence):
+                blamed.update(each.searches)
+                yield each
+        if pool.metrics.conversions and (left := [each for each in own if each not in blamed]):
+            blamed.update(left)
+            search = left[0] if pool.subject is Subject.SEARCH else None
+            yield Finding(evidence, left[0].group.campaign, searches=left, search=search)
+
+
+def _are_words_that_converted(pool: Pool) -> bool:
+    return pool.subject is Subject.WORDS and bool(pool.metrics.conversions)
+
+
+def _negatives(pool: Pool, evidence: Evidence, searches: Sequence[Search]) -> list[Finding]:
+    """Words that converted cannot be excluded as a phrase, so their searches are, one by one."""
+    if pool.subject is Subject.SEARCH or pool.metrics.conversions:
+        recurring = (each for each in searches[:_MOST_ONE_BY_ONE] if each.metrics.clicks >= _RECURRING)
+        return [Finding.of_search(evidence, each) for each in recurring]
+    by_campaign = defaultdict(list)
+    for search in searches:
+        by_campaign[search.group.campaign].append(search)
+    return [Finding(evidence, campaign, searches=own) for campaign, own in by_campaign.items()]
 
 
 def _stands_out(pool: Pool, blamed_clicks: int) -> bool:
     left = 1 - blamed_clicks / pool.metrics.clicks
     return not blamed_clicks or pool.expected * left >= _STILL_STARK * (1 + pool.metrics.conversions)
-
-
-def _by_campaign(searches: Sequence[Search]) -> dict[CampaignResults, list[Search]]:
-    found = defaultdict(list)
-    for search in searches:
-        found[search.group.campaign].append(search)
-    return found
