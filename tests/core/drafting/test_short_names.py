@@ -52,6 +52,8 @@ def names_of(*titles, language="en", category="", **changes):
         ("Bee Jacket Size S-XXL", "", "Bee Jacket"),
         ("Piccolo Cup, Set of 2", "", "Piccolo Cup (Set of 2)"),
         ("Caraway Kraut - 2kg Tub", "", "Caraway Kraut"),
+        ("Sauna Heater w/ Built-In Controls", "", "Sauna Heater"),
+        ("Cured Ham 7,5-8 kg", "", "Cured Ham"),
         ("Biscuit Tin 20 cm", "", "Biscuit Tin"),
         ("Trail Shoes for Men", "", "Trail Shoes for Men"),
         ("iPhone 15 USB-C Case", "", "iPhone 15 USB-C Case"),

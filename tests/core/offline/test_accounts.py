@@ -137,7 +137,7 @@ async def test_a_large_catalog_is_written_by_patterns_and_shared_between_categor
     catalog = [
         item(f"Garden {n}", "Green tea" if n < 150 else "Teapots", "Picked by hand.") for n in range(160)
     ]
-    catalog[0] = item("Rare Early Spring Harvest Mountain Sencha (250 g)", "Green tea")
+    catalog[0] = item("Rare Early Spring Harvest Mountain Tea (250 g)", "Green tea")
     run = await run_offline(make_input(catalog=tuple(catalog)), tmp_path, max_ad_groups=80)
     assert (run.outcome.exit_code, run.refusals, len(run.groups)) == (0, [], 80)
     assert {"garden 1 tea", "garden 159 teapot"} <= run.keywords
@@ -148,9 +148,7 @@ async def test_a_large_catalog_is_written_by_patterns_and_shared_between_categor
 
 
 async def test_a_large_catalog_of_long_names_gives_each_item_a_search_of_its_own(tmp_path):
-    catalog = tuple(
-        item(f"Hand Rolled Spring Harvest Garden {n} Sencha, 250 g", "Green tea") for n in range(60)
-    )
+    catalog = tuple(item(f"Hand Rolled Spring Harvest Garden {n} Tea, 250 g", "Green tea") for n in range(60))
     run = await run_offline(make_input(catalog=catalog), tmp_path, max_ad_groups=80)
     assert run.outcome.exit_code == 0
     assert {each.name for each in catalog} <= run.groups.keys()

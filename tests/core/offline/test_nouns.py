@@ -157,3 +157,18 @@ async def test_a_calling_is_added_only_to_what_is_no_search_without_it(tmp_path)
     offers = ("back pain", "sports massage", "post-op knee rehab")
     run = await drafted(tmp_path, name="Wharfe Physio", goal="New patients", offers=offers)
     assert {"back pain physio", *offers[1:]} <= run.keywords
+
+
+async def test_an_item_that_no_headline_can_name_gets_no_group(tmp_path):
+    long = make_item("Aural Station Twin Wireless Charging Dock", category="")
+    run = await drafted(tmp_path, long, make_item("Oak Stool", category=""))
+    assert (long.name in run.groups, long.name in " ".join(run.outcome.notes)) == (False, True)
+
+
+async def test_an_offer_lands_on_the_page_that_shares_most_with_it(tmp_path):
+    menu = {"Saunas": "saunas", "Heaters": "heaters", "Broken Glass": "door", "Sauna Guides": "guides"}
+    pages = tuple(Page(name, f"{SITE}/{slug}") for name, slug in menu.items())
+    offers = {"outdoor saunas": "saunas", "sauna heaters": "heaters", "door repair": "door", "ice baths": ""}
+    run = await drafted(tmp_path, pages=pages, offers=tuple(offers))
+    landings = {name.lower(): each.ads[0].final_url.rpartition("/")[2] for name, each in run.groups.items()}
+    assert {name: landings[name] for name in offers} == offers

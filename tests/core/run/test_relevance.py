@@ -170,6 +170,9 @@ async def test_a_writers_own_name_for_an_item_is_pinned_and_code_adds_none(tmp_p
 
     async def answer(request, brief):
         response = await OfflineModel().complete(request)
+        # The drafter would give so long a name no group.
+        if brief["mission"] == "names":
+            return replace(response, tool_calls=response.tool_calls[-1:])
         for each in (each for each in response.tool_calls if each.arguments.get("name") == title):
             each.arguments["rsa"]["headlines"] = headlines
             each.arguments["keywords"]["variants"] = ["twin charging dock"]

@@ -29,7 +29,7 @@ _CODE = re.compile(
 )
 _AMOUNT = re.compile(
     r"(?!^\d(?-i:[A-Z]) )"  # A title may open with a maker, such as 3M.
-    r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+)?[ -]?(?:fl\.? ?)?([^\W\d]+\b|[\"”])\.?",
+    r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+){0,3}[ -]?(?:fl\.? ?)?([^\W\d]+\b|[\"”])\.?",
     re.IGNORECASE,
 )
 # `8.5" x 12"`, `130x180`, `100/cs` and `x50`. Two bare digits may name the thing, as `4x4` does.
@@ -55,7 +55,7 @@ _YEAR = re.compile(r"(?<=\w )20[23]\d$")
 _EXCLAIMED = re.compile(r"\W*(\w[\w ]*)[!:]")
 _ASIDE = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 _BREAK = re.compile(r"\s[-–—/·•~]+\s|\s*[|;]\s*|[,:]\s|\*+")
-_EXTRA = re.compile(r"\s[wc]/\s?\w(?:[\w ]|\.\d)*", re.IGNORECASE)
+_EXTRA = re.compile(r"\s[wc]/\s?\w(?:[\w ]|[.-]\w)*", re.IGNORECASE)
 # The ranges are the marks that some scripts spell with.
 _DECORATION = re.compile(r"[^\w\s&'’.,/+%\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e-]|[²³_]|[&'’.,/+%-]{2,}")
 _WORD = re.compile(r"(?<![\w'’])[^\W\d_]+(?:['’][^\W\d_]+)?(?!\w)")

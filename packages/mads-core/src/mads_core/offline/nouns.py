@@ -36,8 +36,9 @@ class Nouns:
             return ""
         if profile.goods.compounds:
             one = word
-        elif good and language.title_case and language.roots(good.noun) == language.roots(word):
-            one = good.noun
+        elif good and language.roots(good.noun) == language.roots(word):
+            # In English it may be a plural: `boots`.
+            one = good.noun if language.title_case else min(good.noun, one, key=len)
         if language.head_first:
             # `Flor de sal` is no flower.
             words = [one, *words[1:]] if words[1:] and words[1] in language.joints else [one]

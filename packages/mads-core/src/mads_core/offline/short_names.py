@@ -15,7 +15,7 @@ from mads_core.offline.nouns import Nouns
 from mads_core.offline.profile import Profile
 from mads_core.offline.repair import FINISH
 from mads_core.offline.searches import Searches
-from mads_core.support.text import distinct, fold
+from mads_core.support.text import distinct, fold, length
 
 _NO_GROUP: Arguments = {"role": Role.UNSEARCHED}
 # So many words mostly say what a thing is.
@@ -44,7 +44,8 @@ def has_clear_name(profile: Profile) -> bool:
     """Whether any of the items that a brief lists would get a group by its title."""
     nouns, items = Nouns(profile), profile.input.catalog
     names = ShortNames(profile.input).suggested(items)
-    return any(_correction(nouns, replace(it, name=names[it.id].text)) != _NO_GROUP for it in items)
+    shown = (it for it in items if length(names[it.id].forms[-1]) <= limits.HEADLINE)
+    return any(_correction(nouns, replace(it, name=names[it.id].text)) != _NO_GROUP for it in shown)
 
 
 def _corrections(brief: Brief) -> Step:
@@ -60,9 +61,14 @@ def _corrections(brief: Brief) -> Step:
                 third_party="third_party" in row,
                 notes=row.get("notes", ""),
             )
-            if change := _correction(nouns, item):
+            if change := _NO_GROUP if _is_nameless(row) else _correction(nouns, item):
                 entries.append({"number": row["number"], **change})
     return "set_short_names", {"items": entries}
+
+
+def _is_nameless(row: Brief) -> bool:
+    """No headline could say what its ad is for."""
+    return "too_long" in row and "shorter" not in row
 
 
 def _correction(nouns: Nouns, item: CatalogItem) -> Arguments:
@@ -135,7 +141,7 @@ def _is_clear(nouns: Nouns, item: CatalogItem) -> bool:
         return True
     if is_one_word(text) or text.split()[0] in language.joints:
         return False
-    if nouns.is_vague(noun) and noun not in language.works:
+    if any(map(nouns.is_vague, (noun, language.head(text.split())))) and noun not in language.works:
         return language.head_first and _is_described(nouns, text) and text.split()[1] in language.joints
     return _is_described(nouns, text) or noun in language.works or _is_common(nouns, item)
 

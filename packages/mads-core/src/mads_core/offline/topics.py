@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from mads_core.drafting.placeholders import NAME
 from mads_core.drafting.short_names import LONGEST_SEARCH
 from mads_core.google.keywords import folded_words, is_one_word
 from mads_core.input.model import CatalogItem, Input
-from mads_core.offline.init.vocabulary import PageKind, kind_of
+from mads_core.offline.init.vocabulary import PageKind, kind_of, slug_of
 from mads_core.offline.nouns import Nouns
 from mads_core.offline.profile import Profile
 from mads_core.offline.searches import Searches
@@ -98,19 +98,20 @@ def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
 
 
 def _page_about(profile: Profile, name: str) -> str:
-    """The page with this name, or with a part of it that no other offer has."""
-    roots, business = profile.language.roots, profile.input.business
-    own, others = roots(name), [roots(each) for each in business.offers if each != name]
-    pages = [(roots(page.name), page.url) for page in business.pages]
-    same = (url for said, url in pages if said == own)
-    alike = (
-        url
-        for said, url in pages
-        if said
-        and (own < said or (said < own and not any(said <= each for each in others)))
-        and said not in others
+    """The page with this name, or else with a part of it: best one that no other offer has."""
+    language, business = profile.language, profile.input.business
+    own, others = language.roots(name), [language.roots(each) for each in business.offers if each != name]
+    named = [(language.roots(page.name), page.url) for page in business.pages]
+    selling = [page for page in business.pages if not language.navigation.within(page.name)]
+    filed = [(language.roots(slug_of(page.url).replace("-", " ")), page.url) for page in selling]
+    alike = [(said, url) for said, url in (*named, *filed) if said and said not in others]
+    parts = [(said, url) for said, url in alike if said <= own]
+    found = chain(
+        (url for said, url in named if said == own),
+        (url for said, url in alike if own < said or (said <= own and not any(said <= it for it in others))),
+        (url for _, url in parts if url in {page.url for page in selling}),
     )
-    return next(same, "") or next(alike, "")
+    return next(found, "")
 
 
 def _can_be_bought(profile: Profile, name: str) -> bool:
