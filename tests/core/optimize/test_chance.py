@@ -61,12 +61,12 @@ def test_waste_does_not_teach_that_this_is_usual(conversions):
 
 
 def test_an_event_is_charged_only_with_those_that_are_as_unlikely():
-    assert false_alarms([[0.3], [0.01], [0.001, 0.3]], [0.01]) == pytest.approx([0.011])
-    assert false_alarms([[0.02], [0.02]], [0.02, 0.02]) == pytest.approx([0.02, 0.02])
+    assert false_alarms({(0.3,): 1, (0.01,): 1, (0.001, 0.3): 1}, [0.01]) == pytest.approx([0.011])
+    assert false_alarms({(0.02,): 2}, [0.02, 0.02]) == pytest.approx([0.02, 0.02])
 
 
 def test_an_event_that_another_holds_is_not_charged_twice():
-    assert false_alarms([[0.004, 0.01]], [0.01]) == pytest.approx([0.01])
+    assert false_alarms({(0.004, 0.01): 1}, [0.01]) == pytest.approx([0.01])
 
 
 def test_the_share_of_luck_steps_up_and_never_ranks_a_larger_p_lower():

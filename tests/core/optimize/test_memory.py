@@ -72,6 +72,14 @@ async def test_months_without_waste_ask_for_more_evidence(month, quiet, clicks, 
     assert (("Pause keyword", "urn") in done(result.changes)) == is_paused
 
 
+async def test_an_account_that_has_had_waste_is_not_asked_for_more_evidence(month):
+    sound = [keyword(f"tea {n}", 200, 18 + n % 5) for n in range(12)]
+    for number in range(1, 7):
+        rows = [*sound, keyword("pot", 200, 0)] if number == 1 else sound
+        await month({"k.csv": rows}, f"2025-{number:02}-01 - 2025-{number:02}-28", f"old{number}")
+    assert ("Pause keyword", "urn") in done((await month({"k.csv": [*sound, keyword("urn", 42, 0)]})).changes)
+
+
 async def test_on_the_same_days_what_was_only_advice_may_be_written(month):
     first = await month({name: rows for name, rows in tea_shop().items() if name != "keywords.csv"})
     assert first.changes

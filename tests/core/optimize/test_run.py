@@ -449,6 +449,16 @@ async def test_of_words_that_hardly_convert_only_the_searches_that_never_did_are
     assert "which converted" in next(each.note for each in result.left_alone if each.evidence.name == "hymn")
 
 
+async def test_single_searches_of_words_crowd_out_no_phrase(run):
+    files = tea_shop()
+    for word in ("hymn", "poem", "song"):
+        files["searches.csv"] += [search(f"{word} {word}{n}", 30, n == 0) for n in range(31)]
+    files["searches.csv"] += [search(f"blend{n}", 400, 38 + n % 5) for n in range(30)]
+    negatives = [each for each in (await run(files)).changes if each.evidence.subject == "words"]
+    assert [each.text for each in negatives if each.match is Match.PHRASE] == ["jobs"]
+    assert len(negatives) == 61
+
+
 async def test_a_new_keyword_has_the_bid_and_page_of_the_one_that_bought_its_search(run):
     files, page = tea_shop(), "https://tea.example/matcha"
     for row in files["keywords.csv"]:

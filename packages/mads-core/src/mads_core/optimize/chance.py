@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -145,15 +145,19 @@ def _log_sum(first: float, second: float) -> float:
     return max(first, second) + math.log1p(math.exp(-abs(first - second)))
 
 
-def false_alarms(watched: Iterable[Sequence[float]], seen: Iterable[float]) -> list[float]:
+def false_alarms(watched: Mapping[tuple[float, ...], int], seen: Iterable[float]) -> list[float]:
     """From the chances of events: for each that was seen, the share of luck among it and the less likely.
 
-    Each thing is `watched` for a series of events, of which every one holds those before it. Events that are
-    all but impossible cost the others next to nothing, however many are watched for. Those that are nearly
-    as unlikely count too: what brought nothing looks a little larger than its equals, whose conversions are
-    part of the rate that it is held to.
+    `watched` counts the things with each series of events, of which every one holds those before it. Events
+    that are all but impossible cost the others next to nothing, however many are watched for. Those that are
+    nearly as unlikely count too: what brought nothing looks a little larger than its equals, whose
+    conversions are part of the rate that it is held to.
     """
-    steps = sorted((wide, wide - narrow) for each in watched for narrow, wide in pairwise((0, *each)))
+    steps = sorted(
+        (wide, things * (wide - narrow))
+        for each, things in watched.items()
+        for narrow, wide in pairwise((0, *each))
+    )
     ordered, by_luck = [chance for chance, _ in steps], [0.0, *accumulate(step for _, step in steps)]
     return _stepped_up([by_luck[bisect_right(ordered, _NEARLY * chance)] for chance in seen])
 

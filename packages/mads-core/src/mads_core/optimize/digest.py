@@ -96,11 +96,13 @@ def _choose(situation: Situation, findings: Findings) -> tuple[list[Brief], list
     """The costliest verdicts that a tool can act on, and the costliest bad news that none can."""
     open_ones: list[Brief] = []
     fixed: list[Brief] = []
-    shown = Counter[str]()
+    shown = Counter[tuple[str, bool]]()
     for finding in findings.proven:
-        has_room = shown[finding.evidence.title] < MOST_PER_VERDICT and len(open_ones) < MOST_VERDICTS
+        # A word's many single searches must not crowd out the words that one negative stops.
+        kind = finding.evidence.title, bool(finding.search)
+        has_room = shown[kind] < MOST_PER_VERDICT and len(open_ones) < MOST_VERDICTS
         if has_room and (move := move_for(situation, findings, finding)).tool:
-            shown[finding.evidence.title] += 1
+            shown[kind] += 1
             open_ones.append(_verdict(finding, move))
         elif has_room and finding.is_bad_news and len(fixed) < MOST_FOR_THE_SUMMARY:
             fixed.append(_verdict(finding, move))

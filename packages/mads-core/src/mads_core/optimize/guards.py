@@ -84,7 +84,7 @@ def harm_of_negative(
     if evidence and evidence.expected and evidence.subject is Subject.SEARCH:
         poor = SOUND * evidence.expected / evidence.metrics.clicks
     for search in live.converted.blocked_by(text, match):
-        if live.best_rates[search] >= poor:
+        if not poor or live.best_rates[search] >= poor:
             return f"the search {quoted(search)}, which converted"
     brands = live.advertiser.business.brand_terms if live.advertiser else ()
     if name := SearchIndex(brands).first_blocked_by(text, match):

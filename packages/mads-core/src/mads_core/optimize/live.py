@@ -15,6 +15,7 @@ from mads_core.google.statistics import (
     Metrics,
     Period,
     Report,
+    ReportLine,
     Statistics,
 )
 from mads_core.google.walk import walk
@@ -157,18 +158,22 @@ class LiveAccount:
         found = (each for key in keys for each in self.converters.get(key, ()))
         return max((count for its, count in found if its.overlaps(period)), default=0)
 
-    @cached_property
-    def best_rates(self) -> dict[str, float]:
+    def _converted_lines(self) -> Iterator[ReportLine]:
         """Of every search that converted: in any campaign, and in files that overlap or are old too."""
-        rates: dict[str, float] = {}
-        for line in (line for report in self.statistics.at(Level.SEARCHES) for line in report.lines.values()):
-            if count := line.metrics.conversions:
-                rates[line.text] = max(rates.get(line.text, 0), count / (line.metrics.clicks or count))
-        return rates
+        reports = self.statistics.at(Level.SEARCHES)
+        return (line for report in reports for line in report.lines.values() if line.metrics.conversions)
 
     @cached_property
     def converted(self) -> SearchIndex:
-        return SearchIndex(self.best_rates)
+        return SearchIndex(line.text for line in self._converted_lines())
+
+    @cached_property
+    def best_rates(self) -> dict[str, float]:
+        """The highest that any row gives each search that converted."""
+        rates: dict[str, float] = {}
+        for line in self._converted_lines():
+            rates[line.text] = max(rates.get(line.text, 0), line.metrics.rate or 1)
+        return rates
 
     def serving(self) -> Iterator[CampaignResults]:
         return (campaign for campaign in self.campaigns.values() if campaign.is_serving)

@@ -185,13 +185,11 @@ class Memory:
 
 
 def _quiet_months(runs: Sequence[Optimization], last_day: date) -> int:
-    """In how many months earlier reports were searched for waste in vain, since any was last found."""
-    months = set[tuple[int, int]]()
-    for run in (each for each in runs if each.tests and each.period.end < last_day):
-        months.add((run.period.end.year, run.period.end.month))
-        if any(each.evidence.verdict is Verdict.WASTED for each in run.changes):
-            months.clear()
-    return len(months)
+    """In how many months earlier reports were searched for waste, if none has ever been found."""
+    before = [each for each in runs if each.tests and each.period.end < last_day]
+    if any(change.evidence.verdict is Verdict.WASTED for each in before for change in each.changes):
+        return 0
+    return len({each.period.end.replace(day=1) for each in before})
 
 
 def _has_decided(earlier: Earlier, statistics: Statistics, *, has_run: bool) -> bool:

@@ -19,7 +19,7 @@ from mads_core.workspace.optimization import Evidence, Subject, Verdict
 
 # Pools overlap, so one unlucky keyword is counted as several. Under half of this share is truly luck.
 _LUCK = 0.08
-# Every look is another chance of bad luck. So each month without waste asks for more, up to this many times.
+# Every look is another chance of bad luck. Until waste is found, each month asks for more, up to so much.
 _STRICTEST = 6
 # What is left of a pool without its worst members stands out if it should have brought this many conversions.
 _STILL_STARK = 3.0
@@ -39,10 +39,10 @@ def find_waste(situation: Situation, pools: Pools) -> Waste:
     """Each click is blamed once: on the widest pool that stands out even without its worst part."""
     live, goals = situation.live, situation.goals
     tested = [each for each in chain(*pools.of.values(), pools.lately) if _could_tell(each, goals, pools)]
-    watched, seen = [], {}
+    watched, seen = Counter[tuple[float, ...]](), {}
     for pool in tested:
         shortfalls = pools.variety[pool.subject].shortfalls(pool.expected, pool.doubt)
-        watched.append([each.chance for each in shortfalls])
+        watched[tuple(each.chance for each in shortfalls)] += 1
         if pool.metrics.conversions < shortfalls[-1].under:
             count = _conversions(pool, situation, pools)
             if chances := [each.chance for each in shortfalls if count < each.under]:

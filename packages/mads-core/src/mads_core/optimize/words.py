@@ -74,5 +74,5 @@ def _words_of(searches: list[Search]) -> Iterable[_Word]:
 
 
 def _recurs(holders: list[Search], least_clicks: float) -> bool:
-    clicks = [each.metrics.clicks for each in holders]
+    clicks: list[int] = list(map(_CLICKS, holders))
     return sum(clicks) - max(clicks) >= least_clicks
