@@ -54,6 +54,8 @@ def names_of(*titles, language="en", category="", **changes):
         ("Caraway Kraut - 2kg Tub", "", "Caraway Kraut"),
         ("Sauna Heater w/ Built-In Controls", "", "Sauna Heater"),
         ("Cured Ham 7,5-8 kg", "", "Cured Ham"),
+        ("Tasting Case 3 x 250 ml", "", "Tasting Case"),
+        ("Sofa Throw 2,10 x 1,40m", "", "Sofa Throw"),
         ("Biscuit Tin 20 cm", "", "Biscuit Tin"),
         ("Trail Shoes for Men", "", "Trail Shoes for Men"),
         ("iPhone 15 USB-C Case", "", "iPhone 15 USB-C Case"),

@@ -160,7 +160,7 @@ async def test_a_calling_is_added_only_to_what_is_no_search_without_it(tmp_path)
 
 
 async def test_an_item_that_no_headline_can_name_gets_no_group(tmp_path):
-    long = make_item("Aural Station Twin Wireless Charging Dock", category="")
+    long = make_item("Aural Station Twin Wireless Signature Edition", category="")
     run = await drafted(tmp_path, long, make_item("Oak Stool", category=""))
     assert (long.name in run.groups, long.name in " ".join(run.outcome.notes)) == (False, True)
 
@@ -172,3 +172,27 @@ async def test_an_offer_lands_on_the_page_that_shares_most_with_it(tmp_path):
     run = await drafted(tmp_path, pages=pages, offers=tuple(offers))
     landings = {name.lower(): each.ads[0].final_url.rpartition("/")[2] for name, each in run.groups.items()}
     assert {name: landings[name] for name in offers} == offers
+
+
+@pytest.mark.parametrize(
+    ("title", "search", "headline"),
+    [
+        ("Kestrel Takedown Recurve Bow - Right Hand", "kestrel takedown recurve bow", None),
+        ("Port Orford Cedar Shafts 5/16 (Dozen)", "port orford cedar shafts", None),
+        ("Oak Practice Bow with Painted Cedar Arrows", "oak practice bow", None),
+        ("Brightmoor Stay-Dry Cotton Mattress Protector", None, "Mattress Protector"),
+        ("Hearthside Sourdough Gluten Free Bread", None, "Gluten Free Bread"),
+    ],
+)
+async def test_a_long_name_is_shown_by_a_part_that_gets_no_price(tmp_path, title, search, headline):
+    run = await drafted(tmp_path, make_item(title, category="Archery", price="29.00 USD"))
+    group = run.groups[title]
+    assert group.keywords[0].text == (search or title.lower())
+    assert (headline or search.title()) in group.ads[0].headlines
+    assert [text for text in run.texts if "$29" in text] == []
+
+
+async def test_a_remark_that_names_another_thing_is_never_cut(tmp_path):
+    long = make_item("Hampstead Deep Linen Corner Sofa - Cover Only", category="Sofas")
+    run = await drafted(tmp_path, long, make_item("Oak Sofa", category="Sofas"))
+    assert [text for text in run.texts | run.keywords if "hampstead" in text.lower()] == []

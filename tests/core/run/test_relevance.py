@@ -97,7 +97,7 @@ async def test_a_line_that_a_revision_takes_out_is_not_added_again(tmp_path):
     rsa = {"headlines": list(ad.headlines[:5]), "descriptions": list(ad.descriptions[:2])}
     drivers = scripted(teas=[turn(call("upsert_ad_group", name="Green Tea", rsa=rsa), FINISH)])
     revised = ad_of(await revise(tmp_path, "no Learn More", drivers, group="Green Tea"))
-    assert pinned(revised) == ["Green Tea", "Green Tea - Leaf House", "Discover Green Tea"]
+    assert pinned(revised) == ["Green Tea", "Green Tea - Leaf House", "Green Tea: Details"]
 
 
 async def test_the_bulk_files_carry_the_pins(tmp_path):

@@ -66,6 +66,7 @@ class Language:
     joints: Cues = Cues()  # articles, prepositions and conjunctions
     ands: Cues = Cues()
     cuts: Cues = Cues()  # a name is whole before one: `with`
+    withs: Cues = Cues()  # those of the cuts that do not narrow what a thing is, as `for` does
     audiences: Cues = Cues()  # whom a product is for
     notices: Cues = Cues()  # what shops put beside a name: `clearance`
     qualifiers: Cues = Cues()  # without one, a name would promise another thing: `refurbished`

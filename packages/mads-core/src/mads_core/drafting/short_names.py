@@ -34,8 +34,9 @@ _AMOUNT = re.compile(
 )
 # `8.5" x 12"`, `130x180`, `100/cs` and `x50`. Two bare digits may name the thing, as `4x4` does.
 _MEASURE = re.compile(
-    r"(?<![\w.,/-])(?!\d[x×]\d\b)(?:[\d.,]+(?:(?:[\"”'’]|[cm]m)? ?[x×] ?[\d.,]+)+(?:[\"”'’]| ?[cm]m\b|c\b)?"
-    r"|\d+/[a-z]{2,}\b|\d+['’] ?\d+[\"”]?|#\d\d?\b|(?-i:x)\d+$|\d+er-\w+)",
+    r"(?<![\w.,/-])(?!\d[x×]\d\b)(?:[\d.,]+(?:(?:[\"”'’]|[cm]m)? ?[x×] ?[\d.,]+)+"
+    r"(?:[\"”'’]| ?(?:[cmk]?[mlg]|oz|in|ft)\b|c\b)?"
+    r"|\d+/[a-z]{2,}\b|\d+['’] ?\d+[\"”]?|#\d\d?\b|(?-i:x) ?\d+$|\d+er-\w+)",
     re.IGNORECASE,
 )
 # At the end of a shop's own title. In another maker's it is the model that people ask for.
@@ -191,7 +192,7 @@ class ShortNames:
         text = _MEASURE.sub(" ", _OF_AN_AMOUNT.sub(" ", text)).replace(" + ", " & ")
         bare = _AMOUNT.sub(lambda it: " " if it[1] in language.units or it[1] in '"”' else it[0], text)
         # The pack goes with its amount, unless it is the noun: `Glass Tin 50 ml`.
-        *before, last = bare.split() or [""]
+        *before, last = language.trimmed(bare.split()) or [""]
         is_packed = bare != text and last in language.packs and (language.head_first or not before)
         text = " ".join(before) if is_packed and (before or is_remark) else bare
         words = _DECORATION.sub(" ", _CODE.sub(" ", _SIZE.sub(" ", text).strip())).split()

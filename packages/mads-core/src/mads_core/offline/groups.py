@@ -18,7 +18,7 @@ from mads_core.drafting.placeholders import (
     shown_price,
 )
 from mads_core.drafting.quotes import Lines
-from mads_core.drafting.short_names import ROOM_FOR_A_WORD, cuts
+from mads_core.drafting.short_names import cuts
 from mads_core.drafting.subjects import naming_headlines
 from mads_core.google import limits
 from mads_core.google.keywords import is_one_word
@@ -66,7 +66,7 @@ class GroupWriter:
             return replace(self, profile=replace(profile, is_for_wares=False)).for_topic(name)
         names = self.searches.of_focus() or [subject]
         # `Car Rental` is not what `Car Rental for Road Test` sells, so only lack of room excuses a cut.
-        shorter = cuts(subject, profile.language) if length(subject) > ROOM_FOR_A_WORD else ()
+        shorter = cuts(subject, profile.language) if length(subject) > limits.HEADLINE else ()
         shown = [subject, *map(profile.language.headline, shorter)]
         paths = paths_for("", subject, profile.rules.text_is_fit)
         draft = self._about("topic", names, shown, profile.quotes.about(name), paths)

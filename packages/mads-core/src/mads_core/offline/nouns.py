@@ -59,6 +59,11 @@ class Nouns:
         language, goods = self.profile.language, self.profile.goods
         return goods.within(name.replace("-", " ") if goods.compounds else language.noun(name))
 
+    def is_listed(self, word: str) -> bool:
+        """Whether it is a noun for goods, be it one with other meanings too."""
+        goods, roots = self.profile.goods, self.profile.language.roots
+        return bool(goods.named_by(word) or goods.is_a_thing(word) or roots(word) & self._shelved)
+
     def is_ware(self, name: str) -> bool:
         """Whether its noun is surely a thing that is bought, and not work that is done."""
         language, goods = self.profile.language, self.profile.goods

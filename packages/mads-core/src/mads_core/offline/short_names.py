@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import lru_cache
 
 from mads_core.drafting.drafts import Role
-from mads_core.drafting.short_names import ShortNames
+from mads_core.drafting.short_names import ROOM_FOR_A_WORD, ShortNames
 from mads_core.google import limits
 from mads_core.google.keywords import is_one_word
 from mads_core.input.model import CatalogItem
 from mads_core.offline.brief import Arguments, Brief, profile_from
 from mads_core.offline.conversation import Conversation, Step
+from mads_core.offline.long_names import core_of, ending_of
 from mads_core.offline.nouns import Nouns
 from mads_core.offline.profile import Profile
 from mads_core.offline.repair import FINISH
@@ -44,8 +45,8 @@ def has_clear_name(profile: Profile) -> bool:
     """Whether any of the items that a brief lists would get a group by its title."""
     nouns, items = Nouns(profile), profile.input.catalog
     names = ShortNames(profile.input).suggested(items)
-    shown = (it for it in items if length(names[it.id].forms[-1]) <= limits.HEADLINE)
-    return any(_correction(nouns, replace(it, name=names[it.id].text)) != _NO_GROUP for it in shown)
+    named = ((replace(it, name=names[it.id].text), "".join(names[it.id].shorter[-1:])) for it in items)
+    return any(_named(nouns, *each) != _NO_GROUP for each in named)
 
 
 def _corrections(brief: Brief) -> Step:
@@ -61,14 +62,27 @@ def _corrections(brief: Brief) -> Step:
                 third_party="third_party" in row,
                 notes=row.get("notes", ""),
             )
-            if change := _NO_GROUP if _is_nameless(row) else _correction(nouns, item):
+            if change := _named(nouns, item, row.get("shorter", "")):
                 entries.append({"number": row["number"], **change})
     return "set_short_names", {"items": entries}
 
 
-def _is_nameless(row: Brief) -> bool:
-    """No headline could say what its ad is for."""
-    return "too_long" in row and "shorter" not in row
+def _named(nouns: Nouns, item: CatalogItem, shorter: str) -> Arguments:
+    """`shorter` is code's own form of it. Without one that fits, no headline could say what the ad is for."""
+    core = core_of(nouns, item.name)
+    change = _correction(nouns, replace(item, name=core))
+    if change == _NO_GROUP or (core == item.name and length(core) <= limits.HEADLINE):
+        return change
+    if core != item.name:
+        core = change.get("name", core)
+        change = {"search": change.get("search", core)}
+    if length(item.name) <= ROOM_FOR_A_WORD:
+        return change
+    # A shelf's one word says too little: `Lines`.
+    forms = nouns.profile.fitting((core, "" if " " in shorter else ending_of(nouns, core)), limits.HEADLINE)
+    if forms and forms[0] != item.name:
+        return change | {"shorter": forms[0]}
+    return change if forms or shorter else _NO_GROUP
 
 
 def _correction(nouns: Nouns, item: CatalogItem) -> Arguments:
@@ -107,7 +121,8 @@ def _holds_its_noun(nouns: Nouns, item: CatalogItem, noun: str) -> bool:
     head = language.noun(noun)
     if language.roots(head) <= language.roots(f"{text} {text.replace('-', '')}"):
         return True
-    if goods.compounds and any(word.startswith(fold(head)) for word in fold(text).split()):
+    words = fold(text).split() or [""]
+    if words[-1].endswith(fold(head)) or (goods.compounds and any(it.startswith(fold(head)) for it in words)):
         return True
     shelf, own = goods.named_by(head), {each.family for each in nouns.goods_of(text)}
     if shelf is None:
@@ -120,7 +135,8 @@ def _with_noun(nouns: Nouns, item: CatalogItem, noun: str) -> Arguments:
     """Keywords take the noun. Ads show it only if the item is surely one, and no accessory."""
     profile, language, text = nouns.profile, nouns.profile.language, item.name
     head = language.noun(noun)
-    forms = (noun,) if language.head_first else distinct((noun, head))
+    # `Fromage du Jura` would be too much before a name of several words.
+    forms = (noun if is_one_word(text) else head,) if language.head_first else distinct((noun, head))
     wholes = [f"{it} {text}" if language.head_first else f"{text} {it}" for it in forms]
     is_told = _is_told(profile, item, head)
     # An accessory must not take the noun and a design must, and code can seldom tell which this is.
