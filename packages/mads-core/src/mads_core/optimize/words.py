@@ -74,5 +74,11 @@ def _words_of(searches: list[Search]) -> Iterable[_Word]:
 
 
 def _recurs(holders: list[Search], least_clicks: float) -> bool:
-    clicks: list[int] = list(map(_CLICKS, holders))
-    return sum(clicks) - max(clicks) >= least_clicks
+    """Whether they have so many clicks besides the top one's. For a common word, the first few tell."""
+    top = rest = 0
+    for each in holders:
+        clicks = each.metrics.clicks
+        top, rest = (clicks, rest + top) if clicks > top else (top, rest + clicks)
+        if rest >= least_clicks:
+            return True
+    return False
