@@ -192,7 +192,50 @@ async def test_a_long_name_is_shown_by_a_part_that_gets_no_price(tmp_path, title
     assert [text for text in run.texts if "$29" in text] == []
 
 
-async def test_a_remark_that_names_another_thing_is_never_cut(tmp_path):
-    long = make_item("Hampstead Deep Linen Corner Sofa - Cover Only", category="Sofas")
-    run = await drafted(tmp_path, long, make_item("Oak Sofa", category="Sofas"))
-    assert [text for text in run.texts | run.keywords if "hampstead" in text.lower()] == []
+@pytest.mark.parametrize(
+    ("title", "kept", "language"),
+    [
+        ("Hampstead Deep Linen Corner Sofa - Cover Only", "cover only", "en"),
+        ("Oak Dining Table (Legs Only)", "legs only", "en"),
+        ("Trail Tent (Footprint)", "footprint", "en"),
+        ("Merino Sweater (Knitting Pattern)", "pattern", "en"),
+        ("Electric Guitar - Repair Service", "repair", "en"),
+        ("Stainless Steel Automatic Dive Watch O-Ring", "o-ring", "en"),
+        ("Waterproof Touring Bicycle Saddle Pack", "saddle pack", "en"),
+        ("Orthopedic Memory Foam Dog Sofa Bed", "dog", "en"),
+        ("Sterling Silver Simulated Diamond Ring", "simulated", "en"),
+        ("Jamón ibérico de bellota (medio)", "medio", "es"),
+        ("Queso de cabra, media pieza 500 g", "media pieza", "es"),
+        ("Tapón de botella 75 cl", "botella", "es"),
+        ("Cache pot 20 cm", "pot", "fr"),
+    ],
+)
+async def test_what_makes_it_another_thing_is_never_cut(tmp_path, title, kept, language):
+    group = (await drafted(tmp_path, make_item(title, category=""), language=language)).groups[title]
+    words = set(title.lower().split()) - {"de"}
+    named = [it for it in map(str.lower, group.ads[0].headlines) if words & set(it.split())]
+    assert named
+    assert [it for it in (*named, *(each.text for each in group.keywords)) if kept not in it] == []
+
+
+async def test_what_a_part_is_compatible_with_stays_in_its_search(tmp_path):
+    title = "Replacement Filter Compatible with Orbis Vacuum"
+    group = (await drafted(tmp_path, make_item(title, category=""))).groups[title]
+    assert (group.keywords[0].text, group.ads[0].headlines[0]) == (title.lower(), "Replacement Filter")
+
+
+@pytest.mark.parametrize(
+    ("offer", "menu", "landing"),
+    [
+        ("boiler repair", {"Furnace Repair": "repair"}, ""),
+        ("commercial roofing", {"Commercial HVAC": "hvac/commercial"}, ""),
+        ("emergency plumber", {"Join the Crew": "careers/emergency-plumber"}, ""),
+        ("leak detection", {"Ten Signs of Trouble": "blog/leak-detection-signs"}, ""),
+        ("door spring replacement", {"Broken Springs": "springs"}, "springs"),
+        ("water heater repair", {"Water": "water", "Water Heaters": "heaters"}, "heaters"),
+    ],
+)
+async def test_an_offer_does_not_land_on_a_page_about_something_else(tmp_path, offer, menu, landing):
+    pages = tuple(Page(name, f"{SITE}/{path}") for name, path in menu.items())
+    run = await drafted(tmp_path, pages=pages, offers=(offer,))
+    assert run.groups[offer.title()].ads[0].final_url == f"{SITE}/{landing}"

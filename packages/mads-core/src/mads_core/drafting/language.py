@@ -70,6 +70,8 @@ class Language:
     audiences: Cues = Cues()  # whom a product is for
     notices: Cues = Cues()  # what shops put beside a name: `clearance`
     qualifiers: Cues = Cues()  # without one, a name would promise another thing: `refurbished`
+    shifts: Cues = Cues()  # may make it another thing, so no cut drops one: `half`, `toy`
+    fits: Cues = Cues()  # before `with`, say what it is for and not what comes with it: `compatible`
     options: Cues = Cues()  # colours and sizes, which a name can do without
     extras: Cues = Cues()  # close a remark on what comes with a thing: `included`
     packs: Cues = Cues()  # beside an amount, these only say what a thing comes in: `tin`

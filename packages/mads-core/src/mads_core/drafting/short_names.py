@@ -191,15 +191,22 @@ class ShortNames:
         language, is_shouted = self._language, text.isupper()
         text = _MEASURE.sub(" ", _OF_AN_AMOUNT.sub(" ", text)).replace(" + ", " & ")
         bare = _AMOUNT.sub(lambda it: " " if it[1] in language.units or it[1] in '"”' else it[0], text)
-        # The pack goes with its amount, unless it is the noun: `Glass Tin 50 ml`.
         *before, last = language.trimmed(bare.split()) or [""]
-        is_packed = bare != text and last in language.packs and (language.head_first or not before)
-        text = " ".join(before) if is_packed and (before or is_remark) else bare
+        is_packed = (
+            bare != text and last in language.packs and (self._is_whole(before) if before else is_remark)
+        )
+        text = " ".join(before) if is_packed else bare
         words = _DECORATION.sub(" ", _CODE.sub(" ", _SIZE.sub(" ", text).strip())).split()
         words = [word.strip(",/-") for word in words if word == "&" or any(map(str.isalnum, word))]
         if not is_shouted:
             words = [word for word in words if not (word.isupper() and word in language.notices)]
         return self.calmed(" ".join(language.trimmed(words)), is_shouted=is_shouted)
+
+    def _is_whole(self, words: Sequence[str]) -> bool:
+        """Whether it does without its pack. `Glass Tin`, `Tapón de botella` and `Cache pot` do not."""
+        language, last = self._language, words[-1]
+        is_bound = last in language.joints or last in language.shifts or not last[0].isalpha()
+        return language.head_first and len(words) > 1 and not is_bound
 
     def calmed(self, text: str, *, is_shouted: bool = False) -> str:
         """Without words in capitals. Among normal words, up to three letters are taken for an acronym."""

@@ -3,6 +3,7 @@
 import re
 from itertools import takewhile
 
+from mads_core.drafting.short_names import ROOM_FOR_A_WORD
 from mads_core.google import limits
 from mads_core.offline.nouns import Nouns
 from mads_core.support.text import length
@@ -12,33 +13,67 @@ def core_of(nouns: Nouns, name: str) -> str:
     """What people type of it: `Takedown Recurve Bow`, without `(Right Hand)` or `with Arrows`."""
     language = nouns.profile.language
     main, _, remark = name.removesuffix(")").partition(" (")
-    words, remarks = _before_with(nouns, main), _before_with(nouns, remark)
-    # A `Linen Sofa (Cover)` is no sofa.
-    if language.qualifiers.within(name) or any(nouns.is_listed(word.strip(",")) for word in remarks):
+    if language.qualifiers.within(name) or (remark and _may_be_another_thing(nouns, name, remark)):
         return name
     if length(main) <= limits.HEADLINE and "/" not in main:
         return main
-    while words[2:] and any(part in language.options for part in re.split("[/-]", words[-1])):
+    words = _before_with(nouns, main)
+    if words and words[-1] in language.fits:
+        return name
+    while words[2:] and _is_variant(nouns, words[-1]):
         words.pop()
     # Figures may follow its noun. A word there may be the real one: `Watch Bezel`.
-    last = max((index for index, word in enumerate(words) if word[2:] and word.isalpha()), default=0)
+    last = max((index for index, word in enumerate(words) if word[2:] and not _has_digit(word)), default=0)
     if last and nouns.is_listed(words[last]):
         del words[last + 1 :]
     return " ".join(language.trimmed(words)) if words[1:] else main
+
+
+def _may_be_another_thing(nouns: Nouns, name: str, remark: str) -> bool:
+    """A `Linen Sofa (Cover)` is no sofa. No list has every part, so only lack of room excuses a doubt."""
+    language, words = nouns.profile.language, _before_with(nouns, remark.replace(", ", " "))
+    if any(nouns.is_listed(it) or it in language.shifts or it in language.works for it in words):
+        return True
+    return length(name) <= ROOM_FOR_A_WORD and not _has_digit(remark)
+
+
+def _is_variant(nouns: Nouns, word: str) -> bool:
+    """In `Barbecue Charcoal` and `Saddle Pack`, what looks like one is the noun."""
+    language = nouns.profile.language
+    is_noun = not language.head_first and nouns.is_listed(word)
+    return not is_noun and any(part in language.options for part in re.split("[/-]", word))
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def _before_with(nouns: Nouns, text: str) -> list[str]:
     return list(takewhile(lambda word: word not in nouns.profile.language.withs, text.split()))
 
 
-def ending_of(nouns: Nouns, name: str) -> str:
-    """Its noun with a word or two, if it ends in one: `Hardcover Notebook`."""
-    language, words = nouns.profile.language, name.split()
-    is_plain = "(" not in name and not (language.joints.within(name) or language.qualifiers.within(name))
-    if language.head_first or not (is_plain and words[2:] and nouns.is_listed(words[-1])):
+def parts_of(nouns: Nouns, name: str) -> list[str]:
+    """For a headline with no room for its core, best first. Each keeps the core's remark."""
+    language = nouns.profile.language
+    main, bracket, remark = name.partition(" (")
+    if language.qualifiers.within(main):
+        return []
+    words = language.trimmed(takewhile(lambda word: word not in language.fits, main.split()))
+    # The remark says which, so the noun will do: `Jamón (medio)`.
+    noun = language.noun(main) if remark and language.noun(main) == language.head(main.split()) else ""
+    parts = (" ".join(words), _ending(nouns, words), noun if nouns.is_listed(noun) else "")
+    return [part + bracket + remark for part in parts if part]
+
+
+def _ending(nouns: Nouns, words: list[str]) -> str:
+    """Its noun with a word or two, if it ends in one: `Hardcover Notebook`, `Dog Sofa Bed`."""
+    language = nouns.profile.language
+    is_plain = words[2:] and not language.joints.within(" ".join(words))
+    if language.head_first or not (is_plain and nouns.is_listed(words[-1])):
         return ""
     # `Gluten Free`, `Wood Burning` and `Long Sleeve` need their first word.
     word = words[-2]
     is_bound = word in language.deals or word.endswith("ing") or nouns.profile.goods.is_a_thing(word)
-    ending = words[-3 if is_bound else -2 :]
-    return " ".join(ending) if ending[0][0].isalpha() else ""
+    start = -3 if is_bound else -2
+    shifts = [each for each in words[:start] if each in language.shifts]
+    return " ".join((*shifts, *words[start:])) if words[start][0].isalpha() else ""

@@ -11,7 +11,7 @@ from mads_core.google.keywords import is_one_word
 from mads_core.input.model import CatalogItem
 from mads_core.offline.brief import Arguments, Brief, profile_from
 from mads_core.offline.conversation import Conversation, Step
-from mads_core.offline.long_names import core_of, ending_of
+from mads_core.offline.long_names import core_of, parts_of
 from mads_core.offline.nouns import Nouns
 from mads_core.offline.profile import Profile
 from mads_core.offline.repair import FINISH
@@ -79,7 +79,8 @@ def _named(nouns: Nouns, item: CatalogItem, shorter: str) -> Arguments:
     if length(item.name) <= ROOM_FOR_A_WORD:
         return change
     # A shelf's one word says too little: `Lines`.
-    forms = nouns.profile.fitting((core, "" if " " in shorter else ending_of(nouns, core)), limits.HEADLINE)
+    parts = () if " " in shorter else parts_of(nouns, core)
+    forms = nouns.profile.fitting((core, *parts), limits.HEADLINE)
     if forms and forms[0] != item.name:
         return change | {"shorter": forms[0]}
     return change if forms or shorter else _NO_GROUP

@@ -1,13 +1,16 @@
 """The groups of a generic campaign: the advertiser's offers, the pages that sell one, and the categories."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
+from mads_core.drafting.language import Language
 from mads_core.drafting.placeholders import NAME
 from mads_core.drafting.short_names import LONGEST_SEARCH
 from mads_core.google.keywords import folded_words, is_one_word
-from mads_core.input.model import CatalogItem, Input
+from mads_core.init.path_index import path_of
+from mads_core.input.model import CatalogItem, Input, Page
 from mads_core.offline.init.vocabulary import PageKind, kind_of, slug_of
 from mads_core.offline.nouns import Nouns
 from mads_core.offline.profile import Profile
@@ -98,20 +101,32 @@ def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
 
 
 def _page_about(profile: Profile, name: str) -> str:
-    """The page with this name, or else with a part of it: best one that no other offer has."""
+    """The page with this name, or else with most of it: best a part that no other offer has."""
     language, business = profile.language, profile.input.business
     own, others = language.roots(name), [language.roots(each) for each in business.offers if each != name]
     named = [(language.roots(page.name), page.url) for page in business.pages]
-    selling = [page for page in business.pages if not language.navigation.within(page.name)]
-    filed = [(language.roots(slug_of(page.url).replace("-", " ")), page.url) for page in selling]
+    selling = {
+        page.url: _address_of(language, page)
+        for page in business.pages
+        if not (language.navigation.within(page.name) or kind_of(page.url) is PageKind.USELESS)
+    }
+    filed = ((said, url) for url, said in selling.items())
     alike = [(said, url) for said, url in (*named, *filed) if said and said not in others]
-    parts = [(said, url) for said, url in alike if said <= own]
+    alike.sort(key=lambda each: -len(each[0] & own))
     found = chain(
         (url for said, url in named if said == own),
         (url for said, url in alike if own < said or (said <= own and not any(said <= it for it in others))),
-        (url for _, url in parts if url in {page.url for page in selling}),
+        (url for said, url in alike if said <= own and url in selling),
     )
     return next(found, "")
+
+
+def _address_of(language: Language, page: Page) -> frozenset[str]:
+    """With what narrows it: neither `Furnace Repair` at `/repair` nor `/hvac/commercial` is about roofs."""
+    slug, name = slug_of(page.url).replace("-", " "), language.roots(page.name)
+    folders = language.roots(re.sub(r"\W", " ", path_of(page.url)))
+    is_one_job = slug in language.works and not language.ands.within(page.name)
+    return language.roots(slug) | (name if is_one_job else name & folders)
 
 
 def _can_be_bought(profile: Profile, name: str) -> bool:
