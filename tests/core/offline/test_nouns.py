@@ -178,7 +178,7 @@ async def test_an_offer_lands_on_the_page_that_shares_most_with_it(tmp_path):
     ("title", "search", "headline"),
     [
         ("Kestrel Takedown Recurve Bow - Right Hand", "kestrel takedown recurve bow", None),
-        ("Port Orford Cedar Shafts 5/16 (Dozen)", "port orford cedar shafts", None),
+        ("Spined Orford Cedar Shafts 5/16", "spined orford cedar shafts", None),
         ("Oak Practice Bow with Painted Cedar Arrows", "oak practice bow", None),
         ("Brightmoor Stay-Dry Cotton Mattress Protector", None, "Mattress Protector"),
         ("Hearthside Sourdough Gluten Free Bread", None, "Gluten Free Bread"),
@@ -198,6 +198,7 @@ async def test_a_long_name_is_shown_by_a_part_that_gets_no_price(tmp_path, title
         ("Hampstead Deep Linen Corner Sofa - Cover Only", "cover only", "en"),
         ("Oak Dining Table (Legs Only)", "legs only", "en"),
         ("Trail Tent (Footprint)", "footprint", "en"),
+        ("Alpine Expedition Dome Tent (Footprint)", "footprint", "en"),
         ("Merino Sweater (Knitting Pattern)", "pattern", "en"),
         ("Electric Guitar - Repair Service", "repair", "en"),
         ("Stainless Steel Automatic Dive Watch O-Ring", "o-ring", "en"),

@@ -3,7 +3,6 @@
 import re
 from itertools import takewhile
 
-from mads_core.drafting.short_names import ROOM_FOR_A_WORD
 from mads_core.google import limits
 from mads_core.offline.nouns import Nouns
 from mads_core.support.text import length
@@ -13,7 +12,7 @@ def core_of(nouns: Nouns, name: str) -> str:
     """What people type of it: `Takedown Recurve Bow`, without `(Right Hand)` or `with Arrows`."""
     language = nouns.profile.language
     main, _, remark = name.removesuffix(")").partition(" (")
-    if language.qualifiers.within(name) or (remark and _may_be_another_thing(nouns, name, remark)):
+    if language.qualifiers.within(name) or (remark and _may_be_another_thing(nouns, remark)):
         return name
     if length(main) <= limits.HEADLINE and "/" not in main:
         return main
@@ -29,12 +28,12 @@ def core_of(nouns: Nouns, name: str) -> str:
     return " ".join(language.trimmed(words)) if words[1:] else main
 
 
-def _may_be_another_thing(nouns: Nouns, name: str, remark: str) -> bool:
-    """A `Linen Sofa (Cover)` is no sofa. No list has every part, so only lack of room excuses a doubt."""
+def _may_be_another_thing(nouns: Nouns, remark: str) -> bool:
+    """A `Linen Sofa (Cover)` is no sofa. No list has every part, so a colour, size or figure must show."""
     language, words = nouns.profile.language, _before_with(nouns, remark.replace(", ", " "))
     if any(nouns.is_listed(it) or it in language.shifts or it in language.works for it in words):
         return True
-    return length(name) <= ROOM_FOR_A_WORD and not _has_digit(remark)
+    return not (_has_digit(remark) or language.options.within(remark) or language.withs.within(remark))
 
 
 def _is_variant(nouns: Nouns, word: str) -> bool:
