@@ -31,7 +31,6 @@ async def test_waste_that_is_spread_over_keywords_is_found_and_no_advice_contrad
     assert {each for each in done(result.changes) if each[0] != "Change bid"} == {
         ("Pause group", "Jacket Arrivals"),
         ("Pause group", "Women's Clothing Jacket"),
-        ("Change budget", generic),
     }
     listed = {each.evidence.name for each in result.under_review}
     assert listed >= {"leather jacket repair", "cotton shirts wholesale", "cotton shirts amazon", "for dogs"}

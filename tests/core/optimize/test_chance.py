@@ -53,10 +53,14 @@ def test_shortfalls_agree_with_summing_over_the_rates(variance, mean):
         assert math.exp(_log_chance(count, mean, variance)) == pytest.approx(exact, rel=0.03)
 
 
-@pytest.mark.parametrize("conversions", [0, 2])
-def test_waste_does_not_teach_that_this_is_usual(conversions):
+def test_what_never_converts_does_not_teach_that_this_is_usual():
+    sound = [(count, 10, 0) for count in (8, 12, 9, 11)]
+    assert Variety.of(sound) == Variety.of([*sound, *[(0, 10, 0)] * 20])
+
+
+def test_what_hardly_converts_teaches_little():
     sound = [(count, 20, 0) for count in (16, 24, 18, 22) * 5]
-    with_waste = Variety.of([*sound, *[(conversions, 20, 0)] * 3])
+    with_waste = Variety.of([*sound, *[(2, 20, 0)] * 3])
     assert with_waste.variance == pytest.approx(Variety.of(sound).variance, rel=0.2)
 
 

@@ -347,3 +347,16 @@ async def test_no_budget_is_taken_that_the_strategy_needs(tmp_path, share, is_fi
     situation = read_situation(save_all(tmp_path, {"c.csv": rows}), outcome.run_dir, None, config)
     gifts = next(each for each in situation.live.campaigns.values() if each.name.endswith("Gifts"))
     assert ("strategy.min_share" in why_budget_is_fixed(situation, gifts, rising=False)) is is_fixed
+
+
+def test_a_keyword_is_not_paused_because_its_page_is_costly(tmp_path):
+    page = {"Final URL": "https://tea.example/outlet"}
+    poor = [keyword(f"outlet {n}", 30, 1, group=f"Kind {n}") | page for n in range(9)]
+    sound = [keyword(f"tea {n}", 200, 20, group=f"Kind {n}") | {"Final URL": " --"} for n in range(9)]
+    files = {"k.csv": [*poor, *sound], "c.csv": [campaign("Tea", 2070, 189)]}
+    mission, entry = (
+        Mission(situation_of(tmp_path, files, target_cpa=10)),
+        named("outlet 1", ad_group="Kind 1"),
+    )
+    assert mission.call("pause_keywords", entry) == ["NO_VERDICT"]
+    assert mission.call("change_bids", entry | {"bid": 1.6}) == []

@@ -80,6 +80,16 @@ async def test_an_account_that_has_had_waste_is_not_asked_for_more_evidence(mont
     assert ("Pause keyword", "urn") in done((await month({"k.csv": [*sound, keyword("urn", 42, 0)]})).changes)
 
 
+async def test_waste_that_could_only_be_advised_on_was_found_all_the_same(month):
+    sound = [keyword(f"tea {n}", 200, 18 + n % 5) for n in range(12)]
+    for number in range(1, 6):
+        unplaced = keyword("pot", 400, 0) | {"Match type": " --"}
+        dates = f"2025-{number:02}-01 - 2025-{number:02}-28"
+        earlier = await month({"k.csv": [*sound, unplaced]}, dates, f"old{number}")
+        assert (earlier.changes, done(earlier.advice)) == ((), {("Pause keyword", "pot")})
+    assert ("Pause keyword", "urn") in done((await month({"k.csv": [*sound, keyword("urn", 42, 0)]})).changes)
+
+
 async def test_on_the_same_days_what_was_only_advice_may_be_written(month):
     first = await month({name: rows for name, rows in tea_shop().items() if name != "keywords.csv"})
     assert first.changes

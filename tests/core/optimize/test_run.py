@@ -81,12 +81,14 @@ async def test_the_change_file_holds_only_the_changed_cells(run):
         "$50.00 each. At the campaign's average, $10.34 a conversion, you would expect about 39 conversions."
     ) in report
     assert "It blocks: tea picker jobs; tea shop jobs; jobs in tea." in report
-    assert "searches that cost $330.00 and never converted" in report
+    assert "searches that cost $330.00 and had no conversion" in report
     assert json.loads((result.run_dir / "run.json").read_bytes())["status"] == "success"
 
 
 async def test_a_costly_campaign_is_cut_further_only_against_a_stated_target(run):
-    result = await run(tea_shop(), target=20)
+    files = tea_shop()
+    files["campaigns.csv"][1]["Bid strategy type"] = "Maximize conversions"
+    result = await run(files, target=20)
     assert {each.campaign: each.after for each in result.changes if not each.text} == {
         "Tea": 6000,
         "Mugs": 8000,

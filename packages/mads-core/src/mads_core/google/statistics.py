@@ -83,6 +83,10 @@ class Metrics(NamedTuple):
         """What a conversion was worth, in cents."""
         return self.value / self.conversions if self.conversions else 0.0
 
+    def orders(self, usual: float) -> float:
+        """Its conversions or, where that is more, how many `usual` orders their value equals."""
+        return max(self.conversions, self.value / usual if usual else 0)
+
 
 def is_valued(metrics: Metrics) -> bool:
     """Google gives a conversion the value 1 unless it is told another."""

@@ -18,7 +18,8 @@ class Finding:
     """A verdict on words has a finding in each campaign, and one on a page has one in each group.
 
     `keywords` are those whose bids it concerns. `searches` stand the most clicked first. With a `keyword` or
-    a `search`, it is about that one alone, whatever the evidence pools.
+    a `search`, it is about that one alone, whatever the evidence pools. Of a campaign's cost, so much is
+    `answered` by pauses, negatives and bids.
     """
 
     evidence: Evidence
@@ -29,6 +30,7 @@ class Finding:
     share: Metrics | None = None
     keyword: KeywordResults | None = field(default=None, repr=False)
     search: Search | None = field(default=None, repr=False)
+    answered: float = 0
 
     @classmethod
     def of_keyword(cls, evidence: Evidence, keyword: KeywordResults, share: Metrics) -> Self:

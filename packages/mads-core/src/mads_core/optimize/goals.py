@@ -9,8 +9,7 @@ from itertools import accumulate
 from typing import Literal, TypeVar
 
 from mads_core.google.reports.vocabulary import VALUE_BIDDING
-from mads_core.google.statistics import Level, Metrics
-from mads_core.google.statistics import is_valued as is_valued
+from mads_core.google.statistics import Level, Metrics, is_valued
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.results import CampaignResults, GroupResults
 from mads_core.support.money import Cents
@@ -151,6 +150,12 @@ class Goals:
         average = self._of_its_like(campaign) if has_others else Metrics()
         return self.stated(campaign) or self._average(campaign, "account average", average)
 
+    def beside_the_brand(self, campaign: CampaignResults) -> Target | None:
+        """For a campaign of the brand, the average of those that are not."""
+        purpose = self.purposes[campaign]
+        others = self._totals.get(Purpose(purpose.is_for_value, False)) if purpose.is_brand else None
+        return self._average(campaign, "account average", others) if others else None
+
     def _of_parts(self, campaign: CampaignResults, level: Level, whole: Metrics) -> Target | None:
         """For its keywords, groups or products, which add up to `whole`."""
         if not self.shows_results(campaign, level):
@@ -168,11 +173,11 @@ class Goals:
         return Target(source, whole.cpa) if whole.cpa else None
 
     def _usual_order(self, campaign: CampaignResults) -> float:
-        return campaign.metrics.order or self._of_its_like(campaign).order
+        return campaign.order or self._of_its_like(campaign).order
 
     def _order_spread(self, campaign: CampaignResults) -> float:
         """The variance of an order's value over its squared mean, from the rows that hold only a few."""
-        usual = campaign.metrics.order
+        usual = campaign.order
         rows = [each.metrics for each in campaign.searches.values() if each.metrics.value] or [
             each.metrics for each in campaign.keywords() if each.metrics and each.metrics.value
         ]

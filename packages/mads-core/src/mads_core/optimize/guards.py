@@ -1,5 +1,6 @@
 """What no change may do, whoever proposes it. Each guard looks at the account as the reports found it."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -80,11 +81,11 @@ def harm_of_negative(
         if all(map(live.forms_of(each).hold, words)):
             return "searches for forms of the keywords' own words"
     # Only a search's own verdict outweighs its conversions, and only if no row of any file shows it sound.
-    poor = 0.0
+    poor, usual = 0.0, campaign.order
     if evidence and evidence.expected and evidence.subject is Subject.SEARCH:
         poor = SOUND * evidence.expected / evidence.metrics.clicks
     for search in live.converted.blocked_by(text, match):
-        if not poor or live.best_rates[search] >= poor:
+        if not poor or any(each.orders(usual) >= poor * each.clicks for each in live.converted_rows[search]):
             return f"the search {quoted(search)}, which converted"
     brands = live.advertiser.business.brand_terms if live.advertiser else ()
     if name := SearchIndex(brands).first_blocked_by(text, match):
@@ -211,12 +212,13 @@ def may_take_from(situation: Situation, taker: Finding, giver: Finding) -> bool:
 
 
 def may_be_cut(finding: Finding) -> bool:
-    """A smaller budget makes no conversion cheaper, so it is saved only where it is mostly lost.
+    """A smaller budget makes no conversion cheaper, so it is saved only where it stays mostly lost.
 
     What is merely dearer than average may still pay.
     """
     target, own = finding.evidence.target, finding.own
-    return not own.conversions or bool(target and target.is_stated and target.allows(own) < SOUND * own.cost)
+    allowed = target.allows(own) if target and target.is_stated else math.inf if own.conversions else 0
+    return allowed < SOUND * (own.cost - finding.answered)
 
 
 def budget_step(live: LiveAccount, campaign: CampaignResults, *, rising: bool) -> Cents:

@@ -99,6 +99,10 @@ def of_pause(situation: Situation, subject: KeywordResults | GroupResults) -> st
     return held or by_a_person(situation, subject.node, "status")
 
 
+def of_bid(situation: Situation, keyword: KeywordResults) -> str:
+    return of_keyword(keyword) or by_a_person(situation, keyword.node, "max_cpc")
+
+
 def of_keyword(keyword: KeywordResults) -> str:
     if not (keyword.campaign.name and keyword.group.name and keyword.match):
         return "The keywords report lacks its Campaign, Ad group or Match type column."

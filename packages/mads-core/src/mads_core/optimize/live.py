@@ -168,12 +168,12 @@ class LiveAccount:
         return SearchIndex(line.text for line in self._converted_lines())
 
     @cached_property
-    def best_rates(self) -> dict[str, float]:
-        """The highest that any row gives each search that converted."""
-        rates: dict[str, float] = {}
+    def converted_rows(self) -> dict[str, list[Metrics]]:
+        """Those of each search that converted."""
+        rows = defaultdict(list)
         for line in self._converted_lines():
-            rates[line.text] = max(rates.get(line.text, 0), line.metrics.rate or 1)
-        return rates
+            rows[line.text].append(line.metrics)
+        return dict(rows)
 
     def serving(self) -> Iterator[CampaignResults]:
         return (campaign for campaign in self.campaigns.values() if campaign.is_serving)

@@ -187,8 +187,12 @@ class Memory:
 def _quiet_months(runs: Sequence[Optimization], last_day: date) -> int:
     """In how many months earlier reports were searched for waste, if none has ever been found."""
     before = [each for each in runs if each.tests and each.period.end < last_day]
-    if any(change.evidence.verdict is Verdict.WASTED for each in before for change in each.changes):
-        return 0
+    for run in before:
+        found = [each.evidence for each in (*run.changes, *run.advice)] + [
+            it.evidence for it in run.left_alone
+        ]
+        if any(each.verdict is Verdict.WASTED for each in found):
+            return 0
     return len({each.period.end.replace(day=1) for each in before})
 
 

@@ -1,6 +1,6 @@
 """What can be done about a verdict. The brief invites only this, and the report says why nothing can."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mads_core.google.account import Match
@@ -81,11 +81,15 @@ def _of_campaign(situation: Situation, findings: Findings, finding: Finding) -> 
     ]
     may_be_cut = guards.may_be_cut(finding)
     target = finding.evidence.target
-    why_not = "no campaign like it could use its budget better, and " + (
-        "a smaller budget makes no conversion cheaper; lower its bids, or the target that Google bids for"
-        if target and target.is_stated
-        else "dearer than average may still pay; set a target to let mads cut it"
-    )
+    if guards.may_be_cut(replace(finding, answered=0)):
+        why = "lower bids, pauses or negatives answer these days' results first"
+    elif target and target.is_stated:
+        why = (
+            "a smaller budget makes no conversion cheaper; lower its bids, or the target that Google bids for"
+        )
+    else:
+        why = "dearer than average may still pay; set a target to let mads cut it"
+    why_not = f"no campaign like it could use its budget better, and {why}"
     return _unless(
         "" if partners or may_be_cut else why_not,
         "move_budget",

@@ -143,11 +143,11 @@ def _blocked(live: LiveAccount, changes: Sequence[ProposedChange]) -> set[Search
 
 def _search_spend(live: LiveAccount, blocked: set[Search]) -> SearchSpend:
     campaigns = live.campaigns.values()
-    searches = [search.metrics for campaign in campaigns for search in campaign.searches.values()]
+    searches = [each.metrics for one in campaigns for each in one.searches.values() if each not in blocked]
     converted = sum(each.cost for each in searches if each.conversions)
     to_exclude = sum(search.metrics.cost for search in blocked)
     excluded = sum(line.metrics.cost for campaign in campaigns for line in campaign.excluded)
-    unconverted = sum(each.cost for each in searches) - converted - to_exclude
+    unconverted = sum(each.cost for each in searches) - converted
     return SearchSpend(converted, unconverted, to_exclude, excluded)
 
 

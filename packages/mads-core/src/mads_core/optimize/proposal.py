@@ -112,6 +112,8 @@ class Proposal:
     ) -> ProposedChange:
         keyword = self._keyword(name, group, text, match)
         finding = self._finding(keyword, "text", Verdict.WASTED, Verdict.COSTLY)
+        if finding.evidence.verdict is Verdict.COSTLY and finding.evidence.subject is not Subject.KEYWORD:
+            raise _refusal("NO_VERDICT", "text", "only its page is found costly: lower its bid instead")
         return self._pause(keyword, finding, Action.PAUSE_KEYWORD, reason)
 
     def pause_group(self, name: str, group_name: str, reason: str) -> ProposedChange:
@@ -171,10 +173,7 @@ class Proposal:
         change = ProposedChange.of(
             Update(*keyword.node, replace(keyword.entity, max_cpc=bid)), metrics, finding.evidence, reason
         )
-        held = holds.of_keyword(keyword)
-        return self._keep(
-            keyword, change, finding, held or holds.by_a_person(self.situation, keyword.node, "max_cpc")
-        )
+        return self._keep(keyword, change, finding, holds.of_bid(self.situation, keyword))
 
     def move_budget(self, source: str, receiver: str, amount: Cents, reason: str) -> ProposedChange:
         """Without a receiver the amount is saved. It always leaves a budget, so the total never rises."""

@@ -1,6 +1,6 @@
 """A campaign, a group, a keyword and a search, each with its results."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -18,6 +18,7 @@ from mads_core.google.statistics import (
 )
 from mads_core.google.walk import Node, enabled
 from mads_core.optimize.searches import SearchIndex
+from mads_core.support.text import normalize
 
 # Losing this share of impressions for lack of budget makes a campaign limited by it.
 LIMITING_SHARE = 0.1
@@ -92,16 +93,22 @@ class Search:
 
     @property
     def buyer(self) -> KeywordResults | None:
-        """The keyword that most likely bought it: one that shares most words, and then has most clicks."""
-        words = set(self.text.split())
+        serving = (each for each in self.group.keywords.values() if each.is_serving)
+        return likeliest_buyer(serving, self.text, self.metrics.clicks)
 
-        def likeness(keyword: KeywordResults) -> tuple[bool, bool, int, int]:
-            own, clicks = set(keyword.key[2].split()), keyword.metrics.clicks if keyword.metrics else 0
-            return keyword.match is not Match.EXACT, own <= words, len(own & words), clicks
 
-        return max(
-            (each for each in self.group.keywords.values() if each.is_serving), key=likeness, default=None
-        )
+def likeliest_buyer(
+    keywords: Iterable[KeywordResults], search: str, clicks: int, named: Iterable[str] = ()
+) -> KeywordResults | None:
+    """One that its report has `named`, that had as many clicks, shares most words, and has most clicks."""
+    words, texts = set(search.split()), set(map(normalize, named))
+
+    def likeness(keyword: KeywordResults) -> tuple[bool, bool, bool, bool, int, int]:
+        text, its = keyword.key[2], keyword.metrics.clicks if keyword.metrics else 0
+        own, could_match = set(text.split()), keyword.match is not Match.EXACT or text == search
+        return text in texts, could_match, its >= clicks, own <= words, len(own & words), its
+
+    return max(keywords, key=likeness, default=None)
 
 
 @dataclass(eq=False)
@@ -141,6 +148,12 @@ class CampaignResults:
     @cached_property
     def metrics(self) -> Metrics:
         return self.totals[self.level] if self.totals else Metrics()
+
+    @cached_property
+    def order(self) -> float:
+        """What a conversion was worth, by the fullest report that tells."""
+        orders = (self.totals[level].order for level in reversed(Level) if level in self.totals)
+        return next(filter(None, orders), 0)
 
     @property
     def is_eligible(self) -> bool:

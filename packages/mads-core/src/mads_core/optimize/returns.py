@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from mads_core.google.statistics import Flag, Key, Level, Metrics, Period
+from mads_core.google.statistics import Flag, Key, Level, Metrics, Period, is_valued
+from mads_core.optimize import holds
 from mads_core.optimize.chance import SIGNIFICANCE, at_least, at_most, false_shares
 from mads_core.optimize.findings import Finding
-from mads_core.optimize.goals import is_valued
+from mads_core.optimize.guards import why_bid_is_fixed
 from mads_core.optimize.pools import LEAST_CLICKS, Pool, Pools, by_group
 from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults, Search
 from mads_core.optimize.sources import Situation
@@ -57,6 +58,12 @@ class _Test:
         tail = at_most if verdict is Verdict.COSTLY else at_least
         return tail(self.worth / self.order, self.pool.metrics.cost / self.order, self.spread)
 
+    def is_costly_at(self, cost: float) -> bool:
+        """Whether a part of its cost is still too much, and more so than chance explains."""
+        if self.verdict(cost) is not Verdict.COSTLY:
+            return False
+        return at_most(self.worth / self.order, cost / self.order, self.spread) <= SIGNIFICANCE
+
 
 @dataclass(frozen=True, repr=False)
 class Returns:
@@ -95,13 +102,18 @@ def find_returns(situation: Situation, pools: Pools, waste: Sequence[Finding]) -
         for (test, verdict), share in zip(pointing, false_shares(p_values, tests), strict=False):
             if share > SIGNIFICANCE or not judge.still_holds(test, verdict):
                 continue
-            if verdict is Verdict.COSTLY and test.verdict(_cost_to_come(test, stopped)) is not verdict:
+            gone = _stopped_cost(test, stopped) if verdict is Verdict.COSTLY else 0
+            if gone and not test.is_costly_at(test.pool.metrics.cost - gone):
                 explained.update(test.campaigns if subject is Subject.CAMPAIGN else ())
-            else:
-                findings += (
-                    each for each in judge.placed(test, verdict) if not each.group or each.group not in paused
-                )
-                judged.update(test.pool.keywords)
+                continue
+            placed = [
+                each for each in judge.placed(test, verdict) if not each.group or each.group not in paused
+            ]
+            if subject is Subject.CAMPAIGN and verdict is Verdict.COSTLY:
+                answered = gone + _rebid_cost(situation, test, findings)
+                placed = [replace(each, answered=answered) for each in placed]
+            findings += placed
+            judged.update(test.pool.keywords)
     findings += _winners(situation, pools, waste)
     return Returns(findings, tests + pools.searches_tried, explained)
 
@@ -114,14 +126,40 @@ def _is_testable(pool: Pool) -> bool:
     return pool.metrics.clicks >= LEAST_CLICKS and not pool.is_one_keyword
 
 
-def _cost_to_come(test: _Test, stopped: Stopped) -> float:
+def _stopped_cost(test: _Test, stopped: Stopped) -> float:
     pool = test.pool
     if pool.subject is Subject.CAMPAIGN:
-        return pool.metrics.cost - stopped.cost_in(test.campaigns[0], test.period)
-    return sum(
-        each.cost * (1 - stopped.share_of(group, pool.level, test.period))
-        for group, each in pool.parts.items()
+        return stopped.cost_in(test.campaigns[0], test.period)
+    if pool.level is Level.KEYWORDS:
+        return stopped.excluded.results(pool.keywords, test.period).cost
+    shares = (
+        (stopped.excluded.results([group], test.period).cost, part.cost, group.total.cost)
+        for group, part in pool.parts.items()
     )
+    # A product or a page bears its share of what its groups lose.
+    return sum(
+        gone * cost / max(whole, gone, 1) if pool.is_out_of_reach else gone for gone, cost, whole in shares
+    )
+
+
+def _rebid_cost(situation: Situation, test: _Test, findings: Sequence[Finding]) -> float:
+    """What a campaign spent on these days at bids that are to be lowered, or have been moved since."""
+    [campaign], since = test.campaigns, situation.live.statistics.since
+    costly = (each for each in findings if each.campaign is campaign and each.is_bad_news)
+    lowered = {
+        keyword
+        for each in costly
+        for keyword in each.keywords
+        if not why_bid_is_fixed(situation, keyword, rising=False) and not holds.of_bid(situation, keyword)
+    }
+    level = Level.KEYWORDS if Level.KEYWORDS in campaign.totals else Level.GROUPS
+    costs: dict[Key, int] = {}
+    for keyword in campaign.keywords():
+        if (until := situation.memory.moved_until(keyword.node)) or keyword in lowered:
+            key = keyword.key if level is Level.KEYWORDS else keyword.group.key
+            later = 0 if keyword in lowered else since(level, key, until).cost
+            costs[key] = max(0, since(level, key, test.pool.after).cost - later)
+    return sum(costs.values())
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,13 @@ from itertools import chain
 
 from mads_core.google.statistics import Level
 from mads_core.optimize.chance import false_alarms
+from mads_core.optimize.excluded import Excluded
 from mads_core.optimize.findings import SOUND, Finding
 from mads_core.optimize.goals import Goals
 from mads_core.optimize.guards import harm_of_negative
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.pools import LEAST_CLICKS, LEAST_EXPECTED, Pool, Pools
-from mads_core.optimize.results import GroupResults, KeywordResults, Search
+from mads_core.optimize.results import GroupResults, Search
 from mads_core.optimize.sources import Situation
 from mads_core.workspace.optimization import Evidence, Subject, Verdict
 
@@ -55,7 +56,8 @@ def find_waste(situation: Situation, pools: Pools) -> Waste:
     for pool, share in reversed(list(zip(starkest, shares, strict=True))):
         if share <= allowed:
             proven[pool.subject].append(pool)
-    of_structure = list(_of_structure(live, proven))
+    junk = (search for each in _of_searches(live, proven, set()) for search in _blocked_by(live, each))
+    of_structure = list(_of_structure(live, proven, Excluded(live, junk)))
     paused = {each.group for each in of_structure if each.group and not each.keywords}
     out_of_reach = (each for own in proven.values() for each in own if each.is_out_of_reach)
     named = (Finding(_evidence(live, each), each.campaigns[0]) for each in out_of_reach)
@@ -75,22 +77,29 @@ def _could_tell(pool: Pool, goals: Goals, pools: Pools) -> bool:
 
 
 def _should_have_brought(pool: Pool, goals: Goals, pools: Pools) -> float:
-    """The conversions that its cost would have bought at the target, or else at the campaign's average."""
+    """The conversions that its cost would have bought at the target, or else at the campaign's average.
+
+    The brand's come so cheap that what is dear beside them may still beat all the other campaigns.
+    """
     campaign = pool.first_group.campaign
-    whole, target = pools.whole(pool.level, campaign, pool.after), goals.stated(campaign)
-    affordable = target.worth(whole) if target and goals.shows_results(campaign, pool.level) else whole.cost
+    whole = pools.whole(pool.level, campaign, pool.after)
+    affordable: float = whole.cost
+    if goals.shows_results(campaign, pool.level):
+        if target := goals.stated(campaign):
+            affordable = target.worth(whole)
+        elif others := goals.beside_the_brand(campaign):
+            affordable = max(affordable, others.worth(whole))
     return pool.metrics.cost * whole.conversions / affordable if affordable else math.inf
 
 
 def _conversions(pool: Pool, situation: Situation, pools: Pools) -> float:
     """The most that can be said for it: by its orders' value, by its price, or by another report."""
     live, goals, metrics = situation.live, situation.goals, pool.metrics
-    count, usual = metrics.conversions, goals.usual_order(pool.first_group.campaign)
     if pool.level in (Level.KEYWORDS, Level.GROUPS):
         period = pool.period_in(live)
-        if sum(live.most_conversions(each, period) for each in pool.stops) >= count + 0.5:
+        if sum(live.most_conversions(each, period) for each in pool.stops) >= metrics.conversions + 0.5:
             return math.inf
-    count = max(count, metrics.value / usual if usual else 0)
+    count = metrics.orders(goals.usual_order(pool.first_group.campaign))
     # Where clicks are cheap enough, even a few conversions pay for them.
     return count if count * LEAST_EXPECTED <= _should_have_brought(pool, goals, pools) else math.inf
 
@@ -100,23 +109,32 @@ def _evidence(live: LiveAccount, pool: Pool) -> Evidence:
     return Evidence(pool.subject, pool.name, pool.metrics, period, Verdict.WASTED, expected=pool.expected)
 
 
-def _of_structure(live: LiveAccount, proven: dict[Subject, list[Pool]]) -> Iterator[Finding]:
-    """A group or a page must stand out without its worst part, or that one would condemn the others.
+def _of_structure(
+    live: LiveAccount, proven: dict[Subject, list[Pool]], excluded: Excluded
+) -> Iterator[Finding]:
+    """Each must stand out without the searches that a negative stops, and a group or a page also without its
+    worst part, or those would condemn the rest.
 
     One that has a sound part loses only the keywords that brought nothing.
     """
-    keywords: dict[KeywordResults, Pool] = {pool.keywords[0]: pool for pool in proven[Subject.KEYWORD]}
+
+    def junk(pool: Pool) -> int:
+        buyers = pool.keywords if pool.level is Level.KEYWORDS else pool.parts
+        return excluded.results(buyers, pool.period_in(live)).clicks
+
+    keywords = {pool.keywords[0]: pool for pool in proven[Subject.KEYWORD] if _stands_out(pool, junk(pool))}
     blamed = Counter[GroupResults]()
-    for keyword, pool in keywords.items():
-        blamed[keyword.group] = max(blamed[keyword.group], pool.metrics.clicks)
+    for pool in proven[Subject.KEYWORD]:
+        blamed[pool.first_group] = max(blamed[pool.first_group], pool.metrics.clicks)
     groups: dict[GroupResults, Pool] = {}
     for pool in (*proven[Subject.GROUP], *proven[Subject.PAGE]):
         worst = max(blamed[group] for group in pool.parts)
-        if pool.level is Level.PAGES or not _stands_out(pool, worst):
+        if pool.level is Level.PAGES or not _stands_out(pool, max(worst, junk(pool))):
             continue
         members = _members(live, pool)
         if any(map(_is_sound, members)):
-            keywords |= {each.keywords[0]: each for each in members if _is_barren(each)}
+            barren = (each for each in members if _is_barren(each) and _stands_out(each, junk(each)))
+            keywords |= {each.keywords[0]: each for each in barren}
         else:
             for group, metrics in pool.parts.items():
                 if pool.holds_all_of(group):
@@ -171,13 +189,20 @@ def _of_searches(
             continue
         evidence = _evidence(live, pool)
         for each in _negatives(pool, evidence, own):
-            if each.match and not harm_of_negative(live, each.campaign, each.text, each.match, evidence):
+            if _blocked_by(live, each):
                 blamed.update(each.searches)
                 yield each
         if pool.metrics.conversions and (left := [each for each in own if each not in blamed]):
             blamed.update(left)
             search = left[0] if pool.subject is Subject.SEARCH else None
             yield Finding(evidence, left[0].group.campaign, searches=left, search=search)
+
+
+def _blocked_by(live: LiveAccount, finding: Finding) -> Sequence[Search]:
+    """Its searches, if a negative may stop them."""
+    match, evidence = finding.match, finding.evidence
+    is_safe = match and not harm_of_negative(live, finding.campaign, finding.text, match, evidence)
+    return finding.searches if is_safe else ()
 
 
 def _are_words_that_converted(pool: Pool) -> bool:

@@ -113,9 +113,11 @@ def _effect(result: Optimization, figures: Figures) -> str:
     )
     saved = sum((each.before or 0) - (each.after or 0) for each in by_action[Action.CHANGE_BUDGET])
     blocked = result.searches.to_exclude
+    has_converted = any(each.metrics.conversions for each in by_action[Action.ADD_NEGATIVE])
+    brought = "hardly converted" if has_converted else "had no conversion"
     sentences = (
         paused and f"What it pauses cost {figures.money(paused)}.",
-        blocked and f"Its negatives block searches that cost {figures.money(blocked)} and never converted.",
+        blocked and f"Its negatives block searches that cost {figures.money(blocked)} and {brought}.",
         f"The total daily budget {_total(result.daily_budget, saved, figures)}.",
     )
     return " ".join(each for each in sentences if each)

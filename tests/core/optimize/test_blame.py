@@ -1,0 +1,112 @@
+"""Each loss is answered once, by the narrowest change that mends it, and what pays is not stopped."""
+
+from datetime import date
+
+import pytest
+
+from mads_core.workspace.optimization import SearchSpend
+from tests.support.reports import FEBRUARY, campaign, done, keyword, optimized, page_of, save_all, search
+
+SOUND = [keyword(f"tea {n}", 200, 18 + n % 5) for n in range(20)]
+SEARCHES = [search(f"blend{n}", 200, 18 + n % 5) for n in range(20)]
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(files, **options):
+        return optimized(save_all(tmp_path / "reports", files), tmp_path / "out", **options)
+
+    return run
+
+
+def kettles(junk, conversions, group="Green", text="kettle hymn", listed="None"):
+    """A keyword of 1,000 clicks, so many of which are on one junk search."""
+    return {
+        "k.csv": [*SOUND, keyword("kettle", 1000, conversions, group=group)],
+        "s.csv": [*SEARCHES, search(text, junk, 0, group=group, listed=listed)],
+        "c.csv": [campaign("Tea", 5000, 400 + conversions)],
+    }
+
+
+@pytest.mark.parametrize("group", ["Green", "Kettles"])
+@pytest.mark.parametrize(("junk", "conversions"), [(900, 10), (900, 7), (990, 0)])
+async def test_a_junk_search_is_excluded_and_its_keyword_left_alone(run, group, junk, conversions):
+    result = await run(kettles(junk, conversions, group), target_cpa=10)
+    assert done(result.changes) == {("Add negative", "kettle hymn")}
+
+
+async def test_a_keyword_is_not_blamed_for_a_search_that_is_excluded_already(run):
+    assert (await run(kettles(900, 10, listed="Excluded"), target_cpa=10)).changes == ()
+
+
+async def test_a_keyword_that_is_waste_without_its_junk_search_too_is_paused(run):
+    assert ("Pause keyword", "kettle") in done((await run(kettles(400, 0))).changes)
+
+
+@pytest.mark.parametrize(("buyer", "is_paused"), [("kettle", False), ("urn", True)])
+async def test_the_report_may_say_which_keyword_bought_the_junk(run, buyer, is_paused):
+    files = kettles(990, 0, text="urn hymn")
+    files["k.csv"].append(keyword("urn", 3000, 200))
+    files["s.csv"] = [row | {"Keyword": "tea 1"} for row in SEARCHES] + [
+        files["s.csv"][-1] | {"Keyword": buyer}
+    ]
+    assert (("Pause keyword", "kettle") in done((await run(files)).changes)) == is_paused
+
+
+async def test_a_group_is_not_paused_for_a_junk_word(run):
+    files = {
+        "k.csv": [*SOUND, *(keyword(f"kettle {n}", 40, 0, group="Kettles") for n in range(10))],
+        "s.csv": [*SEARCHES, *(search(f"kettle {n} jobs", 39, 0, group="Kettles") for n in range(10))],
+    }
+    assert done((await run(files)).changes) == {("Add negative", "jobs")}
+
+
+@pytest.mark.parametrize(
+    ("bidding", "action"), [("Manual CPC", "Change bid"), ("Maximize conversions", "Change budget")]
+)
+async def test_bids_or_the_budget_are_cut_and_not_both(run, bidding, action):
+    result = await run({"k.csv": SOUND, "c.csv": [campaign("Tea", 4000, 400, bidding=bidding)]}, target_cpa=4)
+    assert {each.action for each in result.changes} == {action}
+
+
+async def test_a_budget_is_not_cut_later_for_the_days_that_cut_the_bids(run, tmp_path):
+    await run({"k.csv": SOUND, "c.csv": [campaign("Tea", 4000, 400)]}, target_cpa=4, today=date(2026, 2, 1))
+    rows = [keyword(f"tea {n}", 50, 5, bid="1.60", cpc=0.45) for n in range(20)]
+    files = {"k2.csv": rows, "c2.csv": [campaign("Tea", 1000, 100, cpc=0.45)]}
+    result = await optimized(save_all(tmp_path / "reports", files, FEBRUARY), tmp_path / "out", target_cpa=4)
+    assert result.changes == ()
+
+
+async def test_a_budget_is_not_cut_for_waste_that_is_being_stopped(run):
+    files = {
+        "k.csv": [*SOUND, keyword("kettle", 3000, 0)],
+        "c.csv": [campaign("Tea", 7000, 400, bidding="Maximize conversions")],
+    }
+    assert done((await run(files, target_cpa=7)).changes) == {("Pause keyword", "kettle")}
+
+
+async def test_what_is_poor_only_beside_the_brand_is_not_stopped(run):
+    """Its conversions cost 2, the rest of the brand's 0.20, and those of the other campaign 10."""
+    own = {"campaign": "Brand", "cpc": 0.06}
+    files = {
+        "k.csv": [*SOUND, *(keyword(f"acme {n}", 500, 150, **own) for n in range(9))],
+        "s.csv": [*SEARCHES, *(search(f"acme {n}", 500, 150, **own) for n in range(9))],
+    }
+    files["k.csv"].append(keyword("acme offers", 1000, 30, **own))
+    files["s.csv"].append(search("acme reviews", 1000, 30, **own))
+    assert (await run(files)).changes == ()
+
+
+@pytest.mark.parametrize(("value", "is_excluded"), [(50, True), (20_000, False)])
+async def test_a_large_order_of_long_ago_protects_a_search(run, tmp_path, value, is_excluded):
+    old = {"old.csv": [search("kettle hymn", 300, 1, value=value)]}
+    save_all(tmp_path / "reports", old, "2025-06-01 - 2025-06-30")
+    rows = [search(f"blend{n}", 200, 20, value=1000) for n in range(20)]
+    result = await run({"k.csv": SOUND, "s.csv": [*rows, search("kettle hymn", 300, 0, value=0)]})
+    assert (("Add negative", "kettle hymn") in done(result.changes)) == is_excluded
+
+
+async def test_the_cost_of_an_excluded_search_that_converted_is_counted_once(run):
+    result = await run({"k.csv": SOUND, "s.csv": [*SEARCHES, search("kettle hymn", 900, 2)]})
+    assert result.searches == SearchSpend(400_000, 0, 90_000, 0)
+    assert "cost $900.00 and hardly converted" in page_of(result)
