@@ -110,3 +110,31 @@ async def test_the_cost_of_an_excluded_search_that_converted_is_counted_once(run
     result = await run({"k.csv": SOUND, "s.csv": [*SEARCHES, search("kettle hymn", 900, 2)]})
     assert result.searches == SearchSpend(400_000, 0, 90_000, 0)
     assert "cost $900.00 and hardly converted" in page_of(result)
+
+
+async def test_a_junk_search_makes_nothing_else_look_good(run):
+    sound = [keyword(f"tea {n}", 400, 40) for n in range(10)]
+    files = {
+        "k.csv": [*sound, keyword("kettle", 4000, 20)],
+        "s.csv": [*SEARCHES, search("kettle hymn", 3800, 0)],
+        "c.csv": [campaign("Tea", 8000, 420)],
+    }
+    assert done((await run(files)).changes) == {("Add negative", "kettle hymn")}
+
+
+async def test_sales_of_unknown_value_are_not_stopped(run):
+    """Only the campaign report has the column, and these two orders may be most of the value."""
+    files = {
+        "k.csv": [*SOUND, keyword("samovar", 900, 2)],
+        "s.csv": [*SEARCHES, search("silver urn", 900, 2)],
+        "c.csv": [campaign("Tea", 5800, 404, value=60_000)],
+    }
+    assert (await run(files)).changes == ()
+
+
+async def test_an_old_sale_of_unknown_value_protects_a_search(run, tmp_path):
+    save_all(tmp_path / "reports", {"old.csv": [search("kettle hymn", 300, 1)]}, "2025-06-01 - 2025-06-30")
+    rows = [search(f"blend{n}", 200, 20, value=1000) for n in range(20)]
+    assert (
+        await run({"k.csv": SOUND, "s.csv": [*rows, search("kettle hymn", 300, 0, value=0)]})
+    ).changes == ()

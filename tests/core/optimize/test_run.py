@@ -78,7 +78,7 @@ async def test_the_change_file_holds_only_the_changed_cells(run):
     report = (result.run_dir / "report.md").read_text(encoding="utf-8")
     assert (
         "From 1 Jan to 31 Jan 2026, this keyword cost $400.00 for 400 clicks and brought 8 conversions at "
-        "$50.00 each. At the campaign's average, $10.34 a conversion, you would expect about 39 conversions."
+        "$50.00 each. At the campaign's average, $8.72 a conversion, you would expect about 46 conversions."
     ) in report
     assert "It blocks: tea picker jobs; tea shop jobs; jobs in tea." in report
     assert "searches that cost $330.00 and had no conversion" in report

@@ -16,25 +16,21 @@ class Excluded:
     """Those that are blocked already, and these `searches` in every group of their campaigns."""
 
     def __init__(self, live: LiveAccount, searches: Iterable[Search]) -> None:
-        self._live, self._coming = live, defaultdict[str, set[str]](set)
-        for each in searches:
-            self._coming[each.group.key[0]].add(each.text)
-        self._of_groups: defaultdict[GroupResults, _Rows] | None = None
+        self._of_groups = _by_group(live, searches)
         self._of_keywords: dict[GroupResults, defaultdict[KeywordResults | None, _Rows]] = {}
 
     def results(self, subjects: Iterable[_Subject], period: Period) -> Metrics:
-        """Their clicks and cost on these days."""
-        shares = [(its.share_in(period), line.metrics) for each in subjects for its, line in self._rows(each)]
-        return Metrics(
-            clicks=round(sum(share * each.clicks for share, each in shares)),
-            cost=round(sum(share * each.cost for share, each in shares)),
-        )
+        """On these days."""
+        parts = []
+        for subject in subjects:
+            for days, line in self._rows(subject):
+                share, own = days.share_in(period), line.metrics
+                clicks, cost, value = (round(share * each) for each in (own.clicks, own.cost, own.value))
+                parts.append(Metrics(0, clicks, cost, share * own.conversions, value))
+        return Metrics.total(parts)
 
     def _rows(self, subject: _Subject) -> _Rows:
         if isinstance(subject, GroupResults):
-            # Most runs never ask, and so are spared a pass over every search.
-            if self._of_groups is None:
-                self._of_groups = self._by_group()
             return self._of_groups[subject]
         if (group := subject.group) not in self._of_keywords:
             rows = self._of_keywords[group] = defaultdict(list)
@@ -45,15 +41,18 @@ class Excluded:
                 rows[buyer].append((period, line))
         return self._of_keywords[group][subject]
 
-    def _by_group(self) -> defaultdict[GroupResults, _Rows]:
-        campaigns, rows = self._live.campaigns, defaultdict[GroupResults, _Rows](list)
-        blocked = {
-            (name, normalize(line.group), line.text, None)
-            for name, each in campaigns.items()
-            for line in each.excluded
-        }
-        for report, source in self._live.statistics.counting(Level.SEARCHES):
-            for key, line in source.lines.items():
-                if line.metrics.clicks and (key[2] in self._coming.get(key[0], ()) or key in blocked):
-                    rows[campaigns[key[0]].groups[key[1]]].append((report.period, line))
-        return rows
+
+def _by_group(live: LiveAccount, searches: Iterable[Search]) -> defaultdict[GroupResults, _Rows]:
+    keys = {
+        (name, normalize(line.group), line.text, None)
+        for name, each in live.campaigns.items()
+        for line in each.excluded
+    }
+    texts, rows = defaultdict[str, set[str]](set), defaultdict[GroupResults, _Rows](list)
+    for each in searches:
+        texts[each.group.key[0]].add(each.text)
+    for report, source in live.statistics.counting(Level.SEARCHES) if keys or texts else ():
+        for key, line in source.lines.items():
+            if key[2] in texts[key[0]] or (keys and key in keys):
+                rows[live.campaigns[key[0]].groups[key[1]]].append((report.period, line))
+    return rows

@@ -80,12 +80,14 @@ def harm_of_negative(
         # Whoever bids on "dog food" wants searches with "dogs", however the few so far have done.
         if all(map(live.forms_of(each).hold, words)):
             return "searches for forms of the keywords' own words"
-    # Only a search's own verdict outweighs its conversions, and only if no row of any file shows it sound.
+    # Only a search's own verdict outweighs its conversions, and only if no row of any file shows it sound,
+    # or hides what they were worth.
     poor, usual = 0.0, campaign.order
     if evidence and evidence.expected and evidence.subject is Subject.SEARCH:
         poor = SOUND * evidence.expected / evidence.metrics.clicks
     for search in live.converted.blocked_by(text, match):
-        if not poor or any(each.orders(usual) >= poor * each.clicks for each in live.converted_rows[search]):
+        rows = live.converted_rows[search] if poor else ()
+        if not poor or any((usual and not it.value) or it.orders(usual) >= poor * it.clicks for it in rows):
             return f"the search {quoted(search)}, which converted"
     brands = live.advertiser.business.brand_terms if live.advertiser else ()
     if name := SearchIndex(brands).first_blocked_by(text, match):

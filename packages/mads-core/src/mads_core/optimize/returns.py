@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cache
 
 from mads_core.google.statistics import Flag, Key, Level, Metrics, Period, is_valued
 from mads_core.optimize import holds
 from mads_core.optimize.chance import SIGNIFICANCE, at_least, at_most, false_shares
+from mads_core.optimize.excluded import Excluded
 from mads_core.optimize.findings import Finding
 from mads_core.optimize.guards import why_bid_is_fixed
 from mads_core.optimize.pools import LEAST_CLICKS, Pool, Pools, by_group
@@ -88,7 +90,7 @@ def find_returns(situation: Situation, pools: Pools, waste: Sequence[Finding]) -
         left = (
             each for each in pools.of[subject] if _is_testable(each) and (subject, each.name) not in wasted
         )
-        wholes = judge.without(judged, paused)
+        wholes = judge.without(judged, paused, stopped.excluded)
         made = (
             of_campaigns
             if subject is Subject.CAMPAIGN
@@ -169,14 +171,25 @@ class _Judge:
     situation: Situation
     pools: Pools
 
-    def without(self, judged: set[KeywordResults], paused: set[GroupResults | None]) -> _Wholes:
+    def without(
+        self, judged: set[KeywordResults], paused: set[GroupResults | None], excluded: Excluded
+    ) -> _Wholes:
         """Each campaign's results but for what has a verdict, which would make all the rest look good."""
         rest = defaultdict[tuple[Level, CampaignResults], list[Metrics]](list)
+        periods = cache(lambda level, campaign: self.situation.live.period_of(level, [campaign]))
         for pool in self.pools.of[Subject.GROUP]:
             [group] = pool.parts
-            own = (each.metrics or Metrics() for each in pool.keywords if each not in judged)
-            if group not in paused:
-                rest[pool.level, group.campaign] += own if pool.level is Level.KEYWORDS else [pool.metrics]
+            if group in paused:
+                continue
+            own = pool.metrics
+            buyers: Sequence[GroupResults | KeywordResults] = [group]
+            if pool.level is Level.KEYWORDS and not judged.isdisjoint(pool.keywords):
+                buyers = [each for each in pool.keywords if each not in judged]
+                own = Metrics.total(each.metrics or Metrics() for each in buyers)
+            gone = excluded.results(buyers, periods(pool.level, group.campaign))
+            rest[pool.level, group.campaign].append(
+                Metrics._make(max(0, a - b) for a, b in zip(own, gone, strict=True))
+            )
         return {place: Metrics.total(parts) for place, parts in rest.items()}
 
     def of_pool(self, pool: Pool, judged: set[KeywordResults], wholes: _Wholes) -> _Test | None:
@@ -288,26 +301,25 @@ class _Judge:
 
 def _winners(situation: Situation, pools: Pools, waste: Sequence[Finding]) -> Iterator[Finding]:
     wasted = Counter[CampaignResults]()
-    for finding in waste:
-        wasted[finding.campaign] += sum(each.metrics.clicks for each in finding.searches)
-    good = [
-        pool
-        for pool in pools.of[Subject.SEARCH]
-        if pool.metrics.conversions >= max(LEAST_CONVERSIONS, FAR * pool.expected)
-        and pool.expected
-        and could_be_keyword(pool.searches[0])
-    ]
-    p_values = [at_least(min(each.metrics.conversions, each.metrics.clicks), each.expected) for each in good]
+    for search in {search for finding in waste for search in finding.searches}:
+        wasted[search.group.campaign] += search.metrics.clicks
+    good: dict[Pool, float] = {}
+    for pool in pools.of[Subject.SEARCH]:
+        campaign = pool.first_group.campaign
+        # Beside enough waste any search looks good, so it is held to the rate of the clicks that are left.
+        others = pools.whole(pool.level, campaign).clicks - pool.metrics.clicks
+        expected = pool.expected * others / max(1, others - wasted[campaign])
+        is_ahead = expected and pool.metrics.conversions >= max(LEAST_CONVERSIONS, FAR * expected)
+        if is_ahead and could_be_keyword(pool.searches[0]):
+            good[pool] = expected
+    p_values = [at_least(min(each.metrics.conversions, each.metrics.clicks), good[each]) for each in good]
     for pool, share in zip(good, false_shares(p_values, pools.searches_tried), strict=True):
         [campaign], metrics = pool.campaigns, pool.metrics
-        whole = pools.whole(pool.level, campaign)
-        target = situation.goals.of_parts(campaign, pool.level, whole)
-        # Beside enough waste, any search looks good.
-        is_better = metrics.rate * (whole.clicks - wasted[campaign]) > whole.conversions
-        if share <= SIGNIFICANCE and is_better and target and metrics.cost <= target.worth(metrics):
+        target = situation.goals.of_parts(campaign, pool.level, pools.whole(pool.level, campaign))
+        if share <= SIGNIFICANCE and target and metrics.cost <= target.worth(metrics):
             period = pool.period_in(situation.live)
             evidence = Evidence(
-                pool.subject, pool.name, metrics, period, Verdict.WINNING, expected=pool.expected
+                pool.subject, pool.name, metrics, period, Verdict.WINNING, expected=good[pool]
             )
             yield Finding(evidence, campaign, pool.searches[0].group, searches=pool.searches)
 

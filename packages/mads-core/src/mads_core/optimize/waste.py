@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from mads_core.google.statistics import Level
+from mads_core.google.statistics import Level, is_valued
 from mads_core.optimize.chance import false_alarms
 from mads_core.optimize.excluded import Excluded
 from mads_core.optimize.findings import SOUND, Finding
@@ -99,7 +99,11 @@ def _conversions(pool: Pool, situation: Situation, pools: Pools) -> float:
         period = pool.period_in(live)
         if sum(live.most_conversions(each, period) for each in pool.stops) >= metrics.conversions + 0.5:
             return math.inf
-    count = metrics.orders(goals.usual_order(pool.first_group.campaign))
+    campaign = pool.first_group.campaign
+    # A sale of unknown value may have paid for all its clicks.
+    if goals.purposes[campaign].is_for_value and metrics.conversions >= 0.5 and not is_valued(metrics):
+        return math.inf
+    count = metrics.orders(goals.usual_order(campaign))
     # Where clicks are cheap enough, even a few conversions pay for them.
     return count if count * LEAST_EXPECTED <= _should_have_brought(pool, goals, pools) else math.inf
 
