@@ -1,7 +1,7 @@
 """Results pooled by search, word, keyword, group, page and product, and what each was expected to bring."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -17,13 +17,15 @@ from mads_core.optimize.goals import Goals
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults, Search
 from mads_core.optimize.words import recurring_words, says_something
-from mads_core.support.urls import normalize_url
+from mads_core.support.urls import normalize_url, without_tracking
 from mads_core.workspace.optimization import Subject
 
 LEAST_CLICKS = 5
 # With fewer conversions to expect, bringing none says nothing.
 LEAST_EXPECTED = 2.0
 _MOST_TO_LEARN_FROM = 300
+# So many of a word's searches show what it is typed with.
+_TELLING_SEARCHES = 50
 # What broke in the last so many days would be hidden by the good ones before.
 _LATELY = (60, 30)
 _CLICKS = attrgetter("metrics.clicks")
@@ -136,6 +138,7 @@ class Pools:
         most_searched = list(map(Pool.of_search, self._teaching(searches, attrgetter("group"))))
         teaching = {subject: self._teaching(pools, _FIRST_GROUP) for subject, pools in self.of.items()}
         teaching[Subject.SEARCH] = most_searched
+        teaching[Subject.WORDS] = list(_independent(teaching[Subject.WORDS]))
         # A group's own rate and its campaign's weigh the same where so many conversions are expected.
         self._even_at = 1 / min(self._variety(teaching[Subject.GROUP], each).variance for each in (0.0, 1.0))
         weight = self._weight(teaching[Subject.KEYWORD] or teaching[Subject.PRODUCT] or most_searched)
@@ -261,7 +264,7 @@ class Pools:
         yield from pools
         yield from self._of_rows(Level.PRODUCTS, Subject.PRODUCT, eves)
         pages = self._of_rows(Level.PAGES, Subject.PAGE, eves)
-        yield from (each for each in pages if normalize_url(each.name) not in known)
+        yield from (each for each in pages if _page_at(each.name) not in known)
 
     def _of_groups(self, eves: dict[Level, date | None]) -> Iterator[Pool]:
         pages: defaultdict[tuple[str, Level], list[Pool]] = defaultdict(list)
@@ -317,17 +320,35 @@ class Pools:
             return
         rows, names, by_campaign, after = defaultdict(list), dict[str, str](), defaultdict(list), eves[level]
         for _, source in self._account.statistics.counting(level, after):
-            for (name, group_name, key, _), line in source.lines.items():
+            for (name, group_name, text, _), line in source.lines.items():
                 group = self._account.campaigns[name].groups[group_name]
                 if line.metrics.clicks and group.is_serving and group.campaign.is_serving:
+                    if subject is Subject.PAGE:
+                        key, label = without_tracking(text), without_tracking(line.text)
+                    else:
+                        key, label = text, line.text if text == line.text.lower() else f"{line.text} ({text})"
                     rows[key].append((group, line.metrics))
                     by_campaign[group.campaign].append((group, line.metrics))
-                    is_plain = key == line.text.lower() or subject is Subject.PAGE
-                    names.setdefault(key, line.text if is_plain else f"{line.text} ({key})")
+                    names.setdefault(key, label)
         for campaign, own in by_campaign.items():
             self._count(level, after, campaign, by_group(own))
         for key, parts in zip(rows, map(by_group, rows.values()), strict=True):
             yield Pool(subject, names[key], level, parts, Metrics.total(parts.values()), after=after)
+
+
+def _independent(words: Iterable[Pool]) -> Iterator[Pool]:
+    """Of words that stand the most clicked first, those that are not mostly typed with one earlier word.
+
+    Else one junk word would teach, through each town typed with it, that sound words often bring nothing.
+    """
+    earlier = set[str]()
+    for pool in words:
+        top, shared = pool.searches[:_TELLING_SEARCHES], Counter[str]()
+        for search in top:
+            shared.update(dict.fromkeys(earlier.intersection(search.text.split()), search.metrics.clicks))
+        if 2 * max(shared.values(), default=0) <= sum(map(_CLICKS, top)):
+            yield pool
+        earlier.add(pool.name)
 
 
 def _rest(whole: Metrics, part: Metrics, weight: float) -> tuple[float, float]:
@@ -336,17 +357,21 @@ def _rest(whole: Metrics, part: Metrics, weight: float) -> tuple[float, float]:
     return whole.conversions - part.conversions, size
 
 
+def _page_at(url: str) -> str:
+    return normalize_url(without_tracking(url)) or ""
+
+
 def _pages_of(group: GroupResults) -> dict[GroupResults | KeywordResults, str]:
     """Where each keyword's clicks lead or, without any, the group's. Empty unless that is one page."""
     of_ads = [ad.final_url for ad in enabled(getattr(group.entity, "ads", ()))]
-    shared = set(map(normalize_url, of_ads or [getattr(group.entity, "final_url", "")]))
-    page = (shared.pop() or "") if len(shared) == 1 else ""
+    shared = set(map(_page_at, of_ads or [getattr(group.entity, "final_url", "")]))
+    page = shared.pop() if len(shared) == 1 else ""
     own = {
         each: each.reported.final_url or each.entity.final_url
         for each in group.keywords.values()
         if each.is_serving
     }
-    pages = {url: (normalize_url(url) or "") if url else page for url in set(own.values())}
+    pages = {url: _page_at(url) if url else page for url in set(own.values())}
     return {each: pages[url] for each, url in own.items()} or {group: page}
 
 

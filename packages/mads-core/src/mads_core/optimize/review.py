@@ -38,7 +38,9 @@ class Unconverted:
 def unconverted(live: LiveAccount, pools: Pools) -> Iterator[Unconverted]:
     """Over all the days or, where more was lost in them, over the last ones."""
     searches = chain.from_iterable(map(_searches_besides_keywords, live.serving()))
-    costliest = nlargest(MOST_LISTED, searches, key=lambda each: _loss(each.metrics, each.group.campaign))
+    costliest = nlargest(
+        MOST_LISTED, searches, key=lambda each: _loss(each.metrics.cost, _worth(each.metrics, each.group))
+    )
     keywords = (each for campaign in live.serving() for each in campaign.keywords() if each.is_serving)
     candidates: dict[Subject, Iterable[Pool]] = {
         **pools.of,
@@ -55,19 +57,24 @@ def unconverted(live: LiveAccount, pools: Pools) -> Iterator[Unconverted]:
         yield from (_listed(live, pool) for pool in nlargest(MOST_LISTED, worst, key=_loss_of))
 
 
-def _loss(metrics: Metrics, campaign: CampaignResults) -> float:
-    """Its cost, less what its results cost on average in the campaign. It is 0 unless they are little."""
+def _worth(metrics: Metrics, group: GroupResults) -> float:
+    """What these results cost on average in the group's campaign."""
     if not metrics.conversions:
-        return metrics.cost
-    whole = campaign.metrics
-    worth = whole.cost * max(
+        return 0
+    whole = group.campaign.metrics
+    return whole.cost * max(
         metrics.conversions / (whole.conversions or 1), metrics.value / (whole.value or 1)
     )
-    return metrics.cost - worth if worth < SOUND * metrics.cost else 0
+
+
+def _loss(cost: float, worth: float) -> float:
+    """It is 0 unless the results are little."""
+    return cost - worth if worth < SOUND * cost else 0
 
 
 def _loss_of(pool: Pool) -> float:
-    return _loss(pool.metrics, pool.first_group.campaign)
+    """Each part is held to its own campaign."""
+    return _loss(pool.metrics.cost, sum(_worth(part, group) for group, part in pool.parts.items()))
 
 
 def _searches_besides_keywords(campaign: CampaignResults) -> Iterator[Search]:

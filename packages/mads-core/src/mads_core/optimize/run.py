@@ -126,6 +126,7 @@ def _found(
         daily_budget=sum(budgets) if all(budgets) else None,
         files=tuple(outcome.files_read(live)),
         tests=findings.tests,
+        quiet_months=situation.memory.quiet_months,
         obstacle=obstacle(live),
         notes=(*((*run.cautions, *run.notes) if run else ()), *gaps(situation)),
         observations=tuple(observe(situation, findings)),

@@ -326,17 +326,24 @@ def _files(result: Optimization, figures: Figures) -> TitledTable:
         )
         for each in result.files
     ]
+    table = Table.of(("File", "Report", "Dates", "Rows counted", "Note"), rows)
+    return TitledTable("files", "Reports read", _method(result, figures), table)
+
+
+def _method(result: Optimization, figures: Figures) -> str:
+    if not result.tests:
+        return "There were too few results for any test."
     method = (
-        (
-            f"There were enough clicks for {figures.counted(result.tests, 'test')}. Allowing for them all, "
-            "luck gives a run a verdict of waste about one time in twenty, and explains about one in "
-            "twenty of the other verdicts."
-        )
-        if result.tests
-        else "There were too few results for any test."
+        f"There were enough clicks for {figures.counted(result.tests, 'test')}. Allowing for them all, "
+        "luck gives a first run a verdict of waste about one time in twenty, and explains about one in "
+        "twenty of the other verdicts."
     )
-    return TitledTable(
-        "files", "Reports read", method, Table.of(("File", "Report", "Dates", "Rows counted", "Note"), rows)
+    if not result.quiet_months:
+        return method
+    return (
+        f"{method} Earlier runs looked in {figures.counted(result.quiet_months, 'month')} and found no "
+        "waste. Each look is another chance of bad luck, so this run's test for waste was stricter: what a "
+        "first run would stop may only be listed for review."
     )
 
 

@@ -12,6 +12,8 @@ _DEFAULT_PORTS = {"http": "80", "https": "443"}
 VARIANT_OPTIONS = ("color", "size", "material", "pattern", "age_group", "gender")
 # How Shopify, WooCommerce and others link to one variant on a product's page.
 _CHOSEN_VARIANT = re.compile(rf"(?:variant|attribute_[^=]*|{'|'.join(VARIANT_OPTIONS)})=")
+# The tags of Google Analytics, Matomo and HubSpot, and the ids of clicks.
+_TRACKING = re.compile(r"(?:utm|mtm|pk|hsa|gad)_|(?:\w*clid|gclsrc|[gw]braid)=", re.IGNORECASE)
 
 
 def normalize_url(url: str) -> str | None:
@@ -26,8 +28,17 @@ def normalize_url(url: str) -> str | None:
 
 
 def without_variant(url: str) -> str:
+    return _without(_CHOSEN_VARIANT, url)
+
+
+def without_tracking(url: str) -> str:
+    """Google's reports mark with `{ignore}` where tracking begins, which may be before the `?`."""
+    return _without(_TRACKING, url.replace("{ignore}", ""))
+
+
+def _without(parameter: re.Pattern[str], url: str) -> str:
     page, _, query = url.partition("?")
-    kept = "&".join(each for each in query.split("&") if not _CHOSEN_VARIANT.match(each))
+    kept = "&".join(each for each in query.split("&") if not parameter.match(each))
     return f"{page}?{kept}" if kept else page
 
 

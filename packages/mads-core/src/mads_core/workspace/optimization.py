@@ -288,6 +288,8 @@ class Optimization:
     daily_budget: Cents | None = None
     files: tuple[FileRead, ...]
     tests: int
+    # Those in which earlier runs found no waste. They make the test for it stricter.
+    quiet_months: int = 0
     # What keeps every result from being judged, and what limits the evidence.
     obstacle: Observation | None
     notes: tuple[str, ...]
