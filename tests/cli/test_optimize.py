@@ -74,7 +74,7 @@ def test_a_hosted_model_does_the_same_through_its_sdk(optimize, monkeypatch):
 
 
 def test_skipped_files_are_named_and_no_change_is_exit_0(optimize, tmp_path):
-    folder = save(tmp_path / "reports" / "terms.csv", [search("tea", 9, 1)]).parent
+    folder = save(tmp_path / "reports" / "terms.csv", [search("tea", 90, 10)]).parent
     (folder / "invoice.pdf").write_bytes(b"%PDF")
     result = optimize(folder)
     assert result.exit_code == 0

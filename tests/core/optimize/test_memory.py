@@ -169,6 +169,19 @@ async def test_what_a_person_has_changed_or_undone_is_named_and_left(month):
     assert "It has been changed since, to $2.50." in page_of(result)
 
 
+async def test_what_was_undone_stays_so_when_the_changes_that_proved_the_import_are_replaced(month):
+    def shop(budget):
+        rows = [keyword("loose leaf", 400, 0), *(keyword(f"{k} tea", 200, 20) for k in "abcdef")]
+        mugs = campaign("Mugs", 1000, 0, budget=budget)
+        return {"k.csv": rows, "c.csv": [campaign("Tea", 1600, 120), mugs]}
+
+    await month(shop("100.00"))
+    first, again = [await month(shop("80.00"), FEBRUARY) for _ in range(2)]
+    assert done(first.changes) == {("Change budget", "Mugs")}
+    assert done(first.advice) == done(again.advice) == {("Pause keyword", "loose leaf")}
+    assert again.changes == ()
+
+
 async def test_a_file_that_was_never_imported_is_proposed_again_on_later_days(month):
     first = await month(tea_shop())
     result = await month(tea_shop(), FEBRUARY)

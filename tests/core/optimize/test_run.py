@@ -120,7 +120,7 @@ async def test_pure_noise_gets_a_change_in_at_most_one_account_of_twenty(tmp_pat
 
 
 async def test_nothing_worth_changing_is_a_success_with_no_file(run):
-    result = await run({"s.csv": [search("tea", 30, 3), search("chai", 5, 0)]})
+    result = await run({"s.csv": [search("tea", 300, 30), search("chai", 5, 0)]})
     assert (result.exit_code, result.change_file) == (0, None)
     assert not (result.run_dir / "google-ads").exists()
     assert "Nothing worth changing" in (result.run_dir / "report.html").read_text(encoding="utf-8")

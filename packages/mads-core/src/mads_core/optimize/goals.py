@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cache
-from itertools import accumulate
+from functools import cache, cached_property
+from itertools import accumulate, combinations
 from typing import Literal, TypeVar
 
+from mads_core.google.keywords import folded_words
 from mads_core.google.reports.vocabulary import VALUE_BIDDING
 from mads_core.google.statistics import Level, Metrics, is_valued
 from mads_core.optimize.live import LiveAccount
@@ -94,6 +95,20 @@ class Goals:
 
     def is_branded(self, text: str) -> bool:
         return bool(self._brand_terms and self._brand_terms.search(text))
+
+    def brand_name_in(self, text: str) -> str | None:
+        """A brand term, or a keyword of the brand's campaigns and groups, however it is spaced."""
+        words = folded_words(text)
+        runs = ("".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
+        return next(filter(None, map(self._brand_names.get, runs)), None)
+
+    @cached_property
+    def _brand_names(self) -> dict[str, str]:
+        names = list(self._account.advertiser.business.brand_terms if self._account.advertiser else ())
+        for campaign, purpose in () if names else self.purposes.items():
+            names += sorted(campaign.keyword_texts) if purpose.is_brand else ()
+            names += (text for group in self.brand_groups(campaign) for text, _ in group.keywords)
+        return {"".join(folded_words(name)): name for name in names}
 
     def _buys_mostly_brand(self, campaign: CampaignResults) -> bool:
         if not self.knows_brand:

@@ -11,11 +11,12 @@ from mads_core.google.account import Keyword, Match
 from mads_core.google.bidding import ManualCpc
 from mads_core.google.entity import Origin
 from mads_core.google.keywords import Negatives, folded_words
-from mads_core.google.statistics import Flag, Level
+from mads_core.google.statistics import Flag, Level, Metrics
 from mads_core.google.walk import Node
 from mads_core.issues import Issue, error, errors_in
 from mads_core.optimize import holds
 from mads_core.optimize.findings import SOUND, Finding
+from mads_core.optimize.goals import Goals
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.results import CampaignResults, KeywordResults, Search
 from mads_core.optimize.searches import SearchIndex
@@ -61,16 +62,17 @@ def why_no_negative(
     if errors_in(_wording_issues(text)):
         return _MISSPELT
     # A new keyword is a search that converted and is no waste, so this also guards those added in this run.
-    if harm := harm_of_negative(situation.live, campaign, text, match, evidence):
+    if harm := harm_of_negative(situation, campaign, text, match, evidence):
         return f"{quoted(text)} would block {harm}"
     node = Node((campaign.entity,), "negatives", Keyword(text, match))
     return why_it_rests(situation, node, Action.ADD_NEGATIVE)
 
 
 def harm_of_negative(
-    live: LiveAccount, campaign: CampaignResults, text: str, match: Match, evidence: Evidence | None
+    situation: Situation, campaign: CampaignResults, text: str, match: Match, evidence: Evidence | None
 ) -> str | None:
     """What this negative would block that must go on serving. `evidence` is that of its verdict."""
+    live = situation.live
     # A keyword of no known campaign may be in this one, and a negative of none may end up in any.
     covered = [campaign, live.campaigns.get("")] if campaign.name else live.campaigns.values()
     words = [word for word in folded_words(text) if says_something(word)] or folded_words(text)
@@ -80,19 +82,33 @@ def harm_of_negative(
         # Whoever bids on "dog food" wants searches with "dogs", however the few so far have done.
         if all(map(live.forms_of(each).hold, words)):
             return "searches for forms of the keywords' own words"
-    # Only a search's own verdict outweighs its conversions, and only if no row of any file shows it sound,
-    # or hides what they were worth.
-    poor, usual = 0.0, campaign.order
+    return customers_lost(situation, campaign, text, match, evidence)
+
+
+def customers_lost(
+    situation: Situation, campaign: CampaignResults, text: str, match: Match, evidence: Evidence | None
+) -> str | None:
+    """Only a search's own verdict outweighs its conversions, and only if no row of any file was sound."""
+    live, goals, poor = situation.live, situation.goals, 0.0
     if evidence and evidence.expected and evidence.subject is Subject.SEARCH:
         poor = SOUND * evidence.expected / evidence.metrics.clicks
     for search in live.converted.blocked_by(text, match):
-        rows = live.converted_rows[search] if poor else ()
-        if not poor or any((usual and not it.value) or it.orders(usual) >= poor * it.clicks for it in rows):
+        if not poor or any(_was_sound(goals, campaign, row, poor) for row in live.converted_rows[search]):
             return f"the search {quoted(search)}, which converted"
     brands = live.advertiser.business.brand_terms if live.advertiser else ()
     if name := SearchIndex(brands).first_blocked_by(text, match):
         return f"the brand term {quoted(name)}"
+    if name := goals.brand_name_in(text):
+        return f"a search for the brand, {quoted(name)}"
     return None
+
+
+def _was_sound(goals: Goals, campaign: CampaignResults, row: Metrics, poor_rate: float) -> bool:
+    """By its clicks or by its cost. A sale of unknown value may have paid for them all."""
+    if (campaign.order and not row.value) or row.orders(campaign.order) >= poor_rate * row.clicks:
+        return True
+    target = goals.of_parts(campaign, Level.SEARCHES, campaign.totals[Level.SEARCHES])
+    return not target or target.allows(row) >= SOUND * row.cost
 
 
 def new_keyword_issues(situation: Situation, search: Search, match: Match) -> Iterator[Issue]:

@@ -85,12 +85,14 @@ class Memory:
                     seen_on = sightings.get((run.run_dir.name, node.address))
                     self._made[found[0].address] = _Made(run, change, *found, until, seen_on)
         self._measure()
-        self._settle_fates(in_stored)
+        self._settle_fates(in_stored, sightings)
         self._decided = [each for each in earlier if _has_decided(each, statistics, has_run=self._has_run)]
         advice = ((each.change.node, renamed) for run, renamed in self._decided for each in run.advice)
         self._advised = {found[0].address for each in advice if (found := in_live.find(*each, by_id=False))}
 
-    def _settle_fates(self, in_stored: "_Finder") -> None:
+    def _settle_fates(
+        self, in_stored: "_Finder", sightings: Mapping[tuple[str, tuple[str, ...]], date]
+    ) -> None:
         last_day = self._statistics.read[-1].period.end
         for made in self._made.values():
             kept = in_stored.find(made.node, {}, by_id=True) if made.run.is_version else None
@@ -101,6 +103,8 @@ class Memory:
                 made.seen_on = made.seen_on or last_day
         # What a report shows of a file's other changes proves that the file was imported.
         imported = {each.run_id for each in self._made.values() if each.seen_on}
+        # So does what earlier reports showed, of changes that later ones have since replaced.
+        imported.update(run_id for (run_id, _), day in sightings.items() if day <= last_day)
         for made in self._made.values():
             was_live = made.seen_on <= last_day if made.seen_on else made.periods and made.run_id in imported
             if made.fate is Fate.NOT_IMPORTED and was_live:

@@ -25,6 +25,7 @@ from mads_core.report.figures import Figures
 from mads_core.report.revision import change_rows
 from mads_core.support.text import normalize
 from mads_core.workspace.optimization import (
+    FEW_CONVERSIONS,
     Action,
     Evidence,
     Fate,
@@ -233,6 +234,8 @@ def _against(target: Target, campaign: CampaignResults, situation: Situation, fi
     if not situation.live.records_conversions:
         return _NO_TRACKING
     if metrics.cost < FAR * target.allows(metrics):
+        if metrics.conversions < FEW_CONVERSIONS:
+            return "It has too few conversions to tell whether it meets its target."
         return "It meets its target." if metrics.cost <= target.allows(metrics) else "It is near its target."
     if campaign in findings.explained:
         return "It costs too much only through waste that this report names, or that has been stopped."

@@ -11,7 +11,7 @@ from mads_core.optimize.chance import false_alarms
 from mads_core.optimize.excluded import Excluded
 from mads_core.optimize.findings import SOUND, Finding
 from mads_core.optimize.goals import Goals
-from mads_core.optimize.guards import harm_of_negative
+from mads_core.optimize.guards import customers_lost, harm_of_negative
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.pools import LEAST_CLICKS, LEAST_EXPECTED, Pool, Pools
 from mads_core.optimize.results import GroupResults, Search
@@ -56,12 +56,12 @@ def find_waste(situation: Situation, pools: Pools) -> Waste:
     for pool, share in reversed(list(zip(starkest, shares, strict=True))):
         if share <= allowed:
             proven[pool.subject].append(pool)
-    junk = (search for each in _of_searches(live, proven, set()) for search in _blocked_by(live, each))
+    junk = (search for each in _of_searches(situation, proven, set()) for search in _apart(situation, each))
     of_structure = list(_of_structure(live, proven, Excluded(live, junk)))
     paused = {each.group for each in of_structure if each.group and not each.keywords}
     out_of_reach = (each for own in proven.values() for each in own if each.is_out_of_reach)
     named = (Finding(_evidence(live, each), each.campaigns[0]) for each in out_of_reach)
-    return Waste([*of_structure, *_of_searches(live, proven, paused), *named], len(tested))
+    return Waste([*of_structure, *_of_searches(situation, proven, paused), *named], len(tested))
 
 
 def _could_tell(pool: Pool, goals: Goals, pools: Pools) -> bool:
@@ -176,11 +176,11 @@ def _is_barren(member: Pool) -> bool:
 
 
 def _of_searches(
-    live: LiveAccount, proven: dict[Subject, list[Pool]], paused: set[GroupResults]
+    situation: Situation, proven: dict[Subject, list[Pool]], paused: set[GroupResults]
 ) -> Iterator[Finding]:
     """Words must stand out without their top search, or a bad search would condemn all its words.
 
-    What converted, and may get no negative, is still named.
+    What converted or is the brand's, and may get no negative, is still named.
     """
     words = sorted(
         proven[Subject.WORDS], key=lambda pool: (-pool.metrics.clicks, -pool.name.count(" "), pool.name)
@@ -191,9 +191,9 @@ def _of_searches(
         rest = sum(each.metrics.clicks for each in own[1:])
         if not own or (pool.subject is Subject.WORDS and not _stands_out(pool, pool.metrics.clicks - rest)):
             continue
-        evidence = _evidence(live, pool)
+        evidence = _evidence(situation.live, pool)
         for each in _negatives(pool, evidence, own):
-            if _blocked_by(live, each):
+            if _apart(situation, each):
                 blamed.update(each.searches)
                 yield each
         if pool.metrics.conversions and (left := [each for each in own if each not in blamed]):
@@ -202,11 +202,16 @@ def _of_searches(
             yield Finding(evidence, left[0].group.campaign, searches=left, search=search)
 
 
-def _blocked_by(live: LiveAccount, finding: Finding) -> Sequence[Search]:
-    """Its searches, if a negative may stop them."""
-    match, evidence = finding.match, finding.evidence
-    is_safe = match and not harm_of_negative(live, finding.campaign, finding.text, match, evidence)
-    return finding.searches if is_safe else ()
+def _apart(situation: Situation, finding: Finding) -> Sequence[Search]:
+    """Its searches, if no keyword is to answer for them.
+
+    Either a negative may stop them, or it would lose customers, and then so would a pause.
+    """
+    if not finding.match:
+        return ()
+    negative = (situation, finding.campaign, finding.text, finding.match, finding.evidence)
+    is_wanted = finding.evidence.subject is Subject.SEARCH and customers_lost(*negative)
+    return finding.searches if is_wanted or not harm_of_negative(*negative) else ()
 
 
 def _are_words_that_converted(pool: Pool) -> bool:

@@ -334,7 +334,7 @@ def _method(result: Optimization, figures: Figures) -> str:
     if not result.tests:
         return "There were too few results for any test."
     method = (
-        f"There were enough clicks for {figures.counted(result.tests, 'test')}. Allowing for them all, "
+        f"This run made {figures.counted(result.tests, 'test')}. Allowing for them all, "
         "luck gives a first run a verdict of waste about one time in twenty, and explains about one in "
         "twenty of the other verdicts."
     )

@@ -8,6 +8,7 @@ from mads_core.report.wording import Conclusion, Link, Point
 from mads_core.workspace.import_files import CHANGES_PATH
 from mads_core.workspace.ledger import push_command
 from mads_core.workspace.optimization import (
+    FEW_CONVERSIONS,
     Action,
     Optimization,
 )
@@ -78,8 +79,8 @@ def _conclusion(result: Optimization, figures: Figures) -> Conclusion:
             "Read what was found below.",
             cautions=tuple(each for each in [_barren(result, figures)] if each.items),
         )
-    if not result.tests:
-        text = "No row has enough results for a test, so there is no change file."
+    if not result.tests or result.metrics.conversions < FEW_CONVERSIONS:
+        text = "There are too few results to tell good from bad, so there is no change file."
         return Conclusion("caution", "Too little data", text, "Take more days, or more of the reports.")
     text = "No result differs by more than chance explains, so there is no change file."
     return Conclusion(

@@ -21,6 +21,8 @@ from mads_core.workspace.status import EXIT_CODES, RunStatus
 from mads_core.workspace.stored import codec, reading
 
 RECORD = "optimize.json"
+# Fewer may well be half or twice what is usual, so they do not show that all is well.
+FEW_CONVERSIONS = 5
 
 
 class Action(StrEnum):
