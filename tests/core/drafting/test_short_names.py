@@ -56,6 +56,7 @@ def names_of(*titles, language="en", category="", **changes):
         ("Cured Ham 7,5-8 kg", "", "Cured Ham"),
         ("Tasting Case 3 x 250 ml", "", "Tasting Case"),
         ("Sofa Throw 2,10 x 1,40m", "", "Sofa Throw"),
+        ("Bath Sheet 600 g/m²", "", "Bath Sheet"),
         ("Biscuit Tin 20 cm", "", "Biscuit Tin"),
         ("Trail Shoes for Men", "", "Trail Shoes for Men"),
         ("iPhone 15 USB-C Case", "", "iPhone 15 USB-C Case"),

@@ -181,7 +181,7 @@ async def test_an_offer_lands_on_the_page_that_shares_most_with_it(tmp_path):
         ("Spined Orford Cedar Shafts 5/16", "spined orford cedar shafts", None),
         ("Oak Practice Bow with Painted Cedar Arrows", "oak practice bow", None),
         ("Brightmoor Stay-Dry Cotton Mattress Protector", None, "Mattress Protector"),
-        ("Hearthside Sourdough Gluten Free Bread", None, "Gluten Free Bread"),
+        ("Hearthside Sourdough Gluten Free Bread", None, "Bread"),
     ],
 )
 async def test_a_long_name_is_shown_by_a_part_that_gets_no_price(tmp_path, title, search, headline):
@@ -240,3 +240,19 @@ async def test_an_offer_does_not_land_on_a_page_about_something_else(tmp_path, o
     pages = tuple(Page(name, f"{SITE}/{path}") for name, path in menu.items())
     run = await drafted(tmp_path, pages=pages, offers=(offer,))
     assert run.groups[offer.title()].ads[0].final_url == f"{SITE}/{landing}"
+
+
+async def test_what_may_be_a_design_or_an_accessory_is_shown_with_its_shelf(tmp_path):
+    run = await drafted(tmp_path, make_item("Tennis Player", category="Earrings", notes="Resin earrings."))
+    named = [text for text in run.groups["Tennis Player"].ads[0].headlines if "Tennis" in text]
+    assert (named[0], all("(Earrings)" in text for text in named)) == ("Tennis Player (Earrings)", True)
+
+
+async def test_a_school_that_sells_courses_is_no_shop(tmp_path):
+    run = await drafted(tmp_path, offers=("cooking lessons", "pasta lessons"))
+    assert ("Get in Touch Today" in run.texts, "Browse the Full Range" in run.texts) == (True, False)
+
+
+async def test_a_sentence_about_ours_is_not_quoted_alone(tmp_path):
+    run = await drafted(tmp_path, description="We sell surf gear. Suits leak. Ours have a warranty.")
+    assert [text for text in run.texts if "Ours" in text] == []

@@ -29,7 +29,7 @@ _CODE = re.compile(
 )
 _AMOUNT = re.compile(
     r"(?!^\d(?-i:[A-Z]) )"  # A title may open with a maker, such as 3M.
-    r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+){0,3}[ -]?(?:fl\.? ?)?([^\W\d]+\b|[\"”])\.?",
+    r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+){0,3}[ -]?(?:fl\.? ?)?([^\W\d]+\b|[\"”])(?:/m[²2])?\.?",
     re.IGNORECASE,
 )
 # `8.5" x 12"`, `130x180`, `100/cs` and `x50`. Two bare digits may name the thing, as `4x4` does.

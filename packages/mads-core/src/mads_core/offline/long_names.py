@@ -60,19 +60,18 @@ def parts_of(nouns: Nouns, name: str) -> list[str]:
     words = language.trimmed(takewhile(lambda word: word not in language.fits, main.split()))
     # The remark says which, so the noun will do: `Jamón (medio)`.
     noun = language.noun(main) if remark and language.noun(main) == language.head(main.split()) else ""
-    parts = (" ".join(words), _ending(nouns, words), noun if nouns.is_listed(noun) else "")
+    parts = (" ".join(words), _ending(nouns, words), noun if noun and nouns.is_ware(noun) else "")
     return [part + bracket + remark for part in parts if part]
 
 
 def _ending(nouns: Nouns, words: list[str]) -> str:
-    """Its noun with a word or two, if it ends in one: `Hardcover Notebook`, `Dog Sofa Bed`."""
+    """Its noun, with only what is surely part of it: `Notebook`, `Mattress Protector`, `Dog Sofa Bed`."""
     language = nouns.profile.language
     is_plain = words[2:] and not language.joints.within(" ".join(words))
     if language.head_first or not (is_plain and nouns.is_listed(words[-1])):
         return ""
-    # `Gluten Free`, `Wood Burning` and `Long Sleeve` need their first word.
-    word = words[-2]
-    is_bound = word in language.deals or word.endswith("ing") or nouns.profile.goods.is_a_thing(word)
-    start = -3 if is_bound else -2
-    shifts = [each for each in words[:start] if each in language.shifts]
-    return " ".join((*shifts, *words[start:])) if words[start][0].isalpha() else ""
+    # The `Core` of `Triple Core` and the `Tip` of `Steel Tip` would need their first word.
+    start = -2 if nouns.is_ware(words[-2]) else -1
+    if start == -1 and not nouns.is_ware(words[-1]):
+        return ""
+    return " ".join((*(each for each in words[:start] if each in language.shifts), *words[start:]))

@@ -100,7 +100,10 @@ class Profile:
             return "shop"
         of_goal = (each for each in _SORTS if traits[each]["cues"].within(business.goal))
         told = (each for each in ("software", "shop") if traits[each]["cues"].within(self.opening))
-        return next(of_goal, "") or next(told, "service")
+        sort = next(of_goal, "") or next(told, "service")
+        # A school sells its courses, and is no shop.
+        is_work = 2 * sum(map(self.language.works.within, business.offers)) > len(business.offers)
+        return "service" if sort == "shop" and is_work and not self.categories else sort
 
     @cached_property
     def is_local(self) -> bool:

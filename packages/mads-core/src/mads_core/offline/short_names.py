@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from mads_core.drafting.drafts import Role
-from mads_core.drafting.short_names import ROOM_FOR_A_WORD, ShortNames
+from mads_core.drafting.short_names import LONGEST_SEARCH, ROOM_FOR_A_WORD, ShortNames
 from mads_core.google import limits
 from mads_core.google.keywords import is_one_word
 from mads_core.input.model import CatalogItem
@@ -83,7 +83,7 @@ def _named(nouns: Nouns, item: CatalogItem, shorter: str) -> Arguments:
     forms = nouns.profile.fitting((core, *parts), limits.HEADLINE)
     if forms and forms[0] != item.name:
         return change | {"shorter": forms[0]}
-    return change if forms or shorter else _NO_GROUP
+    return change if forms or " " in shorter or nouns.is_ware(shorter) else _NO_GROUP
 
 
 def _correction(nouns: Nouns, item: CatalogItem) -> Arguments:
@@ -95,7 +95,7 @@ def _correction(nouns: Nouns, item: CatalogItem) -> Arguments:
     # With its choices or its remarks, a title is nobody's search.
     if "/" in text or len(_telling_words(nouns, text.partition("(")[2])) >= _DESCRIBING_WORDS:
         return _by_alias(item)
-    if len(_telling_words(nouns, text)) > _LONGEST_FANCY_NAME:
+    if len(_telling_words(nouns, text)) > _LONGEST_FANCY_NAME or len(text.split()) >= LONGEST_SEARCH:
         return {}
     noun = nouns.of_shelf(item.category, item.notes)
     if noun and not _holds_its_noun(nouns, item, noun):
@@ -140,9 +140,11 @@ def _with_noun(nouns: Nouns, item: CatalogItem, noun: str) -> Arguments:
     forms = (noun if is_one_word(text) else head,) if language.head_first else distinct((noun, head))
     wholes = [f"{it} {text}" if language.head_first else f"{text} {it}" for it in forms]
     is_told = _is_told(profile, item, head)
-    # An accessory must not take the noun and a design must, and code can seldom tell which this is.
+    # An accessory must not take the noun and a design must. Its shelf in brackets is true of both.
     if _names_another_thing(nouns, text):
-        return {"search": wholes[0]} if is_told and not nouns.goods_of(text) else _by_alias(item)
+        shelved = profile.fitting([f"{text} ({nouns.category_name(item.category)})"], limits.HEADLINE)
+        is_either = shelved and is_told and not nouns.goods_of(text)
+        return {"name": shelved[0], "search": wholes[0]} if is_either else _by_alias(item)
     # Where words compound, one word is often a thing of its own: `Streichhölzer` among the candles.
     is_sure = is_told or (is_one_word(text) and not profile.goods.compounds)
     if shown := profile.fitting(map(language.headline, wholes), limits.HEADLINE) if is_sure else []:
