@@ -52,6 +52,15 @@ async def test_a_search_that_holds_the_brand_is_spared(run, has_terms):
     assert "would block a search for the brand" in page_of(result)
 
 
+async def test_a_keyword_is_not_paused_for_the_brands_searches(run):
+    files = {
+        "k.csv": [*SOUND, keyword("kettle", 640, 3)],
+        "s.csv": [*SEARCHES, search("acme kettle", 600, 0)],
+    }
+    result = await run(files, advertiser=make_input(business=make_business(brand_terms=("Acme",))))
+    assert {each.action for each in result.changes} <= {"Change bid"}
+
+
 @pytest.mark.parametrize(("conversions", "is_enough"), [(1, False), (4, False), (20, True)])
 async def test_a_few_conversions_do_not_show_that_all_is_well(run, conversions, is_enough):
     page = page_of(await run({"c.csv": [campaign("Tea", 13 * conversions, conversions)]}, target_cpa=14))

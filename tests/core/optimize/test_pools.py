@@ -23,6 +23,13 @@ async def test_a_junk_word_is_not_excused_by_the_words_typed_with_it(run, towns,
     assert done((await run({"k.csv": SOUND, "s.csv": SEARCHES + junk})).changes) == {("Add negative", "jobs")}
 
 
+async def test_nor_are_several(run):
+    texts = [(n, f"tea {n} {word} town{m}") for n in range(6) for word in ("jobs", "pay") for m in range(8)]
+    junk = [search(text, 8, 0, group=f"G{n}") for n, text in texts]
+    result = await run({"k.csv": SOUND, "s.csv": SEARCHES + junk})
+    assert done(result.changes) == {("Add negative", "jobs"), ("Add negative", "pay")}
+
+
 @pytest.mark.parametrize(
     ("query", "is_one_page"),
     [("?utm_content=", True), ("?id=1&gclid=", True), ("{ignore}?UTM_term=", True), ("?id=", False)],

@@ -65,6 +65,10 @@ def _worth_at_most(orders: float, count: int, spread: float) -> float:
     return math.erfc((1 - variance - (orders / count) ** (1 / 3)) / math.sqrt(2 * variance)) / 2
 
 
+def looks_wasted(count: float, mean: float) -> bool:
+    return mean >= _ON_TRIAL and count <= _FEW[-1] * mean
+
+
 class Shortfall(NamedTuple):
     """The `chance` that a sound thing brings fewer conversions than `under`."""
 

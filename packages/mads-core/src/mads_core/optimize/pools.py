@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from mads_core.google.statistics import Level, Metrics, Period
 from mads_core.google.walk import enabled
-from mads_core.optimize.chance import Variety
+from mads_core.optimize.chance import Variety, looks_wasted
 from mads_core.optimize.goals import Goals
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults, Search
@@ -123,12 +123,14 @@ class Pools:
     """Of all that serves. The brand's results in other campaigns are left out, as they flatter any average.
 
     `of` holds the pools over all the days. `lately` has those of the structure again, over the last ones.
+    `branded` are the searches that were left out for a brand term.
     """
 
     def __init__(self, account: LiveAccount, goals: Goals) -> None:
         self._account, self._goals = account, goals
         self._wholes: defaultdict[tuple[Level, date | None], _Wholes] = defaultdict(dict)
         self._even_at = 1.0
+        self.branded = set[Search]()
         searches = self._clicked_searches()
         self.searches_tried = sum(each.metrics.clicks >= LEAST_CLICKS for each in searches)
         self.of: dict[Subject, list[Pool]] = {subject: [] for subject in Subject}
@@ -138,12 +140,12 @@ class Pools:
         most_searched = list(map(Pool.of_search, self._teaching(searches, attrgetter("group"))))
         teaching = {subject: self._teaching(pools, _FIRST_GROUP) for subject, pools in self.of.items()}
         teaching[Subject.SEARCH] = most_searched
-        teaching[Subject.WORDS] = list(_independent(teaching[Subject.WORDS]))
         # A group's own rate and its campaign's weigh the same where so many conversions are expected.
         self._even_at = 1 / min(self._variety(teaching[Subject.GROUP], each).variance for each in (0.0, 1.0))
         weight = self._weight(teaching[Subject.KEYWORD] or teaching[Subject.PRODUCT] or most_searched)
         for pool in filter(self._could_be_telling, chain(*self.of.values(), self.lately)):
             pool.expected, pool.doubt = self._expected(pool, weight)
+        teaching[Subject.WORDS] = list(_independent(teaching[Subject.WORDS]))
         self.variety = {subject: self._variety(pools, weight) for subject, pools in teaching.items()}
         # Few pages are shared, and they differ no more than the groups that lead to them.
         if self.of[Subject.GROUP] and not self._account.statistics.counted[Level.PAGES]:
@@ -223,7 +225,9 @@ class Pools:
                 each for each in campaign.searches.values() if each.metrics.clicks and each.group not in apart
             ]
             if self._goals.knows_brand:
-                clicked = [each for each in clicked if self._is_judged(campaign, each.text)]
+                branded = {each for each in clicked if not self._is_judged(campaign, each.text)}
+                clicked = [each for each in clicked if each not in branded]
+                self.branded |= branded
             self._count(Level.SEARCHES, None, campaign, by_group(map(_ROW, clicked)))
             everywhere += clicked
         return everywhere
@@ -340,15 +344,16 @@ def _independent(words: Iterable[Pool]) -> Iterator[Pool]:
     """Of words that stand the most clicked first, those that are not mostly typed with one earlier word.
 
     Else one junk word would teach, through each town typed with it, that sound words often bring nothing.
+    All words that brought next to nothing count as one for this.
     """
-    earlier = set[str]()
+    earlier: dict[str, str] = {}
     for pool in words:
         top, shared = pool.searches[:_TELLING_SEARCHES], Counter[str]()
         for search in top:
-            shared.update(dict.fromkeys(earlier.intersection(search.text.split()), search.metrics.clicks))
+            shared.update({earlier[it]: search.metrics.clicks for it in search.text.split() if it in earlier})
         if 2 * max(shared.values(), default=0) <= sum(map(_CLICKS, top)):
             yield pool
-        earlier.add(pool.name)
+        earlier[pool.name] = "" if looks_wasted(pool.metrics.conversions, pool.expected) else pool.name
 
 
 def _rest(whole: Metrics, part: Metrics, weight: float) -> tuple[float, float]:

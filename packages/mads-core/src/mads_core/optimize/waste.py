@@ -57,7 +57,7 @@ def find_waste(situation: Situation, pools: Pools) -> Waste:
         if share <= allowed:
             proven[pool.subject].append(pool)
     junk = (search for each in _of_searches(situation, proven, set()) for search in _apart(situation, each))
-    of_structure = list(_of_structure(live, proven, Excluded(live, junk)))
+    of_structure = list(_of_structure(live, proven, Excluded(live, chain(junk, pools.branded))))
     paused = {each.group for each in of_structure if each.group and not each.keywords}
     out_of_reach = (each for own in proven.values() for each in own if each.is_out_of_reach)
     named = (Finding(_evidence(live, each), each.campaigns[0]) for each in out_of_reach)
