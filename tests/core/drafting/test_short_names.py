@@ -57,6 +57,7 @@ def names_of(*titles, language="en", category="", **changes):
         ("Tasting Case 3 x 250 ml", "", "Tasting Case"),
         ("Sofa Throw 2,10 x 1,40m", "", "Sofa Throw"),
         ("Bath Sheet 600 g/m²", "", "Bath Sheet"),
+        ("Suporte p/ Celular", "", "Suporte P/ Celular"),
         ("Biscuit Tin 20 cm", "", "Biscuit Tin"),
         ("Trail Shoes for Men", "", "Trail Shoes for Men"),
         ("iPhone 15 USB-C Case", "", "iPhone 15 USB-C Case"),

@@ -256,3 +256,14 @@ async def test_a_school_that_sells_courses_is_no_shop(tmp_path):
 async def test_a_sentence_about_ours_is_not_quoted_alone(tmp_path):
     run = await drafted(tmp_path, description="We sell surf gear. Suits leak. Ours have a warranty.")
     assert [text for text in run.texts if "Ours" in text] == []
+
+
+async def test_what_may_be_true_of_one_product_stays_out_of_a_mixed_shops_kit(tmp_path):
+    said = "We sell circus gear. Our Thuds are handmade. Every unicycle saddle ships tested. We ship free."
+    catalog = (make_item("Oak Stool", category="Seats"), make_item("Felt Hat", category="Costumes"))
+    run = await drafted(tmp_path, *catalog, description=said)
+    assert [word for word in ("circus", "Thuds", "saddle", "ship free") if word in str(run.texts)] == [
+        "circus",
+        "ship free",
+    ]
+    assert "2 sentences not quoted" in " ".join(run.outcome.notes)

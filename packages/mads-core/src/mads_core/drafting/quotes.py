@@ -8,9 +8,10 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Protocol
 
+from mads_core.drafting.goods import goods_of
 from mads_core.drafting.language import Language, language_of, upper_first
 from mads_core.google import limits
-from mads_core.google.keywords import is_one_word
+from mads_core.google.keywords import folded_words, is_one_word
 from mads_core.input.model import Business, CatalogItem
 from mads_core.support.sentences import sentences
 from mads_core.support.text import distinct, length
@@ -130,7 +131,7 @@ class Quotes:
 
     @property
     def left_out(self) -> list[str]:
-        return distinct(self._candidates, self._quoted)
+        return distinct(self._candidates, (*self._general, *self._subjects))
 
     @cached_property
     def _subjects(self) -> dict[str, frozenset[str]]:
@@ -158,9 +159,23 @@ class Quotes:
         return found
 
     @cached_property
+    def _general(self) -> list[str]:
+        """Those that suit every ad. In a shop of several kinds, praise or one noun may be about just one."""
+        goods, language = goods_of(self._business.language), self._language
+
+        def is_of_a_product(statement: str) -> bool:
+            nouns = sum(bool(goods.named_by(it) or goods.is_a_thing(it)) for it in folded_words(statement))
+            is_praise = language.merits.within(statement) and not language.deals.within(statement)
+            return (nouns == 1 or is_praise) and not language.selling.within(statement)
+
+        is_mixed = bool(self._categories[1:]) and not self._business.highlights
+        narrow = set(filter(is_of_a_product, self._candidates[1:])) if is_mixed else set()
+        return [each for each in self._quoted if each not in self._subjects and each not in narrow]
+
+    @cached_property
     def shared(self) -> Lines:
         """For the brand kit and the callouts. A callout may not repeat a headline."""
-        general = [each for each in self._quoted if each not in self._subjects]
+        general = self._general
         short = list(as_headlines(general, self._language))
         spare = [each for each in short if length(each) <= limits.CALLOUT]
         # Google shows callouts only two or more together.

@@ -197,7 +197,9 @@ class ShortNames:
         )
         text = " ".join(before) if is_packed else bare
         words = _DECORATION.sub(" ", _CODE.sub(" ", _SIZE.sub(" ", text).strip())).split()
-        words = [word.strip(",/-") for word in words if word == "&" or any(map(str.isalnum, word))]
+        # `p/` and `s/` are short for words.
+        words = [word if re.fullmatch(r"[a-z]/", word) else word.strip(",/-") for word in words]
+        words = [word for word in words if word == "&" or any(map(str.isalnum, word))]
         if not is_shouted:
             words = [word for word in words if not (word.isupper() and word in language.notices)]
         return self.calmed(" ".join(language.trimmed(words)), is_shouted=is_shouted)
