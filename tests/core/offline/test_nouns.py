@@ -262,7 +262,9 @@ async def test_what_may_be_true_of_one_product_stays_out_of_a_mixed_shops_kit(tm
     said = "We sell circus gear. Our Thuds are handmade. Every unicycle saddle ships tested. We ship free."
     catalog = (make_item("Oak Stool", category="Seats"), make_item("Felt Hat", category="Costumes"))
     run = await drafted(tmp_path, *catalog, description=said)
-    assert [word for word in ("circus", "Thuds", "saddle", "ship free") if word in str(run.texts)] == [
+    assert [
+        word for word in ("circus", "thuds", "saddle", "ship free") if word in str(run.texts).lower()
+    ] == [
         "circus",
         "ship free",
     ]
