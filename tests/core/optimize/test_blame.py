@@ -138,3 +138,37 @@ async def test_an_old_sale_of_unknown_value_protects_a_search(run, tmp_path):
     assert (
         await run({"k.csv": SOUND, "s.csv": [*rows, search("kettle hymn", 300, 0, value=0)]})
     ).changes == ()
+
+
+@pytest.mark.parametrize(("orders", "is_paused"), [(2, False), (20, True)])
+async def test_a_lull_in_rare_large_orders_is_no_waste(tmp_path, orders, is_paused):
+    sound = [keyword(f"tea {n}", 200, 18 + n % 5, value=1000) for n in range(20)]
+    for month, samovar in enumerate((orders, 0, 0), 1):
+        rows = [*sound, keyword("samovar", 200, samovar, value=9000 if samovar else 0)]
+        dates = f"2026-0{month}-01 - 2026-0{month}-{28 if month == 2 else 31}"
+        reports = save_all(tmp_path / "reports", {f"k{month}.csv": rows}, dates)
+    result = await optimized(reports, tmp_path / "out", target_roas=4)
+    assert (("Pause keyword", "samovar") in done(result.changes)) == is_paused
+
+
+async def test_the_searches_of_a_paused_keyword_get_no_negative(run):
+    files = kettles(900, 0)
+    files["k.csv"][-1] |= {"Keyword status": "Paused"}
+    assert (await run(files)).changes == ()
+
+
+async def test_any_broad_keyword_may_have_bought_the_junk(run):
+    files = kettles(990, 0, text="urn hymn")
+    files["k.csv"][-1] |= {"Match type": "Broad match"}
+    files["k.csv"].append(keyword("urn", 3000, 300))
+    assert done((await run(files)).changes) == {("Add negative", "urn hymn")}
+
+
+async def test_the_brand_misspelt_is_not_excluded_from_its_campaign(run):
+    own = {"campaign": "Brand"}
+    wrong = [search(text, 300, 0, **own) for text in ("velorra", "zoo hours")]
+    files = {
+        "k.csv": [keyword("velora", 1600, 200, **own)],
+        "s.csv": [search("velora", 1000, 200, **own), *wrong],
+    }
+    assert done((await run(files)).changes) == {("Add negative", "zoo hours")}

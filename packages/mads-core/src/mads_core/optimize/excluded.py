@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from mads_core.google.account import Match
 from mads_core.google.statistics import Level, Metrics, Period, ReportLine
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.results import GroupResults, KeywordResults, Search, likeliest_buyer
@@ -22,11 +23,10 @@ class Excluded:
     def results(self, subjects: Iterable[_Subject], period: Period) -> Metrics:
         """On these days."""
         parts = []
-        for subject in subjects:
-            for days, line in self._rows(subject):
-                share, own = days.share_in(period), line.metrics
-                clicks, cost, value = (round(share * each) for each in (own.clicks, own.cost, own.value))
-                parts.append(Metrics(0, clicks, cost, share * own.conversions, value))
+        for days, line in {id(row[1]): row for each in subjects for row in self._rows(each)}.values():
+            share, own = days.share_in(period), line.metrics
+            clicks, cost, value = (round(share * each) for each in (own.clicks, own.cost, own.value))
+            parts.append(Metrics(0, clicks, cost, share * own.conversions, value))
         return Metrics.total(parts)
 
     def _rows(self, subject: _Subject) -> _Rows:
@@ -38,7 +38,10 @@ class Excluded:
                 buyer = likeliest_buyer(
                     group.keywords.values(), line.text, line.metrics.clicks, line.keywords
                 )
-                rows[buyer].append((period, line))
+                # Unless the report says which, any broad keyword may have bought it, whatever its words.
+                broad = (each for each in group.keywords.values() if each.match is Match.BROAD)
+                for each in {buyer, *(() if line.keywords else broad)}:
+                    rows[each].append((period, line))
         return self._of_keywords[group][subject]
 
 

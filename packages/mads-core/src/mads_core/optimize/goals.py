@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache, cached_property
 from itertools import accumulate, combinations
 from typing import Literal, TypeVar
@@ -17,6 +18,8 @@ from mads_core.support.money import Cents
 from mads_core.support.text import fold, normalize
 from mads_core.workspace.optimization import Target
 
+# A letter more or less in six.
+_ALIKE = 0.85
 # Until its rows say otherwise, the values of a campaign's orders vary by as much as their mean.
 _USUAL_SPREAD, _ROWS_OF_DOUBT, _WIDEST_SPREAD = 1.0, 10, 4.0
 _FEW_ORDERS = 3
@@ -96,10 +99,12 @@ class Goals:
     def is_branded(self, text: str) -> bool:
         return bool(self._brand_terms and self._brand_terms.search(text))
 
-    def brand_name_in(self, text: str) -> str | None:
-        """A brand term, or a keyword of the brand's campaigns and groups, however it is spaced."""
+    def brand_name_in(self, text: str, campaign: CampaignResults) -> str | None:
+        """A brand term or a keyword of the brand's, however spaced. In its own campaigns, also misspelt."""
         words = folded_words(text)
-        runs = ("".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
+        runs = ["".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)]
+        if self.purposes[campaign].is_brand:
+            runs += [each for run in runs for each in get_close_matches(run, self._brand_names, 1, _ALIKE)]
         return next(filter(None, map(self._brand_names.get, runs)), None)
 
     @cached_property

@@ -98,7 +98,7 @@ def customers_lost(
     brands = live.advertiser.business.brand_terms if live.advertiser else ()
     if name := SearchIndex(brands).first_blocked_by(text, match):
         return f"the brand term {quoted(name)}"
-    if name := goals.brand_name_in(text):
+    if name := goals.brand_name_in(text, campaign):
         return f"a search for the brand, {quoted(name)}"
     return None
 

@@ -96,6 +96,15 @@ class Search:
         serving = (each for each in self.group.keywords.values() if each.is_serving)
         return likeliest_buyer(serving, self.text, self.metrics.clicks)
 
+    @property
+    def is_still_bought(self) -> bool:
+        """The pause of its group or of its likeliest keyword has answered for its clicks."""
+        keywords = self.group.keywords.values()
+        if all(each.is_serving for each in keywords):
+            return self.group.is_serving
+        buyer = likeliest_buyer(keywords, self.text, self.metrics.clicks)
+        return buyer is None or buyer.is_serving
+
 
 def likeliest_buyer(
     keywords: Iterable[KeywordResults], search: str, clicks: int, named: Iterable[str] = ()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from mads_core.google.statistics import Level, is_valued
-from mads_core.optimize.chance import false_alarms
+from mads_core.optimize.chance import SIGNIFICANCE, at_most, false_alarms
 from mads_core.optimize.excluded import Excluded
 from mads_core.optimize.findings import SOUND, Finding
 from mads_core.optimize.goals import Goals
@@ -40,11 +40,14 @@ def find_waste(situation: Situation, pools: Pools) -> Waste:
     """Each click is blamed once: on the widest pool that stands out even without its worst part."""
     live, goals = situation.live, situation.goals
     tested = [each for each in chain(*pools.of.values(), pools.lately) if _could_tell(each, goals, pools)]
+    over_all_days = {each.identity: each for each in chain(*pools.of.values())} if pools.lately else {}
     watched, seen = Counter[tuple[float, ...]](), {}
     for pool in tested:
         shortfalls = pools.variety[pool.subject].shortfalls(pool.expected, pool.doubt)
         watched[tuple(each.chance for each in shortfalls)] += 1
         if pool.metrics.conversions < shortfalls[-1].under:
+            if pool.after and _is_a_lull(pool, over_all_days.get(pool.identity, pool), goals, pools):
+                continue
             count = _conversions(pool, situation, pools)
             if chances := [each.chance for each in shortfalls if count < each.under]:
                 seen[pool] = chances[0]
@@ -90,6 +93,16 @@ def _should_have_brought(pool: Pool, goals: Goals, pools: Pools) -> float:
         elif others := goals.beside_the_brand(campaign):
             affordable = max(affordable, others.worth(whole))
     return pool.metrics.cost * whole.conversions / affordable if affordable else math.inf
+
+
+def _is_a_lull(lately: Pool, always: Pool, goals: Goals, pools: Pools) -> bool:
+    """Whether it has paid over all the days, with orders so rare that the last ones may well have none."""
+    campaign, whole = always.first_group.campaign, always.metrics
+    target = goals.of_parts(campaign, always.level, pools.whole(always.level, campaign))
+    if not (whole.conversions and target and target.allows(whole) >= whole.cost):
+        return False
+    its_share = whole.conversions * lately.metrics.clicks / whole.clicks
+    return at_most(lately.metrics.conversions, its_share) > SIGNIFICANCE
 
 
 def _conversions(pool: Pool, situation: Situation, pools: Pools) -> float:
@@ -187,7 +200,8 @@ def _of_searches(
     )
     blamed = set[Search]()
     for pool in sorted((*words, *proven[Subject.SEARCH]), key=_are_words_that_converted):
-        own = [each for each in pool.searches if each not in blamed and each.group not in paused]
+        unanswered = (each for each in pool.searches if each not in blamed and each.group not in paused)
+        own = [each for each in unanswered if each.is_still_bought]
         rest = sum(each.metrics.clicks for each in own[1:])
         if not own or (pool.subject is Subject.WORDS and not _stands_out(pool, pool.metrics.clicks - rest)):
             continue
