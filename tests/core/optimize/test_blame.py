@@ -140,11 +140,13 @@ async def test_an_old_sale_of_unknown_value_protects_a_search(run, tmp_path):
     ).changes == ()
 
 
-@pytest.mark.parametrize(("orders", "is_paused"), [(2, False), (20, True)])
-async def test_a_lull_in_rare_large_orders_is_no_waste(tmp_path, orders, is_paused):
+@pytest.mark.parametrize(
+    ("orders", "value", "is_paused"), [(2, 2000, False), (20, 9000, False), (20, 3000, True)]
+)
+async def test_a_lull_in_rare_or_large_orders_is_no_waste(tmp_path, orders, value, is_paused):
     sound = [keyword(f"tea {n}", 200, 18 + n % 5, value=1000) for n in range(20)]
     for month, samovar in enumerate((orders, 0, 0), 1):
-        rows = [*sound, keyword("samovar", 200, samovar, value=9000 if samovar else 0)]
+        rows = [*sound, keyword("samovar", 200, samovar, value=value if samovar else 0)]
         dates = f"2026-0{month}-01 - 2026-0{month}-{28 if month == 2 else 31}"
         reports = save_all(tmp_path / "reports", {f"k{month}.csv": rows}, dates)
     result = await optimized(reports, tmp_path / "out", target_roas=4)
@@ -161,7 +163,18 @@ async def test_any_broad_keyword_may_have_bought_the_junk(run):
     files = kettles(990, 0, text="urn hymn")
     files["k.csv"][-1] |= {"Match type": "Broad match"}
     files["k.csv"].append(keyword("urn", 3000, 300))
-    assert done((await run(files)).changes) == {("Add negative", "urn hymn")}
+    changes = done((await run(files)).changes)
+    assert (("Add negative", "urn hymn") in changes, ("Pause keyword", "kettle") in changes) == (True, False)
+
+
+@pytest.mark.parametrize(("buyer", "is_excluded"), [("kettle", False), ("tea 1", True)])
+async def test_the_report_may_say_that_a_live_keyword_buys_the_junk(run, buyer, is_excluded):
+    files = kettles(900, 0, text="kettles hymn")
+    files["k.csv"][-1] |= {"Keyword status": "Paused"}
+    files["s.csv"] = [row | {"Keyword": "tea 2"} for row in SEARCHES] + [
+        files["s.csv"][-1] | {"Keyword": buyer}
+    ]
+    assert (("Add negative", "kettles hymn") in done((await run(files)).changes)) == is_excluded
 
 
 async def test_the_brand_misspelt_is_not_excluded_from_its_campaign(run):

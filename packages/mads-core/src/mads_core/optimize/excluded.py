@@ -1,6 +1,6 @@
 """What groups and keywords spent on searches that a negative blocks, or is to."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from mads_core.google.account import Match
@@ -14,9 +14,13 @@ _Rows = list[tuple[Period, ReportLine]]
 
 
 class Excluded:
-    """Those that are blocked already, and these `searches` in every group of their campaigns."""
+    """Those that are blocked already, and these `searches` in every group of their campaigns.
 
-    def __init__(self, live: LiveAccount, searches: Iterable[Search]) -> None:
+    Where no report names a search's keyword, it is guessed. With `in_doubt`, each broad one counts as well.
+    """
+
+    def __init__(self, live: LiveAccount, searches: Iterable[Search], *, in_doubt: bool = False) -> None:
+        self._in_doubt = in_doubt
         self._of_groups = _by_group(live, searches)
         self._of_keywords: dict[GroupResults, defaultdict[KeywordResults | None, _Rows]] = {}
 
@@ -34,12 +38,12 @@ class Excluded:
             return self._of_groups[subject]
         if (group := subject.group) not in self._of_keywords:
             rows = self._of_keywords[group] = defaultdict(list)
+            clicks, keywords = Counter[str](), group.keywords.values()
+            for _, line in self._rows(group):
+                clicks[line.text] += line.metrics.clicks
+            broad = [each for each in keywords if each.match is Match.BROAD] if self._in_doubt else []
             for period, line in self._rows(group):
-                buyer = likeliest_buyer(
-                    group.keywords.values(), line.text, line.metrics.clicks, line.keywords
-                )
-                # Unless the report says which, any broad keyword may have bought it, whatever its words.
-                broad = (each for each in group.keywords.values() if each.match is Match.BROAD)
+                buyer = likeliest_buyer(keywords, line.text, clicks[line.text], line.keywords)
                 for each in {buyer, *(() if line.keywords else broad)}:
                     rows[each].append((period, line))
         return self._of_keywords[group][subject]

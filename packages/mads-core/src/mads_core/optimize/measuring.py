@@ -103,8 +103,9 @@ def _add_searches(campaigns: dict[str, CampaignResults], lines: dict[Key, Report
             if line.metrics.conversions > search.metrics.conversions:
                 search.group = group
             search.metrics, search.flags = Metrics.total((search.metrics, line.metrics)), search.flags | flags
+            search.named += line.keywords
         else:
-            campaign.searches[text] = Search(text, line.metrics, group, flags)
+            campaign.searches[text] = Search(text, line.metrics, group, flags, line.keywords)
 
 
 def _negatives_by_group(campaign: CampaignResults) -> Iterator[tuple[GroupResults, list[Negatives]]]:

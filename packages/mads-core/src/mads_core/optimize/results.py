@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from itertools import combinations
 
 from mads_core.google.account import AdGroup, Campaign, Group, Keyword, Match
 from mads_core.google.entity import Status
@@ -90,20 +91,23 @@ class Search:
     metrics: Metrics
     group: GroupResults
     flags: frozenset[Flag]
+    named: tuple[str, ...] = ()
 
     @property
     def buyer(self) -> KeywordResults | None:
         serving = (each for each in self.group.keywords.values() if each.is_serving)
-        return likeliest_buyer(serving, self.text, self.metrics.clicks)
+        return likeliest_buyer(serving, self.text, self.metrics.clicks, self.named)
 
     @property
     def is_still_bought(self) -> bool:
-        """The pause of its group or of its likeliest keyword has answered for its clicks."""
-        keywords = self.group.keywords.values()
-        if all(each.is_serving for each in keywords):
-            return self.group.is_serving
-        buyer = likeliest_buyer(keywords, self.text, self.metrics.clicks)
-        return buyer is None or buyer.is_serving
+        """Not if its keywords are paused: those that its report has `named`, or the longest that it holds."""
+        words, known = self.text.split(), self.group.keywords
+        runs = (" ".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
+        texts = map(normalize, self.named) if self.named else runs
+        found = (known.get((text, match)) for text in texts for match in (*Match, None))
+        held = [it for it in found if it and (it.is_serving or (it.metrics and it.metrics.clicks))]
+        longest = 0 if self.named else max((each.key[2].count(" ") for each in held), default=0)
+        return not held or any(each.is_serving for each in held if each.key[2].count(" ") >= longest)
 
 
 def likeliest_buyer(

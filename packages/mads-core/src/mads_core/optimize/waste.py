@@ -60,7 +60,9 @@ def find_waste(situation: Situation, pools: Pools) -> Waste:
         if share <= allowed:
             proven[pool.subject].append(pool)
     junk = (search for each in _of_searches(situation, proven, set()) for search in _apart(situation, each))
-    of_structure = list(_of_structure(live, proven, Excluded(live, chain(junk, pools.branded))))
+    # A keyword that may have bought the junk is not paused. Its bid can still be cut.
+    excluded = Excluded(live, chain(junk, pools.branded), in_doubt=True)
+    of_structure = list(_of_structure(live, proven, excluded))
     paused = {each.group for each in of_structure if each.group and not each.keywords}
     out_of_reach = (each for own in proven.values() for each in own if each.is_out_of_reach)
     named = (Finding(_evidence(live, each), each.campaigns[0]) for each in out_of_reach)
@@ -96,13 +98,14 @@ def _should_have_brought(pool: Pool, goals: Goals, pools: Pools) -> float:
 
 
 def _is_a_lull(lately: Pool, always: Pool, goals: Goals, pools: Pools) -> bool:
-    """Whether it has paid over all the days, with orders so rare that the last ones may well have none."""
+    """Whether it is sound over all the days, and has either paid twice over or orders that are rare."""
     campaign, whole = always.first_group.campaign, always.metrics
     target = goals.of_parts(campaign, always.level, pools.whole(always.level, campaign))
-    if not (whole.conversions and target and target.allows(whole) >= whole.cost):
+    if not (whole.conversions and target and target.allows(whole) >= SOUND * whole.cost):
         return False
     its_share = whole.conversions * lately.metrics.clicks / whole.clicks
-    return at_most(lately.metrics.conversions, its_share) > SIGNIFICANCE
+    is_rare = at_most(lately.metrics.conversions, its_share) > SIGNIFICANCE
+    return is_rare or SOUND * target.allows(whole) >= whole.cost
 
 
 def _conversions(pool: Pool, situation: Situation, pools: Pools) -> float:
