@@ -141,7 +141,7 @@ async def test_an_old_sale_of_unknown_value_protects_a_search(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("orders", "value", "is_paused"), [(2, 2000, False), (20, 9000, False), (20, 3000, True)]
+    ("orders", "value", "is_paused"), [(2, 2000, False), (6, 9000, False), (20, 9000, True)]
 )
 async def test_a_lull_in_rare_or_large_orders_is_no_waste(tmp_path, orders, value, is_paused):
     sound = [keyword(f"tea {n}", 200, 18 + n % 5, value=1000) for n in range(20)]
@@ -185,3 +185,9 @@ async def test_the_brand_misspelt_is_not_excluded_from_its_campaign(run):
         "s.csv": [search("velora", 1000, 200, **own), *wrong],
     }
     assert done((await run(files)).changes) == {("Add negative", "zoo hours")}
+
+
+async def test_a_paused_keyword_with_too_few_clicks_did_not_buy_the_junk(run):
+    files = kettles(900, 10, text="cheap kettle hymn")
+    files["k.csv"].append(keyword("cheap kettle", 5, 0, status="Paused"))
+    assert done((await run(files, target_cpa=10)).changes) == {("Add negative", "cheap kettle hymn")}

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property
-from itertools import combinations
+from functools import cached_property, lru_cache
 
 from mads_core.google.account import AdGroup, Campaign, Group, Keyword, Match
 from mads_core.google.entity import Status
@@ -100,25 +99,37 @@ class Search:
 
     @property
     def is_still_bought(self) -> bool:
-        """Not if its keywords are paused: those that its report has `named`, or the longest that it holds."""
-        words, known = self.text.split(), self.group.keywords
-        runs = (" ".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
-        texts = map(normalize, self.named) if self.named else runs
-        found = (known.get((text, match)) for text in texts for match in (*Match, None))
-        held = [it for it in found if it and (it.is_serving or (it.metrics and it.metrics.clicks))]
-        longest = 0 if self.named else max((each.key[2].count(" ") for each in held), default=0)
-        return not held or any(each.is_serving for each in held if each.key[2].count(" ") >= longest)
+        """Not if the keywords that its report has `named` are paused or, without any, the likeliest is."""
+        keywords = self.group.keywords
+        if self.named:
+            matches = (Match.BROAD, Match.PHRASE, None)
+            keys = [(normalize(text), match) for text in self.named for match in matches]
+            held = list(filter(None, map(keywords.get, (*keys, (self.text, Match.EXACT)))))
+            return not held or any(each.is_serving for each in held)
+        # Only a paused keyword that had clicks, and shares as many words as any, can be the likeliest.
+        words = _words_of(self.text)
+        paused = [each for each in keywords.values() if each.entity.status is not Status.ENABLED]
+        shared = [len(words & _words_of(it.key[2])) for it in paused if it.metrics and it.metrics.clicks]
+        if not shared or max(shared) < max(len(words & _words_of(text)) for text, _ in keywords):
+            return True
+        buyer = likeliest_buyer(keywords.values(), self.text, self.metrics.clicks)
+        return buyer is None or buyer.is_serving
+
+
+@lru_cache(maxsize=8192)
+def _words_of(text: str) -> frozenset[str]:
+    return frozenset(text.split())
 
 
 def likeliest_buyer(
     keywords: Iterable[KeywordResults], search: str, clicks: int, named: Iterable[str] = ()
 ) -> KeywordResults | None:
     """One that its report has `named`, that had as many clicks, shares most words, and has most clicks."""
-    words, texts = set(search.split()), set(map(normalize, named))
+    words, texts = _words_of(search), set(map(normalize, named))
 
     def likeness(keyword: KeywordResults) -> tuple[bool, bool, bool, bool, int, int]:
         text, its = keyword.key[2], keyword.metrics.clicks if keyword.metrics else 0
-        own, could_match = set(text.split()), keyword.match is not Match.EXACT or text == search
+        own, could_match = _words_of(text), keyword.match is not Match.EXACT or text == search
         return text in texts, could_match, its >= clicks, own <= words, len(own & words), its
 
     return max(keywords, key=likeness, default=None)

@@ -22,6 +22,8 @@ from mads_core.workspace.optimization import Evidence, Subject, Verdict
 _LUCK = 0.08
 # Every look is another chance of bad luck. Until waste is found, each month asks for more, up to so much.
 _STRICTEST = 6
+# What has paid twice over is paused for its last days only if luck explains them this seldom.
+_BEYOND_DOUBT = 0.001
 # What is left of a pool without its worst members stands out if it should have brought this many conversions.
 _STILL_STARK = 3.0
 # A search with fewer clicks will hardly be typed again, and is not worth a negative of its own.
@@ -59,14 +61,17 @@ def find_waste(situation: Situation, pools: Pools) -> Waste:
     for pool, share in reversed(list(zip(starkest, shares, strict=True))):
         if share <= allowed:
             proven[pool.subject].append(pool)
-    junk = (search for each in _of_searches(situation, proven, set()) for search in _apart(situation, each))
+    suspects = {each for own in proven.values() for pool in own for each in pool.searches}
+    answered = {each for each in suspects if not each.is_still_bought}
+    of_all_searches = _of_searches(situation, proven, answered, set())
+    junk = (search for each in of_all_searches for search in _apart(situation, each))
     # A keyword that may have bought the junk is not paused. Its bid can still be cut.
     excluded = Excluded(live, chain(junk, pools.branded), in_doubt=True)
     of_structure = list(_of_structure(live, proven, excluded))
     paused = {each.group for each in of_structure if each.group and not each.keywords}
     out_of_reach = (each for own in proven.values() for each in own if each.is_out_of_reach)
     named = (Finding(_evidence(live, each), each.campaigns[0]) for each in out_of_reach)
-    return Waste([*of_structure, *_of_searches(situation, proven, paused), *named], len(tested))
+    return Waste([*of_structure, *_of_searches(situation, proven, answered, paused), *named], len(tested))
 
 
 def _could_tell(pool: Pool, goals: Goals, pools: Pools) -> bool:
@@ -98,14 +103,14 @@ def _should_have_brought(pool: Pool, goals: Goals, pools: Pools) -> float:
 
 
 def _is_a_lull(lately: Pool, always: Pool, goals: Goals, pools: Pools) -> bool:
-    """Whether it is sound over all the days, and has either paid twice over or orders that are rare."""
+    """Whether it is sound over all the days, with orders so rare that the last ones may well have none."""
     campaign, whole = always.first_group.campaign, always.metrics
     target = goals.of_parts(campaign, always.level, pools.whole(always.level, campaign))
     if not (whole.conversions and target and target.allows(whole) >= SOUND * whole.cost):
         return False
     its_share = whole.conversions * lately.metrics.clicks / whole.clicks
-    is_rare = at_most(lately.metrics.conversions, its_share) > SIGNIFICANCE
-    return is_rare or SOUND * target.allows(whole) >= whole.cost
+    least = _BEYOND_DOUBT if SOUND * target.allows(whole) >= whole.cost else SIGNIFICANCE
+    return at_most(lately.metrics.conversions, its_share) > least
 
 
 def _conversions(pool: Pool, situation: Situation, pools: Pools) -> float:
@@ -192,7 +197,7 @@ def _is_barren(member: Pool) -> bool:
 
 
 def _of_searches(
-    situation: Situation, proven: dict[Subject, list[Pool]], paused: set[GroupResults]
+    situation: Situation, proven: dict[Subject, list[Pool]], answered: set[Search], paused: set[GroupResults]
 ) -> Iterator[Finding]:
     """Words must stand out without their top search, or a bad search would condemn all its words.
 
@@ -201,10 +206,9 @@ def _of_searches(
     words = sorted(
         proven[Subject.WORDS], key=lambda pool: (-pool.metrics.clicks, -pool.name.count(" "), pool.name)
     )
-    blamed = set[Search]()
+    blamed = set(answered)
     for pool in sorted((*words, *proven[Subject.SEARCH]), key=_are_words_that_converted):
-        unanswered = (each for each in pool.searches if each not in blamed and each.group not in paused)
-        own = [each for each in unanswered if each.is_still_bought]
+        own = [each for each in pool.searches if each not in blamed and each.group not in paused]
         rest = sum(each.metrics.clicks for each in own[1:])
         if not own or (pool.subject is Subject.WORDS and not _stands_out(pool, pool.metrics.clicks - rest)):
             continue
