@@ -1,9 +1,11 @@
 """A campaign, a group, a keyword and a search, each with its results."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import product
 
 from mads_core.google.account import AdGroup, Campaign, Group, Keyword, Match
 from mads_core.google.entity import Status
@@ -97,39 +99,40 @@ class Search:
         serving = (each for each in self.group.keywords.values() if each.is_serving)
         return likeliest_buyer(serving, self.text, self.metrics.clicks, self.named)
 
-    @property
-    def is_still_bought(self) -> bool:
-        """Not if the keywords that its report has `named` are paused or, without any, the likeliest is."""
-        keywords = self.group.keywords
-        if self.named:
-            matches = (Match.BROAD, Match.PHRASE, None)
-            keys = [(normalize(text), match) for text in self.named for match in matches]
-            held = list(filter(None, map(keywords.get, (*keys, (self.text, Match.EXACT)))))
-            return not held or any(each.is_serving for each in held)
-        # Only a paused keyword that had clicks, and shares as many words as any, can be the likeliest.
-        words = _words_of(self.text)
-        paused = [each for each in keywords.values() if each.entity.status is not Status.ENABLED]
-        shared = [len(words & _words_of(it.key[2])) for it in paused if it.metrics and it.metrics.clicks]
-        if not shared or max(shared) < max(len(words & _words_of(text)) for text, _ in keywords):
-            return True
-        buyer = likeliest_buyer(keywords.values(), self.text, self.metrics.clicks)
-        return buyer is None or buyer.is_serving
 
-
-@lru_cache(maxsize=8192)
-def _words_of(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+def of_paused_keywords(searches: Iterable[Search]) -> Iterator[Search]:
+    """Those whose report names only paused keywords or, if it names none, whose likeliest is paused."""
+    unnamed = defaultdict(list)
+    for search in searches:
+        if not search.named:
+            unnamed[search.group].append(search)
+            continue
+        keys = product(map(normalize, search.named), (Match.BROAD, Match.PHRASE, None))
+        held = list(filter(None, map(search.group.keywords.get, (*keys, (search.text, Match.EXACT)))))
+        if held and not any(each.is_serving for each in held):
+            yield search
+    for group, own in unnamed.items():
+        keywords = group.keywords.values()
+        texts = {each: frozenset(each.key[2].split()) for each in keywords}
+        paused = [texts[it] for it in keywords if not it.is_serving and it.metrics and it.metrics.clicks]
+        for search in own if paused else ():
+            # A quick test first: it must share as many words as any.
+            shared = set(search.text.split()).intersection
+            if max(map(len, map(shared, paused))) == max(map(len, map(shared, texts.values()))):
+                buyer = likeliest_buyer(keywords, search.text, search.metrics.clicks)
+                if buyer and not buyer.is_serving:
+                    yield search
 
 
 def likeliest_buyer(
     keywords: Iterable[KeywordResults], search: str, clicks: int, named: Iterable[str] = ()
 ) -> KeywordResults | None:
     """One that its report has `named`, that had as many clicks, shares most words, and has most clicks."""
-    words, texts = _words_of(search), set(map(normalize, named))
+    words, texts = set(search.split()), set(map(normalize, named))
 
     def likeness(keyword: KeywordResults) -> tuple[bool, bool, bool, bool, int, int]:
         text, its = keyword.key[2], keyword.metrics.clicks if keyword.metrics else 0
-        own, could_match = _words_of(text), keyword.match is not Match.EXACT or text == search
+        own, could_match = set(text.split()), keyword.match is not Match.EXACT or text == search
         return text in texts, could_match, its >= clicks, own <= words, len(own & words), its
 
     return max(keywords, key=likeness, default=None)

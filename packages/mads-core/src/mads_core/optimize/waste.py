@@ -14,7 +14,7 @@ from mads_core.optimize.goals import Goals
 from mads_core.optimize.guards import customers_lost, harm_of_negative
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.pools import LEAST_CLICKS, LEAST_EXPECTED, Pool, Pools
-from mads_core.optimize.results import GroupResults, Search
+from mads_core.optimize.results import GroupResults, Search, of_paused_keywords
 from mads_core.optimize.sources import Situation
 from mads_core.workspace.optimization import Evidence, Subject, Verdict
 
@@ -62,7 +62,7 @@ def find_waste(situation: Situation, pools: Pools) -> Waste:
         if share <= allowed:
             proven[pool.subject].append(pool)
     suspects = {each for own in proven.values() for pool in own for each in pool.searches}
-    answered = {each for each in suspects if not each.is_still_bought}
+    answered = set(of_paused_keywords(suspects))
     of_all_searches = _of_searches(situation, proven, answered, set())
     junk = (search for each in of_all_searches for search in _apart(situation, each))
     # A keyword that may have bought the junk is not paused. Its bid can still be cut.
