@@ -387,6 +387,8 @@ def test_an_optimizations_changes_are_decided_one_by_one(shop, visit):
         page.locator("#imported").set_checked(is_imported)
         page.reload()
         expect(page.locator("#imported")).to_be_checked(checked=is_imported)
+    # The page's regular look for news may fall in the moment when it is left.
+    page.evaluate("navigation.onnavigate = () => document.dispatchEvent(new Event('visibilitychange')); 0")
     button(page, "Save").click()
     expect(page.locator(".verdict")).to_contain_text("In place of the change file")
     expect(page.locator("#notice")).to_contain_text(f"Saved as run {shop.runs[-1].name}")

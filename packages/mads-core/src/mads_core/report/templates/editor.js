@@ -202,7 +202,7 @@ document.addEventListener("keydown", (event) => {
 
 const lookForNews = () =>
   server.inTurn(async () => {
-    if (document.hidden || progress.isRunning) return;
+    if (document.hidden || progress.isRunning || isLeaving) return;
     const { stamp, job } = await server.ask("status");
     if (document.getElementById("notice").textContent === server.LOST) say("");
     document.dispatchEvent(new Event("answered"));
