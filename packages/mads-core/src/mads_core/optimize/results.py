@@ -1,11 +1,11 @@
 """A campaign, a group, a keyword and a search, each with its results."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 
 from mads_core.google.account import AdGroup, Campaign, Group, Keyword, Match
 from mads_core.google.entity import Status
@@ -37,6 +37,10 @@ class KeywordResults:
     metrics: Metrics | None = None
     reported: ReportedSettings = _UNREPORTED
     listed_on: date = date.min
+    words: frozenset[str] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.words = frozenset(self.key[2].split())
 
     @property
     def node(self) -> Node:
@@ -113,15 +117,25 @@ def of_paused_keywords(searches: Iterable[Search]) -> Iterator[Search]:
             yield search
     for group, own in unnamed.items():
         keywords = group.keywords.values()
-        texts = {each: frozenset(each.key[2].split()) for each in keywords}
-        paused = [texts[it] for it in keywords if not it.is_serving and it.metrics and it.metrics.clicks]
-        for search in own if paused else ():
-            # A quick test first: it must share as many words as any.
-            shared = set(search.text.split()).intersection
-            if max(map(len, map(shared, paused))) == max(map(len, map(shared, texts.values()))):
-                buyer = likeliest_buyer(keywords, search.text, search.metrics.clicks)
-                if buyer and not buyer.is_serving:
-                    yield search
+        # Guessing reads every keyword, so it is done only where a paused one is among the closest.
+        for search in _closest_to_a_pause(keywords, own):
+            buyer = likeliest_buyer(keywords, search.text, search.metrics.clicks)
+            if buyer and not buyer.is_serving:
+                yield search
+
+
+def _closest_to_a_pause(keywords: Collection[KeywordResults], searches: list[Search]) -> Iterator[Search]:
+    """Those with which a paused keyword that had clicks shares as many words as any keyword does."""
+    paused = {each for each in keywords if not each.is_serving and each.metrics and each.metrics.clicks}
+    holders = defaultdict(list)
+    for keyword in keywords if paused else ():
+        for word in keyword.words:
+            holders[word].append(keyword)
+    telling = {word for word, own in holders.items() if len(own) < len(keywords)}
+    for search in searches if paused else ():
+        shared = Counter(chain(*map(holders.__getitem__, telling.intersection(search.text.split()))))
+        if not shared or max(shared, key=lambda each: (shared[each], each in paused)) in paused:
+            yield search
 
 
 def likeliest_buyer(
@@ -132,7 +146,7 @@ def likeliest_buyer(
 
     def likeness(keyword: KeywordResults) -> tuple[bool, bool, bool, bool, int, int]:
         text, its = keyword.key[2], keyword.metrics.clicks if keyword.metrics else 0
-        own, could_match = set(text.split()), keyword.match is not Match.EXACT or text == search
+        own, could_match = keyword.words, keyword.match is not Match.EXACT or text == search
         return text in texts, could_match, its >= clicks, own <= words, len(own & words), its
 
     return max(keywords, key=likeness, default=None)
