@@ -179,9 +179,9 @@ async def test_the_report_may_say_that_a_live_keyword_buys_the_junk(run, buyer, 
 
 async def test_the_brand_misspelt_is_not_excluded_from_its_campaign(run):
     own = {"campaign": "Brand"}
-    wrong = [search(text, 300, 0, **own) for text in ("velorra", "zoo hours")]
+    wrong = [search(text, 300, 0, **own) for text in ("velorra", "velura", "veolra", "zoo hours")]
     files = {
-        "k.csv": [keyword("velora", 1600, 200, **own)],
+        "k.csv": [keyword("velora", 2200, 200, **own)],
         "s.csv": [search("velora", 1000, 200, **own), *wrong],
     }
     assert done((await run(files)).changes) == {("Add negative", "zoo hours")}
@@ -191,3 +191,20 @@ async def test_a_paused_keyword_with_too_few_clicks_did_not_buy_the_junk(run):
     files = kettles(900, 10, text="cheap kettle hymn")
     files["k.csv"].append(keyword("cheap kettle", 5, 0, status="Paused"))
     assert done((await run(files, target_cpa=10)).changes) == {("Add negative", "cheap kettle hymn")}
+
+
+@pytest.mark.parametrize("is_named", [True, False])
+async def test_a_search_that_another_group_still_buys_is_excluded(run, is_named):
+    files = kettles(990, 0)
+    files["k.csv"].append(keyword("hymn", 5, 0, group="Old", status="Paused"))
+    files["s.csv"].insert(0, search("kettle hymn", 5, 0, group="Old"))
+    if is_named:
+        buyers = ["hymn", *["tea 1"] * len(SEARCHES), "kettle"]
+        files["s.csv"] = [row | {"Keyword": it} for row, it in zip(files["s.csv"], buyers, strict=True)]
+    assert done((await run(files, target_cpa=10)).changes) == {("Add negative", "kettle hymn")}
+
+
+async def test_a_search_with_more_clicks_than_its_paused_keyword_is_still_bought(run):
+    files = kettles(1500, 0)
+    files["k.csv"].append(keyword("kettle hymn", 600, 0, status="Paused"))
+    assert done((await run(files, target_cpa=10)).changes) == {("Add negative", "kettle hymn")}

@@ -188,6 +188,11 @@ class Report:
     total: Metrics | None = None
 
     @property
+    def recency(self) -> tuple[bool, date]:
+        """What is undated counts as oldest."""
+        return bool(self.period.days), self.period.end
+
+    @property
     def has_only_conversions(self) -> bool:
         """So it is when split by conversion action, since no click belongs to one."""
         lines = self.lines.values()
@@ -251,7 +256,7 @@ class Statistics:
             for level in Level
             for source in _count([report for report in read if report.level is level], counted[level], days)
         ]
-        read.sort(key=lambda report: (bool(report.period.days), report.period.end))
+        read.sort(key=lambda report: report.recency)
         return cls((*sources, *skipped), tuple(read), counted, _currency(read))
 
     @property
@@ -337,7 +342,7 @@ def _count(reports: list[Report], counted: dict[Key, ReportLine], days: int) -> 
     are parts of one report, and fill each other's gaps.
     """
     reports.sort(
-        key=lambda each: (_shape(each), bool(each.period.days), each.period.end, each.period.days),
+        key=lambda each: (_shape(each), each.recency, each.period.days),
         reverse=True,
     )
     covering: defaultdict[str, list[Report]] = defaultdict(list)

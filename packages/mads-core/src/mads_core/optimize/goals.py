@@ -4,9 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cache, cached_property
-from itertools import accumulate, combinations
+from itertools import accumulate, chain, combinations
 from typing import Literal, TypeVar
 
 from mads_core.google.keywords import folded_words
@@ -18,8 +17,8 @@ from mads_core.support.money import Cents
 from mads_core.support.text import fold, normalize
 from mads_core.workspace.optimization import Target
 
-# A letter more or less in six.
-_ALIKE = 0.85
+# With a letter less, a shorter name is any word.
+_SHORTEST_MISSPELT = 5
 # Until its rows say otherwise, the values of a campaign's orders vary by as much as their mean.
 _USUAL_SPREAD, _ROWS_OF_DOUBT, _WIDEST_SPREAD = 1.0, 10, 4.0
 _FEW_ORDERS = 3
@@ -103,9 +102,15 @@ class Goals:
         """A brand term or a keyword of the brand's, however spaced. In its own campaigns, also misspelt."""
         words = folded_words(text)
         runs = ["".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)]
+        found = map(self._brand_names.get, runs)
         if self.purposes[campaign].is_brand:
-            runs += [each for run in runs for each in get_close_matches(run, self._brand_names, 1, _ALIKE)]
-        return next(filter(None, map(self._brand_names.get, runs)), None)
+            found = map(self._misspelt.get, chain.from_iterable(map(_with_a_letter_less, runs)))
+        return next(filter(None, found), None)
+
+    @cached_property
+    def _misspelt(self) -> dict[str, str]:
+        names = self._brand_names
+        return {form: name for run, name in names.items() for form in _with_a_letter_less(run)} | names
 
     @cached_property
     def _brand_names(self) -> dict[str, str]:
@@ -231,3 +236,8 @@ def _too_good(parts: Mapping[_Part, Metrics]) -> set[_Part]:
         and _TOO_GOOD * (each.cpa or 0) < (typical.cpa or 0)
         and each.roas >= _TOO_GOOD * typical.roas
     }
+
+
+def _with_a_letter_less(run: str) -> list[str]:
+    """Itself too. Two spellings share a form if one has a letter more, less, wrong or out of place."""
+    return [run, *(run[:at] + run[at + 1 :] for at in range(len(run)) if len(run) >= _SHORTEST_MISSPELT)]

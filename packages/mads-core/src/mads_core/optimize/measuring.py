@@ -67,7 +67,8 @@ def _add_settings(campaigns: dict[str, CampaignResults], report: Report) -> None
         if report.level is Level.CAMPAIGNS:
             campaign.reported = line.settings
         elif report.level is Level.GROUPS:
-            campaign.groups[key[1]].reported = line.settings
+            group = campaign.groups[key[1]]
+            group.reported, group.listed_on = line.settings, report.period.end
         elif report.level is Level.KEYWORDS and (keyword := _keyword(campaign, key)):
             keyword.reported, keyword.listed_on = line.settings, report.period.end
 
@@ -101,7 +102,8 @@ def _add_searches(campaigns: dict[str, CampaignResults], lines: dict[Key, Report
             continue
         elif search := campaign.searches.get(text):
             if line.metrics.conversions > search.metrics.conversions:
-                search.group = group
+                search.group, group = group, search.group
+            search.other_groups += (group,)
             search.metrics, search.flags = Metrics.total((search.metrics, line.metrics)), search.flags | flags
             search.named += line.keywords
         else:

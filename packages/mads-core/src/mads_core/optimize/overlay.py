@@ -32,10 +32,10 @@ class _Said:
 def as_reported(known: Account, statistics: Statistics) -> Account:
     """What only reports name is added. Rows that name no campaign or group go to one without a name."""
     said = _Said("")
-    # Oldest first, so that the newest word stands. A thing's own report has the last.
-    for level in Level:
-        for report in statistics.at(level):
-            _hear(said, report)
+    # Oldest first, so that the newest word stands. Of the same day, a thing's own report has the last.
+    by_level = (report for level in Level for report in statistics.at(level))
+    for report in sorted(by_level, key=lambda each: each.recency):
+        _hear(said, report)
 
     def new(name: str, key: str) -> Campaign:
         return Campaign(name, bidding=OtherBidding(), status=Status.ENABLED, origin=Origin.LIVE, id=key)

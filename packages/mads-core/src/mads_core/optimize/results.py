@@ -67,6 +67,7 @@ class GroupResults:
     key: Key
     metrics: Metrics | None = None
     reported: ReportedSettings = _UNREPORTED
+    listed_on: date = date.min
     keywords: dict[tuple[str, Match | None], KeywordResults] = field(default_factory=dict, repr=False)
 
     @property
@@ -97,6 +98,7 @@ class Search:
     group: GroupResults
     flags: frozenset[Flag]
     named: tuple[str, ...] = ()
+    other_groups: tuple[GroupResults, ...] = ()
 
     @property
     def buyer(self) -> KeywordResults | None:
@@ -104,24 +106,29 @@ class Search:
         return likeliest_buyer(serving, self.text, self.metrics.clicks, self.named)
 
 
-def of_paused_keywords(searches: Iterable[Search]) -> Iterator[Search]:
-    """Those whose report names only paused keywords or, if it names none, whose likeliest is paused."""
-    unnamed = defaultdict(list)
+def of_paused_keywords(searches: Iterable[Search]) -> set[Search]:
+    """Those that no group buys any more."""
+    by_group = defaultdict(list)
     for search in searches:
-        if not search.named:
-            unnamed[search.group].append(search)
-            continue
+        for group in (search.group, *search.other_groups):
+            by_group[group].append(search)
+    stops = Counter(chain.from_iterable(_of_paused_in(*each) for each in by_group.items()))
+    return {search for search, groups in stops.items() if groups > len(search.other_groups)}
+
+
+def _of_paused_in(group: GroupResults, searches: list[Search]) -> Iterator[Search]:
+    """Those whose report names only paused keywords or, if it names none, whose likeliest is paused."""
+    for search in (each for each in searches if each.named):
         keys = product(map(normalize, search.named), (Match.BROAD, Match.PHRASE, None))
-        held = list(filter(None, map(search.group.keywords.get, (*keys, (search.text, Match.EXACT)))))
+        held = list(filter(None, map(group.keywords.get, (*keys, (search.text, Match.EXACT)))))
         if held and not any(each.is_serving for each in held):
             yield search
-    for group, own in unnamed.items():
-        keywords = group.keywords.values()
-        # Guessing reads every keyword, so it is done only where a paused one is among the closest.
-        for search in _closest_to_a_pause(keywords, own):
-            buyer = likeliest_buyer(keywords, search.text, search.metrics.clicks)
-            if buyer and not buyer.is_serving:
-                yield search
+    keywords = group.keywords.values()
+    # Guessing reads every keyword, so it is done only where a paused one is among the closest.
+    for search in _closest_to_a_pause(keywords, [each for each in searches if not each.named]):
+        buyer = likeliest_buyer(keywords, search.text, search.metrics.clicks)
+        if buyer and not buyer.is_serving:
+            yield search
 
 
 def _closest_to_a_pause(keywords: Collection[KeywordResults], searches: list[Search]) -> Iterator[Search]:
@@ -144,10 +151,12 @@ def likeliest_buyer(
     """One that its report has `named`, that had as many clicks, shares most words, and has most clicks."""
     words, texts = set(search.split()), set(map(normalize, named))
 
-    def likeness(keyword: KeywordResults) -> tuple[bool, bool, bool, bool, int, int]:
+    def likeness(keyword: KeywordResults) -> tuple[int, ...]:
         text, its = keyword.key[2], keyword.metrics.clicks if keyword.metrics else 0
         own, could_match = keyword.words, keyword.match is not Match.EXACT or text == search
-        return text in texts, could_match, its >= clicks, own <= words, len(own & words), its
+        # If none had clicks enough, several bought it, and a pause has not stopped it.
+        explains = 2 if its >= clicks else keyword.is_serving
+        return text in texts, could_match, explains, own <= words, len(own & words), its
 
     return max(keywords, key=likeness, default=None)
 

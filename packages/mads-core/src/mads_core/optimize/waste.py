@@ -62,7 +62,7 @@ def find_waste(situation: Situation, pools: Pools) -> Waste:
         if share <= allowed:
             proven[pool.subject].append(pool)
     suspects = {each for own in proven.values() for pool in own for each in pool.searches}
-    answered = set(of_paused_keywords(suspects))
+    answered = of_paused_keywords(suspects)
     of_all_searches = _of_searches(situation, proven, answered, set())
     junk = (search for each in of_all_searches for search in _apart(situation, each))
     # A keyword that may have bought the junk is not paused. Its bid can still be cut.
