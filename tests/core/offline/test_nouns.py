@@ -177,7 +177,7 @@ async def test_an_offer_lands_on_the_page_that_shares_most_with_it(tmp_path):
 @pytest.mark.parametrize(
     ("title", "search", "headline"),
     [
-        ("Kestrel Takedown Recurve Bow - Right Hand", "kestrel takedown recurve bow", None),
+        ("Kestrel Takedown Recurve Bow - Midnight Blue", "kestrel takedown recurve bow", None),
         ("Spined Orford Cedar Shafts 5/16", "spined orford cedar shafts", None),
         ("Oak Practice Bow with Painted Cedar Arrows", "oak practice bow", None),
         ("Brightmoor Stay-Dry Cotton Mattress Protector", None, "Mattress Protector"),
@@ -185,7 +185,7 @@ async def test_an_offer_lands_on_the_page_that_shares_most_with_it(tmp_path):
     ],
 )
 async def test_a_long_name_is_shown_by_a_part_that_gets_no_price(tmp_path, title, search, headline):
-    run = await drafted(tmp_path, make_item(title, category="Archery", price="29.00 USD"))
+    run = await drafted(tmp_path, make_item(title, category="Archery > Bows", price="29.00 USD"))
     group = run.groups[title]
     assert group.keywords[0].text == (search or title.lower())
     assert (headline or search.title()) in group.ads[0].headlines
@@ -198,6 +198,8 @@ async def test_a_long_name_is_shown_by_a_part_that_gets_no_price(tmp_path, title
         ("Hampstead Deep Linen Corner Sofa - Cover Only", "cover only", "en"),
         ("Oak Dining Table (Legs Only)", "legs only", "en"),
         ("Trail Tent (Footprint)", "footprint", "en"),
+        ("Dome Tent (Green Footprint)", "footprint", "en"),
+        ("Wireless Earbuds (Left)", "left", "en"),
         ("Alpine Expedition Dome Tent (Footprint)", "footprint", "en"),
         ("Merino Sweater (Knitting Pattern)", "pattern", "en"),
         ("Electric Guitar - Repair Service", "repair", "en"),
@@ -219,6 +221,24 @@ async def test_what_makes_it_another_thing_is_never_cut(tmp_path, title, kept, l
     assert [it for it in (*named, *(each.text for each in group.keywords)) if kept not in it] == []
 
 
+@pytest.mark.parametrize(
+    ("title", "wrong"),
+    [
+        ("Red Bicycle with Flowers Greeting Card", "red bicycle"),
+        ("Organic Loose Leaf Ceylon Earl Grey", "organic loose leaf ceylon earl"),
+    ],
+)
+async def test_a_name_is_not_cut_before_it_has_said_what_is_sold(tmp_path, title, wrong):
+    run = await drafted(tmp_path, make_item(title, category="Gifts"))
+    assert wrong not in {*run.keywords, *map(str.lower, run.texts)}
+
+
+async def test_work_is_told_by_an_offers_noun(tmp_path):
+    shop = {"description": "Acme is an online shop.", "goal": "Sell online in the shop"}
+    run = await drafted(tmp_path, offers=("training shoes", "massage guns", "yoga mats"), **shop)
+    assert "Buy Yoga Mats" in run.texts
+
+
 async def test_what_a_part_is_compatible_with_stays_in_its_search(tmp_path):
     title = "Replacement Filter Compatible with Orbis Vacuum"
     group = (await drafted(tmp_path, make_item(title, category=""))).groups[title]
@@ -233,6 +253,7 @@ async def test_what_a_part_is_compatible_with_stays_in_its_search(tmp_path):
         ("emergency plumber", {"Join the Crew": "careers/emergency-plumber"}, ""),
         ("leak detection", {"Ten Signs of Trouble": "blog/leak-detection-signs"}, ""),
         ("door spring replacement", {"Broken Springs": "springs"}, "springs"),
+        ("gluten free bread", {"Fresh Gluten Free": "gluten-free-bread"}, "gluten-free-bread"),
         ("water heater repair", {"Water": "water", "Water Heaters": "heaters"}, "heaters"),
     ],
 )

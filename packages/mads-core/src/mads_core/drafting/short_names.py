@@ -255,19 +255,29 @@ def _shorter(text: str, forms: Sequence[str]) -> tuple[str, ...]:
     return tuple(distinct(_first_within(most, forms) for most in lengths))
 
 
+def _kind_of(category: str, language: Language) -> frozenset[str]:
+    shelf = category.rpartition(">")[2].split()
+    return language.roots(language.head(shelf)) if shelf else frozenset()
+
+
+def may_end_at(word: str, language: Language, category: str) -> bool:
+    """Whether what follows only adds to it. A `Red Bicycle with Flowers Card` is no bicycle."""
+    is_named = word in language.works or bool(language.roots(word) & _kind_of(category, language))
+    return is_named or language.head_first
+
+
 def cuts(name: str, language: Language, category: str = "") -> Iterator[str]:
     """Shorter forms that are surely true of the thing, best first. They say less, so take no price."""
     if "," in name or "(" in name or language.qualifiers.within(name):
         return
     words, shelf = name.split(), category.rpartition(">")[2].split()
-    kind = language.roots(language.head(shelf)) if shelf else frozenset()
+    kind = _kind_of(category, language)
 
     def is_whole_before(index: int) -> bool:
         # `Black Pepper & Sea Salt Crackers` are no pepper.
         last, word = words[index - 1], words[index]
-        is_named = last in language.works or bool(language.roots(last) & kind)
         if word in language.cuts:
-            return is_named or language.head_first
+            return may_end_at(last, language, category)
         return word in language.ands and last in language.works and words[-1] in language.works
 
     for index in filter(is_whole_before, range(len(words) - 2, 1, -1)):

@@ -1,15 +1,17 @@
 """The parts of a long name that still say what is sold. They say less, so they never stand beside a price."""
 
 import re
-from itertools import takewhile
+from functools import partial
+from itertools import dropwhile, takewhile
 
+from mads_core.drafting.short_names import may_end_at
 from mads_core.google import limits
 from mads_core.offline.nouns import Nouns
 from mads_core.support.text import length
 
 
-def core_of(nouns: Nouns, name: str) -> str:
-    """What people type of it: `Takedown Recurve Bow`, without `(Right Hand)` or `with Arrows`."""
+def core_of(nouns: Nouns, name: str, category: str) -> str:
+    """What people type of it: `Takedown Recurve Bow`, without `(Dark Green)` or `with Arrows`."""
     language = nouns.profile.language
     main, _, remark = name.removesuffix(")").partition(" (")
     if language.qualifiers.within(name) or (remark and _may_be_another_thing(nouns, remark)):
@@ -19,8 +21,13 @@ def core_of(nouns: Nouns, name: str) -> str:
     words = _before_with(nouns, main)
     if words and words[-1] in language.fits:
         return name
-    while words[2:] and _is_variant(nouns, words[-1]):
-        words.pop()
+    # After `with`, one word is what comes with it. Of more, the last may be the thing.
+    if words and main.split()[len(words) + 2 :] and not may_end_at(words[-1], language, category):
+        return name
+    plain = list(dropwhile(partial(_is_variant, nouns), reversed(words)))[::-1]
+    # `Earl Grey` ends in no colour.
+    if plain[1:] and (language.head_first or any(map(nouns.is_listed, plain[-2:]))):
+        words = plain
     # Figures may follow its noun. A word there may be the real one: `Watch Bezel`.
     last = max((index for index, word in enumerate(words) if word[2:] and not _has_digit(word)), default=0)
     if last and nouns.is_listed(words[last]):
@@ -33,7 +40,9 @@ def _may_be_another_thing(nouns: Nouns, remark: str) -> bool:
     language, words = nouns.profile.language, _before_with(nouns, remark.replace(", ", " "))
     if any(nouns.is_listed(it) or it in language.shifts or it in language.works for it in words):
         return True
-    return not (_has_digit(remark) or language.options.within(remark) or language.withs.within(remark))
+    # `Midnight Blue` is a colour, and a `Green Footprint` is not.
+    is_an_option = bool(words) and _is_variant(nouns, language.head(words))
+    return not (is_an_option or _has_digit(remark) or language.withs.within(remark))
 
 
 def _is_variant(nouns: Nouns, word: str) -> bool:

@@ -69,7 +69,7 @@ def _corrections(brief: Brief) -> Step:
 
 def _named(nouns: Nouns, item: CatalogItem, shorter: str) -> Arguments:
     """`shorter` is code's own form of it. Without one that fits, no headline could say what the ad is for."""
-    core = core_of(nouns, item.name)
+    core = core_of(nouns, item.name, item.category)
     change = _correction(nouns, replace(item, name=core))
     if change == _NO_GROUP or (core == item.name and length(core) <= limits.HEADLINE):
         return change
