@@ -233,6 +233,24 @@ async def test_a_name_is_not_cut_before_it_has_said_what_is_sold(tmp_path, title
     assert wrong not in {*run.keywords, *map(str.lower, run.texts)}
 
 
+@pytest.mark.parametrize(
+    ("title", "category", "searches"),
+    [
+        ("Leather Laptop Backpack with Charging Port", "Travel", {"leather laptop backpack"}),
+        ("Yellow Tractor with Sheep Birthday Card", "Cards", set()),
+    ],
+)
+async def test_only_what_comes_with_it_is_cut(tmp_path, title, category, searches):
+    run = await drafted(tmp_path, make_item(title, category=category))
+    assert {title.partition(" with")[0].lower()} & set(run.keywords) == searches
+
+
+async def test_a_service_that_sells_online_is_no_shop(tmp_path):
+    offers = ("window cleaning service", "gutter repair services")
+    run = await drafted(tmp_path, offers=offers, description="Acme is a family firm.", goal="Sell online")
+    assert "Get in Touch Today" in run.texts
+
+
 async def test_work_is_told_by_an_offers_noun(tmp_path):
     shop = {"description": "Acme is an online shop.", "goal": "Sell online in the shop"}
     run = await drafted(tmp_path, offers=("training shoes", "massage guns", "yoga mats"), **shop)
@@ -253,6 +271,7 @@ async def test_what_a_part_is_compatible_with_stays_in_its_search(tmp_path):
         ("emergency plumber", {"Join the Crew": "careers/emergency-plumber"}, ""),
         ("leak detection", {"Ten Signs of Trouble": "blog/leak-detection-signs"}, ""),
         ("door spring replacement", {"Broken Springs": "springs"}, "springs"),
+        ("book printing", {"Book Now": "book"}, ""),
         ("gluten free bread", {"Fresh Gluten Free": "gluten-free-bread"}, "gluten-free-bread"),
         ("water heater repair", {"Water": "water", "Water Heaters": "heaters"}, "heaters"),
     ],

@@ -22,7 +22,7 @@ def core_of(nouns: Nouns, name: str, category: str) -> str:
     if words and words[-1] in language.fits:
         return name
     # After `with`, one word is what comes with it. Of more, the last may be the thing.
-    if words and main.split()[len(words) + 2 :] and not may_end_at(words[-1], language, category):
+    if words and main.split()[len(words) + 2 :] and not _ends_at(nouns, words[-1], main, category):
         return name
     plain = list(dropwhile(partial(_is_variant, nouns), reversed(words)))[::-1]
     # `Earl Grey` ends in no colour.
@@ -33,6 +33,13 @@ def core_of(nouns: Nouns, name: str, category: str) -> str:
     if last and nouns.is_listed(words[last]):
         del words[last + 1 :]
     return " ".join(language.trimmed(words)) if words[1:] else main
+
+
+def _ends_at(nouns: Nouns, word: str, name: str, category: str) -> bool:
+    """A `Backpack with Charging Port` is a backpack, but a `Tractor with Sheep Birthday Card` is no tractor."""
+    is_filed = partial(may_end_at, language=nouns.profile.language, category=category)
+    last = name.split()[-1]
+    return is_filed(word) or (nouns.is_listed(word) and not (is_filed(last) or nouns.is_listed(last)))
 
 
 def _may_be_another_thing(nouns: Nouns, remark: str) -> bool:

@@ -102,8 +102,8 @@ class Profile:
         told = (each for each in ("software", "shop") if traits[each]["cues"].within(self.opening))
         sort = next(of_goal, "") or next(told, "service")
         # A school sells its courses, and is no shop.
-        nouns = [self.language.noun(each) for each in business.offers]
-        is_work = 2 * sum(map(self.language.works.within, nouns)) > len(nouns)
+        no_goods = (each for each in business.offers if not self.goods.named_by(self.language.noun(each)))
+        is_work = 2 * sum(map(self.language.works.within, no_goods)) > len(business.offers)
         return "service" if sort == "shop" and is_work and not self.categories else sort
 
     @cached_property

@@ -105,13 +105,12 @@ def _page_about(profile: Profile, name: str) -> str:
     language, business = profile.language, profile.input.business
     own, others = language.roots(name), [language.roots(each) for each in business.offers if each != name]
     named = [(language.roots(page.name), page.url) for page in business.pages]
-    words = folded_words(name)
     selling = {
         page.url: _address_of(language, page)
         for page in business.pages
         if kind_of(page.url) is not PageKind.USELESS
-        # The `free` of `gluten free` is no menu's word.
-        and not language.navigation.within(" ".join(it for it in folded_words(page.name) if it not in words))
+        # `Fresh Gluten Free` has a menu's word, but is about `gluten free bread`.
+        and (len(language.roots(page.name) & own) > 1 or not language.navigation.within(page.name))
     }
     filed = ((said, url) for url, said in selling.items())
     alike = [(said, url) for said, url in (*named, *filed) if said and said not in others]
