@@ -177,12 +177,20 @@ async def test_the_report_may_say_that_a_live_keyword_buys_the_junk(run, buyer, 
     assert (("Add negative", "kettles hymn") in done((await run(files)).changes)) == is_excluded
 
 
-async def test_the_brand_misspelt_is_not_excluded_from_its_campaign(run):
+@pytest.mark.parametrize(
+    ("brand", "slips"),
+    [
+        ("velora", ("velorra", "velura", "veolra")),
+        ("kona", ("kna", "konna", "kone")),
+        ("northfield cycles", ("northfeild cycle", "nortfield cycle", "north feild cycles")),
+    ],
+)
+async def test_the_brand_misspelt_is_not_excluded_from_its_campaign(run, brand, slips):
     own = {"campaign": "Brand"}
-    wrong = [search(text, 300, 0, **own) for text in ("velorra", "velura", "veolra", "zoo hours")]
+    wrong = [search(text, 300, 0, **own) for text in (*slips, "zoo hours")]
     files = {
-        "k.csv": [keyword("velora", 2200, 200, **own)],
-        "s.csv": [search("velora", 1000, 200, **own), *wrong],
+        "k.csv": [keyword(brand, 2200, 200, **own)],
+        "s.csv": [search(brand, 1000, 200, **own), *wrong],
     }
     assert done((await run(files)).changes) == {("Add negative", "zoo hours")}
 
@@ -208,3 +216,9 @@ async def test_a_search_with_more_clicks_than_its_paused_keyword_is_still_bought
     files = kettles(1500, 0)
     files["k.csv"].append(keyword("kettle hymn", 600, 0, status="Paused"))
     assert done((await run(files, target_cpa=10)).changes) == {("Add negative", "kettle hymn")}
+
+
+async def test_a_keyword_is_not_paused_for_junk_that_it_may_share_with_a_paused_one(run):
+    files = kettles(950, 5)
+    files["k.csv"].append(keyword("kettle hymn", 1600, 0, status="Paused"))
+    assert ("Pause keyword", "kettle") not in done((await run(files, target_cpa=10)).changes)

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from tests.support.reports import campaign, done, keyword, optimized, results, save_all
+from tests.support.reports import campaign, done, keyword, optimized, page_of, results, save_all
 
 LAST_MARCH = "1 March 2025 - 31 March 2025"
 SOUND = [keyword(f"tea {n}", 200, 20) for n in range(20)]
@@ -31,5 +31,23 @@ async def test_no_bid_is_moved_from_a_groups_old_one(tmp_path, is_old):
         "c.csv": [campaign("Tea", 4900, 430)],
     }
     result = await run(tmp_path, *((new, groups) if is_old else (new | groups, {})))
-    cut = {("Change bid", "kettle")}
-    assert (done(result.changes), done(result.advice)) == ((set(), cut) if is_old else (cut, set()))
+    assert done(result.changes) == (set() if is_old else {("Change bid", "kettle")})
+    assert ("ad groups report ends on 2025-03-31, so its settings are not" in page_of(result)) is is_old
+
+
+async def test_no_bid_is_moved_from_a_keywords_old_one(tmp_path):
+    rows = [*SOUND, keyword("kettle", 900, 30, bid="4.00")]
+    without_bids = [{name: cell for name, cell in row.items() if name != "Max. CPC"} for row in rows]
+    new = {"k.csv": without_bids, "c.csv": [campaign("Tea", 4900, 430)]}
+    assert (await run(tmp_path, new, {"old.csv": rows})).changes == ()
+
+
+async def test_no_bid_is_moved_because_bidding_once_was_manual(tmp_path):
+    new = {"k.csv": [*SOUND, keyword("kettle", 900, 30)]}
+    assert (await run(tmp_path, new, {"c.csv": [campaign("Tea", 900, 90)]})).changes == ()
+
+
+async def test_a_campaign_that_once_was_paused_is_judged(tmp_path):
+    new = {"k.csv": [*SOUND, keyword("kettle", 900, 0)]}
+    result = await run(tmp_path, new, {"c.csv": [campaign("Tea", 900, 90, status="Paused")]})
+    assert done(result.changes) == {("Pause keyword", "kettle")}

@@ -1,7 +1,7 @@
 """What groups and keywords spent on searches that a negative blocks, or is to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from mads_core.google.account import Match
 from mads_core.google.statistics import Level, Metrics, Period, ReportLine
@@ -16,7 +16,7 @@ _Rows = list[tuple[Period, ReportLine]]
 class Excluded:
     """Those that are blocked already, and these `searches` in every group of their campaigns.
 
-    Where no report names a search's keyword, it is guessed. With `in_doubt`, each broad one counts as well.
+    Where no report names a search's keyword, it is guessed. With `in_doubt`, all that match count too.
     """
 
     def __init__(self, live: LiveAccount, searches: Iterable[Search], *, in_doubt: bool = False) -> None:
@@ -41,12 +41,21 @@ class Excluded:
             clicks, keywords = Counter[str](), group.keywords.values()
             for _, line in self._rows(group):
                 clicks[line.text] += line.metrics.clicks
-            broad = [each for each in keywords if each.match is Match.BROAD] if self._in_doubt else []
             for period, line in self._rows(group):
                 buyer = likeliest_buyer(keywords, line.text, clicks[line.text], line.keywords)
-                for each in {buyer, *(() if line.keywords else broad)}:
+                others = _matching(keywords, line.text) if self._in_doubt and not line.keywords else ()
+                for each in {buyer, *others}:
                     rows[each].append((period, line))
         return self._of_keywords[group][subject]
+
+
+def _matching(keywords: Iterable[KeywordResults], search: str) -> Iterator[KeywordResults]:
+    words = set(search.split())
+    return (
+        it
+        for it in keywords
+        if it.match is Match.BROAD or (it.match is not Match.EXACT and it.words <= words)
+    )
 
 
 def _by_group(live: LiveAccount, searches: Iterable[Search]) -> defaultdict[GroupResults, _Rows]:

@@ -17,8 +17,8 @@ from mads_core.support.money import Cents
 from mads_core.support.text import fold, normalize
 from mads_core.workspace.optimization import Target
 
-# With a letter less, a shorter name is any word.
-_SHORTEST_MISSPELT = 5
+# The lengths at which a name may have a letter wrong, and a second. Past that, the forms grow too many.
+_ONE_SLIP, _TWO_SLIPS = 4, range(12, 31)
 # Until its rows say otherwise, the values of a campaign's orders vary by as much as their mean.
 _USUAL_SPREAD, _ROWS_OF_DOUBT, _WIDEST_SPREAD = 1.0, 10, 4.0
 _FEW_ORDERS = 3
@@ -104,13 +104,13 @@ class Goals:
         runs = ["".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)]
         found = map(self._brand_names.get, runs)
         if self.purposes[campaign].is_brand:
-            found = map(self._misspelt.get, chain.from_iterable(map(_with_a_letter_less, runs)))
+            found = map(self._misspelt.get, chain.from_iterable(map(_with_letters_less, runs)))
         return next(filter(None, found), None)
 
     @cached_property
     def _misspelt(self) -> dict[str, str]:
         names = self._brand_names
-        return {form: name for run, name in names.items() for form in _with_a_letter_less(run)} | names
+        return {form: name for run, name in names.items() for form in _with_letters_less(run)} | names
 
     @cached_property
     def _brand_names(self) -> dict[str, str]:
@@ -238,6 +238,7 @@ def _too_good(parts: Mapping[_Part, Metrics]) -> set[_Part]:
     }
 
 
-def _with_a_letter_less(run: str) -> list[str]:
-    """Itself too. Two spellings share a form if one has a letter more, less, wrong or out of place."""
-    return [run, *(run[:at] + run[at + 1 :] for at in range(len(run)) if len(run) >= _SHORTEST_MISSPELT)]
+def _with_letters_less(run: str) -> list[str]:
+    """Itself too. Two spellings share a form if one has letters more, less, wrong or out of place."""
+    slips = (len(run) >= _ONE_SLIP) + (len(run) in _TWO_SLIPS)
+    return ["".join(kept) for less in range(slips + 1) for kept in combinations(run, len(run) - less)]

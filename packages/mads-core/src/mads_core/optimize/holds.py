@@ -100,10 +100,6 @@ def of_pause(situation: Situation, subject: KeywordResults | GroupResults) -> st
 
 
 def of_bid(situation: Situation, keyword: KeywordResults) -> str:
-    group = keyword.group
-    inherits = group.reported.bid and not (keyword.entity.max_cpc or keyword.reported.bid)
-    if inherits and group.listed_on < situation.fresh_from:
-        return f"Its bid is its group's, whose report ends on {group.listed_on}: add a newer ad group report."
     return of_keyword(keyword) or by_a_person(situation, keyword.node, "max_cpc")
 
 

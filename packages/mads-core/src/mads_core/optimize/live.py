@@ -38,11 +38,12 @@ class LiveAccount:
     known: Account
     currency: str
     advertiser: Input | None = None
+    settings_from: date = date.min
 
     @cached_property
     def campaigns(self) -> dict[str, CampaignResults]:
         """Those that the reports name, by normalized name."""
-        return measured(self.account, self.statistics)
+        return measured(self.account, self.statistics, self.settings_from)
 
     @cached_property
     def known_entities(self) -> dict[tuple[str, ...], Entity]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
 from itertools import chain
 from operator import itemgetter
 
@@ -22,7 +23,7 @@ from mads_core.optimize.results import CampaignResults, GroupResults, KeywordRes
 from mads_core.support.text import normalize
 
 
-def measured(account: Account, statistics: Statistics) -> dict[str, CampaignResults]:
+def measured(account: Account, statistics: Statistics, settings_from: date) -> dict[str, CampaignResults]:
     """The campaigns that the reports name, by normalized name."""
     entities = by_name(account.campaigns)
     names = dict.fromkeys(chain.from_iterable(map(itemgetter(0), each.lines) for each in statistics.read))
@@ -30,7 +31,7 @@ def measured(account: Account, statistics: Statistics) -> dict[str, CampaignResu
     for report in statistics.read:
         if report.level is Level.SEARCHES:
             _add_implied_keywords(campaigns, report)
-        else:
+        elif report.period.end >= settings_from:
             _add_settings(campaigns, report)
     for level, lines in statistics.counted.items():
         _add_totals(campaigns, level, lines)
@@ -67,8 +68,7 @@ def _add_settings(campaigns: dict[str, CampaignResults], report: Report) -> None
         if report.level is Level.CAMPAIGNS:
             campaign.reported = line.settings
         elif report.level is Level.GROUPS:
-            group = campaign.groups[key[1]]
-            group.reported, group.listed_on = line.settings, report.period.end
+            campaign.groups[key[1]].reported = line.settings
         elif report.level is Level.KEYWORDS and (keyword := _keyword(campaign, key)):
             keyword.reported, keyword.listed_on = line.settings, report.period.end
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
+from itertools import chain
 from typing import Any, TypeVar
 
 from mads_core.google.account import Account, AdGroup, AssetGroup, Campaign, Group, Keyword, Match
@@ -28,13 +30,24 @@ class _Said:
     def hear(self, **values: object) -> None:
         self.values.update((name, value) for name, value in values.items() if value is not None)
 
+    def keep_only_names(self) -> None:
+        self.values.clear()
+        for each in self.inside.values():
+            each.keep_only_names()
 
-def as_reported(known: Account, statistics: Statistics) -> Account:
-    """What only reports name is added. Rows that name no campaign or group go to one without a name."""
+
+def as_reported(known: Account, statistics: Statistics, settings_from: date) -> Account:
+    """What only reports name is added. Rows that name no campaign or group go to one without a name.
+
+    A report that ends before `settings_from` tells what there is, but not how it is set.
+    """
     said = _Said("")
     # Oldest first, so that the newest word stands. Of the same day, a thing's own report has the last.
-    by_level = (report for level in Level for report in statistics.at(level))
-    for report in sorted(by_level, key=lambda each: each.recency):
+    reports = sorted(chain(*map(statistics.at, Level)), key=lambda each: each.recency)
+    for report in (each for each in reports if each.period.end < settings_from):
+        _hear(said, report)
+    said.keep_only_names()
+    for report in (each for each in reports if each.period.end >= settings_from):
         _hear(said, report)
 
     def new(name: str, key: str) -> Campaign:

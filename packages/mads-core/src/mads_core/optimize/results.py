@@ -67,7 +67,6 @@ class GroupResults:
     key: Key
     metrics: Metrics | None = None
     reported: ReportedSettings = _UNREPORTED
-    listed_on: date = date.min
     keywords: dict[tuple[str, Match | None], KeywordResults] = field(default_factory=dict, repr=False)
 
     @property

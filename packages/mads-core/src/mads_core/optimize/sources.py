@@ -98,9 +98,11 @@ def read_situation(
     given = id_of(successor.old.run_dir) if successor else ""
     landmarks = Landmarks.of(statistics, business, currency)
     runs = list(earlier_runs([out, *beside], landmarks, given))
-    account = as_reported(known, statistics)
+    # Where all reports are old, all is advice, and they are the best word on the settings.
+    settings_from = config.fresh_from if statistics.period.end >= config.fresh_from else date.min
+    account = as_reported(known, statistics, settings_from)
     memory = Memory(runs, account, statistics, as_imported(successor.account) if successor else None)
-    live = LiveAccount(memory.with_negatives(account), statistics, known, currency, advertiser)
+    live = LiveAccount(memory.with_negatives(account), statistics, known, currency, advertiser, settings_from)
     plan = successor.workspace.all_drafts.plan if successor else ()
     brand_ids = {each.id for each in plan if each.intent is Intent.BRAND}
     roas = config.roas or (advertiser.budget.target_roas if advertiser else None)
@@ -186,6 +188,10 @@ def gaps(situation: Situation) -> Iterator[str]:
     for level, loss in _LOST_WITHOUT.items():
         if not statistics.counted[level]:
             yield f"There is no {level} report, so {loss}."
+    for level in (Level.KEYWORDS, Level.GROUPS, Level.CAMPAIGNS):
+        end = max((each.period.end for each in statistics.at(level)), default=date.max)
+        if end < live.settings_from:
+            yield f"The newest {level} report ends on {end}, so its settings are not used. Add a newer one."
     yield from _coverage(live)
     if idle := [each for each in live.spenders if not each.is_serving and each.metrics.cost]:
         yield (
