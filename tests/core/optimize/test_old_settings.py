@@ -10,6 +10,10 @@ LAST_MARCH = "1 March 2025 - 31 March 2025"
 SOUND = [keyword(f"tea {n}", 200, 20) for n in range(20)]
 
 
+def without(column, rows):
+    return [{name: cell for name, cell in row.items() if name != column} for row in rows]
+
+
 def run(tmp_path, new, old):
     reports = save_all(save_all(tmp_path / "reports", new), old, LAST_MARCH)
     options = {"allow_old_reports": False, "today": date(2026, 2, 1), "target_cpa": 10}
@@ -37,8 +41,7 @@ async def test_no_bid_is_moved_from_a_groups_old_one(tmp_path, is_old):
 
 async def test_no_bid_is_moved_from_a_keywords_old_one(tmp_path):
     rows = [*SOUND, keyword("kettle", 900, 30, bid="4.00")]
-    without_bids = [{name: cell for name, cell in row.items() if name != "Max. CPC"} for row in rows]
-    new = {"k.csv": without_bids, "c.csv": [campaign("Tea", 4900, 430)]}
+    new = {"k.csv": without("Max. CPC", rows), "c.csv": [campaign("Tea", 4900, 430)]}
     assert (await run(tmp_path, new, {"old.csv": rows})).changes == ()
 
 
@@ -48,6 +51,6 @@ async def test_no_bid_is_moved_because_bidding_once_was_manual(tmp_path):
 
 
 async def test_a_campaign_that_once_was_paused_is_judged(tmp_path):
-    new = {"k.csv": [*SOUND, keyword("kettle", 900, 0)]}
+    new = {"k.csv": without("Status reasons", [*SOUND, keyword("kettle", 900, 0)])}
     result = await run(tmp_path, new, {"c.csv": [campaign("Tea", 900, 90, status="Paused")]})
     assert done(result.changes) == {("Pause keyword", "kettle")}

@@ -36,7 +36,7 @@ def core_of(nouns: Nouns, name: str, category: str) -> str:
 
 
 def _ends_at(nouns: Nouns, word: str, name: str, category: str) -> bool:
-    """A `Backpack with Charging Port` is a backpack, but a `Tractor with Sheep Birthday Card` is no tractor."""
+    """A `Backpack with Charging Port` is one, but a `Tractor with Sheep Birthday Card` is none."""
     is_filed = partial(may_end_at, language=nouns.profile.language, category=category)
     last = name.split()[-1]
     return is_filed(word) or (nouns.is_listed(word) and not (is_filed(last) or nouns.is_listed(last)))
