@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from mads_core.google.account import Match
-from mads_core.google.statistics import Metrics, Period, ReportLine
+from mads_core.google.statistics import Level, Metrics, Period, ReportLine
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.results import GroupResults, KeywordResults, Search, likeliest_buyer
+from mads_core.support.text import normalize
 
 _Subject = GroupResults | KeywordResults
 _Rows = list[tuple[Period, ReportLine]]
@@ -53,3 +54,19 @@ def _matching(keywords: Iterable[KeywordResults], search: str) -> Iterator[Keywo
     for each in keywords:
         if each.match is Match.BROAD or (each.match is not Match.EXACT and each.words <= words):
             yield each
+
+
+def _by_group(live: LiveAccount, searches: Iterable[Search]) -> defaultdict[GroupResults, _Rows]:
+    keys = {
+        (name, normalize(line.group), line.text, None)
+        for name, each in live.campaigns.items()
+        for line in each.excluded
+    }
+    texts, rows = defaultdict[str, set[str]](set), defaultdict[GroupResults, _Rows](list)
+    for each in searches:
+        texts[each.group.key[0]].add(each.text)
+    for report, source in live.statistics.counting(Level.SEARCHES) if keys or texts else ():
+        for key, line in source.lines.items():
+            if key[2] in texts[key[0]] or (keys and key in keys):
+                rows[live.campaigns[key[0]].groups[key[1]]].append((report.period, line))
+    return rows
