@@ -4,10 +4,11 @@ from datetime import date
 
 import pytest
 
-from tests.support.reports import campaign, done, keyword, optimized, page_of, results, save_all
+from tests.support.reports import campaign, done, keyword, optimized, results, save_all, search
 
 LAST_MARCH = "1 March 2025 - 31 March 2025"
 SOUND = [keyword(f"tea {n}", 200, 20) for n in range(20)]
+CUT = {("Change bid", "kettle")}
 
 
 def without(column, rows):
@@ -35,22 +36,32 @@ async def test_no_bid_is_moved_from_a_groups_old_one(tmp_path, is_old):
         "c.csv": [campaign("Tea", 4900, 430)],
     }
     result = await run(tmp_path, *((new, groups) if is_old else (new | groups, {})))
-    assert done(result.changes) == (set() if is_old else {("Change bid", "kettle")})
-    assert ("ad groups report ends on 2025-03-31, so its settings are not" in page_of(result)) is is_old
+    assert (done(result.changes), done(result.advice)) == ((set(), CUT) if is_old else (CUT, set()))
 
 
 async def test_no_bid_is_moved_from_a_keywords_old_one(tmp_path):
     rows = [*SOUND, keyword("kettle", 900, 30, bid="4.00")]
     new = {"k.csv": without("Max. CPC", rows), "c.csv": [campaign("Tea", 4900, 430)]}
-    assert (await run(tmp_path, new, {"old.csv": rows})).changes == ()
+    result = await run(tmp_path, new, {"old.csv": rows})
+    assert (done(result.changes), done(result.advice)) == (set(), CUT)
 
 
 async def test_no_bid_is_moved_because_bidding_once_was_manual(tmp_path):
     new = {"k.csv": [*SOUND, keyword("kettle", 900, 30)]}
-    assert (await run(tmp_path, new, {"c.csv": [campaign("Tea", 900, 90)]})).changes == ()
+    result = await run(tmp_path, new, {"c.csv": [campaign("Tea", 900, 90)]})
+    assert (done(result.changes), done(result.advice)) == (set(), CUT)
 
 
-async def test_a_campaign_that_once_was_paused_is_judged(tmp_path):
-    new = {"k.csv": without("Status reasons", [*SOUND, keyword("kettle", 900, 0)])}
-    result = await run(tmp_path, new, {"c.csv": [campaign("Tea", 900, 90, status="Paused")]})
-    assert done(result.changes) == {("Pause keyword", "kettle")}
+@pytest.mark.parametrize("is_old", [True, False])
+async def test_no_budget_is_moved_from_an_old_one(tmp_path, is_old):
+    rows = [campaign("Tea", 900, 90), campaign("Mugs", 900, 0, budget="30.00")]
+    new = {"c.csv": without("Budget", rows) if is_old else rows}
+    result = await run(tmp_path, new, {"old.csv": rows})
+    assert (len(result.changes), len(result.advice)) == ((0, 1) if is_old else (1, 0))
+
+
+async def test_a_keyword_that_was_removed_long_ago_shields_no_junk(tmp_path):
+    searches = [*(search(f"blend{n}", 200, 20) for n in range(20)), search("kettle hymn", 900, 0)]
+    new = {"k.csv": [*SOUND, keyword("kettle", 1000, 10)], "s.csv": searches}
+    result = await run(tmp_path, new, {"old.csv": [keyword("kettle hymn", 9, 0, status="Removed")]})
+    assert done(result.changes) == {("Add negative", "kettle hymn")}

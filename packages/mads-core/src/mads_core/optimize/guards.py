@@ -145,11 +145,11 @@ def why_it_rests(situation: Situation, node: Node, action: Action) -> str:
 def why_bid_is_fixed(situation: Situation, keyword: KeywordResults, *, rising: bool) -> str:
     campaign, bid = keyword.campaign, situation.live.bid_of(keyword)
     if not campaign.entity.bidding.title:
-        return "the bid strategy is unknown, since no recent report has the Bid strategy type column"
+        return "the bid strategy is unknown, since no report has the Bid strategy type column"
     if not isinstance(campaign.entity.bidding, ManualCpc):
         return "Google sets this campaign's bids"
     if not bid:
-        return "the bid is unknown, since no recent report has it under Max. CPC"
+        return "the bid is unknown, since no report has it under Max. CPC"
     if rising and campaign.is_limited_by_budget:
         return "the campaign's budget runs out, so a higher bid would only buy fewer clicks"
     if moved_bid(situation.live, bid, rising=rising) == bid:
@@ -183,7 +183,7 @@ def why_budget_is_fixed(situation: Situation, campaign: CampaignResults, *, risi
     if Flag.FIXED_BUDGET in campaign.reported.flags:
         return "its budget is shared with other campaigns, or is not daily"
     if not entity.daily_budget:
-        return "its budget is unknown, since no recent report has the Budget column"
+        return "its budget is unknown, since no report has the Budget column"
     if _may_share_its_budget(live, campaign):
         return "another campaign shows the same budget, and no Budget name column says whether they share it"
     if rising and Flag.DISAPPROVED in campaign.reported.flags:

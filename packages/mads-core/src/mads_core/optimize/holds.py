@@ -1,6 +1,7 @@
 """Why a change that passes the guards is still only advice."""
 
 from mads_core.google.account import AdGroup, Campaign, Keyword, Match
+from mads_core.google.bidding import ManualCpc
 from mads_core.google.entity import Entity, Status
 from mads_core.google.statistics import Level
 from mads_core.google.walk import Node
@@ -32,6 +33,20 @@ def by_the_reports(situation: Situation, campaign: CampaignResults, evidence: Ev
     if later and not any(campaign.key[0] in each.campaigns for each in later):
         return "The newest reports lack its campaign. If that name is gone, an import would bring it back."
     return ""
+
+
+def by_old_settings(situation: Situation, node: Node) -> str:
+    """A step from an amount that has changed since could be of any size, and go either way."""
+    other = situation.without_old_reports.get(node.address)
+    if other and not is_all_advice(situation) and _starting_point(other) != _starting_point(node):
+        return "It rests on a bid, a budget or a bid strategy that only an old report gives: add a newer one."
+    return ""
+
+
+def _starting_point(node: Node) -> object:
+    campaign = node.owners[0]
+    bids_by_hand = isinstance(campaign, Campaign) and isinstance(campaign.bidding, ManualCpc)
+    return _setting(node.entity, node.owners[-1], "max_cpc"), node.part == "keywords" and bids_by_hand
 
 
 def by_a_person(situation: Situation, node: Node, field: str) -> str:
@@ -100,7 +115,8 @@ def of_pause(situation: Situation, subject: KeywordResults | GroupResults) -> st
 
 
 def of_bid(situation: Situation, keyword: KeywordResults) -> str:
-    return of_keyword(keyword) or by_a_person(situation, keyword.node, "max_cpc")
+    node = keyword.node
+    return of_keyword(keyword) or by_old_settings(situation, node) or by_a_person(situation, node, "max_cpc")
 
 
 def of_keyword(keyword: KeywordResults) -> str:

@@ -38,12 +38,11 @@ class LiveAccount:
     known: Account
     currency: str
     advertiser: Input | None = None
-    settings_from: date = date.min
 
     @cached_property
     def campaigns(self) -> dict[str, CampaignResults]:
         """Those that the reports name, by normalized name."""
-        return measured(self.account, self.statistics, self.settings_from)
+        return measured(self.account, self.statistics)
 
     @cached_property
     def known_entities(self) -> dict[tuple[str, ...], Entity]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
 from itertools import chain
 from operator import itemgetter
 
@@ -23,7 +22,7 @@ from mads_core.optimize.results import CampaignResults, GroupResults, KeywordRes
 from mads_core.support.text import normalize
 
 
-def measured(account: Account, statistics: Statistics, settings_from: date) -> dict[str, CampaignResults]:
+def measured(account: Account, statistics: Statistics) -> dict[str, CampaignResults]:
     """The campaigns that the reports name, by normalized name."""
     entities = by_name(account.campaigns)
     names = dict.fromkeys(chain.from_iterable(map(itemgetter(0), each.lines) for each in statistics.read))
@@ -31,7 +30,7 @@ def measured(account: Account, statistics: Statistics, settings_from: date) -> d
     for report in statistics.read:
         if report.level is Level.SEARCHES:
             _add_implied_keywords(campaigns, report)
-        elif report.period.end >= settings_from:
+        else:
             _add_settings(campaigns, report)
     for level, lines in statistics.counted.items():
         _add_totals(campaigns, level, lines)

@@ -36,7 +36,7 @@ class _Said:
             each.keep_only_names()
 
 
-def as_reported(known: Account, statistics: Statistics, settings_from: date) -> Account:
+def as_reported(known: Account, statistics: Statistics, settings_from: date = date.min) -> Account:
     """What only reports name is added. Rows that name no campaign or group go to one without a name.
 
     A report that ends before `settings_from` tells what there is, but not how it is set.

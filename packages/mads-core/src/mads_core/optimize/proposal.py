@@ -195,8 +195,8 @@ class Proposal:
                 raise _refusal("UNSUPPORTED", "to_campaign", message)
             moves.append((taker, "to_campaign", Verdict.STARVED, amount))
         checked = [(each[0], *self._budget_change(*each, reason)) for each in moves]
-        for each in checked:
-            self._keep(*each, "")
+        for campaign, change, finding in checked:
+            self._keep(campaign, change, finding, holds.by_old_settings(self.situation, campaign.node))
         return self._changes[giver]
 
     def _budget_change(

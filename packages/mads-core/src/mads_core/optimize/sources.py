@@ -19,7 +19,7 @@ from mads_core.google.entity import Hold, Status
 from mads_core.google.identity import identify
 from mads_core.google.reports import read_reports
 from mads_core.google.statistics import Level, Metrics, Statistics
-from mads_core.google.walk import as_imported, walk
+from mads_core.google.walk import Node, as_imported, walk
 from mads_core.input import values
 from mads_core.input.model import Input
 from mads_core.optimize.config import OptimizeConfig
@@ -60,6 +60,15 @@ class Situation:
         nodes = walk(self.successor.account) if self.successor else ()
         return {each.address for each in nodes if Hold.REMOVED_BY_HAND in each.entity.holds}
 
+    @cached_property
+    def without_old_reports(self) -> dict[tuple[str, ...], Node]:
+        """The account as the rest show it. Empty where no report is old."""
+        live = self.live
+        if all(each.period.end >= self.fresh_from for each in live.statistics.read):
+            return {}
+        account = as_reported(live.known, live.statistics, self.fresh_from)
+        return {node.address: node for node in walk(account)}
+
 
 async def read_customer(
     customer: Customer, config: OptimizeConfig, *, with_account: bool
@@ -98,11 +107,9 @@ def read_situation(
     given = id_of(successor.old.run_dir) if successor else ""
     landmarks = Landmarks.of(statistics, business, currency)
     runs = list(earlier_runs([out, *beside], landmarks, given))
-    # Where all reports are old, all is advice, and they are the best word on the settings.
-    settings_from = config.fresh_from if statistics.period.end >= config.fresh_from else date.min
-    account = as_reported(known, statistics, settings_from)
+    account = as_reported(known, statistics)
     memory = Memory(runs, account, statistics, as_imported(successor.account) if successor else None)
-    live = LiveAccount(memory.with_negatives(account), statistics, known, currency, advertiser, settings_from)
+    live = LiveAccount(memory.with_negatives(account), statistics, known, currency, advertiser)
     plan = successor.workspace.all_drafts.plan if successor else ()
     brand_ids = {each.id for each in plan if each.intent is Intent.BRAND}
     roas = config.roas or (advertiser.budget.target_roas if advertiser else None)
@@ -188,10 +195,6 @@ def gaps(situation: Situation) -> Iterator[str]:
     for level, loss in _LOST_WITHOUT.items():
         if not statistics.counted[level]:
             yield f"There is no {level} report, so {loss}."
-    for level in (Level.KEYWORDS, Level.GROUPS, Level.CAMPAIGNS):
-        end = max((each.period.end for each in statistics.at(level)), default=date.max)
-        if end < live.settings_from:
-            yield f"The newest {level} report ends on {end}, so its settings are not used. Add a newer one."
     yield from _coverage(live)
     if idle := [each for each in live.spenders if not each.is_serving and each.metrics.cost]:
         yield (
