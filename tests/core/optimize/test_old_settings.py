@@ -8,6 +8,7 @@ from tests.support.reports import campaign, done, keyword, optimized, results, s
 
 LAST_MARCH = "1 March 2025 - 31 March 2025"
 SOUND = [keyword(f"tea {n}", 200, 20) for n in range(20)]
+SEARCHES = [search(f"blend{n}", 200, 20) for n in range(20)]
 CUT = {("Change bid", "kettle")}
 
 
@@ -61,7 +62,29 @@ async def test_no_budget_is_moved_from_an_old_one(tmp_path, is_old):
 
 
 async def test_a_keyword_that_was_removed_long_ago_shields_no_junk(tmp_path):
-    searches = [*(search(f"blend{n}", 200, 20) for n in range(20)), search("kettle hymn", 900, 0)]
+    searches = [*SEARCHES, search("kettle hymn", 900, 0)]
     new = {"k.csv": [*SOUND, keyword("kettle", 1000, 10)], "s.csv": searches}
     result = await run(tmp_path, new, {"old.csv": [keyword("kettle hymn", 9, 0, status="Removed")]})
     assert done(result.changes) == {("Add negative", "kettle hymn")}
+
+
+async def test_no_keyword_is_added_with_an_old_bid(tmp_path):
+    rows = [*SOUND, keyword("kettle", 400, 60, bid="9.00")]
+    new = {
+        "k.csv": without("Max. CPC", rows),
+        "s.csv": [*SEARCHES, search("copper stove pot", 200, 50)],
+        "c.csv": [campaign("Tea", 4400, 460)],
+    }
+    result = await run(tmp_path, new, {"old.csv": rows})
+    assert result.changes == ()
+    assert ("Add keyword", "copper stove pot") in done(result.advice)
+
+
+async def test_no_budget_is_cut_for_bids_that_wait_for_a_newer_report(tmp_path):
+    rows = [keyword(f"tea {n}", 900, 30) for n in range(4)]
+    new = {"k.csv": without("Max. CPC", rows), "c.csv": [campaign("Tea", 3600, 120)]}
+    result = await run(tmp_path, new, {"old.csv": rows})
+    assert (done(result.changes), done(result.advice)) == (
+        set(),
+        {("Change bid", f"tea {n}") for n in range(4)},
+    )

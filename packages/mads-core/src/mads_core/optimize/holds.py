@@ -39,7 +39,8 @@ def by_old_settings(situation: Situation, node: Node) -> str:
     """A step from an amount that has changed since could be of any size, and go either way."""
     other = situation.without_old_reports.get(node.address)
     if other and not is_all_advice(situation) and _starting_point(other) != _starting_point(node):
-        return "It rests on a bid, a budget or a bid strategy that only an old report gives: add a newer one."
+        columns = "Max. CPC and Bid strategy type" if node.part == "keywords" else "Budget"
+        return f"It rests on a setting that only an old report gives: add newer reports with {columns}."
     return ""
 
 

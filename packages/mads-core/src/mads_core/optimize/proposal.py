@@ -100,11 +100,14 @@ class Proposal:
         refuse_errors(guards.new_keyword_issues(self.situation, search, match))
         finding = self._findings.get((Verdict.WINNING, (campaign, Subject.SEARCH, text)))
         own = Evidence(Subject.SEARCH, text, search.metrics, self.live.period_of(Level.SEARCHES, [campaign]))
-        keyword = Create((campaign.entity, search.group.entity), "keywords", _keyword_for(search, match))
+        new = _keyword_for(search, match)
+        keyword = Create((campaign.entity, search.group.entity), "keywords", new)
         change = ProposedChange.of(keyword, search.metrics, finding.evidence if finding else own, reason)
         held = holds.of_new_keyword(search.group) or holds.of_addition(
             self.situation, keyword.node, search.group.node
         )
+        if new.max_cpc and search.buyer:
+            held = held or holds.by_old_settings(self.situation, search.buyer.node)
         return self._keep(search, change, finding, held)
 
     def pause_keyword(

@@ -152,7 +152,9 @@ def _rebid_cost(situation: Situation, test: _Test, findings: Sequence[Finding]) 
         keyword
         for each in costly
         for keyword in each.keywords
-        if not why_bid_is_fixed(situation, keyword, rising=False) and not holds.of_bid(situation, keyword)
+        if not why_bid_is_fixed(situation, keyword, rising=False)
+        # What only waits for a newer report will be lowered too.
+        and holds.of_bid(situation, keyword) in ("", holds.by_old_settings(situation, keyword.node))
     }
     level = Level.KEYWORDS if Level.KEYWORDS in campaign.totals else Level.GROUPS
     costs: dict[Key, int] = {}
