@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from tests.support.reports import campaign, done, keyword, optimized, results, save_all, search
+from tests.support.reports import campaign, done, keyword, optimized, results, save, save_all, search
 
 LAST_MARCH = "1 March 2025 - 31 March 2025"
 SOUND = [keyword(f"tea {n}", 200, 20) for n in range(20)]
@@ -12,12 +12,10 @@ SEARCHES = [search(f"blend{n}", 200, 20) for n in range(20)]
 CUT = {("Change bid", "kettle")}
 
 
-def without(column, rows):
-    return [{name: cell for name, cell in row.items() if name != column} for row in rows]
-
-
-def run(tmp_path, new, old):
-    reports = save_all(save_all(tmp_path / "reports", new), old, LAST_MARCH)
+def run(tmp_path, new, old, without=()):
+    reports = save_all(tmp_path / "reports", old, LAST_MARCH)
+    for name, rows in new.items():
+        save(reports / name, rows, without=without)
     options = {"allow_old_reports": False, "today": date(2026, 2, 1), "target_cpa": 10}
     return optimized(reports, tmp_path / "out", **options)
 
@@ -42,8 +40,8 @@ async def test_no_bid_is_moved_from_a_groups_old_one(tmp_path, is_old):
 
 async def test_no_bid_is_moved_from_a_keywords_old_one(tmp_path):
     rows = [*SOUND, keyword("kettle", 900, 30, bid="4.00")]
-    new = {"k.csv": without("Max. CPC", rows), "c.csv": [campaign("Tea", 4900, 430)]}
-    result = await run(tmp_path, new, {"old.csv": rows})
+    new = {"k.csv": rows, "c.csv": [campaign("Tea", 4900, 430)]}
+    result = await run(tmp_path, new, {"old.csv": rows}, without=["Max. CPC"])
     assert (done(result.changes), done(result.advice)) == (set(), CUT)
 
 
@@ -56,8 +54,8 @@ async def test_no_bid_is_moved_because_bidding_once_was_manual(tmp_path):
 @pytest.mark.parametrize("is_old", [True, False])
 async def test_no_budget_is_moved_from_an_old_one(tmp_path, is_old):
     rows = [campaign("Tea", 900, 90), campaign("Mugs", 900, 0, budget="30.00")]
-    new = {"c.csv": without("Budget", rows) if is_old else rows}
-    result = await run(tmp_path, new, {"old.csv": rows})
+    new = {"c.csv": rows}
+    result = await run(tmp_path, new, {"old.csv": rows}, without=["Budget"] if is_old else [])
     assert (len(result.changes), len(result.advice)) == ((0, 1) if is_old else (1, 0))
 
 
@@ -71,19 +69,19 @@ async def test_a_keyword_that_was_removed_long_ago_shields_no_junk(tmp_path):
 async def test_no_keyword_is_added_with_an_old_bid(tmp_path):
     rows = [*SOUND, keyword("kettle", 400, 60, bid="9.00")]
     new = {
-        "k.csv": without("Max. CPC", rows),
+        "k.csv": rows,
         "s.csv": [*SEARCHES, search("copper stove pot", 200, 50)],
         "c.csv": [campaign("Tea", 4400, 460)],
     }
-    result = await run(tmp_path, new, {"old.csv": rows})
+    result = await run(tmp_path, new, {"old.csv": rows}, without=["Max. CPC"])
     assert result.changes == ()
     assert ("Add keyword", "copper stove pot") in done(result.advice)
 
 
 async def test_no_budget_is_cut_for_bids_that_wait_for_a_newer_report(tmp_path):
     rows = [keyword(f"tea {n}", 900, 30) for n in range(4)]
-    new = {"k.csv": without("Max. CPC", rows), "c.csv": [campaign("Tea", 3600, 120)]}
-    result = await run(tmp_path, new, {"old.csv": rows})
+    new = {"k.csv": rows, "c.csv": [campaign("Tea", 3600, 120)]}
+    result = await run(tmp_path, new, {"old.csv": rows}, without=["Max. CPC"])
     assert (done(result.changes), done(result.advice)) == (
         set(),
         {("Change bid", f"tea {n}") for n in range(4)},

@@ -39,7 +39,7 @@ class _Said:
 def as_reported(known: Account, statistics: Statistics, settings_from: date = date.min) -> Account:
     """What only reports name is added. Rows that name no campaign or group go to one without a name.
 
-    A report that ends before `settings_from` tells what there is, but not how it is set.
+    A report that ends before `settings_from` tells only what there is, so that each thing gets the same id.
     """
     said = _Said("")
     # Oldest first, so that the newest word stands. Of the same day, a thing's own report has the last.

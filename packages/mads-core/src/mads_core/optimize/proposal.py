@@ -13,7 +13,7 @@ from mads_core.google.statistics import Level, Metrics
 from mads_core.issues import error
 from mads_core.optimize import guards, holds
 from mads_core.optimize.findings import Finding
-from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults, Search
+from mads_core.optimize.results import CampaignResults, GroupResults, KeywordResults
 from mads_core.optimize.sources import Situation
 from mads_core.optimize.verdicts import Findings
 from mads_core.support.money import Cents, format_cents
@@ -100,14 +100,15 @@ class Proposal:
         refuse_errors(guards.new_keyword_issues(self.situation, search, match))
         finding = self._findings.get((Verdict.WINNING, (campaign, Subject.SEARCH, text)))
         own = Evidence(Subject.SEARCH, text, search.metrics, self.live.period_of(Level.SEARCHES, [campaign]))
-        new = _keyword_for(search, match)
+        buyer = search.buyer
+        new = _keyword_for(text, match, buyer)
         keyword = Create((campaign.entity, search.group.entity), "keywords", new)
         change = ProposedChange.of(keyword, search.metrics, finding.evidence if finding else own, reason)
         held = holds.of_new_keyword(search.group) or holds.of_addition(
             self.situation, keyword.node, search.group.node
         )
-        if new.max_cpc and search.buyer:
-            held = held or holds.by_old_settings(self.situation, search.buyer.node)
+        if buyer and new.max_cpc:
+            held = held or holds.by_old_settings(self.situation, buyer.node)
         return self._keep(search, change, finding, held)
 
     def pause_keyword(
@@ -263,12 +264,12 @@ class Proposal:
         raise _refusal("NO_VERDICT", path, message)
 
 
-def _keyword_for(search: Search, match: Match) -> Keyword:
+def _keyword_for(text: str, match: Match, buyer: KeywordResults | None) -> Keyword:
     """It takes the search from the keyword that bought it, so it needs that one's bid and page."""
-    if (buyer := search.buyer) is None:
-        return Keyword(search.text, match)
+    if buyer is None:
+        return Keyword(text, match)
     bid = buyer.entity.max_cpc if isinstance(buyer.campaign.entity.bidding, ManualCpc) else None
-    return Keyword(search.text, match, bid, final_url=buyer.reported.final_url or buyer.entity.final_url)
+    return Keyword(text, match, bid, final_url=buyer.reported.final_url or buyer.entity.final_url)
 
 
 def _subject(finding: Finding) -> Hashable:

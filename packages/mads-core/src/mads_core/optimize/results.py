@@ -133,12 +133,14 @@ def _of_paused_in(group: GroupResults, searches: list[Search]) -> Iterator[Searc
 def _closest_to_a_pause(keywords: Collection[KeywordResults], searches: list[Search]) -> Iterator[Search]:
     """Those with which a paused keyword that had clicks shares as many words as any keyword does."""
     paused = {each for each in keywords if not each.is_serving and each.metrics and each.metrics.clicks}
+    if not paused:
+        return
     holders = defaultdict(list)
-    for keyword in keywords if paused else ():
+    for keyword in keywords:
         for word in keyword.words:
             holders[word].append(keyword)
     telling = {word for word, own in holders.items() if len(own) < len(keywords)}
-    for search in searches if paused else ():
+    for search in searches:
         shared = Counter(chain(*map(holders.__getitem__, telling.intersection(search.text.split()))))
         if not shared or max(shared, key=lambda each: (shared[each], each in paused)) in paused:
             yield search
