@@ -114,11 +114,12 @@ def _page_about(profile: Profile, name: str) -> str:
     }
     filed = ((said, url) for url, said in selling.items())
     alike = [(said, url) for said, url in (*named, *filed) if said and said not in others]
+    alike = [(said, url) for said, url in alike if own < said or url in selling]
     alike.sort(key=lambda each: -len(each[0] & own))
     found = chain(
         (url for said, url in named if said == own),
         (url for said, url in alike if own < said or (said <= own and not any(said <= it for it in others))),
-        (url for said, url in alike if said <= own and url in selling),
+        (url for said, url in alike if said <= own),
     )
     return next(found, "")
 
