@@ -86,3 +86,10 @@ async def test_no_budget_is_cut_for_bids_that_wait_for_a_newer_report(tmp_path):
         set(),
         {("Change bid", f"tea {n}") for n in range(4)},
     )
+
+
+async def test_no_keyword_is_paused_for_the_search_that_it_took_over_from_one_that_is_gone(tmp_path):
+    searches = [*SEARCHES, search("kettle hymn", 950, 0)]
+    new = {"k.csv": [*SOUND, keyword("kettle", 1000, 5)], "s.csv": searches}
+    result = await run(tmp_path, new, {"old.csv": [keyword("kettle hymn", 9, 0)]})
+    assert ("Pause keyword", "kettle") not in done(result.changes)

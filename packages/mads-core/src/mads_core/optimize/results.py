@@ -220,6 +220,11 @@ class CampaignResults:
     def keywords_listed_on(self) -> date:
         return max((keyword.listed_on for keyword in self.keywords()), default=date.min)
 
+    def orphaned_searches(self) -> Iterator[Search]:
+        """Those whose own keyword only older reports list. It may be gone, or only filtered out."""
+        unlisted = (each for each in self.keywords() if date.min < each.listed_on < self.keywords_listed_on)
+        return filter(None, (self.searches.get(each.key[2]) for each in unlisted if each.is_serving))
+
     @cached_property
     def knows_keywords(self) -> bool:
         """A group that buys searches with no keyword that we know of shows that the list is partial."""

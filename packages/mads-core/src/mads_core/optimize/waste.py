@@ -65,8 +65,9 @@ def find_waste(situation: Situation, pools: Pools) -> Waste:
     answered = of_paused_keywords(suspects)
     of_all_searches = _of_searches(situation, proven, answered, set())
     junk = (search for each in of_all_searches for search in _apart(situation, each))
+    orphaned = (search for each in live.serving() for search in each.orphaned_searches())
     # A keyword that may have bought the junk is not paused. Its bid can still be cut.
-    excluded = Excluded(live, chain(junk, answered, pools.branded), in_doubt=True)
+    excluded = Excluded(live, chain(junk, answered, orphaned, pools.branded), in_doubt=True)
     of_structure = list(_of_structure(live, proven, excluded))
     paused = {each.group for each in of_structure if each.group and not each.keywords}
     out_of_reach = (each for own in proven.values() for each in own if each.is_out_of_reach)
