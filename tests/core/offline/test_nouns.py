@@ -272,6 +272,7 @@ async def test_what_a_part_is_compatible_with_stays_in_its_search(tmp_path):
         ("leak detection", {"Ten Signs of Trouble": "blog/leak-detection-signs"}, ""),
         ("door spring replacement", {"Broken Springs": "springs"}, "springs"),
         ("privacy screens", {"Privacy": "privacy"}, ""),
+        ("equipment financing", {"Financing": "financing"}, "financing"),
         ("book printing", {"Book Now": "book"}, ""),
         ("gluten free bread", {"Fresh Gluten Free": "gluten-free-bread"}, "gluten-free-bread"),
         ("water heater repair", {"Water": "water", "Water Heaters": "heaters"}, "heaters"),

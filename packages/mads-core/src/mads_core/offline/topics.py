@@ -114,12 +114,14 @@ def _page_about(profile: Profile, name: str) -> str:
     }
     filed = ((said, url) for url, said in selling.items())
     alike = [(said, url) for said, url in (*named, *filed) if said and said not in others]
-    alike = [(said, url) for said, url in alike if own < said or url in selling]
+    # A menu's `Financing` is about `equipment financing`, and its `Privacy` is not about `privacy screens`.
+    noun = language.roots(language.noun(name))
+    alike = [(said, url) for said, url in alike if said & noun or url in selling]
     alike.sort(key=lambda each: -len(each[0] & own))
     found = chain(
         (url for said, url in named if said == own),
         (url for said, url in alike if own < said or (said <= own and not any(said <= it for it in others))),
-        (url for said, url in alike if said <= own),
+        (url for said, url in alike if said <= own and url in selling),
     )
     return next(found, "")
 
