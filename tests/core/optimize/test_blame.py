@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from mads_core.workspace.optimization import SearchSpend
+from mads_core.workspace.optimization import SearchSpend, Subject
 from tests.support.reports import FEBRUARY, campaign, done, keyword, optimized, page_of, save_all, search
 
 SOUND = [keyword(f"tea {n}", 200, 18 + n % 5) for n in range(20)]
@@ -222,3 +222,11 @@ async def test_a_keyword_is_not_paused_for_junk_that_it_may_share_with_a_paused_
     files = kettles(950, 5)
     files["k.csv"].append(keyword("kettle hymn", 1600, 0, status="Paused"))
     assert ("Pause keyword", "kettle") not in done((await run(files, target_cpa=10)).changes)
+
+
+@pytest.mark.parametrize(("conversions", "listed_as"), [(100, Subject.SEARCH), (0, Subject.KEYWORD)])
+async def test_a_search_that_equals_its_keyword_is_listed_once(run, conversions, listed_as):
+    files = kettles(20, conversions, text="kettle")
+    files["k.csv"][-1] = keyword("kettle", 20 + 10 * conversions, conversions)
+    listed = [each.evidence for each in (await run(files)).under_review]
+    assert [each.subject for each in listed if each.name == "kettle"] == [listed_as]

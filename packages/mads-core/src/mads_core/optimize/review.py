@@ -6,7 +6,7 @@ from heapq import nlargest
 from itertools import chain
 
 from mads_core.google.account import Match
-from mads_core.google.statistics import Level, Metrics
+from mads_core.google.statistics import Metrics
 from mads_core.optimize.findings import SOUND
 from mads_core.optimize.live import LiveAccount
 from mads_core.optimize.pools import LEAST_EXPECTED, Pool, Pools
@@ -37,16 +37,16 @@ class Unconverted:
 
 def unconverted(live: LiveAccount, pools: Pools) -> Iterator[Unconverted]:
     """Over all the days or, where more was lost in them, over the last ones."""
-    searches = chain.from_iterable(map(_searches_besides_keywords, live.serving()))
+    keywords = {campaign: _poor_keywords(campaign) for campaign in live.serving()}
+    searches = chain.from_iterable(map(_searches_besides, keywords.values(), keywords))
     costliest = nlargest(
         MOST_LISTED, searches, key=lambda each: _loss(each.metrics.cost, _worth(each.metrics, each.group))
     )
-    keywords = (each for campaign in live.serving() for each in campaign.keywords() if each.is_serving)
     candidates: dict[Subject, Iterable[Pool]] = {
         **pools.of,
         Subject.SEARCH: map(Pool.of_search, costliest),
         Subject.WORDS: _distinct(pools.of[Subject.WORDS]),
-        Subject.KEYWORD: (Pool.of_keyword(each, each.metrics) for each in keywords if each.metrics),
+        Subject.KEYWORD: chain(*keywords.values()),
     }
     for subject in Subject:
         lately = (
@@ -77,10 +77,15 @@ def _loss_of(pool: Pool) -> float:
     return _loss(pool.metrics.cost, sum(_worth(part, group) for group, part in pool.parts.items()))
 
 
-def _searches_besides_keywords(campaign: CampaignResults) -> Iterator[Search]:
-    """One that equals a reported keyword is listed as that."""
-    keywords = campaign.keyword_texts if Level.KEYWORDS in campaign.totals else ()
-    return (search for text, search in campaign.searches.items() if text not in keywords)
+def _searches_besides(keywords: Iterable[Pool], campaign: CampaignResults) -> Iterator[Search]:
+    """One that equals a keyword that brought little is listed as that."""
+    texts = {each.keywords[0].key[2] for each in keywords}
+    return (search for text, search in campaign.searches.items() if text not in texts)
+
+
+def _poor_keywords(campaign: CampaignResults) -> list[Pool]:
+    pools = (Pool.of_keyword(it, it.metrics) for it in campaign.keywords() if it.is_serving and it.metrics)
+    return list(filter(_loss_of, pools))
 
 
 def _distinct(words: Iterable[Pool]) -> Iterator[Pool]:
