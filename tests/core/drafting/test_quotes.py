@@ -104,3 +104,21 @@ def test_callouts_come_in_pairs_and_repeat_no_headline():
 )
 def test_an_items_notes_give_headlines_only_where_they_praise_it(notes, expected):
     assert quotes_of().of_item(make_item("Sencha", notes=notes)).headlines == expected
+
+
+def test_only_a_highlight_about_the_whole_business_stands_in_every_ad():
+    said = ("No wheat fillers", "Free delivery over $35", "Two-year warranty on pumps")
+    quotes = quotes_of(offers=("wild bird food", "nest boxes", "bird bath pumps"), highlights=said)
+    assert quotes.shared.headlines == ("Free Delivery Over $35",)
+    assert [quotes.about(it).headlines for it in ("Wild Bird Food", "Nest Boxes", "Bird Bath Pumps")] == [
+        ("No Wheat Fillers",),
+        (),
+        ("Two-Year Warranty on Pumps",),
+    ]
+    assert quotes.of_brand.headlines == ("No Wheat Fillers", "Two-Year Warranty on Pumps")
+
+
+def test_a_list_of_goods_stands_only_beside_those_goods():
+    quotes = quotes_of("We sell teapots, kettles and strainers.", ("Teapots", "Kettles", "Aprons"))
+    teapot, apron = (quotes.of_item(make_item("Mabel", category=it)) for it in ("Teapots", "Aprons"))
+    assert (said(quotes), len(teapot.descriptions), apron.descriptions) == ("", 1, ())

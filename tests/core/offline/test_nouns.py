@@ -128,6 +128,7 @@ async def test_a_shop_does_not_ask_people_to_buy_its_work(tmp_path):
     run = await drafted(tmp_path, offers=("knife sharpening", "chef knives"))
     assert {"buy chef knives", "knife sharpening"} <= run.keywords
     assert "buy knife sharpening" not in run.keywords
+    assert "Full Range" not in str(run.groups["Knife Sharpening"].ads)
     assert {"Buy Chef Knives", "Buy Knife Sharpening", "Shop Knife Sharpening"} & run.texts == {
         "Buy Chef Knives"
     }
@@ -178,10 +179,10 @@ async def test_an_offer_lands_on_the_page_that_shares_most_with_it(tmp_path):
     ("title", "search", "headline"),
     [
         ("Kestrel Takedown Recurve Bow - Midnight Blue", "kestrel takedown recurve bow", None),
-        ("Spined Orford Cedar Shafts 5/16", "spined orford cedar shafts", None),
+        ("Spined Orford Cedar Shafts 5/16", "spined orford cedar shafts", "Spined Orford Shafts"),
         ("Oak Practice Bow with Painted Cedar Arrows", "oak practice bow", None),
         ("Brightmoor Stay-Dry Cotton Mattress Protector", None, "Mattress Protector"),
-        ("Hearthside Sourdough Gluten Free Bread", None, "Bread"),
+        ("Hearthside Sourdough Gluten Free Bread", None, "Hearthside Bread"),
     ],
 )
 async def test_a_long_name_is_shown_by_a_part_that_gets_no_price(tmp_path, title, search, headline):
@@ -304,10 +305,47 @@ async def test_what_may_be_true_of_one_product_stays_out_of_a_mixed_shops_kit(tm
     said = "We sell circus gear. Our Thuds are handmade. Every unicycle saddle ships tested. We ship free."
     catalog = (make_item("Oak Stool", category="Seats"), make_item("Felt Hat", category="Costumes"))
     run = await drafted(tmp_path, *catalog, description=said)
-    assert [
-        word for word in ("circus", "thuds", "saddle", "ship free") if word in str(run.texts).lower()
-    ] == [
-        "circus",
-        "ship free",
-    ]
-    assert "2 sentences not quoted" in " ".join(run.outcome.notes)
+    stool, brand = (str(run.groups[it].ads).lower() for it in ("Oak Stool", "Leaf House"))
+    assert [it for it in ("circus", "thuds", "saddle", "ship free") if it in stool] == ["circus", "ship free"]
+    assert "thuds" in brand
+
+
+@pytest.mark.parametrize(
+    ("title", "category", "language", "search", "shorter"),
+    [
+        ("Orbis Lone Peak 8 GTX Mid Hiking Boots", "Boots", "en", None, "Orbis Lone Peak Boots"),
+        ("The Everyday Mug - Saltbush", "Kitchen", "en", "the everyday mug", "The Everyday Mug"),
+        ("Nitrile Work Gloves - Carton of 120", "", "en", "nitrile work gloves", "Nitrile Work Gloves"),
+        ("Walnut Bread Knife + 5 Blades", "", "en", "walnut bread knife", "Walnut Bread Knife & 5 Blades"),
+        ("Lot de 3 toupies en buis", "", "fr", "toupies en buis", "Lot de 3 toupies en buis"),
+        ("Housse de couette en lin lavé Célestine", "", "fr", None, "Housse de couette"),
+        ("Zapatillas Orbis Gel Pro 6 Mujer", "Zapatillas", "es", None, "Zapatillas Orbis"),
+    ],
+)
+async def test_a_search_and_a_short_form_say_which_thing_it_is(
+    tmp_path, title, category, language, search, shorter
+):
+    group = (await drafted(tmp_path, make_item(title, category=category), language=language)).groups[title]
+    assert group.keywords[0].text == (search or title.lower())
+    assert [text for text in group.ads[0].headlines if shorter in text]
+
+
+async def test_variants_that_differ_only_in_their_remarks_keep_them(tmp_path):
+    run = await drafted(tmp_path, *(make_item(f"Stone Mug - {it}", category="") for it in ("Oat", "Wren")))
+    assert {"stone mug oat", "stone mug wren"} <= run.keywords
+
+
+async def test_a_last_word_that_is_not_the_shelfs_noun_is_not_taken_for_the_thing(tmp_path):
+    run = await drafted(tmp_path, make_item("Orbis Tiger Wall Ultra Solution Dye", category="Tents"))
+    assert [text for text in run.texts if "Dye" in text and "Solution" not in text] == []
+
+
+async def test_a_shelf_that_an_offer_says_with_its_trade_is_not_bought_without_it(tmp_path):
+    catalog = (make_item("Zapatillas Orbis", category="Zapatillas"),)
+    run = await drafted(tmp_path, *catalog, language="es", goal="Vender", offers=("zapatillas de pádel",))
+    assert run.groups.keys() & {"Zapatillas", "Zapatillas de pádel"} == {"Zapatillas de pádel"}
+
+
+async def test_a_goal_to_sell_makes_no_shop_of_a_business_without_goods(tmp_path):
+    run = await drafted(tmp_path, name="Good Manners", description="We train dogs.", goal="Sell more hours")
+    assert "Browse the Full Range" not in run.texts

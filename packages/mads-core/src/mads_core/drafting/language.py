@@ -80,6 +80,7 @@ class Language:
     speakers: Cues = Cues()  # a sentence that opens with one is no condition of the one before it
     selling: Cues = Cues()  # a sentence with one lists what is on sale: `we offer`
     perks: Cues = Cues()  # a sentence with one gives a reason to buy
+    dealings: Cues = Cues()  # one with these is about the business or any order, and no one product
     deals: Cues = Cues()  # one with these may hold only on some terms: `free`
     doubts: Cues = Cues()  # one with these may be a refusal, a cost, news, a vacancy or an aside
     leaning: Cues = Cues()  # one that opens with these needs the sentence before it

@@ -11,7 +11,7 @@ from typing import Protocol
 from mads_core.drafting.goods import goods_of
 from mads_core.drafting.language import Language, language_of, upper_first
 from mads_core.google import limits
-from mads_core.google.keywords import folded_words, is_one_word
+from mads_core.google.keywords import is_one_word
 from mads_core.input.model import Business, CatalogItem
 from mads_core.support.sentences import sentences
 from mads_core.support.text import distinct, length
@@ -107,7 +107,7 @@ def as_descriptions(quoted: Iterable[str]) -> list[str]:
 
 
 class Quotes:
-    """Shares the statements out: one about a single offer, page or category goes only in its ad."""
+    """Shares the statements out. Only what is surely true of the whole business stands in every ad."""
 
     def __init__(self, business: Business, categories: Iterable[str], is_fit: IsFitFor) -> None:
         self._business, self._categories, self._is_fit = business, tuple(categories), is_fit
@@ -131,51 +131,52 @@ class Quotes:
 
     @property
     def left_out(self) -> list[str]:
-        return distinct(self._candidates, (*self._general, *self._subjects))
+        return distinct(self._candidates, self._quoted)
 
     @cached_property
-    def _subjects(self) -> dict[str, frozenset[str]]:
-        """For each statement about one subject alone, the words by which it names it."""
+    def _lines_of_trade(self) -> list[frozenset[str]]:
+        """For each offer, page and category, the words that name it and no other."""
         language, business = self._language, self._business
         pages = (page.name for page in business.pages if not language.navigation.within(page.name))
         subjects = (*business.offers, *pages, *self._categories)
-        names = {language.roots(each) for each in subjects if not language.is_vague(each)}
+        names = {language.roots(each) for each in subjects}
         # `Implants` and `Dental Implants` are one subject.
         names = {each for each in names if not any(each < other for other in names)}
         uses = Counter(root for each in names for root in each)
-        telling = [
-            {root for root in each if uses[root] == 1} - language.roots(business.name) for each in names
-        ]
-        found = {}
-        for statement in self._quoted if len(names) > 1 else ():
-            roots = language.roots(statement)
-            # `Bad` opens the compound `Badsanierung`.
-            openings = tuple(root for root in roots if len(root) > 2)
-            named = [said for each in telling if (said := roots & each)] or [
-                said for each in telling if (said := frozenset(it for it in each if it.startswith(openings)))
-            ]
-            if len(named) == 1 and (business.highlights or statement != self._candidates[0]):
-                found[statement] = named[0]
-        return found
+        idle = language.roots(" ".join((business.name, *filter(language.is_vague, subjects))))
+        return [frozenset(root for root in each if uses[root] == 1) - idle for each in names]
+
+    def _named_by(self, statement: str) -> list[frozenset[str]]:
+        roots = self._language.roots(statement)
+        # `Bad` opens the compound `Badsanierung`.
+        openings = tuple(root for root in roots if len(root) > 2 and not self._language.root_length)
+        opened = (frozenset(it for it in each if it.startswith(openings)) for each in self._lines_of_trade)
+        return [said for each in self._lines_of_trade if (said := roots & each)] or list(filter(None, opened))
 
     @cached_property
-    def _general(self) -> list[str]:
-        """Those that suit every ad. In a shop of several kinds, praise or one noun may be about just one."""
-        goods, language = goods_of(self._business.language), self._language
-
-        def is_of_a_product(statement: str) -> bool:
-            nouns = sum(bool(goods.named_by(it) or goods.is_a_thing(it)) for it in folded_words(statement))
-            is_praise = language.merits.within(statement) and not language.deals.within(statement)
-            return (nouns == 1 or is_praise) and not language.selling.within(statement)
-
-        is_mixed = bool(self._categories[1:]) and not self._business.highlights
-        narrow = set(filter(is_of_a_product, self._candidates[1:])) if is_mixed else set()
-        return [each for each in self._quoted if each not in self._subjects and each not in narrow]
+    def narrow(self) -> dict[str, list[frozenset[str]]]:
+        """Each statement that may not hold for all that is sold, with the words of its subjects."""
+        language, business, found = self._language, self._business, {}
+        goods, trade = goods_of(business.language), language.roots(business.name)
+        for statement in self._quoted if self._lines_of_trade[1:] else ():
+            # The first sentence says what the business is, unless it lists some of its goods.
+            is_opening = not business.highlights and statement == self._candidates[0]
+            if is_opening and not (language.selling.within(statement) and ", " in statement):
+                continue
+            wares = (language.roots(it.noun) - trade for it in goods.within(statement))
+            if named := self._named_by(statement) or list(filter(None, wares)):
+                found[statement] = named
+            elif not language.dealings.within(statement):
+                # `No wheat fillers` was written with the main offer in mind.
+                found[statement] = list(
+                    map(language.roots, business.offers[:1] if business.highlights else ())
+                )
+        return found
 
     @cached_property
     def shared(self) -> Lines:
         """For the brand kit and the callouts. A callout may not repeat a headline."""
-        general = self._general
+        general = [each for each in self._quoted if each not in self.narrow]
         short = list(as_headlines(general, self._language))
         spare = [each for each in short if length(each) <= limits.CALLOUT]
         # Google shows callouts only two or more together.
@@ -188,12 +189,20 @@ class Quotes:
             tuple(callouts[: limits.CALLOUTS.count.most]),
         )
 
+    @property
+    def of_brand(self) -> Lines:
+        return self._own(self.narrow)
+
     def about(self, subject: str) -> Lines:
-        roots = self._language.roots(subject)
-        return self._own(each for each, named in self._subjects.items() if named <= roots)
+        return self._own(self._about(subject))
 
     def of_item(self, item: CatalogItem) -> Lines:
-        return self._own(each for each in notes_of(item, self._language) if self._is_fit(each, (item.id,)))
+        notes = (each for each in notes_of(item, self._language) if self._is_fit(each, (item.id,)))
+        return self._own((*notes, *self._about(item.category)))
+
+    def _about(self, subject: str) -> Iterator[str]:
+        roots = self._language.roots(subject)
+        return (each for each, subjects in self.narrow.items() if any(it <= roots for it in subjects))
 
     def _own(self, found: Iterable[str]) -> Lines:
         quoted = list(found)

@@ -92,6 +92,15 @@ def naming_headlines(patterns: Iterable[str], forms: Iterable[Values], is_fit: I
                     yield text
 
 
+def naming_description(
+    names: Iterable[str], brand: str, language: Language, is_fit: IsFit
+) -> tuple[str, ...]:
+    """One, with the first of the `names` that it has room for, or none."""
+    forms = ({"name": each, "brand": brand} for each in names)
+    filled = (fill_texts([language.naming_description], it, _ONE_DESCRIPTION, is_fit) for it in forms)
+    return next(filter(None, filled), ())
+
+
 def with_subject(
     draft: GroupDraft, subject: Subject, business: Business, is_fit: IsFit, patterns: Sequence[str] = ()
 ) -> GroupDraft:
@@ -111,8 +120,7 @@ def with_subject(
             found = (it for it in naming_headlines(some, forms, is_fit) if normalize(it) not in taken)
             added += distinct(islice(filter(is_naming, found), lacking))
     if (naming or added) and not any(map(is_naming, descriptions)):
-        filled = (fill_texts([language.naming_description], it, _ONE_DESCRIPTION, is_fit) for it in forms)
-        descriptions += next(filter(None, filled), ())
+        descriptions += naming_description(subject.forms, brand, language, is_fit)
     pinned = (*naming, *added)[: limits.SUBJECT_HEADLINES]
     return replace(draft, headlines=(*draft.headlines, *added), descriptions=descriptions, pinned=pinned)
 

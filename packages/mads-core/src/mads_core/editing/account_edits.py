@@ -6,6 +6,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from mads_core.drafting.language import language_of
+from mads_core.drafting.subjects import naming_description
 from mads_core.drafting.texts import with_text
 from mads_core.editing.edits import Add, Decide, Drop, Edit, Pause, SetPin, SetValue
 from mads_core.editing.typed import field_named, free_name, keyword_of, listed, value_of
@@ -165,9 +167,11 @@ class AccountEdits:
         headlines, descriptions = ([*shared.get(among, ())][:most] for among, most in _FIRST_LINES.items())
         if length(name) <= limits.HEADLINE and normalize(name) not in map(normalize, headlines):
             headlines.insert(0, name)
-        ad = SearchAd(
-            tuple(headlines), tuple(descriptions), outcome.input.in_market(market).home_url, id="ad"
-        )
+        advertiser = outcome.input.in_market(market)
+        if len(descriptions) < limits.AD_DESCRIPTIONS.count.least:
+            language = language_of(advertiser.business.language)
+            descriptions += naming_description([name], "", language, bool)
+        ad = SearchAd(tuple(headlines), tuple(descriptions), advertiser.home_url, id="ad")
         bid = min((each.max_cpc for each in siblings if each.max_cpc), default=None)
         keywords = (Keyword(text, Match.PHRASE),) if (text := as_keyword(name)) else ()
         return AdGroup(name, bid, keywords, ads=(ad,), id=group_id)

@@ -54,8 +54,9 @@ class GroupWriter:
     def for_brand(self) -> GroupDraft:
         profile, names = self.profile, self.searches.of_brand()
         forms = [{"brand": each} for each in profile.brands]
-        headlines = [*self._naming("brand_headlines", forms), *self._offers[: limits.SUBJECT_HEADLINES]]
-        descriptions = profile.texts("brand_descriptions", limits.DESCRIPTION)[:1]
+        quoted, offers = profile.quotes.of_brand, self._offers[: limits.SUBJECT_HEADLINES]
+        headlines = [*self._naming("brand_headlines", forms), *quoted.headlines, *offers]
+        descriptions = [*profile.texts("brand_descriptions", limits.DESCRIPTION)[:1], *quoted.descriptions]
         return self._draft(KeywordSpec(tuple(names)), names, headlines, descriptions)
 
     def for_topic(self, name: str) -> GroupDraft:

@@ -101,10 +101,22 @@ class Profile:
         of_goal = (each for each in _SORTS if traits[each]["cues"].within(business.goal))
         told = (each for each in ("software", "shop") if traits[each]["cues"].within(self.opening))
         sort = next(of_goal, "") or next(told, "service")
-        # A school sells its courses, and is no shop.
-        no_goods = (each for each in business.offers if not self.goods.named_by(self.language.noun(each)))
-        is_work = 2 * sum(map(self.language.works.within, no_goods)) > len(business.offers)
-        return "service" if sort == "shop" and is_work and not self.categories else sort
+        return "service" if sort == "shop" and not (self.categories or self._sells_goods()) else sort
+
+    def _sells_goods(self) -> bool:
+        """A school sells its courses, and is no shop."""
+        business, language = self.input.business, self.language
+        no_goods = (each for each in business.offers if not self.goods.named_by(language.noun(each)))
+        if 2 * sum(map(language.works.within, no_goods)) > len(business.offers):
+            return False
+        told = " ".join((self.opening, *business.offers))
+        says_so = self.phrasebook.traits["shop"]["cues"].within(self.opening.replace(business.goal, ""))
+        return bool(
+            self.input.catalog
+            or says_so
+            or self.goods.within(told)
+            or self.phrasebook.online_cues.within(told)
+        )
 
     @cached_property
     def is_local(self) -> bool:
@@ -131,7 +143,7 @@ class Profile:
         business, traits = self.input.business, self.phrasebook.traits
         found = {"any", "local_shop" if self.is_local and self.sort == "shop" else self.sort}
         found -= set() if self.is_for_wares else {"shop", "local_shop"}
-        found |= {"local", "nearby"} if self.is_local else set()
+        found |= {"local"} if self.is_local else set()
         if self.sort == "service":
             found |= {each for each in ("quote", "booking") if traits[each]["cues"].within(business.goal)}
             found |= {"phone"} if business.phone else set()

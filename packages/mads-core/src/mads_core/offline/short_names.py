@@ -1,8 +1,10 @@
 """The drafter's part in naming items: `Kenya Nyeri` is a place until it is `Kenya Nyeri Coffee`."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 
 from mads_core.drafting.drafts import Role
 from mads_core.drafting.short_names import LONGEST_SEARCH, ROOM_FOR_A_WORD, ShortNames
@@ -11,7 +13,7 @@ from mads_core.google.keywords import is_one_word
 from mads_core.input.model import CatalogItem
 from mads_core.offline.brief import Arguments, Brief, profile_from
 from mads_core.offline.conversation import Conversation, Step
-from mads_core.offline.long_names import core_of, parts_of
+from mads_core.offline.long_names import core_of, parts_of, uncounted
 from mads_core.offline.nouns import Nouns
 from mads_core.offline.profile import Profile
 from mads_core.offline.repair import FINISH
@@ -51,6 +53,7 @@ def has_clear_name(profile: Profile) -> bool:
 
 def _corrections(brief: Brief) -> Step:
     nouns, entries = Nouns(profile_from(brief, ())), []
+    mains = Counter(_main(row.get("name", "")) for each in brief["categories"] for row in each["items"])
     for category in brief["categories"]:
         for row in (each for each in category["items"] if each.keys().isdisjoint(("search", "role"))):
             item = CatalogItem(
@@ -62,28 +65,49 @@ def _corrections(brief: Brief) -> Step:
                 third_party="third_party" in row,
                 notes=row.get("notes", ""),
             )
-            if change := _named(nouns, item, row.get("shorter", "")):
+            # Where two differ only in their remarks, each needs its own.
+            is_a_variant = mains[_main(item.name)] == 1 and _is_a_variant(nouns, item, row.get("title", "("))
+            if change := _named(nouns, item, row.get("shorter", ""), is_a_variant=is_a_variant):
                 entries.append({"number": row["number"], **change})
     return "set_short_names", {"items": entries}
 
 
-def _named(nouns: Nouns, item: CatalogItem, shorter: str) -> Arguments:
+def _main(name: str) -> str:
+    return name.partition(" (")[0]
+
+
+def _is_a_variant(nouns: Nouns, item: CatalogItem, title: str) -> bool:
+    """Shops put a variant after a dash, and in brackets whatever they like, unless it is filed as such."""
+    language = nouns.profile.language
+    is_filed = language.roots(language.noun(item.name)) & language.roots(item.category)
+    return not item.third_party and bool("(" not in title or is_filed)
+
+
+def _named(nouns: Nouns, item: CatalogItem, shorter: str = "", *, is_a_variant: bool = False) -> Arguments:
     """`shorter` is code's own form of it. Without one that fits, no headline could say what the ad is for."""
-    core = core_of(nouns, item.name, item.category)
-    change = _correction(nouns, replace(item, name=core))
-    if change == _NO_GROUP or (core == item.name and length(core) <= limits.HEADLINE):
+    core = core_of(nouns, item.name, item.category, is_a_variant=is_a_variant)
+    search = core if item.third_party else uncounted(nouns, core)
+    change = _correction(nouns, replace(item, name=search))
+    if change == _NO_GROUP or (search == item.name and "name" in change):
         return change
-    if core != item.name:
-        core = change.get("name", core)
-        change = {"search": change.get("search", core)}
-    if length(item.name) <= ROOM_FOR_A_WORD:
-        return change
-    # A shelf's one word says too little: `Lines`.
-    parts = () if " " in shorter else parts_of(nouns, core)
-    forms = nouns.profile.fitting((core, *parts), limits.HEADLINE)
-    if forms and forms[0] != item.name:
-        return change | {"shorter": forms[0]}
-    return change if forms or " " in shorter or nouns.is_ware(shorter) else _NO_GROUP
+    if search != item.name:
+        core = change.get("name", core) if search == core else core
+        change = {"search": change.get("search", change.get("name", search))}
+    if form := _shorter_form(nouns, item, core, shorter):
+        return change | {"shorter": form}
+    return change if length(item.name) <= limits.HEADLINE or " " in shorter else _NO_GROUP
+
+
+def _shorter_form(nouns: Nouns, item: CatalogItem, core: str, own: str) -> str:
+    """Best with room for a word. Empty if code's `own` form will do, as only the shelf's name would not."""
+    profile, roots, shelf = nouns.profile, nouns.profile.language.roots, nouns.of_shelf(item.category)
+    will_do = core == item.name and length(own) <= ROOM_FOR_A_WORD and roots(own) - roots(item.category)
+    if will_do or length(item.name) <= ROOM_FOR_A_WORD:
+        return ""
+    # Among tents, a name that ends in `Solution Dye` does not end in its noun.
+    has_its_noun = nouns.goods_of(core) or roots(core) & roots(shelf) or not profile.goods.within(shelf)
+    forms = [it for it in (core, *(parts_of(nouns, core) if has_its_noun else ())) if it != item.name]
+    return next(chain(*(profile.fitting(forms, it) for it in (ROOM_FOR_A_WORD, limits.HEADLINE))), "")
 
 
 def _correction(nouns: Nouns, item: CatalogItem) -> Arguments:
@@ -93,13 +117,19 @@ def _correction(nouns: Nouns, item: CatalogItem) -> Arguments:
     if item.third_party and not is_one_word(text):
         return {}
     # With its choices or its remarks, a title is nobody's search.
-    if "/" in text or len(_telling_words(nouns, text.partition("(")[2])) >= _DESCRIBING_WORDS:
+    main, _, remark = text.partition("(")
+    is_wordy = len(_telling_words(nouns, remark)) >= _DESCRIBING_WORDS or (
+        profile.language.head_first and main.split()[LONGEST_SEARCH:]
+    )
+    if "/" in text or "," in remark or is_wordy or remark[:1].isdigit():
         return _by_alias(item)
-    if len(_telling_words(nouns, text)) > _LONGEST_FANCY_NAME or len(text.split()) >= LONGEST_SEARCH:
+    if sum(word not in profile.language.joints for word in main.split()) > _LONGEST_FANCY_NAME:
         return {}
     noun = nouns.of_shelf(item.category, item.notes)
     if noun and not _holds_its_noun(nouns, item, noun):
-        return _with_noun(nouns, item, noun)
+        # Before a name, an unlisted noun may be a department's or an adjective: `especiaria`, `classique`.
+        is_odd = profile.language.head_first and not (profile.goods.within(noun) or is_one_word(text + noun))
+        return _by_alias(item) if is_odd else _with_noun(nouns, item, noun)
     if not (noun or _is_clear(nouns, item)):
         return _by_alias(item)
     wanted = Searches(profile).with_intent(text) if is_one_word(text) else ()

@@ -46,7 +46,15 @@ def find_topics(profile: Profile) -> list[Topic]:
     selling = [Topic(it.name, it.url) for it in pages if _is_searched(nouns, it.name, kind_of(it.url))]
     # What the catalog lists has its group there.
     said = {roots(item.name) for item in advertiser.catalog}
-    for topic in (*offers, *selling, *_categories(nouns)):
+    # Beside the offer `hockey sticks`, the menu's `Sticks` are the same without their trade.
+    listed, trade = [roots(each.name) for each in offers], roots(business.name)
+    others = (
+        it
+        for it in (*selling, *_categories(nouns))
+        if (roots(it.name) <= trade and profile.goods.within(it.name))
+        or sum(roots(it.name) < each for each in listed) != 1
+    )
+    for topic in (*offers, *others):
         if roots(topic.name) not in said and _can_be_bought(profile, subject_of(profile, topic.name)):
             said.add(roots(topic.name))
             topics.setdefault(slugify(topic.name), topic)
@@ -91,10 +99,12 @@ def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
     is_work = noun in language.works and kind is not PageKind.CATEGORY and (is_told or is_filed)
     if subject_of(profile, name) != language.headline(name):
         return is_filed or said <= nouns.told
-    is_sure = is_work or said <= nouns.sold or nouns.is_ware(name)
+    is_sure = is_work or said <= nouns.sold or (nouns.is_ware(name) and profile.sort != "software")
     # A short word alone mostly buys another trade's searches, as a dog shop's `Coats` would.
     if is_one_word(name):
-        return (is_sure or is_filed) and (len(name) >= _RARE_WORD or said <= language.roots(business.name))
+        is_its_own = profile.sort != "shop" or said <= nouns.told or bool(profile.goods.within(name))
+        is_a_term = len(name) >= _RARE_WORD and is_its_own
+        return (is_sure or is_filed) and (is_a_term or said <= language.roots(business.name))
     shared = language.roots(" ".join(set(folded_words(name)) & set(folded_words(business.name))))
     is_of_the_trade = profile.is_local and said & shared and name not in business.name
     return bool(is_sure or is_of_the_trade or (is_filed and said & nouns.told))

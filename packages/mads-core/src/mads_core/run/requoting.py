@@ -29,21 +29,23 @@ def requoted(drafts: Drafts, old: Input, new: Input, rules: Rulebook, standing: 
         draft = drafts.campaigns[campaign.id]
         if is_everywhere and draft.assets is not None:
             _callouts(draft, before.shared, after.shared, standing.campaign(campaign.id) or Campaign(""))
-        for planned in (
-            campaign.groups if campaign.intent is not Intent.BRAND and not campaign.is_on_feed else ()
-        ):
+        for planned in () if campaign.is_on_feed else campaign.groups:
             written = draft.groups.get(planned.id)
             is_changed = is_everywhere or any(
                 old.items.get(it) != new.items.get(it) for it in planned.entity_ids
             )
             if written and is_changed and not (written.from_pattern or planned.is_adopted):
                 draft.groups[planned.id] = _group(
-                    written, _own(before, old, planned), _own(after, new, planned)
+                    written,
+                    _own(before, old, campaign.intent, planned),
+                    _own(after, new, campaign.intent, planned),
                 )
     return drafts
 
 
-def _own(quotes: Quotes, advertiser: Input, planned: PlannedGroup) -> Lines:
+def _own(quotes: Quotes, advertiser: Input, intent: Intent, planned: PlannedGroup) -> Lines:
+    if intent is Intent.BRAND:
+        return quotes.of_brand
     item = None if advertiser.focus else advertiser.items.get(planned.only_item or "")
     return quotes.of_item(item) if item else quotes.about(planned.name)
 
