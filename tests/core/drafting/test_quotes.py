@@ -122,3 +122,23 @@ def test_a_list_of_goods_stands_only_beside_those_goods():
     quotes = quotes_of("We sell teapots, kettles and strainers.", ("Teapots", "Kettles", "Aprons"))
     teapot, apron = (quotes.of_item(make_item("Mabel", category=it)) for it in ("Teapots", "Aprons"))
     assert (said(quotes), len(teapot.descriptions), apron.descriptions) == ("", 1, ())
+
+
+def test_a_fact_does_not_go_to_a_sibling_of_its_category():
+    shelves = ("Gold Rings", "Silver Rings", "Gold Necklaces", "Silver Necklaces")
+    quotes = quotes_of(highlights=("Gold rings are solid 18k",), categories=shelves)
+    assert [it for it in shelves if quotes.about(it).headlines] == ["Gold Rings"]
+
+
+@pytest.mark.parametrize(
+    ("highlight", "is_shared"),
+    [("Family owned since 2009", True), ("Money-back guarantee", True), ("Handmade to order", False)],
+)
+def test_a_word_on_dealings_is_read_with_its_neighbours(highlight, is_shared):
+    quotes = quotes_of(highlights=(highlight,), offers=("family law", "probate"))
+    assert bool(quotes.shared.headlines) is is_shared
+
+
+def test_an_exception_is_not_kept_to_what_it_excepts():
+    quotes = quotes_of(highlights=("Free delivery except kettles",), categories=("Teapots", "Kettles"))
+    assert quotes.shared.headlines == ("Free Delivery Except Kettles",)

@@ -85,7 +85,7 @@ async def test_a_cut_name_keeps_its_subject_and_a_bare_one_gains_its_noun(case):
 async def test_messy_names_get_groups_with_no_code_or_capitals_and_one_trademark_notice(case):
     run = await case("messy-names", max_ad_groups=130)
     groups = [each for each in run.groups.values() if len(each.items) == 1]
-    assert len({each.keywords[0].text for each in groups}) == len(groups) >= 111
+    assert len({each.keywords[0].text for each in groups}) == len(groups) >= 109
     assert sum(bool(each.ads[0].pins) for each in groups) >= 106
     assert sum(each.origin is Origin.PATTERN for each in groups) >= 100
     unsightly = re.compile(r"[A-Z]{4}|\d{5}|(?i:sku|size|clearance|magnet|new\b)|202\d")

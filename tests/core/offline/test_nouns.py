@@ -179,10 +179,10 @@ async def test_an_offer_lands_on_the_page_that_shares_most_with_it(tmp_path):
     ("title", "search", "headline"),
     [
         ("Kestrel Takedown Recurve Bow - Midnight Blue", "kestrel takedown recurve bow", None),
-        ("Spined Orford Cedar Shafts 5/16", "spined orford cedar shafts", "Spined Orford Shafts"),
+        ("Spined Orford Cedar Shafts 5/16", "spined orford cedar shafts", "Cedar Shafts"),
         ("Oak Practice Bow with Painted Cedar Arrows", "oak practice bow", None),
         ("Brightmoor Stay-Dry Cotton Mattress Protector", None, "Mattress Protector"),
-        ("Hearthside Sourdough Gluten Free Bread", None, "Hearthside Bread"),
+        ("Hearthside Sourdough Gluten Free Bread", None, "Gluten Free Bread"),
     ],
 )
 async def test_a_long_name_is_shown_by_a_part_that_gets_no_price(tmp_path, title, search, headline):
@@ -273,7 +273,8 @@ async def test_what_a_part_is_compatible_with_stays_in_its_search(tmp_path):
         ("leak detection", {"Ten Signs of Trouble": "blog/leak-detection-signs"}, ""),
         ("door spring replacement", {"Broken Springs": "springs"}, "springs"),
         ("privacy screens", {"Privacy": "privacy"}, ""),
-        ("equipment financing", {"Financing": "financing"}, "financing"),
+        ("golf carts", {"Cart": "cart"}, ""),
+        ("tax returns", {"Returns": "returns"}, ""),
         ("book printing", {"Book Now": "book"}, ""),
         ("gluten free bread", {"Fresh Gluten Free": "gluten-free-bread"}, "gluten-free-bread"),
         ("water heater repair", {"Water": "water", "Water Heaters": "heaters"}, "heaters"),
@@ -313,8 +314,20 @@ async def test_what_may_be_true_of_one_product_stays_out_of_a_mixed_shops_kit(tm
 @pytest.mark.parametrize(
     ("title", "category", "language", "search", "shorter"),
     [
-        ("Orbis Lone Peak 8 GTX Mid Hiking Boots", "Boots", "en", None, "Orbis Lone Peak Boots"),
-        ("The Everyday Mug - Saltbush", "Kitchen", "en", "the everyday mug", "The Everyday Mug"),
+        ("Orbis Lone Peak 8 Waterproof GTX Boots", "Boots", "en", None, "Orbis Lone Peak Boots"),
+        ("Cedar Wood Hanging Wild Bird Table", "", "en", None, "Bird Table"),
+        ("Italian Leather Look Recliner Corner Sofa", "", "en", None, "Corner Sofa"),
+        ("Road Bike - Frameset", "Bikes", "en", "road bike frameset", "Road Bike (Frameset)"),
+        ("Rack for 2 Bikes", "", "en", None, "Rack for 2 Bikes"),
+        ("Snowgum -5°C Sleeping Bag", "", "en", "snowgum sleeping bag", "Snowgum Sleeping Bag"),
+        (
+            'Stick Welding Electrodes 1/8" x 14", 10 lb Can',
+            "",
+            "en",
+            "stick welding electrodes",
+            "Welding Electrodes",
+        ),
+        ("Mesa de centro de madera de roble macizo", "", "es", None, "Mesa de centro"),
         ("Nitrile Work Gloves - Carton of 120", "", "en", "nitrile work gloves", "Nitrile Work Gloves"),
         ("Walnut Bread Knife + 5 Blades", "", "en", "walnut bread knife", "Walnut Bread Knife & 5 Blades"),
         ("Lot de 3 toupies en buis", "", "fr", "toupies en buis", "Lot de 3 toupies en buis"),
@@ -328,11 +341,6 @@ async def test_a_search_and_a_short_form_say_which_thing_it_is(
     group = (await drafted(tmp_path, make_item(title, category=category), language=language)).groups[title]
     assert group.keywords[0].text == (search or title.lower())
     assert [text for text in group.ads[0].headlines if shorter in text]
-
-
-async def test_variants_that_differ_only_in_their_remarks_keep_them(tmp_path):
-    run = await drafted(tmp_path, *(make_item(f"Stone Mug - {it}", category="") for it in ("Oat", "Wren")))
-    assert {"stone mug oat", "stone mug wren"} <= run.keywords
 
 
 async def test_a_last_word_that_is_not_the_shelfs_noun_is_not_taken_for_the_thing(tmp_path):
@@ -349,3 +357,11 @@ async def test_a_shelf_that_an_offer_says_with_its_trade_is_not_bought_without_i
 async def test_a_goal_to_sell_makes_no_shop_of_a_business_without_goods(tmp_path):
     run = await drafted(tmp_path, name="Good Manners", description="We train dogs.", goal="Sell more hours")
     assert "Browse the Full Range" not in run.texts
+
+
+async def test_a_repairers_menu_of_goods_and_advice_buys_no_search(tmp_path):
+    names = ("Dishwashers", "Repair or Replace?", "Machine Repair", "Dishwasher Repair")
+    pages = tuple(Page(name, f"{SITE}/{number}") for number, name in enumerate(names))
+    said = "We repair dishwashers and any machine, or replace a part."
+    run = await drafted(tmp_path, pages=pages, goal="Get enquiries", description=said)
+    assert run.groups.keys() & names == {"Dishwasher Repair"}

@@ -230,3 +230,11 @@ async def test_a_search_that_equals_its_keyword_is_listed_once(run, conversions,
     files["k.csv"][-1] = keyword("kettle", 20 + 10 * conversions, conversions)
     listed = [each.evidence for each in (await run(files)).under_review]
     assert [each.subject for each in listed if each.name == "kettle"] == [listed_as]
+
+
+async def test_a_keyword_with_a_few_clicks_does_not_hide_a_costly_search_with_its_text(run):
+    files = kettles(20, 100, text="kettle")
+    files["k.csv"][-1] = keyword("kettle", 3, 0)
+    files["k.csv"].append(keyword("kettles", 1020, 100))
+    listed = [each.evidence for each in (await run(files)).under_review]
+    assert Subject.SEARCH in [each.subject for each in listed if each.name == "kettle"]

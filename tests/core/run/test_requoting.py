@@ -128,3 +128,15 @@ async def test_an_offer_gets_a_group_when_it_is_listed_and_pauses_when_it_is_not
     )
     assert (await offering()).status is Status.PAUSED
     assert await offering("wedding mugs") == group
+
+
+async def test_a_fact_about_the_only_category_stays_with_it_when_a_second_arrives(tmp_path):
+    shop = Shop(tmp_path, [HARBOR])
+    shop.settings["offer"] = "Our mugs are handmade."
+    await shop.generate()
+    shop.add("Willow Cup")
+    await shop.update()
+    assert ["mugs are handmade" in str(shop.group(it).ads).lower() for it in (HARBOR, "Willow Cup")] == [
+        True,
+        False,
+    ]

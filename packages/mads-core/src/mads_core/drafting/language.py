@@ -33,6 +33,9 @@ class Cues:
     def within(self, text: str) -> bool:
         return bool(self._pattern.search(_plain(text)))
 
+    def removed_from(self, text: str) -> str:
+        return self._pattern.sub(" ", _plain(text))
+
     def closes(self, text: str) -> bool:
         plain = _plain(text)
         return any(found.end() == len(plain) for found in self._pattern.finditer(plain))
@@ -71,6 +74,7 @@ class Language:
     notices: Cues = Cues()  # what shops put beside a name: `clearance`
     qualifiers: Cues = Cues()  # without one, a name would promise another thing: `refurbished`
     shifts: Cues = Cues()  # may make it another thing, so no cut drops one: `half`, `toy`
+    tails: Cues = Cues()  # mean nothing without the word before them: the `free` of `gluten free`
     fits: Cues = Cues()  # before `with`, say what it is for and not what comes with it: `compatible`
     options: Cues = Cues()  # colours and sizes, which a name can do without
     extras: Cues = Cues()  # close a remark on what comes with a thing: `included`

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Protocol
 
 from mads_core.drafting.goods import goods_of
@@ -18,7 +18,8 @@ from mads_core.support.text import distinct, length
 
 MOST_KIT_HEADLINES = 5
 MOST_OWN_HEADLINES = 3
-_THIN_DESCRIPTION = 35
+# Any shorter, and it is a headline with a stop.
+_THIN_DESCRIPTION = limits.HEADLINE + 2
 
 _NOT_PROSE = re.compile(
     r"https?:|www\.|@|…|\.\.\.|[|{}<>*•?\"“”]|:$|^[^\w$€£¿¡#]|\b[A-Z]{5,}\W+[A-Z]{2}|\d/\d+/\d"
@@ -134,43 +135,66 @@ class Quotes:
         return distinct(self._candidates, self._quoted)
 
     @cached_property
-    def _lines_of_trade(self) -> list[frozenset[str]]:
-        """For each offer, page and category, the words that name it and no other."""
+    def _subjects(self) -> set[frozenset[str]]:
+        """The words of each offer, page and category. `Implants` and `Dental Implants` are one subject."""
         language, business = self._language, self._business
         pages = (page.name for page in business.pages if not language.navigation.within(page.name))
-        subjects = (*business.offers, *pages, *self._categories)
-        names = {language.roots(each) for each in subjects}
-        # `Implants` and `Dental Implants` are one subject.
-        names = {each for each in names if not any(each < other for other in names)}
-        uses = Counter(root for each in names for root in each)
-        idle = language.roots(" ".join((business.name, *filter(language.is_vague, subjects))))
-        return [frozenset(root for root in each if uses[root] == 1) - idle for each in names]
+        names = set(map(language.roots, (*business.offers, *pages, *self._categories)))
+        return {each for each in names if each and not any(each < other for other in names)}
+
+    @cached_property
+    def _telling(self) -> list[frozenset[str]]:
+        """For each subject, the words that name it and no other."""
+        language, uses = self._language, Counter(chain(*self._subjects))
+        vague = filter(language.is_vague, (*self._categories, *(page.name for page in self._business.pages)))
+        idle = language.roots(" ".join((self._business.name, *vague)))
+        return [frozenset(root for root in each if uses[root] == 1) - idle for each in self._subjects]
+
+    @cached_property
+    def _trade(self) -> frozenset[str]:
+        """The words for what it sells as a whole: those of its name that its subjects have."""
+        return self._language.roots(self._business.name) & frozenset(chain(*self._subjects))
+
+    @cached_property
+    def _main_line(self) -> frozenset[str]:
+        """`No wheat fillers` was written with the first offer in mind, or the largest category."""
+        language, first = self._language, next(chain(self._business.offers, self._categories), "")
+        noun = language.noun(first)
+        return language.roots(noun if goods_of(self._business.language).named_by(noun) else first)
 
     def _named_by(self, statement: str) -> list[frozenset[str]]:
-        roots = self._language.roots(statement)
+        """The subjects that it names whole, or else by a word of their own, or else by their goods."""
+        language, trade = self._language, self._trade
+        # `Family owned` is not about `family law`.
+        roots = language.roots(language.dealings.removed_from(statement))
         # `Bad` opens the compound `Badsanierung`.
-        openings = tuple(root for root in roots if len(root) > 2 and not self._language.root_length)
-        opened = (frozenset(it for it in each if it.startswith(openings)) for each in self._lines_of_trade)
-        return [said for each in self._lines_of_trade if (said := roots & each)] or list(filter(None, opened))
+        openings = tuple(root for root in roots if len(root) > 2 and not language.root_length)
+        goods = goods_of(self._business.language).within(statement)
+        ways = (
+            (each for each in self._subjects if each <= roots and each - trade and len(each) > 1),
+            (roots & each for each in self._telling),
+            (frozenset(it for it in each if it.startswith(openings)) for each in self._telling),
+            (language.roots(it.noun) for it in goods if roots.isdisjoint(trade)),
+        )
+        return next(filter(None, (list(filter(None, way)) for way in ways)), [])
 
     @cached_property
     def narrow(self) -> dict[str, list[frozenset[str]]]:
-        """Each statement that may not hold for all that is sold, with the words of its subjects."""
+        """Each statement that may not hold for all that is sold, with its subjects besides the brand."""
         language, business, found = self._language, self._business, {}
-        goods, trade = goods_of(business.language), language.roots(business.name)
-        for statement in self._quoted if self._lines_of_trade[1:] else ():
+        for statement in self._quoted if len(self._subjects) > 1 else ():
             # The first sentence says what the business is, unless it lists some of its goods.
             is_opening = not business.highlights and statement == self._candidates[0]
             if is_opening and not (language.selling.within(statement) and ", " in statement):
                 continue
-            wares = (language.roots(it.noun) - trade for it in goods.within(statement))
-            if named := self._named_by(statement) or list(filter(None, wares)):
+            # `Free delivery except mattresses` is about all the rest.
+            named = [] if language.conditions.within(statement) else self._named_by(statement)
+            if 0 < len(named) < len(self._subjects):
                 found[statement] = named
-            elif not language.dealings.within(statement):
-                # `No wheat fillers` was written with the main offer in mind.
-                found[statement] = list(
-                    map(language.roots, business.offers[:1] if business.highlights else ())
-                )
+            elif not (
+                named or language.dealings.within(statement) or language.roots(statement) & self._trade
+            ):
+                found[statement] = [self._main_line] if business.highlights and self._main_line else []
         return found
 
     @cached_property
@@ -198,7 +222,8 @@ class Quotes:
 
     def of_item(self, item: CatalogItem) -> Lines:
         notes = (each for each in notes_of(item, self._language) if self._is_fit(each, (item.id,)))
-        return self._own((*notes, *self._about(item.category)))
+        kind = f"{item.category} {self._language.noun(item.name)}" if self.narrow else ""
+        return self._own((*notes, *self._about(kind)))
 
     def _about(self, subject: str) -> Iterator[str]:
         roots = self._language.roots(subject)

@@ -32,11 +32,11 @@ _AMOUNT = re.compile(
     r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+){0,3}[ -]?(?:fl\.? ?)?([^\W\d]+\b|[\"”])(?:/m[²2])?\.?",
     re.IGNORECASE,
 )
-# `8.5" x 12"`, `130x180`, `100/cs` and `x50`. Two bare digits may name the thing, as `4x4` does.
+# `8.5" x 12"`, `130x180`, `100/cs`, `x50` and `-5°C`. Two bare digits may name the thing, as `4x4` does.
 _MEASURE = re.compile(
-    r"(?<![\w.,/-])(?!\d[x×]\d\b)(?:[\d.,]+(?:(?:[\"”'’]|[cm]m)? ?[x×] ?[\d.,]+)+"
+    r"(?<![\w.,/-])(?!\d[x×]\d\b)(?:[\d.,/]+(?:(?:[\"”'’]|[cm]m)? ?[x×] ?[\d.,/]+)+"
     r"(?:[\"”'’]| ?(?:[cmk]?[mlg]|oz|in|ft)\b|c\b)?"
-    r"|\d+/[a-z]{2,}\b|\d+['’] ?\d+[\"”]?|#\d\d?\b|(?-i:x) ?\d+$|\d+er-\w+)",
+    r"|\d+/[a-z]{2,}\b|\d+['’] ?\d+[\"”]?|#\d\d?\b|(?-i:x) ?\d+$|\d+er-\w+|[-+]?\d+ ?°[cf]\b)",
     re.IGNORECASE,
 )
 # At the end of a shop's own title. In another maker's it is the model that people ask for.

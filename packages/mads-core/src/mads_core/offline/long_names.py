@@ -14,14 +14,11 @@ from mads_core.support.text import length
 _COUNTED = re.compile(r"(.+?) \d\d? ([^\W\d]{2,}s\b.*)")
 
 
-def core_of(nouns: Nouns, name: str, category: str, *, is_a_variant: bool) -> str:
-    """What people type of it: `Takedown Recurve Bow`, without `(Dark Green)` or `with Arrows`.
-
-    The remark of a variant may be a colour that no list has: `Saltbush`.
-    """
+def core_of(nouns: Nouns, name: str, category: str) -> str:
+    """What people type of it: `Takedown Recurve Bow`, without `(Dark Green)` or `with Arrows`."""
     language = nouns.profile.language
     main, _, remark = name.removesuffix(")").partition(" (")
-    if language.qualifiers.within(name) or (remark and not _can_go(nouns, remark, is_a_variant)):
+    if language.qualifiers.within(name) or (remark and not _can_go(nouns, remark)):
         return name
     if length(main) <= limits.HEADLINE and "/" not in main:
         return main
@@ -43,16 +40,26 @@ def core_of(nouns: Nouns, name: str, category: str, *, is_a_variant: bool) -> st
     return " ".join(language.trimmed(words)) if words[1:] else main
 
 
-def uncounted(nouns: Nouns, name: str) -> str:
-    """Without how many come together, which an ad must say and nobody types."""
+def search_of(nouns: Nouns, name: str) -> str:
+    """Without what an ad must say and nobody types: how many come together, or a long name's last remark."""
     language = nouns.profile.language
+    main, _, remark = name.removesuffix(")").partition(" (")
+    # So many words ask for this model, whichever version of it the remark names.
+    if (
+        main.split()[3:]
+        and remark
+        and not (language.qualifiers.within(name) or _is_another_thing(nouns, remark))
+    ):
+        return main
     if "(" in name or not (found := _COUNTED.fullmatch(name)):
         return name
     first, *others = found[1].split()
     if others[1:] and others[-1] in language.ands:
         return " ".join((first, *others[:-1]))
-    is_a_pack = not language.trimmed(others) and (others or first in language.packs or nouns.is_vague(first))
-    return found[2] if is_a_pack else name
+    is_a_pack = nouns.is_vague(first) and all(
+        it in language.joints and it not in language.cuts for it in others
+    )
+    return found[2] if is_a_pack and " " in found[2] else name
 
 
 def _ends_at(nouns: Nouns, word: str, name: str, category: str) -> bool:
@@ -62,17 +69,20 @@ def _ends_at(nouns: Nouns, word: str, name: str, category: str) -> bool:
     return is_filed(word) or (nouns.is_listed(word) and not (is_filed(last) or nouns.is_listed(last)))
 
 
-def _can_go(nouns: Nouns, remark: str, is_a_variant: bool) -> bool:
+def _is_another_thing(nouns: Nouns, remark: str) -> bool:
     """A `Linen Sofa (Cover)` is no sofa, but a `Carton of 120` only counts them."""
     language, words = nouns.profile.language, _before_with(nouns, remark.replace(", ", " "))
-    is_a_thing = not remark.split()[-1].isdigit() and any(map(nouns.is_listed, words))
-    if is_a_thing or any(it in language.shifts or it in language.works for it in words):
-        return False
+    is_named = not remark.split()[-1].isdigit() and any(map(nouns.is_listed, words))
+    return is_named or any(it in language.shifts or it in language.works for it in words)
+
+
+def _can_go(nouns: Nouns, remark: str) -> bool:
+    language = nouns.profile.language
     # No list has every part, so something must show that it is none. A `Green Awning` is no colour.
     parts = (_before_with(nouns, each) for each in remark.split(", "))
     is_an_option = all(not each or _is_option(nouns, language.head(each)) for each in parts)
-    is_sure = is_an_option or _has_digit(remark) or language.withs.within(remark)
-    return is_sure or (is_a_variant and not words[2:])
+    is_shown = is_an_option or _has_digit(remark) or language.withs.within(remark)
+    return is_shown and not _is_another_thing(nouns, remark)
 
 
 def _is_option(nouns: Nouns, word: str) -> bool:
@@ -120,16 +130,26 @@ def _opening(nouns: Nouns, words: list[str]) -> Iterator[list[str]]:
 
 
 def _ends(nouns: Nouns, words: list[str]) -> Iterator[list[str]]:
-    """An English title opens with its maker or range, and closes with its noun: `Orbis Trail Backpack`."""
+    """An English title closes with its noun, and one with a model's code opens with its maker."""
     language = nouns.profile.language
     is_plain = language.title_case and words[1:] and not language.joints.within(" ".join(words[1:]))
     if not (is_plain and nouns.is_listed(words[-1])):
         return
-    # A `Mattress Protector` is no other protector, but the `Core` of `Triple Core` would need its first word.
-    noun = -2 if nouns.is_ware(words[-2]) else -1
-    # The range's name ends before a model's code: `Orbis Lone Peak` of `Orbis Lone Peak 8 GTX`.
-    coded = (at for at, word in enumerate(words[2:noun], 2) if _has_digit(word) or word.isupper())
-    for start in (next(coded, 2), 2, 1, 0):
-        kept, between = language.trimmed(words[:start]), words[start:noun]
-        if between and not any(it in language.options or it[0].isdigit() for it in kept[-1:]):
-            yield [*kept, *dropwhile(lambda word: word not in language.shifts, between), *words[noun:]]
+    # After its noun, `Chocolate` is a colour.
+    if nouns.is_namesake(words[-1]) and nouns.is_listed(words[-2]) and not nouns.is_namesake(words[-2]):
+        return
+    # A `Bird Table` is no table, and the `Free` of `Gluten Free Bread` needs its first word.
+    noun = len(words) - (3 if words[2:] and words[-2] in language.tails else 2)
+    coded = [at or 1 for at, word in enumerate(words[:-1]) if _has_digit(word) or word.isupper()]
+    # A code such as `GTX` or `2` says nothing of its kind.
+    if words[noun] == words[noun].upper():
+        noun += 1
+    # Those that tell its material, as `Plated` does, are not needed once that is gone.
+    shifts = [it for it in words[:noun] if it in language.shifts and it not in language.tails]
+    # A `Protector` or a `Case` may open with the maker of what it fits.
+    has_a_maker = coded and nouns.profile.goods.named_by(words[-1])
+    for end in (coded[0], 1) if has_a_maker and not language.shifts.within(" ".join(words[:noun])) else ():
+        if end <= noun and words[end - 1] not in language.options and len(words[0]) > 2:
+            yield [*words[:end], *words[noun:]]
+    yield [*shifts, *words[noun:]]
+    yield words[-1:]

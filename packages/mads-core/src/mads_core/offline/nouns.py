@@ -10,6 +10,8 @@ from mads_core.offline.profile import Profile
 from mads_core.support.text import fold
 
 _SLUG = re.compile(r"[a-z\d]{2,}(?:[-_][a-z\d]+)+")
+# Families of goods. Any product may be named after a flavour or a flower.
+NAMESAKES = ("food", "garden")
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,9 @@ class Nouns:
         """Whether it is a noun for goods, be it one with other meanings too."""
         goods, roots = self.profile.goods, self.profile.language.roots
         return bool(goods.named_by(word) or goods.is_a_thing(word) or roots(word) & self._shelved)
+
+    def is_namesake(self, word: str) -> bool:
+        return any(each.family in NAMESAKES for each in self.profile.goods.within(word))
 
     def is_ware(self, name: str) -> bool:
         """Whether its noun is surely a thing that is bought, and not work that is done."""

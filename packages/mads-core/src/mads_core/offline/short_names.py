@@ -1,20 +1,19 @@
 """The drafter's part in naming items: `Kenya Nyeri` is a place until it is `Kenya Nyeri Coffee`."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 
 from mads_core.drafting.drafts import Role
-from mads_core.drafting.short_names import LONGEST_SEARCH, ROOM_FOR_A_WORD, ShortNames
+from mads_core.drafting.short_names import ROOM_FOR_A_WORD, ShortNames
 from mads_core.google import limits
 from mads_core.google.keywords import is_one_word
 from mads_core.input.model import CatalogItem
 from mads_core.offline.brief import Arguments, Brief, profile_from
 from mads_core.offline.conversation import Conversation, Step
-from mads_core.offline.long_names import core_of, parts_of, uncounted
-from mads_core.offline.nouns import Nouns
+from mads_core.offline.long_names import core_of, parts_of, search_of
+from mads_core.offline.nouns import NAMESAKES, Nouns
 from mads_core.offline.profile import Profile
 from mads_core.offline.repair import FINISH
 from mads_core.offline.searches import Searches
@@ -26,9 +25,7 @@ _DESCRIBING_WORDS = 3
 _LONGEST_FANCY_NAME = 4
 # In characters. Nobody types a longer one, and code cannot tell which words to drop.
 _LONGEST_TYPED_NAME = 55
-# Families of goods. Any product may be named after a flavour or a flower.
-_NAMESAKES = ("food", "garden")
-# These are not named after other goods, as a `Vintage Bicycle` shirt or a `Warm Blanket` candle is.
+# Families that are not named after other goods, as a `Vintage Bicycle` shirt or a `Warm Blanket` candle is.
 _EQUIPMENT = ("tools", "electric", "outdoors")
 
 
@@ -53,7 +50,6 @@ def has_clear_name(profile: Profile) -> bool:
 
 def _corrections(brief: Brief) -> Step:
     nouns, entries = Nouns(profile_from(brief, ())), []
-    mains = Counter(_main(row.get("name", "")) for each in brief["categories"] for row in each["items"])
     for category in brief["categories"]:
         for row in (each for each in category["items"] if each.keys().isdisjoint(("search", "role"))):
             item = CatalogItem(
@@ -65,34 +61,22 @@ def _corrections(brief: Brief) -> Step:
                 third_party="third_party" in row,
                 notes=row.get("notes", ""),
             )
-            # Where two differ only in their remarks, each needs its own.
-            is_a_variant = mains[_main(item.name)] == 1 and _is_a_variant(nouns, item, row.get("title", "("))
-            if change := _named(nouns, item, row.get("shorter", ""), is_a_variant=is_a_variant):
+            if change := _named(nouns, item, row.get("shorter", "")):
                 entries.append({"number": row["number"], **change})
     return "set_short_names", {"items": entries}
 
 
-def _main(name: str) -> str:
-    return name.partition(" (")[0]
-
-
-def _is_a_variant(nouns: Nouns, item: CatalogItem, title: str) -> bool:
-    """Shops put a variant after a dash, and in brackets whatever they like, unless it is filed as such."""
-    language = nouns.profile.language
-    is_filed = language.roots(language.noun(item.name)) & language.roots(item.category)
-    return not item.third_party and bool("(" not in title or is_filed)
-
-
-def _named(nouns: Nouns, item: CatalogItem, shorter: str = "", *, is_a_variant: bool = False) -> Arguments:
+def _named(nouns: Nouns, item: CatalogItem, shorter: str) -> Arguments:
     """`shorter` is code's own form of it. Without one that fits, no headline could say what the ad is for."""
-    core = core_of(nouns, item.name, item.category, is_a_variant=is_a_variant)
-    search = core if item.third_party else uncounted(nouns, core)
+    core = core_of(nouns, item.name, item.category)
+    search = core if item.third_party else search_of(nouns, core)
     change = _correction(nouns, replace(item, name=search))
     if change == _NO_GROUP or (search == item.name and "name" in change):
         return change
     if search != item.name:
-        core = change.get("name", core) if search == core else core
-        change = {"search": change.get("search", change.get("name", search))}
+        # The whole name stays, since only it may stand beside the price.
+        named = change.get("name", search)
+        core, change = named if search == core else core, {"search": change.get("search", named)}
     if form := _shorter_form(nouns, item, core, shorter):
         return change | {"shorter": form}
     return change if length(item.name) <= limits.HEADLINE or " " in shorter else _NO_GROUP
@@ -118,9 +102,7 @@ def _correction(nouns: Nouns, item: CatalogItem) -> Arguments:
         return {}
     # With its choices or its remarks, a title is nobody's search.
     main, _, remark = text.partition("(")
-    is_wordy = len(_telling_words(nouns, remark)) >= _DESCRIBING_WORDS or (
-        profile.language.head_first and main.split()[LONGEST_SEARCH:]
-    )
+    is_wordy = len(_telling_words(nouns, remark)) >= _DESCRIBING_WORDS
     if "/" in text or "," in remark or is_wordy or remark[:1].isdigit():
         return _by_alias(item)
     if sum(word not in profile.language.joints for word in main.split()) > _LONGEST_FANCY_NAME:
@@ -142,7 +124,7 @@ def _by_alias(item: CatalogItem) -> Arguments:
 
 def _names_another_thing(nouns: Nouns, text: str) -> bool:
     """Whether it reads as goods of its own. One plain word is a model's name: a `Chisel` bike."""
-    is_good = any(each.family not in _NAMESAKES for each in nouns.goods_of(text))
+    is_good = any(each.family not in NAMESAKES for each in nouns.goods_of(text))
     return (is_good and (nouns.profile.goods.compounds or not is_one_word(text))) or nouns.is_narrowed(text)
 
 

@@ -51,7 +51,8 @@ def find_topics(profile: Profile) -> list[Topic]:
     others = (
         it
         for it in (*selling, *_categories(nouns))
-        if (roots(it.name) <= trade and profile.goods.within(it.name))
+        if not is_one_word(it.name)
+        or (roots(it.name) <= trade and profile.goods.within(it.name))
         or sum(roots(it.name) < each for each in listed) != 1
     )
     for topic in (*offers, *others):
@@ -88,21 +89,28 @@ def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
     """A menu holds much that is not for sale, or that is a search only on the site: `Winter Storage`."""
     profile, language, business = nouns.profile, nouns.profile.language, nouns.profile.input.business
     said = language.roots(name) - language.roots(" ".join(profile.towns))
-    is_idle = language.navigation.within(name) or language.is_vague(name) or not said
+    is_idle = language.navigation.within(name) or language.is_vague(name) or not said or "?" in name
     if is_idle or not nouns.is_one_thing(name.split()):
         return False
     is_filed = kind in (PageKind.PRODUCT, PageKind.SERVICE)
     # A septic firm's `Real Estate Inspections` are not those of houses, so it must say what it works on.
     noun = language.noun(name)
-    matter = said - language.roots(" ".join(it for it in name.split() if it in language.works))
-    is_told = matter <= nouns.told and not language.notices.within(name)
+    worked_on = [it for it in name.split() if it not in language.works]
+    matter = said & language.roots(" ".join(worked_on))
+    is_told = (
+        matter <= nouns.told and not language.notices.within(name) and not any(map(nouns.is_vague, worked_on))
+    )
     is_work = noun in language.works and kind is not PageKind.CATEGORY and (is_told or is_filed)
     if subject_of(profile, name) != language.headline(name):
         return is_filed or said <= nouns.told
-    is_sure = is_work or said <= nouns.sold or (nouns.is_ware(name) and profile.sort != "software")
+    is_sure = is_work or said <= nouns.sold or (nouns.is_ware(name) and profile.sort == "shop")
     # A short word alone mostly buys another trade's searches, as a dog shop's `Coats` would.
     if is_one_word(name):
-        is_its_own = profile.sort != "shop" or said <= nouns.told or bool(profile.goods.within(name))
+        is_its_own = (
+            profile.sort != "shop"
+            or said <= language.roots(profile.opening)
+            or bool(profile.goods.within(name))
+        )
         is_a_term = len(name) >= _RARE_WORD and is_its_own
         return (is_sure or is_filed) and (is_a_term or said <= language.roots(business.name))
     shared = language.roots(" ".join(set(folded_words(name)) & set(folded_words(business.name))))
@@ -124,14 +132,14 @@ def _page_about(profile: Profile, name: str) -> str:
     }
     filed = ((said, url) for url, said in selling.items())
     alike = [(said, url) for said, url in (*named, *filed) if said and said not in others]
-    # A menu's `Financing` is about `equipment financing`, and its `Privacy` is not about `privacy screens`.
-    noun = language.roots(language.noun(name))
-    alike = [(said, url) for said, url in alike if said & noun or url in selling]
+    alike = [(said, url) for said, url in alike if url in selling]
+    # `Welders` shares a word with every offer of a welding shop, and is not about its helmets.
+    noun = own if language.works.within(name) else language.roots(language.noun(name))
     alike.sort(key=lambda each: -len(each[0] & own))
     found = chain(
         (url for said, url in named if said == own),
         (url for said, url in alike if own < said or (said <= own and not any(said <= it for it in others))),
-        (url for said, url in alike if said <= own and url in selling),
+        (url for said, url in alike if said <= own and said & noun),
     )
     return next(found, "")
 

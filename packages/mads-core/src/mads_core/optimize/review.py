@@ -1,5 +1,6 @@
 """Where the money goes: the costliest of all that brought little, whether or not that proves anything."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
@@ -78,9 +79,11 @@ def _loss_of(pool: Pool) -> float:
 
 
 def _searches_besides(keywords: Iterable[Pool], campaign: CampaignResults) -> Iterator[Search]:
-    """One that equals a keyword that brought little is listed as that."""
-    texts = {each.keywords[0].key[2] for each in keywords}
-    return (search for text, search in campaign.searches.items() if text not in texts)
+    """One that equals keywords that brought little is listed as those, if they paid for it."""
+    paid = Counter[str]()
+    for each in keywords:
+        paid[each.keywords[0].key[2]] += each.metrics.cost
+    return (it for text, it in campaign.searches.items() if text not in paid or it.metrics.cost > paid[text])
 
 
 def _poor_keywords(campaign: CampaignResults) -> list[Pool]:

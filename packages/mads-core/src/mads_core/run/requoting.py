@@ -20,9 +20,9 @@ def requoted(drafts: Drafts, old: Input, new: Input, rules: Rulebook, standing: 
     drafts = drafts.copy()
     # A category that sells out must not make a fact about it everyone's.
     categories = distinct((*old.main_categories, *new.main_categories))
-    before = Quotes(old.business, categories, Rulebook(old).text_is_fit)
+    before = Quotes(old.business, old.main_categories, Rulebook(old).text_is_fit)
     after = Quotes(new.business, categories, rules.text_is_fit)
-    is_everywhere = old.business != new.business
+    is_everywhere = old.business != new.business or before.narrow != after.narrow
     if is_everywhere and drafts.brand_kit:
         drafts.brand_kit = _kit(drafts.brand_kit, before.shared, after.shared)
     for campaign in (each for each in drafts.plan if not each.is_adopted):
