@@ -106,16 +106,15 @@ def test_an_items_notes_give_headlines_only_where_they_praise_it(notes, expected
     assert quotes_of().of_item(make_item("Sencha", notes=notes)).headlines == expected
 
 
-def test_only_a_highlight_about_the_whole_business_stands_in_every_ad():
-    said = ("No wheat fillers", "Free delivery over $35", "Two-year warranty on pumps")
-    quotes = quotes_of(offers=("wild bird food", "nest boxes", "bird bath pumps"), highlights=said)
-    assert quotes.shared.headlines == ("Free Delivery Over $35",)
-    assert [quotes.about(it).headlines for it in ("Wild Bird Food", "Nest Boxes", "Bird Bath Pumps")] == [
-        ("No Wheat Fillers",),
-        (),
-        ("Two-Year Warranty on Pumps",),
+def test_a_fact_about_goods_is_not_said_of_their_accessories():
+    quotes = quotes_of("Leaf House is a shop. Our sofas are handmade.", ("Sofas", "Sofa Covers", "Lamps"))
+    items = (("Mabel", "Sofas"), ("Linen Sofa Cover", "Sofa Covers"), ("Oak Sofa - Blue", ""))
+    assert [bool(quotes.of_item(make_item(it, category=on)).headlines) for it, on in items] == [
+        True,
+        False,
+        True,
     ]
-    assert quotes.of_brand.headlines == ("No Wheat Fillers", "Two-Year Warranty on Pumps")
+    assert quotes.of_brand.headlines == ("Our Sofas Are Handmade",)
 
 
 def test_a_list_of_goods_stands_only_beside_those_goods():
@@ -131,12 +130,12 @@ def test_a_fact_does_not_go_to_a_sibling_of_its_category():
 
 
 @pytest.mark.parametrize(
-    ("highlight", "is_shared"),
-    [("Family owned since 2009", True), ("Money-back guarantee", True), ("Handmade to order", False)],
+    ("sentence", "is_shared"),
+    [("Family owned since 2009", True), ("Free delivery to your door", True), ("Handmade to order", False)],
 )
-def test_a_word_on_dealings_is_read_with_its_neighbours(highlight, is_shared):
-    quotes = quotes_of(highlights=(highlight,), offers=("family law", "probate"))
-    assert bool(quotes.shared.headlines) is is_shared
+def test_in_a_mixed_shop_only_a_sentence_on_its_dealings_is_shared(sentence, is_shared):
+    quotes = quotes_of(f"Leaf House is a shop. {sentence}.", ("Family Games", "Lamps"))
+    assert (sentence.lower() in said(quotes).lower()) is is_shared
 
 
 def test_an_exception_is_not_kept_to_what_it_excepts():

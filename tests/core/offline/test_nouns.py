@@ -62,6 +62,7 @@ async def test_an_item_is_bought_with_its_noun_once(tmp_path, name, category, la
         ("Taça de cristal", "Vinhos", "pt"),
         ("Chocolate Dream", "Gifts", "en"),
         ("Ultimate Starter Kit", "Kits", "en"),
+        ("Orbis Carbon Road Bike - Frameset", "Bikes", "en"),
         ("Il Piccolo Alchimista", "Kit", "it"),
         ("Caballero", "De diario", "es"),
     ],
@@ -318,6 +319,8 @@ async def test_what_may_be_true_of_one_product_stays_out_of_a_mixed_shops_kit(tm
         ("Cedar Wood Hanging Wild Bird Table", "", "en", None, "Bird Table"),
         ("Italian Leather Look Recliner Corner Sofa", "", "en", None, "Corner Sofa"),
         ("Road Bike - Frameset", "Bikes", "en", "road bike frameset", "Road Bike (Frameset)"),
+        ("Premium Competition Table Tennis Balls", "Table Tennis Balls", "en", None, "Table Tennis Balls"),
+        ("Classic Slim Fit Quilted PU Leather Jacket", "", "en", None, "PU Leather Jacket"),
         ("Rack for 2 Bikes", "", "en", None, "Rack for 2 Bikes"),
         ("Snowgum -5°C Sleeping Bag", "", "en", "snowgum sleeping bag", "Snowgum Sleeping Bag"),
         (
@@ -365,3 +368,8 @@ async def test_a_repairers_menu_of_goods_and_advice_buys_no_search(tmp_path):
     said = "We repair dishwashers and any machine, or replace a part."
     run = await drafted(tmp_path, pages=pages, goal="Get enquiries", description=said)
     assert run.groups.keys() & names == {"Dishwasher Repair"}
+
+
+async def test_a_sitelink_to_an_item_has_its_short_name(tmp_path):
+    items = (make_item(f"WD 44{n} SLK", short_name=it) for n, it in enumerate(("Silk Dress", "Crew Tee")))
+    assert [text for text in (await drafted(tmp_path, *items)).texts if "44" in text] == []

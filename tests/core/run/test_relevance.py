@@ -165,6 +165,12 @@ def test_one_items_maker_is_too_narrow_for_the_kit():
     assert narrow_lines(lines, make_input(catalog=items)) == {"Fernway Stockist": "Fernway"}
 
 
+def test_an_audience_that_only_the_titles_name_is_too_narrow_for_the_kit():
+    items = tuple(make_item(name, category="Shirts") for name in ("Men's Oxford", "Women's Poplin"))
+    lines = ["Shop Men's Clothing", "Shop Clothing"]
+    assert narrow_lines(lines, make_input(catalog=items)) == {"Shop Men's Clothing": "men's"}
+
+
 async def test_a_writers_own_name_for_an_item_is_pinned_and_code_adds_none(tmp_path):
     headlines = ["Twin Charging Dock", "Buy a Twin Charging Dock", "Twin Charging Dock Online"]
 

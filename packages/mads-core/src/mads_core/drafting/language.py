@@ -105,8 +105,10 @@ class Language:
 
     def noun(self, name: str) -> str:
         """The noun of a whole name, which `with`, a comma or a model number may follow."""
-        words = takewhile(lambda word: word not in self.cuts, re.split("[,(]", name)[0].split())
-        plain = [word for word in words if not (word[-1].isdigit() or word in self.options)]
+        words = takewhile(lambda word: word not in self.cuts, re.split("[,(]| [-–|] ", name)[0].split())
+        plain = [
+            word for word in words if not (word[0].isdigit() or word[-1].isdigit() or word in self.options)
+        ]
         return self.head(plain) if plain else ""
 
     def is_vague(self, name: str) -> bool:

@@ -108,11 +108,11 @@ def as_descriptions(quoted: Iterable[str]) -> list[str]:
 
 
 class Quotes:
-    """Shares the statements out. Only what is surely true of the whole business stands in every ad."""
+    """Shares the statements out. One about some of what is sold stands only in its ads and the brand's."""
 
     def __init__(self, business: Business, categories: Iterable[str], is_fit: IsFitFor) -> None:
         self._business, self._categories, self._is_fit = business, tuple(categories), is_fit
-        self._language = language_of(business.language)
+        self._language, self._goods = language_of(business.language), goods_of(business.language)
 
     @cached_property
     def _candidates(self) -> list[str]:
@@ -150,51 +150,36 @@ class Quotes:
         idle = language.roots(" ".join((self._business.name, *vague)))
         return [frozenset(root for root in each if uses[root] == 1) - idle for each in self._subjects]
 
-    @cached_property
-    def _trade(self) -> frozenset[str]:
-        """The words for what it sells as a whole: those of its name that its subjects have."""
-        return self._language.roots(self._business.name) & frozenset(chain(*self._subjects))
-
-    @cached_property
-    def _main_line(self) -> frozenset[str]:
-        """`No wheat fillers` was written with the first offer in mind, or the largest category."""
-        language, first = self._language, next(chain(self._business.offers, self._categories), "")
-        noun = language.noun(first)
-        return language.roots(noun if goods_of(self._business.language).named_by(noun) else first)
-
     def _named_by(self, statement: str) -> list[frozenset[str]]:
         """The subjects that it names whole, or else by a word of their own, or else by their goods."""
-        language, trade = self._language, self._trade
+        language, business = self._language, self._business
         # `Family owned` is not about `family law`.
         roots = language.roots(language.dealings.removed_from(statement))
         # `Bad` opens the compound `Badsanierung`.
         openings = tuple(root for root in roots if len(root) > 2 and not language.root_length)
-        goods = goods_of(self._business.language).within(statement)
         ways = (
-            (each for each in self._subjects if each <= roots and each - trade and len(each) > 1),
+            (each for each in self._subjects if len(each) > 1 and each <= roots),
             (roots & each for each in self._telling),
             (frozenset(it for it in each if it.startswith(openings)) for each in self._telling),
-            (language.roots(it.noun) for it in goods if roots.isdisjoint(trade)),
+            (language.roots(it.noun) for it in self._goods.within(statement) if not business.highlights),
         )
         return next(filter(None, (list(filter(None, way)) for way in ways)), [])
 
     @cached_property
     def narrow(self) -> dict[str, list[frozenset[str]]]:
         """Each statement that may not hold for all that is sold, with its subjects besides the brand."""
-        language, business, found = self._language, self._business, {}
+        language, is_chosen, found = self._language, bool(self._business.highlights), {}
         for statement in self._quoted if len(self._subjects) > 1 else ():
             # The first sentence says what the business is, unless it lists some of its goods.
-            is_opening = not business.highlights and statement == self._candidates[0]
-            if is_opening and not (language.selling.within(statement) and ", " in statement):
+            is_a_list = language.selling.within(statement) and ", " in statement
+            if statement == self._candidates[0] and not (is_chosen or is_a_list):
                 continue
             # `Free delivery except mattresses` is about all the rest.
             named = [] if language.conditions.within(statement) else self._named_by(statement)
-            if 0 < len(named) < len(self._subjects):
+            # In a shop of several kinds, `Made to order` may be about just one.
+            is_unsure = self._categories[1:] and not (is_chosen or language.dealings.within(statement))
+            if 0 < len(named) < len(self._subjects) or (is_unsure and not named):
                 found[statement] = named
-            elif not (
-                named or language.dealings.within(statement) or language.roots(statement) & self._trade
-            ):
-                found[statement] = [self._main_line] if business.highlights and self._main_line else []
         return found
 
     @cached_property
@@ -222,12 +207,21 @@ class Quotes:
 
     def of_item(self, item: CatalogItem) -> Lines:
         notes = (each for each in notes_of(item, self._language) if self._is_fit(each, (item.id,)))
-        kind = f"{item.category} {self._language.noun(item.name)}" if self.narrow else ""
-        return self._own((*notes, *self._about(kind)))
+        kinds = (item.category, self._language.noun(item.name)) if self.narrow else ()
+        return self._own(distinct(chain(notes, *map(self._about, kinds))))
 
     def _about(self, subject: str) -> Iterator[str]:
-        roots = self._language.roots(subject)
-        return (each for each, subjects in self.narrow.items() if any(it <= roots for it in subjects))
+        """What is said of sofas is not said of `Sofa Covers`, but it is of `Sofa Repair`."""
+        roots, noun = self._language.roots(subject), self._language.noun(subject)
+        is_ware = self._goods.named_by(noun) or self._goods.is_a_thing(noun)
+        needed = (
+            self._language.roots(noun)
+            if is_ware and self._goods.within(subject.replace(noun, ""))
+            else frozenset()
+        )
+        return (
+            each for each, subjects in self.narrow.items() if any(needed <= it <= roots for it in subjects)
+        )
 
     def _own(self, found: Iterable[str]) -> Lines:
         quoted = list(found)

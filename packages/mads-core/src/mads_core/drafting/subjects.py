@@ -136,8 +136,8 @@ def narrow_lines(texts: Collection[str], advertiser: Input) -> dict[str, str]:
     trade = language.roots(business.name)
     if advertiser.focus or (len(shelves) < 2 and len(advertiser.catalog) < 2):
         return {}
-    words = {word.lower() for name in shelves for word in name.split()}
-    audiences = [word for word in words if word in language.audiences]
+    words = set(" ".join((*shelves, *(item.name for item in advertiser.catalog))).lower().split())
+    audiences = list({language.roots(it): it for it in sorted(words) if it in language.audiences}.values())
     # A title mostly opens with its maker. A word that the business says of itself is more than that.
     openings = {item.name.partition(" ")[0] for item in advertiser.catalog if item.third_party}
     told = language.roots(" ".join((business.name, business.description, *business.highlights, *shelves)))

@@ -156,7 +156,7 @@ def item_brief(item: CatalogItem, name: ShortName | None = None) -> Brief:
         {
             "id": item.id,
             "name": item.name,
-            "short_name": name.text if name and name.text != item.name else None,
+            "short_name": (name.text != item.name and name.text) if name else item.short_name,
             "shorter": name and name.shorter,
             "search": name and name.search,
             "url": item.url,

@@ -56,6 +56,7 @@ def _item(row: Brief) -> CatalogItem:
     return CatalogItem(
         id=row["id"],
         name=row["name"],
+        short_name=row.get("short_name", ""),
         url=row.get("url", ""),
         category=row.get("category", ""),
         aliases=tuple(row.get("aliases", ())),

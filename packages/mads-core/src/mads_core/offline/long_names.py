@@ -40,21 +40,13 @@ def core_of(nouns: Nouns, name: str, category: str) -> str:
     return " ".join(language.trimmed(words)) if words[1:] else main
 
 
-def search_of(nouns: Nouns, name: str) -> str:
-    """Without what an ad must say and nobody types: how many come together, or a long name's last remark."""
+def uncounted(nouns: Nouns, name: str) -> str:
+    """Without how many come together, which an ad must say and nobody types."""
     language = nouns.profile.language
-    main, _, remark = name.removesuffix(")").partition(" (")
-    # So many words ask for this model, whichever version of it the remark names.
-    if (
-        main.split()[3:]
-        and remark
-        and not (language.qualifiers.within(name) or _is_another_thing(nouns, remark))
-    ):
-        return main
     if "(" in name or not (found := _COUNTED.fullmatch(name)):
         return name
     first, *others = found[1].split()
-    if others[1:] and others[-1] in language.ands:
+    if others[2:] and others[-1] in language.ands:
         return " ".join((first, *others[:-1]))
     is_a_pack = nouns.is_vague(first) and all(
         it in language.joints and it not in language.cuts for it in others
@@ -69,11 +61,12 @@ def _ends_at(nouns: Nouns, word: str, name: str, category: str) -> bool:
     return is_filed(word) or (nouns.is_listed(word) and not (is_filed(last) or nouns.is_listed(last)))
 
 
-def _is_another_thing(nouns: Nouns, remark: str) -> bool:
+def is_another_thing(nouns: Nouns, remark: str) -> bool:
     """A `Linen Sofa (Cover)` is no sofa, but a `Carton of 120` only counts them."""
     language, words = nouns.profile.language, _before_with(nouns, remark.replace(", ", " "))
     is_named = not remark.split()[-1].isdigit() and any(map(nouns.is_listed, words))
-    return is_named or any(it in language.shifts or it in language.works for it in words)
+    cues = (language.shifts, language.works, language.qualifiers)
+    return is_named or any(each.within(" ".join(words)) for each in cues)
 
 
 def _can_go(nouns: Nouns, remark: str) -> bool:
@@ -82,7 +75,7 @@ def _can_go(nouns: Nouns, remark: str) -> bool:
     parts = (_before_with(nouns, each) for each in remark.split(", "))
     is_an_option = all(not each or _is_option(nouns, language.head(each)) for each in parts)
     is_shown = is_an_option or _has_digit(remark) or language.withs.within(remark)
-    return is_shown and not _is_another_thing(nouns, remark)
+    return is_shown and not is_another_thing(nouns, remark)
 
 
 def _is_option(nouns: Nouns, word: str) -> bool:
@@ -140,10 +133,12 @@ def _ends(nouns: Nouns, words: list[str]) -> Iterator[list[str]]:
         return
     # A `Bird Table` is no table, and the `Free` of `Gluten Free Bread` needs its first word.
     noun = len(words) - (3 if words[2:] and words[-2] in language.tails else 2)
-    coded = [at or 1 for at, word in enumerate(words[:-1]) if _has_digit(word) or word.isupper()]
+    coded = [at or 1 for at, word in enumerate(words[:-1]) if _has_digit(word) or (word.isupper() and not at)]
     # A code such as `GTX` or `2` says nothing of its kind.
     if words[noun] == words[noun].upper():
         noun += 1
+        if noun > 2 and words[noun - 1] not in language.shifts:
+            yield [*words[: noun - 1], *words[noun:]]
     # Those that tell its material, as `Plated` does, are not needed once that is gone.
     shifts = [it for it in words[:noun] if it in language.shifts and it not in language.tails]
     # A `Protector` or a `Case` may open with the maker of what it fits.

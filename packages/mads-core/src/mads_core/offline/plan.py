@@ -100,9 +100,6 @@ def _left_out(profile: Profile, campaigns: Sequence[_Campaign]) -> Iterator[str]
     if pages and not profile.input.focus:
         advice = "If one sells something, add that to business.offers"
         yield f"No group for these pages: {few(pages, len(pages))}. {advice}."
-    if narrow := list(map(quoted, profile.quotes.narrow if business.highlights else ())):
-        where = "the brand's ad and those of what it names, or else of your first offer or category"
-        yield f"A highlight that may not hold for all you sell is kept to {where}: {few(narrow)}."
     if unquoted := list(map(quoted, profile.quotes.left_out)):
         advice = "Put what ads should say in business.highlights"
         why = (

@@ -12,7 +12,7 @@ from mads_core.google.keywords import is_one_word
 from mads_core.input.model import CatalogItem
 from mads_core.offline.brief import Arguments, Brief, profile_from
 from mads_core.offline.conversation import Conversation, Step
-from mads_core.offline.long_names import core_of, parts_of, search_of
+from mads_core.offline.long_names import core_of, is_another_thing, parts_of, uncounted
 from mads_core.offline.nouns import NAMESAKES, Nouns
 from mads_core.offline.profile import Profile
 from mads_core.offline.repair import FINISH
@@ -69,7 +69,7 @@ def _corrections(brief: Brief) -> Step:
 def _named(nouns: Nouns, item: CatalogItem, shorter: str) -> Arguments:
     """`shorter` is code's own form of it. Without one that fits, no headline could say what the ad is for."""
     core = core_of(nouns, item.name, item.category)
-    search = core if item.third_party else search_of(nouns, core)
+    search = core if item.third_party else uncounted(nouns, core)
     change = _correction(nouns, replace(item, name=search))
     if change == _NO_GROUP or (search == item.name and "name" in change):
         return change
@@ -90,7 +90,11 @@ def _shorter_form(nouns: Nouns, item: CatalogItem, core: str, own: str) -> str:
         return ""
     # Among tents, a name that ends in `Solution Dye` does not end in its noun.
     has_its_noun = nouns.goods_of(core) or roots(core) & roots(shelf) or not profile.goods.within(shelf)
-    forms = [it for it in (core, *(parts_of(nouns, core) if has_its_noun else ())) if it != item.name]
+    # `Table Tennis Balls` are no `Tennis Balls`.
+    kind = roots(core) & roots(nouns.category_name(item.category))
+    kind = kind if roots(profile.language.noun(core)) <= kind else frozenset()
+    parts = (it for it in parts_of(nouns, core) if has_its_noun and kind <= roots(it))
+    forms = [it for it in (core, *parts) if it != item.name]
     return next(chain(*(profile.fitting(forms, it) for it in (ROOM_FOR_A_WORD, limits.HEADLINE))), "")
 
 
@@ -102,7 +106,11 @@ def _correction(nouns: Nouns, item: CatalogItem) -> Arguments:
         return {}
     # With its choices or its remarks, a title is nobody's search.
     main, _, remark = text.partition("(")
-    is_wordy = len(_telling_words(nouns, remark)) >= _DESCRIBING_WORDS
+    is_wordy = len(_telling_words(nouns, remark)) >= _DESCRIBING_WORDS or (
+        remark
+        and len(main.split()) > _DESCRIBING_WORDS
+        and not is_another_thing(nouns, remark.removesuffix(")"))
+    )
     if "/" in text or "," in remark or is_wordy or remark[:1].isdigit():
         return _by_alias(item)
     if sum(word not in profile.language.joints for word in main.split()) > _LONGEST_FANCY_NAME:

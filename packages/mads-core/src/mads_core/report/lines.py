@@ -33,7 +33,8 @@ class SharedLines:
         found = {}
         for among in limits.PIN_POSITIONS:
             counts = Counter(chain.from_iterable(getattr(ad, among) for ad in self.ads))
-            kit, half = set(getattr(self._kit, among, ())), max(1, len(self.ads) // 2)
+            # Two of three are no majority: the brand's ad repeats each offer's name.
+            kit, half = set(getattr(self._kit, among, ())), max(1 + (len(self.ads) > 2), len(self.ads) // 2)
             found[among] = {text: count for text, count in counts.items() if count > half or text in kit}
         return found if any(found.values()) else {}
 

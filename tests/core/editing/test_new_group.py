@@ -1,0 +1,22 @@
+"""A group that is added by hand starts with what suits any ad."""
+
+from contextlib import closing
+
+from mads_core.editing.edited_run import EditedRun
+from mads_core.editing.edits import Add
+from mads_core.run import RunConfig, generate
+from tests.support.builders import make_business, make_input
+from tests.support.scripts import offline
+
+
+async def test_it_takes_no_other_groups_subject_and_has_enough_descriptions(tmp_path):
+    offers = ("lock repair", "key cutting")
+    business = make_business(offers=offers, pages=(), goal="Get enquiries", description="It is not open.")
+    outcome = await generate(
+        make_input(business=business, catalog=()), offline(), None, RunConfig(out=tmp_path)
+    )
+    campaign = outcome.account.campaigns[-1]
+    with closing(await EditedRun.open(tmp_path)) as edited_run:
+        edited_run.add(Add((campaign.id, "ad_groups"), "group", {"name": "Safe Opening"}))
+        ad = edited_run.stage.run.account.campaign(campaign.id).ad_groups[-1].ads[0]
+    assert ({"Lock Repair", "Key Cutting"} & {*ad.headlines}, len(ad.descriptions)) == (set(), 2)
