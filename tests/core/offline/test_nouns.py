@@ -62,7 +62,7 @@ async def test_an_item_is_bought_with_its_noun_once(tmp_path, name, category, la
         ("Taça de cristal", "Vinhos", "pt"),
         ("Chocolate Dream", "Gifts", "en"),
         ("Ultimate Starter Kit", "Kits", "en"),
-        ("Orbis Carbon Road Bike - Frameset", "Bikes", "en"),
+        ("Orbis Carbon Road Bike - Team Edition Two", "Bikes", "en"),
         ("Il Piccolo Alchimista", "Kit", "it"),
         ("Caballero", "De diario", "es"),
     ],
@@ -129,7 +129,6 @@ async def test_a_shop_does_not_ask_people_to_buy_its_work(tmp_path):
     run = await drafted(tmp_path, offers=("knife sharpening", "chef knives"))
     assert {"buy chef knives", "knife sharpening"} <= run.keywords
     assert "buy knife sharpening" not in run.keywords
-    assert "Full Range" not in str(run.groups["Knife Sharpening"].ads)
     assert {"Buy Chef Knives", "Buy Knife Sharpening", "Shop Knife Sharpening"} & run.texts == {
         "Buy Chef Knives"
     }
@@ -295,7 +294,7 @@ async def test_what_may_be_a_design_or_an_accessory_is_shown_with_its_shelf(tmp_
 
 async def test_a_school_that_sells_courses_is_no_shop(tmp_path):
     run = await drafted(tmp_path, offers=("cooking lessons", "pasta lessons"))
-    assert ("Get in Touch Today" in run.texts, "Browse the Full Range" in run.texts) == (True, False)
+    assert ("Get in Touch Today" in run.texts, "Order Online Today" in run.texts) == (True, False)
 
 
 async def test_a_sentence_about_ours_is_not_quoted_alone(tmp_path):
@@ -315,12 +314,15 @@ async def test_what_may_be_true_of_one_product_stays_out_of_a_mixed_shops_kit(tm
 @pytest.mark.parametrize(
     ("title", "category", "language", "search", "shorter"),
     [
-        ("Orbis Lone Peak 8 Waterproof GTX Boots", "Boots", "en", None, "Orbis Lone Peak Boots"),
+        ("Orbis Lone Peak 8 Waterproof GTX Boots", "Boots", "en", None, "Orbis Lone Peak GTX Boots"),
         ("Cedar Wood Hanging Wild Bird Table", "", "en", None, "Bird Table"),
         ("Italian Leather Look Recliner Corner Sofa", "", "en", None, "Corner Sofa"),
         ("Road Bike - Frameset", "Bikes", "en", "road bike frameset", "Road Bike (Frameset)"),
         ("Premium Competition Table Tennis Balls", "Table Tennis Balls", "en", None, "Table Tennis Balls"),
         ("Classic Slim Fit Quilted PU Leather Jacket", "", "en", None, "PU Leather Jacket"),
+        ("Orbis Carbon Road Bike - Frameset", "Bikes", "en", "orbis carbon road bike frameset", "Frameset"),
+        ("Premium Heavy Duty Braided USB Cable", "", "en", None, "USB Cable"),
+        ("Ballotin assorti noir et lait 350 g", "", "fr", "ballotin assorti noir et lait", "noir et lait"),
         ("Rack for 2 Bikes", "", "en", None, "Rack for 2 Bikes"),
         ("Snowgum -5°C Sleeping Bag", "", "en", "snowgum sleeping bag", "Snowgum Sleeping Bag"),
         (
@@ -359,7 +361,7 @@ async def test_a_shelf_that_an_offer_says_with_its_trade_is_not_bought_without_i
 
 async def test_a_goal_to_sell_makes_no_shop_of_a_business_without_goods(tmp_path):
     run = await drafted(tmp_path, name="Good Manners", description="We train dogs.", goal="Sell more hours")
-    assert "Browse the Full Range" not in run.texts
+    assert "Get in Touch Today" in run.texts
 
 
 async def test_a_repairers_menu_of_goods_and_advice_buys_no_search(tmp_path):
@@ -373,3 +375,24 @@ async def test_a_repairers_menu_of_goods_and_advice_buys_no_search(tmp_path):
 async def test_a_sitelink_to_an_item_has_its_short_name(tmp_path):
     items = (make_item(f"WD 44{n} SLK", short_name=it) for n, it in enumerate(("Silk Dress", "Crew Tee")))
     assert [text for text in (await drafted(tmp_path, *items)).texts if "44" in text] == []
+
+
+async def test_beside_offers_only_a_menus_plain_goods_and_work_are_bought(tmp_path):
+    pages = tuple(Page(it, f"{SITE}/{n}") for n, it in enumerate(("Felt Hats", "Hat Talk", "Sunglasses")))
+    run = await drafted(
+        tmp_path, pages=pages, offers=("straw boaters",), description="We sell sunglasses and hats."
+    )
+    assert run.groups.keys() & {each.name for each in pages} == {"Felt Hats"}
+
+
+async def test_a_shop_of_unlisted_goods_that_also_takes_bookings_is_a_shop(tmp_path):
+    said = {"goal": "Sell oboes and get repair bookings", "description": "We are a woodwind shop."}
+    run = await drafted(tmp_path, make_item("Orbis Student Oboe", category="Oboes"), **said)
+    assert [text for text in run.texts if "Book" in text] == []
+
+
+async def test_a_campaign_that_the_budget_cannot_feed_is_named(tmp_path):
+    business = make_business(pages=(), goal="Sell online in the shop", offers=("raw sauerkraut",))
+    catalog, budget = (make_item("Purple Reign", category=""),), Budget(600, "USD")
+    run = await run_offline(make_input(business=business, catalog=catalog, budget=budget), tmp_path)
+    assert "No catalog campaign, for lack of budget" in " ".join(run.outcome.notes)

@@ -39,8 +39,8 @@ _MEASURE = re.compile(
     r"|\d+/[a-z]{2,}\b|\d+['’] ?\d+[\"”]?|#\d\d?\b|(?-i:x) ?\d+$|\d+er-\w+|[-+]?\d+ ?°[cf]\b)",
     re.IGNORECASE,
 )
-# At either end of a shop's own title. In another maker's it is the model that people ask for.
-_OWN_CODE = re.compile(r"(?<= )[A-Z]{2,}-[A-Z]*\d{2,}[A-Z\d]*$|^[A-Z]{2,}-\d{4,}(?= )")
+# At the end of a shop's own title. In another maker's it is the model that people ask for.
+_OWN_CODE = re.compile(r"(?<= )[A-Z]{2,}-[A-Z]*\d{2,}[A-Z\d]*$")
 # What goes with an amount: that it is rough, or that it is a height or a diameter.
 _OF_AN_AMOUNT = re.compile(
     r"\bapp?rox\b\.?|\b(?:ca|circa|env|environ|[hø](?=\.? ?[\d.,]+ ?[cm]m))\b\.?(?= ?\d)|ø ?[\d.,]+$",
@@ -48,7 +48,7 @@ _OF_AN_AMOUNT = re.compile(
 )
 _SIZE = re.compile(
     r"(?<!\w)(?:size|sz|tamanho|tam|talla|taille|größe|gr|taglia)\b\.? ?"
-    r"(?:[\d.,/-]+|x*[sml](?:[/-]\d?x*[sml])*\b)|\bages? \d+-\d+|(?-i:\b\d\d? (?:UK|US|EU)$)",
+    r"(?:[\d.,/-]+|x*[sml](?:[/-]\d?x*[sml])*\b)|(?-i:\b\d\d? (?:UK|US|EU)$)",
     re.IGNORECASE,
 )
 _PAIR = re.compile(r"\b\w+/\w+")
@@ -189,7 +189,7 @@ class ShortNames:
 
     def _part(self, text: str, *, is_remark: bool = True) -> str:
         language, is_shouted = self._language, text.isupper()
-        text = _MEASURE.sub(" ", _OF_AN_AMOUNT.sub(" ", text)).replace(" + ", " & ")
+        text = _MEASURE.sub(" ", _OF_AN_AMOUNT.sub(" ", text)).replace(" + ", " & ").replace(" %", "%")
         bare = _AMOUNT.sub(lambda it: " " if it[1] in language.units or it[1] in '"”' else it[0], text)
         *before, last = language.trimmed(bare.split()) or [""]
         is_packed = (

@@ -154,7 +154,11 @@ def narrow_lines(texts: Collection[str], advertiser: Input) -> dict[str, str]:
                 for name in shelves
                 if shelves[1:] and (own := language.roots(name)) - trade and own <= roots
             ],
-            [word for word in audiences if audiences[1:] and language.roots(word) <= roots],
+            [
+                it
+                for it in audiences
+                if audiences[1:] and language.roots(it) <= roots and not language.dealings.within(text)
+            ],
         ):
             if len(things) == 1 and not re.search(r"\w, \w", text) and length(things[0]) > 2:
                 found[text] = things[0]

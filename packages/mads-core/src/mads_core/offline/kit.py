@@ -1,20 +1,15 @@
 """The brand kit: the texts that are true beside anything that the business sells."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from mads_core.drafting.drafts import BrandKit
 from mads_core.google import limits
 from mads_core.offline.profile import Profile
-from mads_core.offline.topics import find_topics
 from mads_core.support.text import distinct
 
 
 def brand_kit(profile: Profile) -> BrandKit:
     quoted = profile.quotes.shared
-    # `Browse the Full Range` would stand beside a shop's repairs too.
-    if any(profile.language.noun(it.name) in profile.language.works for it in find_topics(profile)):
-        profile = replace(profile, is_for_wares=False)
     headlines = [profile.brand, *quoted.headlines, *profile.texts("kit", limits.HEADLINE)]
     descriptions = [*quoted.descriptions, *profile.texts("kit_descriptions", limits.DESCRIPTION)]
     return BrandKit(

@@ -116,7 +116,12 @@ def _opening(nouns: Nouns, words: list[str]) -> Iterator[list[str]]:
     for end in range(2, len(words)):
         kept, following = words[:end], words[end]
         is_new = following in language.joints or (following[0].isupper() and not nouns.is_listed(following))
-        if is_new and kept == language.trimmed(kept) and not _has_digit("".join(kept)):
+        if (
+            is_new
+            and following not in language.ands
+            and kept == language.trimmed(kept)
+            and not _has_digit("".join(kept))
+        ):
             if not language.shifts.within(" ".join(words[end:])):
                 yield kept
             return
@@ -133,12 +138,10 @@ def _ends(nouns: Nouns, words: list[str]) -> Iterator[list[str]]:
         return
     # A `Bird Table` is no table, and the `Free` of `Gluten Free Bread` needs its first word.
     noun = len(words) - (3 if words[2:] and words[-2] in language.tails else 2)
-    coded = [at or 1 for at, word in enumerate(words[:-1]) if _has_digit(word) or (word.isupper() and not at)]
-    # A code such as `GTX` or `2` says nothing of its kind.
-    if words[noun] == words[noun].upper():
+    coded = [at or 1 for at, word in enumerate(words[:-1]) if _has_digit(word) or word.isupper()]
+    # A figure or an `II` says nothing of its kind.
+    if not (words[noun][0].isalpha() and words[noun][2:]):
         noun += 1
-        if noun > 2 and words[noun - 1] not in language.shifts:
-            yield [*words[: noun - 1], *words[noun:]]
     # Those that tell its material, as `Plated` does, are not needed once that is gone.
     shifts = [it for it in words[:noun] if it in language.shifts and it not in language.tails]
     # A `Protector` or a `Case` may open with the maker of what it fits.

@@ -96,12 +96,21 @@ class Profile:
             return "app"
         business, traits = self.input.business, self.phrasebook.traits
         # A shop's goal may name its repairs, or its dog leads.
-        if any(map(self.goods.within, self.categories)) and traits["shop"]["cues"].within(self.opening):
+        has_goods = any(map(self.goods.within, self.categories)) or (
+            self.categories and self._says_it_is_a_shop
+        )
+        if has_goods and traits["shop"]["cues"].within(self.opening):
             return "shop"
         of_goal = (each for each in _SORTS if traits[each]["cues"].within(business.goal))
         told = (each for each in ("software", "shop") if traits[each]["cues"].within(self.opening))
         sort = next(of_goal, "") or next(told, "service")
         return "service" if sort == "shop" and not (self.categories or self._sells_goods()) else sort
+
+    @property
+    def _says_it_is_a_shop(self) -> bool:
+        return bool(
+            self.phrasebook.traits["shop"]["cues"].within(self.opening.replace(self.input.business.goal, ""))
+        )
 
     def _sells_goods(self) -> bool:
         """A school sells its courses, and is no shop."""
@@ -110,10 +119,9 @@ class Profile:
         if 2 * sum(map(language.works.within, no_goods)) > len(business.offers):
             return False
         told = " ".join((self.opening, *business.offers))
-        says_so = self.phrasebook.traits["shop"]["cues"].within(self.opening.replace(business.goal, ""))
         return bool(
             self.input.catalog
-            or says_so
+            or self._says_it_is_a_shop
             or self.goods.within(told)
             or self.phrasebook.online_cues.within(told)
         )

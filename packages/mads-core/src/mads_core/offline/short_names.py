@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain
 
 from mads_core.drafting.drafts import Role
-from mads_core.drafting.short_names import ROOM_FOR_A_WORD, ShortNames
+from mads_core.drafting.short_names import LONGEST_SEARCH, ROOM_FOR_A_WORD, ShortNames
 from mads_core.google import limits
 from mads_core.google.keywords import is_one_word
 from mads_core.input.model import CatalogItem
@@ -108,7 +108,7 @@ def _correction(nouns: Nouns, item: CatalogItem) -> Arguments:
     main, _, remark = text.partition("(")
     is_wordy = len(_telling_words(nouns, remark)) >= _DESCRIBING_WORDS or (
         remark
-        and len(main.split()) > _DESCRIBING_WORDS
+        and len(text.split()) >= LONGEST_SEARCH
         and not is_another_thing(nouns, remark.removesuffix(")"))
     )
     if "/" in text or "," in remark or is_wordy or remark[:1].isdigit():
@@ -144,6 +144,13 @@ def _holds_its_noun(nouns: Nouns, item: CatalogItem, noun: str) -> bool:
         return True
     words = fold(text).split() or [""]
     if words[-1].endswith(fold(head)) or (goods.compounds and any(it.startswith(fold(head)) for it in words)):
+        return True
+    # So many words say what it is, and one more before them would read as another thing.
+    if (
+        language.head_first
+        and len(_telling_words(nouns, text)) >= _DESCRIBING_WORDS
+        and _is_described(nouns, text)
+    ):
         return True
     shelf, own = goods.named_by(head), {each.family for each in nouns.goods_of(text)}
     if shelf is None:

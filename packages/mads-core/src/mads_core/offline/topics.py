@@ -46,16 +46,7 @@ def find_topics(profile: Profile) -> list[Topic]:
     selling = [Topic(it.name, it.url) for it in pages if _is_searched(nouns, it.name, kind_of(it.url))]
     # What the catalog lists has its group there.
     said = {roots(item.name) for item in advertiser.catalog}
-    # Beside the offer `hockey sticks`, the menu's `Sticks` are the same without their trade.
-    listed, trade = [roots(each.name) for each in offers], roots(business.name)
-    others = (
-        it
-        for it in (*selling, *_categories(nouns))
-        if not is_one_word(it.name)
-        or (roots(it.name) <= trade and profile.goods.within(it.name))
-        or sum(roots(it.name) < each for each in listed) != 1
-    )
-    for topic in (*offers, *others):
+    for topic in (*offers, *selling, *_categories(nouns)):
         if roots(topic.name) not in said and _can_be_bought(profile, subject_of(profile, topic.name)):
             said.add(roots(topic.name))
             topics.setdefault(slugify(topic.name), topic)
@@ -90,20 +81,18 @@ def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
     profile, language, business = nouns.profile, nouns.profile.language, nouns.profile.input.business
     said = language.roots(name) - language.roots(" ".join(profile.towns))
     is_idle = language.navigation.within(name) or language.is_vague(name) or not said or "?" in name
-    if is_idle or not nouns.is_one_thing(name.split()):
+    if is_idle or _is_every_trades(nouns, name) or not nouns.is_one_thing(name.split()):
         return False
     is_filed = kind in (PageKind.PRODUCT, PageKind.SERVICE)
-    # A septic firm's `Real Estate Inspections` are not those of houses, so it must say what it works on.
-    noun = language.noun(name)
-    worked_on = [it for it in name.split() if it not in language.works]
-    matter = said & language.roots(" ".join(worked_on))
-    is_told = (
-        matter <= nouns.told and not language.notices.within(name) and not any(map(nouns.is_vague, worked_on))
-    )
-    is_work = noun in language.works and kind is not PageKind.CATEGORY and (is_told or is_filed)
+    is_ware = nouns.is_ware(name) and profile.sort == "shop"
+    is_work = language.noun(name) in language.works and kind is not PageKind.CATEGORY
+    is_work = is_work and (is_filed or _is_its_work(nouns, name, said))
+    # Once the offers say what is sold, a guess is not worth its risk: `Sticks` beside `hockey sticks`.
+    if business.offers and not is_filed:
+        return (is_ware or is_work) and not is_one_word(name)
     if subject_of(profile, name) != language.headline(name):
         return is_filed or said <= nouns.told
-    is_sure = is_work or said <= nouns.sold or (nouns.is_ware(name) and profile.sort == "shop")
+    is_sure = is_work or said <= nouns.sold or is_ware
     # A short word alone mostly buys another trade's searches, as a dog shop's `Coats` would.
     if is_one_word(name):
         is_its_own = (
@@ -116,6 +105,25 @@ def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
     shared = language.roots(" ".join(set(folded_words(name)) & set(folded_words(business.name))))
     is_of_the_trade = profile.is_local and said & shared and name not in business.name
     return bool(is_sure or is_of_the_trade or (is_filed and said & nouns.told))
+
+
+def _worked_on(language: Language, name: str) -> list[str]:
+    return [word for word in name.split() if word not in language.works]
+
+
+def _is_its_work(nouns: Nouns, name: str, said: frozenset[str]) -> bool:
+    """A septic firm's `Real Estate Inspections` are not those of houses, so it must say what it works on."""
+    language = nouns.profile.language
+    matter = said & language.roots(" ".join(_worked_on(language, name)))
+    return matter <= nouns.told and not language.notices.within(name)
+
+
+def _is_every_trades(nouns: Nouns, name: str) -> bool:
+    """`Machine Repair`, `Children's Lessons`, `Online Courses`."""
+    language, online = nouns.profile.language, nouns.profile.phrasebook.online_cues
+    words = _worked_on(language, name)
+    is_bare = all(language.is_vague(it) or nouns.is_vague(it) or it in online for it in words)
+    return is_bare and 0 < len(words) < len(name.split())
 
 
 def _page_about(profile: Profile, name: str) -> str:
