@@ -39,6 +39,7 @@ def names_of(*titles, language="en", category="", **changes):
         ("Parachute Adams #14-#18", "", "Parachute Adams"),
         ("TN-2420 Toner Cartridge", "", "TN-2420 Toner Cartridge"),
         ("Rain Jacket 12 UK", "", "Rain Jacket"),
+        ('Detector with 11" & 6" Coils', "", "Detector with Coils"),
         ("Heavy Tape Gun TG-200", "", "Heavy Tape Gun"),
         ("3M Sealing Tape 48mm", "", "3M Sealing Tape"),
         ("Glazed Vase h 30 cm", "", "Glazed Vase"),

@@ -314,7 +314,7 @@ async def test_what_may_be_true_of_one_product_stays_out_of_a_mixed_shops_kit(tm
 @pytest.mark.parametrize(
     ("title", "category", "language", "search", "shorter"),
     [
-        ("Orbis Lone Peak 8 Waterproof GTX Boots", "Boots", "en", None, "Orbis Lone Peak GTX Boots"),
+        ("Gold Coloured Stainless Steel XL Hoop Earrings", "", "en", None, "Buy Hoop Earrings"),
         ("Cedar Wood Hanging Wild Bird Table", "", "en", None, "Bird Table"),
         ("Italian Leather Look Recliner Corner Sofa", "", "en", None, "Corner Sofa"),
         ("Road Bike - Frameset", "Bikes", "en", "road bike frameset", "Road Bike (Frameset)"),
@@ -365,9 +365,9 @@ async def test_a_goal_to_sell_makes_no_shop_of_a_business_without_goods(tmp_path
 
 
 async def test_a_repairers_menu_of_goods_and_advice_buys_no_search(tmp_path):
-    names = ("Dishwashers", "Repair or Replace?", "Machine Repair", "Dishwasher Repair")
+    names = ("Dishwashers", "Repair or Replace?", "Online Repair", "Dishwasher Repair")
     pages = tuple(Page(name, f"{SITE}/{number}") for number, name in enumerate(names))
-    said = "We repair dishwashers and any machine, or replace a part."
+    said = "We repair dishwashers online, or replace a part."
     run = await drafted(tmp_path, pages=pages, goal="Get enquiries", description=said)
     assert run.groups.keys() & names == {"Dishwasher Repair"}
 
@@ -396,3 +396,21 @@ async def test_a_campaign_that_the_budget_cannot_feed_is_named(tmp_path):
     catalog, budget = (make_item("Purple Reign", category=""),), Budget(600, "USD")
     run = await run_offline(make_input(business=business, catalog=catalog, budget=budget), tmp_path)
     assert "No catalog campaign, for lack of budget" in " ".join(run.outcome.notes)
+
+
+async def test_another_makers_long_name_is_shown_with_its_maker(tmp_path):
+    item = make_item("Orbis Peak 8 Waterproof Mid Hiking Boots", category="Boots", third_party=True)
+    assert "Orbis Peak Hiking Boots" in (await drafted(tmp_path, item)).groups[item.name].ads[0].headlines
+
+
+@pytest.mark.parametrize(
+    ("goal", "description", "wrong"),
+    [
+        ("Get bookings", "We are a barber shop.", "Order"),
+        ("Book trial flights", "We are a flight school.", "Get Started"),
+    ],
+)
+async def test_one_word_makes_no_shop_or_software_of_a_service(tmp_path, goal, description, wrong):
+    item = make_item("Skin Fade Haircut", category="Haircuts")
+    run = await drafted(tmp_path, item, goal=goal, description=description)
+    assert [text for text in run.texts if wrong in text] == []

@@ -213,10 +213,8 @@ class Quotes:
     def _about(self, subject: str) -> Iterator[str]:
         """What is said of sofas is not said of `Sofa Covers`, but it is of `Sofa Repair`."""
         roots, noun = self._language.roots(subject), self._language.noun(subject)
-        own, others = self._goods.named_by(noun), self._goods.within(subject.replace(noun, ""))
-        is_another = (own or self._goods.is_a_thing(noun)) and any(
-            not own or it.family != own.family for it in others
-        )
+        is_ware = self._goods.named_by(noun) or self._goods.is_a_thing(noun)
+        is_another = is_ware and self._goods.within(subject.replace(noun, ""))
         needed = self._language.roots(noun if is_another else "")
         return (
             each for each, subjects in self.narrow.items() if any(needed <= it <= roots for it in subjects)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from mads_core.drafting.drafts import Role, ShortName
 from mads_core.drafting.language import Language, language_of, upper_first
@@ -29,7 +30,7 @@ _CODE = re.compile(
 )
 _AMOUNT = re.compile(
     r"(?!^\d(?-i:[A-Z]) )"  # A title may open with a maker, such as 3M.
-    r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+){0,3}[ -]?(?:fl\.? ?)?([^\W\d]+\b|[\"”])(?:/m[²2])?\.?",
+    r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+){0,3}[ -]?(?:fl\.? ?)?([^\W\d]+\b|[\"”])(?:/m[²³23])?\.?",
     re.IGNORECASE,
 )
 # `8.5" x 12"`, `130x180`, `100/cs`, `x50` and `-5°C`. Two bare digits may name the thing, as `4x4` does.
@@ -43,7 +44,7 @@ _MEASURE = re.compile(
 _OWN_CODE = re.compile(r"(?<= )[A-Z]{2,}-[A-Z]*\d{2,}[A-Z\d]*$")
 # What goes with an amount: that it is rough, or that it is a height or a diameter.
 _OF_AN_AMOUNT = re.compile(
-    r"\bapp?rox\b\.?|\b(?:ca|circa|env|environ|[hø](?=\.? ?[\d.,]+ ?[cm]m))\b\.?(?= ?\d)|ø ?[\d.,]+$",
+    r"\bapp?rox\b\.?|\b(?:ca|circa|env|environ|ép|[hø](?=\.? ?[\d.,]+ ?[cm]m))\b\.?(?= ?\d)|ø ?[\d.,]+$",
     re.IGNORECASE,
 )
 _SIZE = re.compile(
@@ -200,6 +201,8 @@ class ShortNames:
         # `p/` and `s/` are short for words.
         words = [word if re.fullmatch(r"[a-z]/", word) else word.strip(",/-") for word in words]
         words = [word for word in words if word == "&" or any(map(str.isalnum, word))]
+        # Where it joined two sizes.
+        words = [it for before, it in pairwise(("", *words)) if not (it == "&" and before in language.joints)]
         if not is_shouted:
             words = [word for word in words if not (word.isupper() and word in language.notices)]
         return self.calmed(" ".join(language.trimmed(words)), is_shouted=is_shouted)

@@ -55,7 +55,8 @@ def _brief(context: NamesContext) -> Brief:
             "shorter": name.shorter[-1] if name.shorter else None,
             "search": name.search,
             "role": name.role if name.role is not Role.PRODUCT else None,
-            "third_party": item.third_party and name.text.count(" ") < 3,
+            "third_party": item.third_party
+            and (name.text.count(" ") < 3 or length(name.text) > ROOM_FOR_A_WORD),
             "aliases": item.aliases if is_bare else None,
             "notes": shorten(item.notes, NOTES_SHOWN) if is_bare else None,
         }

@@ -93,7 +93,7 @@ def _before_with(nouns: Nouns, text: str) -> list[str]:
     return list(takewhile(lambda word: word not in nouns.profile.language.withs, text.split()))
 
 
-def parts_of(nouns: Nouns, name: str) -> list[str]:
+def parts_of(nouns: Nouns, name: str, *, has_a_maker: bool) -> list[str]:
     """For a headline with no room for its core, best first. Each keeps the core's remark."""
     language = nouns.profile.language
     main, bracket, remark = name.partition(" (")
@@ -102,10 +102,10 @@ def parts_of(nouns: Nouns, name: str) -> list[str]:
     words = language.trimmed(takewhile(lambda word: word not in language.fits, main.split()))
     if words[2:] and words[0] in language.audiences:
         del words[0]
-    cut = _opening if language.head_first else _ends
+    cuts = _opening(nouns, words) if language.head_first else _ends(nouns, words, has_a_maker)
     # One word says too little, unless the remark says what is sold: `Sweater (Knitting Pattern)`.
     least = 1 if language.shifts.within(remark) or language.works.within(remark) else 2
-    return [" ".join(part) + bracket + remark for part in (words, *cut(nouns, words)) if len(part) >= least]
+    return [" ".join(part) + bracket + remark for part in (words, *cuts) if len(part) >= least]
 
 
 def _opening(nouns: Nouns, words: list[str]) -> Iterator[list[str]]:
@@ -127,8 +127,8 @@ def _opening(nouns: Nouns, words: list[str]) -> Iterator[list[str]]:
             return
 
 
-def _ends(nouns: Nouns, words: list[str]) -> Iterator[list[str]]:
-    """An English title closes with its noun, and one with a model's code opens with its maker."""
+def _ends(nouns: Nouns, words: list[str], has_a_maker: bool) -> Iterator[list[str]]:
+    """An English title closes with its noun, and another maker's opens with that maker."""
     language = nouns.profile.language
     is_plain = language.title_case and words[1:] and not language.joints.within(" ".join(words[1:]))
     if not (is_plain and nouns.is_listed(words[-1])):
@@ -138,16 +138,20 @@ def _ends(nouns: Nouns, words: list[str]) -> Iterator[list[str]]:
         return
     # A `Bird Table` is no table, and the `Free` of `Gluten Free Bread` needs its first word.
     noun = len(words) - (3 if words[2:] and words[-2] in language.tails else 2)
-    coded = [at or 1 for at, word in enumerate(words[:-1]) if _has_digit(word) or word.isupper()]
     # A figure or an `II` says nothing of its kind.
     if not (words[noun][0].isalpha() and words[noun][2:]):
         noun += 1
     # Those that tell its material, as `Plated` does, are not needed once that is gone.
     shifts = [it for it in words[:noun] if it in language.shifts and it not in language.tails]
     # A `Protector` or a `Case` may open with the maker of what it fits.
-    has_a_maker = coded and nouns.profile.goods.named_by(words[-1])
-    for end in (coded[0], 1) if has_a_maker and not language.shifts.within(" ".join(words[:noun])) else ():
-        if end <= noun and words[end - 1] not in language.options and len(words[0]) > 2:
-            yield [*words[:end], *words[noun:]]
+    if has_a_maker and nouns.profile.goods.named_by(words[-1]) and not shifts and noun > 0:
+        coded = (at for at, word in enumerate(words[1:noun], 1) if _has_digit(word) or word.isupper())
+        for end in (next(coded, 1), 1):
+            if (
+                words[end - 1] not in language.options
+                and words[end - 1] not in language.joints
+                and words[0][2:]
+            ):
+                yield [*words[:end], *words[noun:]]
     yield [*shifts, *words[noun:]]
     yield words[-1:]

@@ -77,20 +77,21 @@ def _plan(brief: Brief, rows: Sequence[Brief]) -> list[Step]:
     profile = profile_from({**brief, "catalog_categories": shelves}, items)
     wanted = _with_strategy(profile, brief, _wanted(profile, brief))
     campaigns = _affordable(profile, brief, wanted)
+    unfed = [each for each in wanted if each not in campaigns]
     _share_groups(profile, brief, campaigns)
     campaigns = [each for each in campaigns if each.groups or each.catalog_groups]
     planned = _as_arguments(profile, brief, campaigns, len(campaigns) < len(wanted))
     return [
         ("set_brand_kit", asdict(brand_kit(profile))),
-        ("set_account_plan", {"campaigns": planned, "left_out": list(_left_out(profile, campaigns, wanted))}),
+        ("set_account_plan", {"campaigns": planned, "left_out": list(_left_out(profile, campaigns, unfed))}),
     ]
 
 
-def _left_out(profile: Profile, campaigns: Sequence[_Campaign], wanted: Sequence[_Campaign]) -> Iterator[str]:
+def _left_out(profile: Profile, campaigns: Sequence[_Campaign], unfed: Sequence[_Campaign]) -> Iterator[str]:
     business, groups = profile.input.business, [group for each in campaigns for group in each.groups]
     names, urls = {group["name"].lower() for group in groups}, {group.get("final_url") for group in groups}
     names |= {item.name.lower() for item in profile.input.catalog}
-    for each in (it for it in wanted if it not in campaigns and it.intent is not Intent.GENERIC):
+    for each in (it for it in unfed if it.intent is not Intent.GENERIC):
         what = each.intent.value if each.kind is Kind.SEARCH else each.kind.traits.title
         yield f"No {what} campaign, for lack of budget or of room within --max-ad-groups."
     topics = [topic.name for topic in find_topics(profile)]

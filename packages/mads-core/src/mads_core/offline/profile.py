@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from mads_core.drafting.goods import Goods, goods_of
 from mads_core.drafting.language import Language, language_of, upper_first
@@ -96,21 +96,24 @@ class Profile:
             return "app"
         business, traits = self.input.business, self.phrasebook.traits
         # A shop's goal may name its repairs, or its dog leads.
-        has_goods = any(map(self.goods.within, self.categories)) or (
-            self.categories and self._says_it_is_a_shop
+        is_stocked = any(map(self.goods.within, self.categories)) and traits["shop"]["cues"].within(
+            self.opening
         )
-        if has_goods and traits["shop"]["cues"].within(self.opening):
+        if is_stocked or (
+            self.categories and self._says_it_is("shop") and traits["shop"]["cues"].within(business.goal)
+        ):
             return "shop"
-        of_goal = (each for each in _SORTS if traits[each]["cues"].within(business.goal))
+        of_goal = [each for each in _SORTS if traits[each]["cues"].within(business.goal)]
+        # A flight school books `trial` flights.
+        if "service" in of_goal and "software" in of_goal and not self._says_it_is("software"):
+            of_goal.remove("software")
         told = (each for each in ("software", "shop") if traits[each]["cues"].within(self.opening))
-        sort = next(of_goal, "") or next(told, "service")
+        sort = next(chain(of_goal, told), "service")
         return "service" if sort == "shop" and not (self.categories or self._sells_goods()) else sort
 
-    @property
-    def _says_it_is_a_shop(self) -> bool:
-        return bool(
-            self.phrasebook.traits["shop"]["cues"].within(self.opening.replace(self.input.business.goal, ""))
-        )
+    def _says_it_is(self, sort: str) -> bool:
+        said = self.opening.replace(self.input.business.goal, "")
+        return bool(self.phrasebook.traits[sort]["cues"].within(said))
 
     def _sells_goods(self) -> bool:
         """A school sells its courses, and is no shop."""
@@ -121,7 +124,7 @@ class Profile:
         told = " ".join((self.opening, *business.offers))
         return bool(
             self.input.catalog
-            or self._says_it_is_a_shop
+            or self._says_it_is("shop")
             or self.goods.within(told)
             or self.phrasebook.online_cues.within(told)
         )

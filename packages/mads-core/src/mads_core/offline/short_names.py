@@ -93,7 +93,9 @@ def _shorter_form(nouns: Nouns, item: CatalogItem, core: str, own: str) -> str:
     # `Table Tennis Balls` are no `Tennis Balls`.
     kind = roots(core) & roots(nouns.category_name(item.category))
     kind = kind if roots(profile.language.noun(core)) <= kind else frozenset()
-    parts = (it for it in parts_of(nouns, core) if has_its_noun and kind <= roots(it))
+    parts = (
+        it for it in parts_of(nouns, core, has_a_maker=item.third_party) if has_its_noun and kind <= roots(it)
+    )
     forms = [it for it in (core, *parts) if it != item.name]
     return next(chain(*(profile.fitting(forms, it) for it in (ROOM_FOR_A_WORD, limits.HEADLINE))), "")
 
@@ -144,13 +146,6 @@ def _holds_its_noun(nouns: Nouns, item: CatalogItem, noun: str) -> bool:
         return True
     words = fold(text).split() or [""]
     if words[-1].endswith(fold(head)) or (goods.compounds and any(it.startswith(fold(head)) for it in words)):
-        return True
-    # So many words say what it is, and one more before them would read as another thing.
-    if (
-        language.head_first
-        and len(_telling_words(nouns, text)) >= _DESCRIBING_WORDS
-        and _is_described(nouns, text)
-    ):
         return True
     shelf, own = goods.named_by(head), {each.family for each in nouns.goods_of(text)}
     if shelf is None:

@@ -119,10 +119,10 @@ def _is_its_work(nouns: Nouns, name: str, said: frozenset[str]) -> bool:
 
 
 def _is_every_trades(nouns: Nouns, name: str) -> bool:
-    """`Machine Repair`, `Children's Lessons`, `Online Courses`."""
+    """`Children's Lessons`, `Online Courses`."""
     language, online = nouns.profile.language, nouns.profile.phrasebook.online_cues
     words = _worked_on(language, name)
-    is_bare = all(language.is_vague(it) or nouns.is_vague(it) or it in online for it in words)
+    is_bare = all(it in language.audiences or it in online for it in words)
     return is_bare and 0 < len(words) < len(name.split())
 
 
