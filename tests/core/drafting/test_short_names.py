@@ -40,6 +40,7 @@ def names_of(*titles, language="en", category="", **changes):
         ("TN-2420 Toner Cartridge", "", "TN-2420 Toner Cartridge"),
         ("Rain Jacket 12 UK", "", "Rain Jacket"),
         ('Detector with 11" & 6" Coils', "", "Detector with Coils"),
+        ("Vitamin A & E Cream 50 ml", "", "Vitamin A & E Cream"),
         ("Heavy Tape Gun TG-200", "", "Heavy Tape Gun"),
         ("3M Sealing Tape 48mm", "", "3M Sealing Tape"),
         ("Glazed Vase h 30 cm", "", "Glazed Vase"),

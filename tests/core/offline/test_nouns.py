@@ -406,7 +406,7 @@ async def test_another_makers_long_name_is_shown_with_its_maker(tmp_path):
 @pytest.mark.parametrize(
     ("goal", "description", "wrong"),
     [
-        ("Get bookings", "We are a barber shop.", "Order"),
+        ("Increase sales and bookings", "We are a barber shop.", "Order"),
         ("Book trial flights", "We are a flight school.", "Get Started"),
     ],
 )
@@ -414,3 +414,8 @@ async def test_one_word_makes_no_shop_or_software_of_a_service(tmp_path, goal, d
     item = make_item("Skin Fade Haircut", category="Haircuts")
     run = await drafted(tmp_path, item, goal=goal, description=description)
     assert [text for text in run.texts if wrong in text] == []
+
+
+async def test_a_makers_name_is_not_cut_short(tmp_path):
+    item = make_item("Six Rivers Designs Lunar Solo Tent", category="Tents", third_party=True)
+    assert [it for it in (await drafted(tmp_path, item)).texts if "Six" in it and "Rivers" not in it] == []

@@ -202,7 +202,11 @@ class ShortNames:
         words = [word if re.fullmatch(r"[a-z]/", word) else word.strip(",/-") for word in words]
         words = [word for word in words if word == "&" or any(map(str.isalnum, word))]
         # Where it joined two sizes.
-        words = [it for before, it in pairwise(("", *words)) if not (it == "&" and before in language.joints)]
+        words = [
+            it
+            for before, it in pairwise(("", *words))
+            if not (it == "&" and before[1:] and before in language.joints)
+        ]
         if not is_shouted:
             words = [word for word in words if not (word.isupper() and word in language.notices)]
         return self.calmed(" ".join(language.trimmed(words)), is_shouted=is_shouted)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, islice, takewhile
 
 from mads_core.drafting.short_names import may_end_at
 from mads_core.google import limits
@@ -145,13 +145,12 @@ def _ends(nouns: Nouns, words: list[str], has_a_maker: bool) -> Iterator[list[st
     shifts = [it for it in words[:noun] if it in language.shifts and it not in language.tails]
     # A `Protector` or a `Case` may open with the maker of what it fits.
     if has_a_maker and nouns.profile.goods.named_by(words[-1]) and not shifts and noun > 0:
+        # Only a model's code shows where the maker's name has ended, or its own capitals: `MSR`.
         coded = (at for at, word in enumerate(words[1:noun], 1) if _has_digit(word) or word.isupper())
-        for end in (next(coded, 1), 1):
-            if (
-                words[end - 1] not in language.options
-                and words[end - 1] not in language.joints
-                and words[0][2:]
-            ):
-                yield [*words[:end], *words[noun:]]
+        for end in (*islice(coded, 1), *([1] if words[0].isupper() else ())):
+            yield [*words[:end], *words[noun:]]
+        # Better than its noun alone: few makers have more than two words.
+        if noun == len(words) - 1 > 2:
+            yield [*words[:2], words[-1]]
     yield [*shifts, *words[noun:]]
     yield words[-1:]

@@ -100,20 +100,18 @@ class Profile:
             self.opening
         )
         if is_stocked or (
-            self.categories and self._says_it_is("shop") and traits["shop"]["cues"].within(business.goal)
+            self.categories and self._says_it_is_a_shop and traits["shop"]["cues"].opens(business.goal)
         ):
             return "shop"
-        of_goal = [each for each in _SORTS if traits[each]["cues"].within(business.goal)]
-        # A flight school books `trial` flights.
-        if "service" in of_goal and "software" in of_goal and not self._says_it_is("software"):
-            of_goal.remove("software")
+        of_goal = (each for each in _SORTS if traits[each]["cues"].within(business.goal))
         told = (each for each in ("software", "shop") if traits[each]["cues"].within(self.opening))
         sort = next(chain(of_goal, told), "service")
         return "service" if sort == "shop" and not (self.categories or self._sells_goods()) else sort
 
-    def _says_it_is(self, sort: str) -> bool:
+    @property
+    def _says_it_is_a_shop(self) -> bool:
         said = self.opening.replace(self.input.business.goal, "")
-        return bool(self.phrasebook.traits[sort]["cues"].within(said))
+        return bool(self.phrasebook.traits["shop"]["cues"].within(said))
 
     def _sells_goods(self) -> bool:
         """A school sells its courses, and is no shop."""
@@ -124,7 +122,7 @@ class Profile:
         told = " ".join((self.opening, *business.offers))
         return bool(
             self.input.catalog
-            or self._says_it_is("shop")
+            or self._says_it_is_a_shop
             or self.goods.within(told)
             or self.phrasebook.online_cues.within(told)
         )
