@@ -64,7 +64,7 @@ def _ends_at(nouns: Nouns, word: str, name: str, category: str) -> bool:
 def is_another_thing(nouns: Nouns, remark: str) -> bool:
     """A `Linen Sofa (Cover)` is no sofa, but a `Carton of 120` only counts them."""
     language, words = nouns.profile.language, _before_with(nouns, remark.replace(", ", " "))
-    is_named = not remark.split()[-1].isdigit() and any(map(nouns.is_listed, words))
+    is_named = not remark.rpartition(" ")[2].isdigit() and any(map(nouns.is_listed, words))
     cues = (language.shifts, language.works, language.qualifiers)
     return is_named or any(each.within(" ".join(words)) for each in cues)
 
