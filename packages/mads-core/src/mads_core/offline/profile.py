@@ -95,13 +95,11 @@ class Profile:
         if self.is_for_app:
             return "app"
         business, traits = self.input.business, self.phrasebook.traits
+        selling = traits["shop"]["cues"]
         # A shop's goal may name its repairs, or its dog leads.
-        is_stocked = any(map(self.goods.within, self.categories)) and traits["shop"]["cues"].within(
-            self.opening
-        )
-        if is_stocked or (
-            self.categories and self._says_it_is_a_shop and traits["shop"]["cues"].opens(business.goal)
-        ):
+        if any(map(self.goods.within, self.categories)) and selling.within(self.opening):
+            return "shop"
+        if self.categories and self._says_it_is_a_shop and selling.opens(business.goal):
             return "shop"
         of_goal = (each for each in _SORTS if traits[each]["cues"].within(business.goal))
         told = (each for each in ("software", "shop") if traits[each]["cues"].within(self.opening))

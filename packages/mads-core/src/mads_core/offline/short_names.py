@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain
 
 from mads_core.drafting.drafts import Role
 from mads_core.drafting.short_names import LONGEST_SEARCH, ROOM_FOR_A_WORD, ShortNames
@@ -84,20 +83,20 @@ def _named(nouns: Nouns, item: CatalogItem, shorter: str) -> Arguments:
 
 def _shorter_form(nouns: Nouns, item: CatalogItem, core: str, own: str) -> str:
     """Best with room for a word. Empty if code's `own` form will do, as only the shelf's name would not."""
-    profile, roots, shelf = nouns.profile, nouns.profile.language.roots, nouns.of_shelf(item.category)
+    profile, roots = nouns.profile, nouns.profile.language.roots
     will_do = core == item.name and length(own) <= ROOM_FOR_A_WORD and roots(own) - roots(item.category)
     if will_do or length(item.name) <= ROOM_FOR_A_WORD:
         return ""
+    shelf = nouns.of_shelf(item.category)
     # Among tents, a name that ends in `Solution Dye` does not end in its noun.
     has_its_noun = nouns.goods_of(core) or roots(core) & roots(shelf) or not profile.goods.within(shelf)
     # `Table Tennis Balls` are no `Tennis Balls`.
     kind = roots(core) & roots(nouns.category_name(item.category))
     kind = kind if roots(profile.language.noun(core)) <= kind else frozenset()
-    parts = (
-        it for it in parts_of(nouns, core, has_a_maker=item.third_party) if has_its_noun and kind <= roots(it)
-    )
-    forms = [it for it in (core, *parts) if it != item.name]
-    return next(chain(*(profile.fitting(forms, it) for it in (ROOM_FOR_A_WORD, limits.HEADLINE))), "")
+    parts = parts_of(nouns, core, has_a_maker=item.third_party) if has_its_noun else ()
+    forms = [it for it in (core, *parts) if it != item.name and kind <= roots(it)]
+    fitting = profile.fitting(forms, ROOM_FOR_A_WORD) or profile.fitting(forms, limits.HEADLINE)
+    return fitting[0] if fitting else ""
 
 
 def _correction(nouns: Nouns, item: CatalogItem) -> Arguments:

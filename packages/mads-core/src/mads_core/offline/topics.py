@@ -139,8 +139,7 @@ def _page_about(profile: Profile, name: str) -> str:
         and (len(language.roots(page.name) & own) > 1 or not language.navigation.within(page.name))
     }
     filed = ((said, url) for url, said in selling.items())
-    alike = [(said, url) for said, url in (*named, *filed) if said and said not in others]
-    alike = [(said, url) for said, url in alike if url in selling]
+    alike = [(said, url) for said, url in (*named, *filed) if said and said not in others and url in selling]
     # `Welders` shares a word with every offer of a welding shop, and is not about its helmets.
     noun = own if language.works.within(name) else language.roots(language.noun(name))
     alike.sort(key=lambda each: -len(each[0] & own))
