@@ -2,6 +2,8 @@
 
 from contextlib import closing
 
+import pytest
+
 from mads_core.editing.edited_run import EditedRun
 from mads_core.editing.edits import Add
 from mads_core.run import RunConfig, generate
@@ -9,8 +11,8 @@ from tests.support.builders import make_business, make_input
 from tests.support.scripts import offline
 
 
-async def test_it_takes_no_other_groups_subject_and_has_enough_descriptions(tmp_path):
-    offers = ("lock repair", "key cutting")
+@pytest.mark.parametrize("offers", [("lock repair", "key cutting"), ("lock repair",)])
+async def test_it_takes_no_other_groups_subject_and_has_enough_descriptions(tmp_path, offers):
     business = make_business(offers=offers, pages=(), goal="Get enquiries", description="It is not open.")
     outcome = await generate(
         make_input(business=business, catalog=()), offline(), None, RunConfig(out=tmp_path)

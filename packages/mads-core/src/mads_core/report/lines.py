@@ -10,6 +10,7 @@ from mads_core.google import limits
 from mads_core.google.account import Account, SearchAd
 from mads_core.google.assets import Derived
 from mads_core.google.entity import Entity
+from mads_core.google.keywords import as_keyword
 from mads_core.google.walk import enabled, texts_of
 from mads_core.report.figures import Figures
 from mads_core.report.wording import Link
@@ -30,12 +31,17 @@ class SharedLines:
     @cached_property
     def lines(self) -> dict[str, dict[str, int]]:
         """By field, the number of ads with each line that is in most of them, or was written for all."""
-        found = {}
+        found, groups = {}, (group for campaign in self._account.campaigns for group in campaign.ad_groups)
+        # The brand's ad repeats each offer's name, which in a small account is then in most ads.
+        subjects = {each.text for group in groups for each in group.keywords[:1] if self._kit}
         for among in limits.PIN_POSITIONS:
             counts = Counter(chain.from_iterable(getattr(ad, among) for ad in self.ads))
-            # Two of three are no majority: the brand's ad repeats each offer's name.
-            kit, half = set(getattr(self._kit, among, ())), max(1 + (len(self.ads) > 2), len(self.ads) // 2)
-            found[among] = {text: count for text, count in counts.items() if count > half or text in kit}
+            kit, half = set(getattr(self._kit, among, ())), max(1, len(self.ads) // 2)
+            found[among] = {
+                text: count
+                for text, count in counts.items()
+                if text in kit or (count > half and as_keyword(text) not in subjects)
+            }
         return found if any(found.values()) else {}
 
     def count(self, text: str) -> int:
