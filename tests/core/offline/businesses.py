@@ -43,7 +43,7 @@ BUSINESSES = {
         "replace brakes and tires, align wheels, and work on all makes. It usually takes a day. We do not "
         "offer free estimates. Loaner cars are free if you book a week ahead.",
         pages=["About Us", "Wheel Alignment", "Book Online", "Service Area", "Contact"],
-        offers=("brake repair",),
+        offers=("brake repair", "wheel alignment"),
         **NEARBY | {"locations": (Radius(20, "km", 39.76, -84.19),)},
     ),
     "app": advertiser(

@@ -419,3 +419,33 @@ async def test_one_word_makes_no_shop_or_software_of_a_service(tmp_path, goal, d
 async def test_a_makers_name_is_not_cut_short(tmp_path):
     item = make_item("Six Rivers Designs Lunar Solo Tent", category="Tents", third_party=True)
     assert [it for it in (await drafted(tmp_path, item)).texts if "Six" in it and "Rivers" not in it] == []
+
+
+async def test_work_on_a_menu_is_bought_only_with_a_word_of_the_trade(tmp_path):
+    names = ("Structural Inspections", "Loft Conversions", "Wall Removal")
+    pages = tuple(Page(name, f"{SITE}/{number}") for number, name in enumerate(names))
+    said = "We are structural engineers. We draw up sums for loft conversions and wall removal."
+    run = await drafted(tmp_path, pages=pages, goal="Get enquiries", description=said)
+    assert run.groups.keys() & names == {"Structural Inspections"}
+
+
+async def test_a_word_of_the_shops_name_is_no_search_alone(tmp_path):
+    run = await drafted(
+        tmp_path, make_item("Orbis Salon Scissors", category="Scissors"), name="Fine Scissors"
+    )
+    assert ("orbis salon scissors" in run.keywords, "buy scissors" in run.keywords) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("title", "language", "search"),
+    [
+        ("Long Handle Sand Scoop 10mm Holes", "en", "long handle sand scoop"),
+        ("Cedar Nest Box, 25mm Hole", "en", "cedar nest box"),
+        ("Cast Iron 26 cm Skillet", "en", "cast iron skillet"),
+        ("Forma Redonda Fundo Falso 20x10cm Alumínio", "pt", "forma redonda fundo falso"),
+        ("Sangle jute - rouleau de 25 m", "fr", "sangle jute rouleau de 25 m"),
+    ],
+)
+async def test_a_size_leaves_no_word_of_its_own_behind(tmp_path, title, language, search):
+    run = await drafted(tmp_path, make_item(title, category=""), language=language)
+    assert run.groups[title].keywords[0].text == search

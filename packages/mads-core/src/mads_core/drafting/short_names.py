@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from mads_core.drafting.drafts import Role, ShortName
+from mads_core.drafting.goods import goods_of
 from mads_core.drafting.language import Language, language_of, upper_first
 from mads_core.google import limits
 from mads_core.input.model import Business, CatalogItem, Input
@@ -86,6 +87,7 @@ class ShortNames:
     def __init__(self, advertiser: Input) -> None:
         self._advertiser = advertiser
         self._language = language_of(advertiser.business.language)
+        self._goods = goods_of(advertiser.business.language)
 
     def suggested(self, items: Sequence[CatalogItem], taken: Iterable[str] = ()) -> dict[str, ShortName]:
         """By id. Items that would share a search keep as much of their titles as tells them apart."""
@@ -175,18 +177,37 @@ class ShortNames:
         title = _EXTRA.sub(" ", title)
         first, *remarks = _BREAK.split(_ASIDE.sub(" ", title)) + _ASIDE.findall(title)
         first, *variant = self._at_its_variant(first)
-        parts = [self._part(first, is_remark=False), *map(self._part, (*variant, *remarks))]
+        parts = [self._part(first, is_remark=False), *map(self._remark, (*variant, *remarks))]
         return [each for each in parts if each and each not in notices and each.lower() != shop]
+
+    def _around_its_size(self, text: str, *others: re.Match[str]) -> tuple[list[str], str]:
+        """The words before its first size, and the rest. Both are empty if it has none."""
+        amounts = (it for it in _AMOUNT.finditer(text) if it[1] in self._language.units or it[1] in '"”')
+        start = min((it.start() for it in (*amounts, *_MEASURE.finditer(text), *others)), default=None)
+        return ([], "") if start is None else (text[:start].split(), text[start:])
 
     def _at_its_variant(self, text: str) -> tuple[str, ...]:
         """In two, where a size or two colours end the name: `Gravel Bike 54 cm Forest Green`."""
         language = self._language
-        if not language.options.closes(text) and not (language.head_first and language.options.within(text)):
-            return (text,)
-        amounts = (found for found in _AMOUNT.finditer(text) if found[1] in language.units)
         pairs = (found for found in _PAIR.finditer(text) if language.options.within(found[0]))
-        start = min((it.start() for it in (*amounts, *pairs, *_MEASURE.finditer(text))), default=0)
-        return (text[:start], text[start:]) if " " in text[:start].strip() else (text,)
+        name, rest = self._around_its_size(text, *pairs)
+        if not (name[1:] and self._part(rest)) or name != language.trimmed(name):
+            return (text,)
+        # The noun may yet come: `Cast Iron 26 cm Skillet`.
+        is_said = self._is_a_noun(name[-1]) and not any(map(self._is_a_noun, rest.split()))
+        is_ended = language.head_first or is_said or language.options.closes(text)
+        return (" ".join(name), rest) if is_ended else (text,)
+
+    def _is_a_noun(self, word: str) -> bool:
+        return bool(self._goods.named_by(word)) or self._goods.is_a_thing(word)
+
+    def _remark(self, text: str) -> str:
+        """A size stays with the words that need it: `25 mm Hole`, `Roll of 25 m`."""
+        part, (before, rest) = self._part(text), self._around_its_size(text)
+        is_needed = rest and (not before or before[-1] in self._language.joints) and not self._is_option(part)
+        if not is_needed or _DECORATION.search(text) or _CODE.search(text):
+            return part
+        return self.calmed(" ".join(text.split()), is_shouted=text.isupper())
 
     def _part(self, text: str, *, is_remark: bool = True) -> str:
         language, is_shouted = self._language, text.isupper()

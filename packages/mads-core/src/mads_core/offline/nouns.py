@@ -79,6 +79,12 @@ class Nouns:
     def is_vague(self, noun: str) -> bool:
         return any(form in self.profile.language.vague for form in self.profile.goods.forms(noun.lower()))
 
+    def is_telling(self, word: str) -> bool:
+        """Whether it may say which trade a name is of. No word of `New Online Courses` does."""
+        language = self.profile.language
+        common = (language.audiences, language.notices, self.profile.phrasebook.online_cues)
+        return not (self.is_vague(word) or any(word in cues for cues in common))
+
     def is_narrowed(self, name: str) -> bool:
         """A `Press` may be anything, and a `Garlic Press` or a `Knoblauchpresse` is one thing."""
         language, goods, words = self.profile.language, self.profile.goods, name.split()

@@ -8,7 +8,7 @@ from itertools import chain, zip_longest
 from mads_core.drafting.language import Language
 from mads_core.drafting.placeholders import NAME
 from mads_core.drafting.short_names import LONGEST_SEARCH
-from mads_core.google.keywords import folded_words, is_one_word
+from mads_core.google.keywords import is_one_word
 from mads_core.init.path_index import path_of
 from mads_core.input.model import CatalogItem, Input, Page
 from mads_core.offline.init.vocabulary import PageKind, kind_of, slug_of
@@ -77,53 +77,36 @@ def _categories(nouns: Nouns) -> Iterator[Topic]:
 
 
 def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
-    """A menu holds much that is not for sale, or that is a search only on the site: `Winter Storage`."""
+    """A menu's names lean on their site: anywhere else, an engineer's `Loft Conversions` are a builder's."""
     profile, language, business = nouns.profile, nouns.profile.language, nouns.profile.input.business
     said = language.roots(name) - language.roots(" ".join(profile.towns))
     is_idle = language.navigation.within(name) or language.is_vague(name) or not said or "?" in name
-    if is_idle or _is_every_trades(nouns, name) or not nouns.is_one_thing(name.split()):
+    if is_idle or not nouns.is_one_thing(name.split()):
         return False
     is_filed = kind in (PageKind.PRODUCT, PageKind.SERVICE)
-    is_ware = nouns.is_ware(name) and profile.sort == "shop"
-    is_work = language.noun(name) in language.works and kind is not PageKind.CATEGORY
-    is_work = is_work and (is_filed or _is_its_work(nouns, name, said))
     # Once the offers say what is sold, a guess is not worth its risk: `Sticks` beside `hockey sticks`.
-    if business.offers and not is_filed:
-        return (is_ware or is_work) and not is_one_word(name)
+    may_guess = not business.offers
     if subject_of(profile, name) != language.headline(name):
-        return is_filed or said <= nouns.told
-    is_sure = is_work or said <= nouns.sold or is_ware
+        return is_filed or (may_guess and said <= nouns.told)
+    is_shop = profile.sort == "shop"
+    is_ware, is_sold = is_shop and nouns.is_ware(name), said <= nouns.sold
     # A short word alone mostly buys another trade's searches, as a dog shop's `Coats` would.
     if is_one_word(name):
-        is_its_own = (
-            profile.sort != "shop"
-            or said <= language.roots(profile.opening)
-            or bool(profile.goods.within(name))
-        )
-        is_a_term = len(name) >= _RARE_WORD and is_its_own
-        return (is_sure or is_filed) and (is_a_term or said <= language.roots(business.name))
-    shared = language.roots(" ".join(set(folded_words(name)) & set(folded_words(business.name))))
-    is_of_the_trade = profile.is_local and said & shared and name not in business.name
-    return bool(is_sure or is_of_the_trade or (is_filed and said & nouns.told))
-
-
-def _worked_on(language: Language, name: str) -> list[str]:
-    return [word for word in name.split() if word not in language.works]
-
-
-def _is_its_work(nouns: Nouns, name: str, said: frozenset[str]) -> bool:
-    """A septic firm's `Real Estate Inspections` are not those of houses, so it must say what it works on."""
-    language = nouns.profile.language
-    matter = said & language.roots(" ".join(_worked_on(language, name)))
-    return matter <= nouns.told and not language.notices.within(name)
-
-
-def _is_every_trades(nouns: Nouns, name: str) -> bool:
-    """`Children's Lessons`, `Online Courses`."""
-    language, online = nouns.profile.language, nouns.profile.phrasebook.online_cues
-    words = _worked_on(language, name)
-    is_bare = all(it in language.audiences or it in online for it in words)
-    return is_bare and 0 < len(words) < len(name.split())
+        is_its_own = bool(profile.goods.within(name)) or said <= language.roots(profile.opening)
+        is_a_term = is_ware and is_its_own if is_shop else is_sold
+        return len(name) >= _RARE_WORD and (is_filed or (may_guess and is_a_term))
+    noun = language.noun(name)
+    is_work = noun in language.works and kind is not PageKind.CATEGORY
+    matter = said - language.roots(" ".join(word for word in name.split() if word in language.works))
+    if not matter:
+        return is_work and may_guess and not nouns.is_vague(noun)
+    matter &= language.roots(" ".join(filter(nouns.is_telling, name.split())))
+    if is_filed and matter and (is_work or said & nouns.told):
+        return True
+    if is_ware or (is_work and matter & language.roots(profile.trade)):
+        return True
+    is_of_the_trade = matter & language.roots(business.name) and (profile.is_local or said <= nouns.told)
+    return bool(may_guess and matter and (is_sold or is_of_the_trade))
 
 
 def _page_about(profile: Profile, name: str) -> str:
