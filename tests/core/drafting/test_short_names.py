@@ -62,6 +62,8 @@ def names_of(*titles, language="en", category="", **changes):
         ("Sofa Throw 2,10 x 1,40m", "", "Sofa Throw"),
         ("Bath Sheet 600 g/m²", "", "Bath Sheet"),
         ("Suporte p/ Celular", "", "Suporte P/ Celular"),
+        ("Rose 'Munstead Wood'", "", "Rose Munstead Wood"),
+        ("Rock 'n' Roll Mug", "", "Rock 'n' Roll Mug"),
         ("Biscuit Tin 20 cm", "", "Biscuit Tin"),
         ("Trail Shoes for Men", "", "Trail Shoes for Men"),
         ("iPhone 15 USB-C Case", "", "iPhone 15 USB-C Case"),

@@ -133,6 +133,8 @@ async def test_no_stock_word_stands_before_a_causes_offer(tmp_path):
         ("Harbor is a personal injury law firm in Austin.", "data recovery lawyer"),
         ("Harbor runs the computers of 90 businesses, mostly law firms.", "data recovery"),
         ("Harbor runs computers for law firms.", "data recovery"),
+        ("Harbor is a firm that has served attorneys since 1988.", "data recovery"),
+        ("We help lawyers.", "data recovery"),
     ],
 )
 async def test_the_trade_of_its_customers_is_not_taken_for_its_own(tmp_path, description, bought):

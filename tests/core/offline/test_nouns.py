@@ -181,7 +181,8 @@ async def test_an_offer_lands_on_the_page_that_shares_most_with_it(tmp_path):
         ("Kestrel Takedown Recurve Bow - Midnight Blue", "kestrel takedown recurve bow", None),
         ("Spined Orford Cedar Shafts 5/16", "spined orford cedar shafts", "Cedar Shafts"),
         ("Oak Practice Bow with Painted Cedar Arrows", "oak practice bow", None),
-        ("Brightmoor Stay-Dry Cotton Mattress Protector", None, "Mattress Protector"),
+        ("Brightmoor Stay-Dry Cotton Mattress Protector", None, "Cotton Mattress Protector"),
+        ("Brightmoor Stainless Trigger Ice Cream Scoop", None, "Ice Cream Scoop"),
         ("Hearthside Sourdough Gluten Free Bread", None, "Gluten Free Bread"),
     ],
 )
@@ -449,3 +450,9 @@ async def test_a_word_of_the_shops_name_is_no_search_alone(tmp_path):
 async def test_a_size_leaves_no_word_of_its_own_behind(tmp_path, title, language, search):
     run = await drafted(tmp_path, make_item(title, category=""), language=language)
     assert run.groups[title].keywords[0].text == search
+
+
+async def test_a_proper_name_is_not_cut_in_half(tmp_path):
+    item = make_item("Crocifisso di San Damiano da parete", category="")
+    run = await drafted(tmp_path, item, make_item("Sedia in legno"), language="it")
+    assert [text for text in run.texts if "San" in text and "Damiano" not in text] == []

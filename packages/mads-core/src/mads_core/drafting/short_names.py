@@ -56,6 +56,7 @@ _SIZE = re.compile(
 _PAIR = re.compile(r"\b\w+/\w+")
 _YEAR = re.compile(r"(?<=\w )20[23]\d$")
 _EXCLAIMED = re.compile(r"\W*(\w[\w ]*)[!:]")
+_QUOTED = re.compile(r"(?<!\S)['‘](\w\w[^'’]*)['’](?!\w)")
 _ASIDE = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 _BREAK = re.compile(r"\s[-–—/·•~]+\s|\s*[|;]\s*|[,:]\s|\*+")
 _EXTRA = re.compile(r"\s[wc]/\s?\w(?:[\w ]|[.-]\w)*", re.IGNORECASE)
@@ -174,7 +175,7 @@ class ShortNames:
         notices, shop = self._language.notices, self._advertiser.business.name.lower()
         if (opening := _EXCLAIMED.match(title)) and opening[1] in notices:
             title = title[opening.end() :]
-        title = _EXTRA.sub(" ", title)
+        title = _QUOTED.sub(r"\1", _EXTRA.sub(" ", title))
         first, *remarks = _BREAK.split(_ASIDE.sub(" ", title)) + _ASIDE.findall(title)
         first, *variant = self._at_its_variant(first)
         parts = [self._part(first, is_remark=False), *map(self._remark, (*variant, *remarks))]

@@ -113,6 +113,8 @@ def _opening(nouns: Nouns, words: list[str]) -> Iterator[list[str]]:
     language = nouns.profile.language
     if not (words[2:] and (nouns.is_listed(words[0]) or words[1].islower())) or words[0] in language.joints:
         return
+    # Where only names have capitals, `di San` may be half of one.
+    has_names = any(word.islower() for word in words if word not in language.joints)
     for end in range(2, len(words)):
         kept, following = words[:end], words[end]
         is_new = following in language.joints or (following[0].isupper() and not nouns.is_listed(following))
@@ -122,7 +124,8 @@ def _opening(nouns: Nouns, words: list[str]) -> Iterator[list[str]]:
             and kept == language.trimmed(kept)
             and not _has_digit("".join(kept))
         ):
-            if not language.shifts.within(" ".join(words[end:])):
+            is_half = has_names and kept[-2] in language.joints and kept[-1].istitle()
+            if not (is_half or nouns.is_vague(kept[-1]) or language.shifts.within(" ".join(words[end:]))):
                 yield kept
             return
 
@@ -136,8 +139,10 @@ def _ends(nouns: Nouns, words: list[str], has_a_maker: bool) -> Iterator[list[st
     # After its noun, `Chocolate` is a colour.
     if nouns.is_namesake(words[-1]) and nouns.is_listed(words[-2]) and not nouns.is_namesake(words[-2]):
         return
-    # A `Bird Table` is no table, and the `Free` of `Gluten Free Bread` needs its first word.
-    noun = len(words) - (3 if words[2:] and words[-2] in language.tails else 2)
+    # A `Bird Table` is no table. The word before may need its own: `Gluten Free Bread`, `Ice Cream Scoop`.
+    noun = len(words) - 2
+    if noun and (words[noun] in language.tails or _may_be_a_half(nouns, words)):
+        noun -= 1
     # A figure or an `II` says nothing of its kind.
     if not (words[noun][0].isalpha() and words[noun][2:]):
         noun += 1
@@ -154,3 +159,11 @@ def _ends(nouns: Nouns, words: list[str], has_a_maker: bool) -> Iterator[list[st
             yield [*words[:2], words[-1]]
     yield [*shifts, *words[noun:]]
     yield words[-1:]
+
+
+def _may_be_a_half(nouns: Nouns, words: list[str]) -> bool:
+    """Whether its last word but one is a noun that the word before could complete."""
+    language = nouns.profile.language
+    is_taken = words[-3] in language.tails or _has_digit("".join(words[-4:-2]))
+    is_told = language.roots(" ".join(words[-2:])) <= nouns.told
+    return nouns.is_listed(words[-2]) and not (is_taken or is_told)

@@ -63,7 +63,7 @@ def subject_of(profile: Profile, name: str) -> str:
     )
     if profile.sort == "service" and not (is_whole or profile.input.focus):
         for cues, pattern in callings.items():
-            if cues.within(profile.trade):
+            if cues.within(profile.calling):
                 return language.headline(
                     pattern.replace(NAME, profile.singular(name) if language.title_case else name)
                 )
