@@ -401,7 +401,7 @@ async def test_a_campaign_that_the_budget_cannot_feed_is_named(tmp_path):
 
 async def test_another_makers_long_name_is_shown_with_its_maker(tmp_path):
     item = make_item("Orbis Peak 8 Waterproof Mid Hiking Boots", category="Boots", third_party=True)
-    assert "Orbis Peak Hiking Boots" in (await drafted(tmp_path, item)).groups[item.name].ads[0].headlines
+    assert "Orbis Peak 8 Hiking Boots" in (await drafted(tmp_path, item)).groups[item.name].ads[0].headlines
 
 
 @pytest.mark.parametrize(
@@ -444,6 +444,10 @@ async def test_a_word_of_the_shops_name_is_no_search_alone(tmp_path):
         ("Cedar Nest Box, 25mm Hole", "en", "cedar nest box"),
         ("Cast Iron 26 cm Skillet", "en", "cast iron skillet"),
         ("Forma Redonda Fundo Falso 20x10cm Alumínio", "pt", "forma redonda fundo falso"),
+        ("Portant droit chromé L. 150 cm", "fr", "portant droit chromé"),
+        ("Gondole murale Optima H 220 x L 100 cm", "fr", "gondole murale optima"),
+        ("Strisce depilatorie 7x20 cm, conf. 100 pz", "it", "strisce depilatorie"),
+        ("Higrómetro digital Termex H2", "es", "higrómetro digital termex h2"),
         ("Sangle jute - rouleau de 25 m", "fr", "sangle jute rouleau de 25 m"),
     ],
 )
@@ -456,3 +460,32 @@ async def test_a_proper_name_is_not_cut_in_half(tmp_path):
     item = make_item("Crocifisso di San Damiano da parete", category="")
     run = await drafted(tmp_path, item, make_item("Sedia in legno"), language="it")
     assert [text for text in run.texts if "San" in text and "Damiano" not in text] == []
+
+
+async def test_a_highlight_stays_with_the_offers_that_it_names_and_a_price_with_its_own(tmp_path):
+    offers = (
+        "tub repair",
+        "clawfoot tub restoration",
+        "tile cleaning",
+        "tile sealing",
+        "sink hire",
+        "new taps",
+    )
+    highlights = ("Tub repair $95", "Standard tub $525", "Tile dries in an hour")
+    run = await drafted(tmp_path, offers=offers, highlights=highlights, goal="Get enquiries")
+    places = [
+        [it for it in offers if said in str(run.groups[it.title()].ads).lower()]
+        for said in ("$95", "$525", "dries")
+    ]
+    assert places == [["tub repair"], [], ["tile cleaning", "tile sealing"]]
+
+
+async def test_goods_that_only_their_wearer_narrows_are_no_search(tmp_path):
+    shelves = ("Men's Boots", "Cowboy Boots")
+    catalog = (make_item(f"Orbis {n} Boots", category=it) for n, it in enumerate(shelves))
+    assert (await drafted(tmp_path, *catalog)).groups.keys() & shelves == {"Cowboy Boots"}
+
+
+async def test_a_name_of_three_words_gains_no_departments_noun(tmp_path):
+    item = make_item("Orbis Buttermilk Rusks", category="Groceries", notes="One of our groceries.")
+    assert (await drafted(tmp_path, item)).groups[item.name].keywords[0].text == "orbis buttermilk rusks"

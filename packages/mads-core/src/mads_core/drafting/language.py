@@ -140,7 +140,7 @@ class Language:
         word, before, after = found[0], found.string[: found.start()], found.string[found.end() :]
         opens = not before or before.endswith(": ") or (after[:1] == "-" and before[-1] != "-")
         is_small = len(word) <= 4 and word in self.joints and bool(after) and not opens
-        is_unit = len(word) <= 3 and before.rstrip()[-1:].isdigit() and word in self.units
+        is_unit = before.rstrip()[-1:].isdigit() and len(word) <= (3 if word in self.units else 2)
         return word if is_small or is_unit else upper_first(word)
 
 

@@ -26,6 +26,7 @@ _NOT_PROSE = re.compile(
 )
 # A stop inside a text, or a label such as `Size: 4 cm`, makes no headline.
 _NO_HEADLINE = re.compile(r"[.!;:] ")
+_PRICE = re.compile(r"[$€£] ?\d|\d ?[$€£]")
 _FILLER = re.compile("lorem ipsum|pellentesque|vestibulum", re.IGNORECASE)
 
 
@@ -144,11 +145,12 @@ class Quotes:
 
     @cached_property
     def _telling(self) -> list[frozenset[str]]:
-        """For each subject, the words that name it and no other."""
+        """For each subject, the words that name it and few others."""
         language, uses = self._language, Counter(chain(*self._subjects))
         vague = filter(language.is_vague, (*self._categories, *(page.name for page in self._business.pages)))
         idle = language.roots(" ".join((self._business.name, *vague)))
-        return [frozenset(root for root in each if uses[root] == 1) - idle for each in self._subjects]
+        most = max(1, len(self._subjects) // 3)
+        return [frozenset(root for root in each if uses[root] <= most) - idle for each in self._subjects]
 
     def _named_by(self, statement: str) -> list[frozenset[str]]:
         """The subjects that it names whole, or else by a word of their own, or else by their goods."""
@@ -165,6 +167,11 @@ class Quotes:
         )
         return next(filter(None, (list(filter(None, way)) for way in ways)), [])
 
+    def _priced_by(self, statement: str) -> list[frozenset[str]]:
+        """A price needs more than a word in common: a `Standard tub` is no `Clawfoot Tub`."""
+        said, trade = map(self._language.roots, (statement, self._business.name))
+        return [it for it in self._subjects if it & said and (it - trade <= said or len(it & said) > 1)]
+
     @cached_property
     def narrow(self) -> dict[str, list[frozenset[str]]]:
         """Each statement that may not hold for all that is sold, with its subjects besides the brand."""
@@ -179,7 +186,8 @@ class Quotes:
             # In a shop of several kinds, `Made to order` may be about just one.
             is_unsure = self._categories[1:] and not (is_chosen or language.dealings.within(statement))
             if 0 < len(named) < len(self._subjects) or (is_unsure and not named):
-                found[statement] = named
+                is_priced = _PRICE.search(statement) and not language.dealings.within(statement)
+                found[statement] = self._priced_by(statement) if is_priced else named
         return found
 
     @cached_property

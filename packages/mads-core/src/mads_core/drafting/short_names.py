@@ -31,6 +31,7 @@ _CODE = re.compile(
 )
 _AMOUNT = re.compile(
     r"(?!^\d(?-i:[A-Z]) )"  # A title may open with a maker, such as 3M.
+    r"(?:(?<!\d )\b[^\W\d]{1,4}\. )?"  # A short word may say what is measured: `diam. 20 cm`.
     r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+){0,3}[ -]?(?:fl\.? ?)?([^\W\d]+\b|[\"”])(?:/m[²³23])?\.?",
     re.IGNORECASE,
 )
@@ -45,7 +46,8 @@ _MEASURE = re.compile(
 _OWN_CODE = re.compile(r"(?<= )[A-Z]{2,}-[A-Z]*\d{2,}[A-Z\d]*$")
 # What goes with an amount: that it is rough, or that it is a height or a diameter.
 _OF_AN_AMOUNT = re.compile(
-    r"\bapp?rox\b\.?|\b(?:ca|circa|env|environ|ép|[hø](?=\.? ?[\d.,]+ ?[cm]m))\b\.?(?= ?\d)|ø ?[\d.,]+$",
+    r"\bapp?rox\b\.?|\b(?:ca|circa|env|environ|ép|[hø](?=\.? ?[\d.,]+ ?[cm]m))\b\.?(?= ?\d)|ø ?[\d.,]+$"
+    r"|\b[hlwdpb]\.? ?(?=[\d.,]+ ?(?:[cm]m)? ?[x×] )|(?<= [x×] )[hlwdpb]\.? ?(?=\d)",
     re.IGNORECASE,
 )
 _SIZE = re.compile(
@@ -175,7 +177,7 @@ class ShortNames:
         notices, shop = self._language.notices, self._advertiser.business.name.lower()
         if (opening := _EXCLAIMED.match(title)) and opening[1] in notices:
             title = title[opening.end() :]
-        title = _QUOTED.sub(r"\1", _EXTRA.sub(" ", title))
+        title = _QUOTED.sub(r"\1", _EXTRA.sub(" ", _OF_AN_AMOUNT.sub("", title)))
         first, *remarks = _BREAK.split(_ASIDE.sub(" ", title)) + _ASIDE.findall(title)
         first, *variant = self._at_its_variant(first)
         parts = [self._part(first, is_remark=False), *map(self._remark, (*variant, *remarks))]
@@ -212,7 +214,7 @@ class ShortNames:
 
     def _part(self, text: str, *, is_remark: bool = True) -> str:
         language, is_shouted = self._language, text.isupper()
-        text = _MEASURE.sub(" ", _OF_AN_AMOUNT.sub(" ", text)).replace(" + ", " & ").replace(" %", "%")
+        text = _MEASURE.sub(" ", text).replace(" + ", " & ").replace(" %", "%")
         bare = _AMOUNT.sub(lambda it: " " if it[1] in language.units or it[1] in '"”' else it[0], text)
         *before, last = language.trimmed(bare.split()) or [""]
         is_packed = (

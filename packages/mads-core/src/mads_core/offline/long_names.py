@@ -89,6 +89,10 @@ def _has_digit(text: str) -> bool:
     return any(map(str.isdigit, text))
 
 
+def _is_a_code(word: str) -> bool:
+    return _has_digit(word) or word.isupper()
+
+
 def _before_with(nouns: Nouns, text: str) -> list[str]:
     return list(takewhile(lambda word: word not in nouns.profile.language.withs, text.split()))
 
@@ -151,9 +155,11 @@ def _ends(nouns: Nouns, words: list[str], has_a_maker: bool) -> Iterator[list[st
     # A `Protector` or a `Case` may open with the maker of what it fits.
     if has_a_maker and nouns.profile.goods.named_by(words[-1]) and not shifts and noun > 0:
         # Only a model's code shows where the maker's name has ended, or its own capitals: `MSR`.
-        coded = (at for at, word in enumerate(words[1:noun], 1) if _has_digit(word) or word.isupper())
-        for end in (*islice(coded, 1), *([1] if words[0].isupper() else ())):
-            yield [*words[:end], *words[noun:]]
+        for end in islice((at for at, word in enumerate(words[1:noun], 1) if _is_a_code(word)), 1):
+            model = [*words[:end], *takewhile(_is_a_code, words[end:noun])]
+            yield from ([*model, *words[noun:]], [*words[:end], *words[noun:]])
+        if words[0].isupper():
+            yield [words[0], *words[noun:]]
         # Better than its noun alone: few makers have more than two words.
         if noun == len(words) - 1 > 2:
             yield [*words[:2], words[-1]]
@@ -165,5 +171,5 @@ def _may_be_a_half(nouns: Nouns, words: list[str]) -> bool:
     """Whether its last word but one is a noun that the word before could complete."""
     language = nouns.profile.language
     is_taken = words[-3] in language.tails or _has_digit("".join(words[-4:-2]))
-    is_told = language.roots(" ".join(words[-2:])) <= nouns.told
+    is_told = language.roots(words[-2]) <= language.roots(nouns.profile.trade)
     return nouns.is_listed(words[-2]) and not (is_taken or is_told)

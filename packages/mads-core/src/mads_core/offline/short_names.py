@@ -149,7 +149,7 @@ def _holds_its_noun(nouns: Nouns, item: CatalogItem, noun: str) -> bool:
     shelf, own = goods.named_by(head), {each.family for each in nouns.goods_of(text)}
     if shelf is None:
         # Such a noun may be a whole department's, as `embutidos` is.
-        return _is_described(nouns, text) if language.head_first else bool(own and text.split()[2:])
+        return _is_described(nouns, text)
     return shelf.family in own or (shelf.family in _EQUIPMENT and _names_another_thing(nouns, text))
 
 

@@ -103,10 +103,12 @@ def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
     matter &= language.roots(" ".join(filter(nouns.is_telling, name.split())))
     if is_filed and matter and (is_work or said & nouns.told):
         return True
-    if is_ware or (is_work and matter & language.roots(profile.trade)):
+    # A western shop's `Men's Boots` are not most men's.
+    is_a_kind = matter - language.roots(noun) or matter & language.roots(business.name)
+    if (is_ware and is_a_kind) or (is_work and matter & language.roots(profile.trade)):
         return True
     is_of_the_trade = matter & language.roots(business.name) and (profile.is_local or said <= nouns.told)
-    return bool(may_guess and matter and (is_sold or is_of_the_trade))
+    return bool(may_guess and matter and (is_sold or (is_of_the_trade and not is_shop)))
 
 
 def _page_about(profile: Profile, name: str) -> str:
