@@ -134,6 +134,7 @@ async def test_no_stock_word_stands_before_a_causes_offer(tmp_path):
         ("Harbor runs the computers of 90 businesses, mostly law firms.", "data recovery"),
         ("Harbor runs computers for law firms.", "data recovery"),
         ("Harbor is a firm that has served attorneys since 1988.", "data recovery"),
+        ("Personal injury lawyers in Austin.", "data recovery lawyer"),
         ("We help lawyers.", "data recovery"),
     ],
 )

@@ -62,6 +62,8 @@ async def test_an_item_is_bought_with_its_noun_once(tmp_path, name, category, la
         ("Taça de cristal", "Vinhos", "pt"),
         ("Chocolate Dream", "Gifts", "en"),
         ("Ultimate Starter Kit", "Kits", "en"),
+        ("Long Handle Sand Scoop 10mm Holes", "", "en"),
+        ("Office Chair 50mm Castors", "", "en"),
         ("Orbis Carbon Road Bike - Team Edition Two", "Bikes", "en"),
         ("Il Piccolo Alchimista", "Kit", "it"),
         ("Caballero", "De diario", "es"),
@@ -324,6 +326,7 @@ async def test_what_may_be_true_of_one_product_stays_out_of_a_mixed_shops_kit(tm
         ("Orbis Carbon Road Bike - Frameset", "Bikes", "en", "orbis carbon road bike frameset", "Frameset"),
         ("Premium Heavy Duty Braided USB Cable", "", "en", None, "USB Cable"),
         ("Ballotin assorti noir et lait 350 g", "", "fr", "ballotin assorti noir et lait", "noir et lait"),
+        ("Premium Luxury Soft Knitted Hot Water Bottle", "", "en", None, "Hot Water Bottle"),
         ("Rack for 2 Bikes", "", "en", None, "Rack for 2 Bikes"),
         ("Snowgum -5°C Sleeping Bag", "", "en", "snowgum sleeping bag", "Snowgum Sleeping Bag"),
         (
@@ -409,6 +412,7 @@ async def test_another_makers_long_name_is_shown_with_its_maker(tmp_path):
     [
         ("Increase sales and bookings", "We are a barber shop.", "Order"),
         ("Book trial flights", "We are a flight school.", "Get Started"),
+        ("Book free trial lessons", "We are a swim school.", "Get Started"),
     ],
 )
 async def test_one_word_makes_no_shop_or_software_of_a_service(tmp_path, goal, description, wrong):
@@ -440,8 +444,11 @@ async def test_a_word_of_the_shops_name_is_no_search_alone(tmp_path):
 @pytest.mark.parametrize(
     ("title", "language", "search"),
     [
-        ("Long Handle Sand Scoop 10mm Holes", "en", "long handle sand scoop"),
-        ("Cedar Nest Box, 25mm Hole", "en", "cedar nest box"),
+        ("Coffee Beans - 250g Bag", "en", "coffee beans"),
+        ("Ceramic Coffee Mug. 350ml", "en", "ceramic coffee mug"),
+        ('Threaded Stem Caster 1/2"-13', "en", "threaded stem caster"),
+        ("Cono arrotolato Riviera (cartone 360 pz)", "it", "cono arrotolato riviera"),
+        ("Regal Eiche B 80 x H 200 x T 30 cm", "de", "regal eiche"),
         ("Cast Iron 26 cm Skillet", "en", "cast iron skillet"),
         ("Forma Redonda Fundo Falso 20x10cm Alumínio", "pt", "forma redonda fundo falso"),
         ("Portant droit chromé L. 150 cm", "fr", "portant droit chromé"),
@@ -489,3 +496,33 @@ async def test_goods_that_only_their_wearer_narrows_are_no_search(tmp_path):
 async def test_a_name_of_three_words_gains_no_departments_noun(tmp_path):
     item = make_item("Orbis Buttermilk Rusks", category="Groceries", notes="One of our groceries.")
     assert (await drafted(tmp_path, item)).groups[item.name].keywords[0].text == "orbis buttermilk rusks"
+
+
+@pytest.mark.parametrize(
+    ("description", "places"),
+    [("We are a running shop.", ["road shoes"]), ("We make fitting software.", ["road shoes", "wool socks"])],
+)
+async def test_a_highlight_that_may_be_about_one_thing_is_kept_to_the_first_offer(
+    tmp_path, description, places
+):
+    offers, highlights = ("road shoes", "wool socks"), ("Wide widths in stock", "Free shipping over $75")
+    run = await drafted(tmp_path, offers=offers, highlights=highlights, description=description)
+    ads = {it: str(run.groups[it.title()].ads) for it in offers}
+    assert [it for it in offers if "Wide Widths" in ads[it]] == places
+    assert all("Free Shipping" in it for it in ads.values())
+    assert ("Wide widths" in " ".join(run.outcome.notes)) is (len(places) == 1)
+
+
+async def test_a_price_is_not_shown_for_an_offer_of_almost_the_same_name(tmp_path):
+    offers = ("water heater repair", "water heater installation")
+    run = await drafted(
+        tmp_path, offers=offers, highlights=("Water heater repair from $99",), goal="Get calls"
+    )
+    assert [it for it in offers if "$99" in str(run.groups[it.title()].ads)] == ["water heater repair"]
+
+
+async def test_a_shelfs_plural_does_not_open_an_items_search(tmp_path):
+    item = make_item("Blusa Adele in seta", category="Camicie")
+    assert (await drafted(tmp_path, item, language="it")).groups[item.name].keywords[
+        0
+    ].text == item.name.lower()

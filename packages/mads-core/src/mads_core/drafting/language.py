@@ -82,8 +82,8 @@ class Language:
     units: Cues = Cues()
     merits: Cues = Cues()  # an item's note with one is praise, and no warning or instruction
     speakers: Cues = Cues()  # a sentence that opens with one is no condition of the one before it
-    copulas: Cues = Cues()  # after one, a business says what it is
-    relatives: Cues = Cues()  # after one, it may say whom it serves: `that`
+    serving: Cues = Cues()  # after one, a business may say whom it serves: `that`, `helps`
+    programs: Cues = Cues()  # a business that says one has a single product, by whatever name it is sought
     selling: Cues = Cues()  # a sentence with one lists what is on sale: `we offer`
     perks: Cues = Cues()  # a sentence with one gives a reason to buy
     dealings: Cues = Cues()  # one with these is about the business or any order, and no one product

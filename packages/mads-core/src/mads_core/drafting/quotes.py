@@ -168,9 +168,21 @@ class Quotes:
         return next(filter(None, (list(filter(None, way)) for way in ways)), [])
 
     def _priced_by(self, statement: str) -> list[frozenset[str]]:
-        """A price needs more than a word in common: a `Standard tub` is no `Clawfoot Tub`."""
+        """A price needs the whole name: a `Standard tub` is no `Clawfoot Tub`."""
         said, trade = map(self._language.roots, (statement, self._business.name))
-        return [it for it in self._subjects if it & said and (it - trade <= said or len(it & said) > 1)]
+        return [it for it in self._subjects if it & said and it - trade <= said]
+
+    def _is_about_all(self, statement: str) -> bool:
+        """Of one that names no subject. `Wide widths in stock` is about the shoes, and not the socks."""
+        language, business = self._language, self._business
+        if language.dealings.within(statement):
+            return True
+        # In a shop of several kinds, `Made to order` may be about just one.
+        if not business.highlights:
+            return not self._categories[1:]
+        opening = " ".join((business.goal, *sentences(business.description)[:1]))
+        is_one_product = language.programs.within(opening) and not self._categories
+        return is_one_product or language.perks.within(statement)
 
     @cached_property
     def narrow(self) -> dict[str, list[frozenset[str]]]:
@@ -183,11 +195,13 @@ class Quotes:
                 continue
             # `Free delivery except mattresses` is about all the rest.
             named = [] if language.conditions.within(statement) else self._named_by(statement)
-            # In a shop of several kinds, `Made to order` may be about just one.
-            is_unsure = self._categories[1:] and not (is_chosen or language.dealings.within(statement))
-            if 0 < len(named) < len(self._subjects) or (is_unsure and not named):
+            if 0 < len(named) < len(self._subjects):
                 is_priced = _PRICE.search(statement) and not language.dealings.within(statement)
                 found[statement] = self._priced_by(statement) if is_priced else named
+            elif not (named or self._is_about_all(statement)):
+                # A highlight is mostly written with the first offer in mind.
+                first = self._business.offers[:1] if is_chosen else ()
+                found[statement] = list(filter(None, map(language.roots, first)))
         return found
 
     @cached_property

@@ -31,14 +31,16 @@ _CODE = re.compile(
 )
 _AMOUNT = re.compile(
     r"(?!^\d(?-i:[A-Z]) )"  # A title may open with a maker, such as 3M.
-    r"(?:(?<!\d )\b[^\W\d]{1,4}\. )?"  # A short word may say what is measured: `diam. 20 cm`.
-    r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+){0,3}[ -]?(?:fl\.? ?)?([^\W\d]+\b|[\"”])(?:/m[²³23])?\.?",
+    r"(?-i:(?<!\d )\b(?:[a-zé]{1,4}|[A-Z])\. )?"  # What is measured: `diam. 20 cm`.
+    r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+){0,3}[ -]?(?:fl\.? ?)?([^\W\d]+\b|(?<! )[\"”])"
+    r"(?:/m[²³23]|-\d+\b)?\.?",
     re.IGNORECASE,
 )
 # `8.5" x 12"`, `130x180`, `100/cs`, `x50` and `-5°C`. Two bare digits may name the thing, as `4x4` does.
 _MEASURE = re.compile(
     r"(?<![\w.,/-])(?!\d[x×]\d\b)(?:[\d.,/]+(?:(?:[\"”'’]|[cm]m)? ?[x×] ?[\d.,/]+)+"
     r"(?:[\"”'’]| ?(?:[cmk]?[mlg]|oz|in|ft)\b|c\b)?"
+    r"|[hlwdpbt]\.? ?[\d.,]+(?: ?[cm]m)?(?: ?[x×] ?[hlwdpbt]\.? ?[\d.,]+(?: ?[cm]m)?)+"
     r"|\d+/[a-z]{2,}\b|\d+['’] ?\d+[\"”]?|#\d\d?\b|(?-i:x) ?\d+$|\d+er-\w+|[-+]?\d+ ?°[cf]\b)",
     re.IGNORECASE,
 )
@@ -46,8 +48,7 @@ _MEASURE = re.compile(
 _OWN_CODE = re.compile(r"(?<= )[A-Z]{2,}-[A-Z]*\d{2,}[A-Z\d]*$")
 # What goes with an amount: that it is rough, or that it is a height or a diameter.
 _OF_AN_AMOUNT = re.compile(
-    r"\bapp?rox\b\.?|\b(?:ca|circa|env|environ|ép|[hø](?=\.? ?[\d.,]+ ?[cm]m))\b\.?(?= ?\d)|ø ?[\d.,]+$"
-    r"|\b[hlwdpb]\.? ?(?=[\d.,]+ ?(?:[cm]m)? ?[x×] )|(?<= [x×] )[hlwdpb]\.? ?(?=\d)",
+    r"\bapp?rox\b\.?|\b(?:ca|circa|env|environ|ép|[hø](?=\.? ?[\d.,]+ ?[cm]m))\b\.?(?= ?\d)|ø ?[\d.,]+$",
     re.IGNORECASE,
 )
 _SIZE = re.compile(
@@ -58,7 +59,7 @@ _SIZE = re.compile(
 _PAIR = re.compile(r"\b\w+/\w+")
 _YEAR = re.compile(r"(?<=\w )20[23]\d$")
 _EXCLAIMED = re.compile(r"\W*(\w[\w ]*)[!:]")
-_QUOTED = re.compile(r"(?<!\S)['‘](\w\w[^'’]*)['’](?!\w)")
+_QUOTED = re.compile(r"(?<!\S)['‘](\w\w[^'‘’]*)['’](?!\w)")
 _ASIDE = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 _BREAK = re.compile(r"\s[-–—/·•~]+\s|\s*[|;]\s*|[,:]\s|\*+")
 _EXTRA = re.compile(r"\s[wc]/\s?\w(?:[\w ]|[.-]\w)*", re.IGNORECASE)
@@ -183,9 +184,12 @@ class ShortNames:
         parts = [self._part(first, is_remark=False), *map(self._remark, (*variant, *remarks))]
         return [each for each in parts if each and each not in notices and each.lower() != shop]
 
+    def _is_a_size(self, amount: re.Match[str]) -> bool:
+        return amount[1] in self._language.units or amount[1] in '"”'
+
     def _around_its_size(self, text: str, *others: re.Match[str]) -> tuple[list[str], str]:
         """The words before its first size, and the rest. Both are empty if it has none."""
-        amounts = (it for it in _AMOUNT.finditer(text) if it[1] in self._language.units or it[1] in '"”')
+        amounts = filter(self._is_a_size, _AMOUNT.finditer(text))
         start = min((it.start() for it in (*amounts, *_MEASURE.finditer(text), *others)), default=None)
         return ([], "") if start is None else (text[:start].split(), text[start:])
 
@@ -196,26 +200,31 @@ class ShortNames:
         name, rest = self._around_its_size(text, *pairs)
         if not (name[1:] and self._part(rest)) or name != language.trimmed(name):
             return (text,)
-        # The noun may yet come: `Cast Iron 26 cm Skillet`.
-        is_said = self._is_a_noun(name[-1]) and not any(map(self._is_a_noun, rest.split()))
-        is_ended = language.head_first or is_said or language.options.closes(text)
-        return (" ".join(name), rest) if is_ended else (text,)
+        # The noun may yet come: `Cast Iron 26 cm Skillet`, `Lunaria Uomo 100 ml EDT`.
+        if language.head_first:
+            has_its_noun = self._is_a_noun(name[0]) or any(map(str.islower, name))
+        else:
+            is_the_last = not any(map(self._is_a_noun, rest.split()))
+            has_its_noun = language.title_case and self._is_a_noun(name[-1]) and is_the_last
+        return (" ".join(name), rest) if has_its_noun or language.options.closes(text) else (text,)
 
     def _is_a_noun(self, word: str) -> bool:
         return bool(self._goods.named_by(word)) or self._goods.is_a_thing(word)
 
     def _remark(self, text: str) -> str:
-        """A size stays with the words that need it: `25 mm Hole`, `Roll of 25 m`."""
+        """A size stays with the words that may need it: `25 mm Hole`, `Carton 360 pcs`, `Roll of 25 m`."""
         part, (before, rest) = self._part(text), self._around_its_size(text)
-        is_needed = rest and (not before or before[-1] in self._language.joints) and not self._is_option(part)
-        if not is_needed or _DECORATION.search(text) or _CODE.search(text):
+        # Where the noun comes first, one word before a size mostly says what is measured.
+        is_a_phrase = len(before) > self._language.head_first and before[-1] not in self._language.joints
+        if not rest or (is_a_phrase and not self._part(rest)) or self._is_option(part):
             return part
-        return self.calmed(" ".join(text.split()), is_shouted=text.isupper())
+        words = _DECORATION.sub(" ", _CODE.sub(" ", text)).split()
+        return self.calmed(" ".join(words), is_shouted=text.isupper())
 
     def _part(self, text: str, *, is_remark: bool = True) -> str:
         language, is_shouted = self._language, text.isupper()
         text = _MEASURE.sub(" ", text).replace(" + ", " & ").replace(" %", "%")
-        bare = _AMOUNT.sub(lambda it: " " if it[1] in language.units or it[1] in '"”' else it[0], text)
+        bare = _AMOUNT.sub(lambda it: " " if self._is_a_size(it) else it[0], text)
         *before, last = language.trimmed(bare.split()) or [""]
         is_packed = (
             bare != text and last in language.packs and (self._is_whole(before) if before else is_remark)
@@ -233,7 +242,7 @@ class ShortNames:
         ]
         if not is_shouted:
             words = [word for word in words if not (word.isupper() and word in language.notices)]
-        return self.calmed(" ".join(language.trimmed(words)), is_shouted=is_shouted)
+        return self.calmed(" ".join(language.trimmed(words)).removesuffix("."), is_shouted=is_shouted)
 
     def _is_whole(self, words: Sequence[str]) -> bool:
         """Whether it does without its pack. `Glass Tin`, `Tapón de botella` and `Cache pot` do not."""

@@ -74,7 +74,10 @@ def _can_go(nouns: Nouns, remark: str) -> bool:
     # No list has every part, so something must show that it is none. A `Green Awning` is no colour.
     parts = (_before_with(nouns, each) for each in remark.split(", "))
     is_an_option = all(not each or _is_option(nouns, language.head(each)) for each in parts)
-    is_shown = is_an_option or _has_digit(remark) or language.withs.within(remark)
+    # After a size, the thing itself may come: `Trampoline (12ft Springs)`.
+    is_sized = any(word.lstrip("0123456789.,/") in language.units for word in remark.split()[:-1])
+    is_a_count = _has_digit(remark) and (language.head_first or not is_sized)
+    is_shown = is_an_option or is_a_count or language.withs.within(remark)
     return is_shown and not is_another_thing(nouns, remark)
 
 
@@ -82,7 +85,9 @@ def _is_option(nouns: Nouns, word: str) -> bool:
     """In `Barbecue Charcoal` and `Saddle Pack`, what looks like one is the noun."""
     language = nouns.profile.language
     is_noun = not language.head_first and nouns.is_listed(word)
-    return not is_noun and any(part in language.options for part in re.split("[/-]", word))
+    return word.endswith("%") or (
+        not is_noun and any(part in language.options for part in re.split("[/-]", word))
+    )
 
 
 def _has_digit(text: str) -> bool:
@@ -143,33 +148,36 @@ def _ends(nouns: Nouns, words: list[str], has_a_maker: bool) -> Iterator[list[st
     # After its noun, `Chocolate` is a colour.
     if nouns.is_namesake(words[-1]) and nouns.is_listed(words[-2]) and not nouns.is_namesake(words[-2]):
         return
-    # A `Bird Table` is no table. The word before may need its own: `Gluten Free Bread`, `Ice Cream Scoop`.
-    noun = len(words) - 2
-    if noun and (words[noun] in language.tails or _may_be_a_half(nouns, words)):
-        noun -= 1
+    # A `Bird Table` is no table, but `Apples Bag` is no phrase.
+    if nouns.profile.singular(words[-2]) != words[-2]:
+        return
+    start = len(words) - (3 if words[2:] and _needs_its_first_word(nouns, words) else 2)
     # A figure or an `II` says nothing of its kind.
-    if not (words[noun][0].isalpha() and words[noun][2:]):
-        noun += 1
+    if not (words[start][0].isalpha() and words[start][2:]):
+        start += 1
     # Those that tell its material, as `Plated` does, are not needed once that is gone.
-    shifts = [it for it in words[:noun] if it in language.shifts and it not in language.tails]
+    shifts = (at for at, it in enumerate(words[:start]) if it in language.shifts and it not in language.tails)
+    kind = words[next(shifts, start) :]
+    if len(kind) > len(words) - start + 1:
+        return
     # A `Protector` or a `Case` may open with the maker of what it fits.
-    if has_a_maker and nouns.profile.goods.named_by(words[-1]) and not shifts and noun > 0:
+    if has_a_maker and nouns.profile.goods.named_by(words[-1]) and kind == words[start:] != words:
         # Only a model's code shows where the maker's name has ended, or its own capitals: `MSR`.
-        for end in islice((at for at, word in enumerate(words[1:noun], 1) if _is_a_code(word)), 1):
-            model = [*words[:end], *takewhile(_is_a_code, words[end:noun])]
-            yield from ([*model, *words[noun:]], [*words[:end], *words[noun:]])
+        for end in islice((at for at, word in enumerate(words[1:start], 1) if _is_a_code(word)), 1):
+            yield [*words[:end], *takewhile(_is_a_code, words[end:start]), *kind]
+            yield [*words[:end], *kind]
         if words[0].isupper():
-            yield [words[0], *words[noun:]]
-        # Better than its noun alone: few makers have more than two words.
-        if noun == len(words) - 1 > 2:
-            yield [*words[:2], words[-1]]
-    yield [*shifts, *words[noun:]]
+            yield [words[0], *kind]
+        # Better than its noun alone: few makers have more than two words, unless the first is `The`.
+        if start == len(words) - 1 > 2 and words[0] not in language.joints:
+            yield [*words[:2], *kind]
+    yield kind
     yield words[-1:]
 
 
-def _may_be_a_half(nouns: Nouns, words: list[str]) -> bool:
-    """Whether its last word but one is a noun that the word before could complete."""
-    language = nouns.profile.language
-    is_taken = words[-3] in language.tails or _has_digit("".join(words[-4:-2]))
-    is_told = language.roots(words[-2]) <= language.roots(nouns.profile.trade)
-    return nouns.is_listed(words[-2]) and not (is_taken or is_told)
+def _needs_its_first_word(nouns: Nouns, words: list[str]) -> bool:
+    """Whether the word before the noun may be the second of two: `Gluten Free Bread`, `Ice Cream Scoop`."""
+    language, word = nouns.profile.language, words[-2]
+    is_third_bound = words[-3] in language.tails or _has_digit("".join(words[-4:-2]))
+    is_the_trade = language.roots(word) <= language.roots(nouns.profile.trade)
+    return word in language.tails or (nouns.is_listed(word) and not (is_third_bound or is_the_trade))

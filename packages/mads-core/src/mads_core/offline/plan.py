@@ -104,6 +104,9 @@ def _left_out(profile: Profile, campaigns: Sequence[_Campaign], unfed: Sequence[
     if pages and not profile.input.focus:
         advice = "If one sells something, add that to business.offers"
         yield f"No group for these pages: {few(pages, len(pages))}. {advice}."
+    if held := list(map(quoted, profile.quotes.narrow if business.highlights else ())):
+        where = "the brand's ad and those of what it names, or else of your first offer"
+        yield f"A highlight that may not hold for all you sell is kept to {where}: {few(held, len(held))}."
     if unquoted := list(map(quoted, profile.quotes.left_out)):
         advice = "Put what ads should say in business.highlights"
         why = (

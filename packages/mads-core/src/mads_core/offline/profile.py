@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, dropwhile, takewhile
+from itertools import chain, takewhile
 
 from mads_core.drafting.goods import Goods, goods_of
 from mads_core.drafting.language import Language, language_of, upper_first
@@ -20,7 +20,6 @@ from mads_core.support.sentences import sentences
 from mads_core.support.text import length
 
 MOST_TOWNS = 3
-_OPENING_WORDS = 3
 # By the first of these that its goal suggests. A service's phrases claim least.
 _SORTS = ("app", "software", "cause", "service", "shop")
 
@@ -77,24 +76,11 @@ class Profile:
 
     @cached_property
     def trade(self) -> str:
-        """Its name, and what it says that it is or does."""
-        return " ".join((self.input.business.name, *self._first_clause))
-
-    @cached_property
-    def calling(self) -> str:
-        """Its name, and what it says that it is. A `firm that serves attorneys` is none."""
-        language, words = self.language, self._first_clause
-        said = list(dropwhile(lambda word: word not in language.copulas, words))
-        # A description may open with no verb, and where the noun comes first, with the calling.
-        said = said or (words[:_OPENING_WORDS] if language.head_first else [])
-        return " ".join((self.input.business.name, *takewhile(lambda it: it not in language.relatives, said)))
-
-    @cached_property
-    def _first_clause(self) -> list[str]:
-        """After `for` or a comma may come whom it serves."""
-        business = self.input.business
+        """Its name, and what it says that it is. After `for`, `that` or a comma may come whom it serves."""
+        business, ends = self.input.business, (self.language.cuts, self.language.serving)
         first = "".join(sentences(business.description)[:1]).replace(business.name, " ").lstrip(" ,")
-        return list(takewhile(lambda word: word not in self.language.cuts, first.partition(",")[0].split()))
+        words = takewhile(lambda word: not any(word in it for it in ends), first.partition(",")[0].split())
+        return " ".join((business.name, *words))
 
     @cached_property
     def brands(self) -> list[str]:

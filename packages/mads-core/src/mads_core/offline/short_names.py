@@ -147,8 +147,10 @@ def _holds_its_noun(nouns: Nouns, item: CatalogItem, noun: str) -> bool:
     if words[-1].endswith(fold(head)) or (goods.compounds and any(it.startswith(fold(head)) for it in words)):
         return True
     shelf, own = goods.named_by(head), {each.family for each in nouns.goods_of(text)}
-    if shelf is None:
-        # Such a noun may be a whole department's, as `embutidos` is.
+    # Such a noun may be a whole department's, as `embutidos` is, and a plural cannot open one thing's name.
+    if shelf is None or (
+        language.head_first and head.lower() in item.category.lower().split() and text.split()[2:]
+    ):
         return _is_described(nouns, text)
     return shelf.family in own or (shelf.family in _EQUIPMENT and _names_another_thing(nouns, text))
 

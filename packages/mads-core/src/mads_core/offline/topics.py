@@ -20,6 +20,7 @@ from mads_core.support.text import slugify
 MOST_ITEMS = 6
 # A word this long is a term of its trade: `microneedling`, `Badsanierung`.
 _RARE_WORD = 10
+_RARE_COMPOUND = 14
 # In words. A longer name says what is done as well.
 _LONGEST_MATTER = 2
 
@@ -63,7 +64,7 @@ def subject_of(profile: Profile, name: str) -> str:
     )
     if profile.sort == "service" and not (is_whole or profile.input.focus):
         for cues, pattern in callings.items():
-            if cues.within(profile.calling):
+            if cues.within(profile.trade):
                 return language.headline(
                     pattern.replace(NAME, profile.singular(name) if language.title_case else name)
                 )
@@ -88,27 +89,33 @@ def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
     may_guess = not business.offers
     if subject_of(profile, name) != language.headline(name):
         return is_filed or (may_guess and said <= nouns.told)
-    is_shop = profile.sort == "shop"
-    is_ware, is_sold = is_shop and nouns.is_ware(name), said <= nouns.sold
-    # A short word alone mostly buys another trade's searches, as a dog shop's `Coats` would.
     if is_one_word(name):
-        is_its_own = bool(profile.goods.within(name)) or said <= language.roots(profile.opening)
-        is_a_term = is_ware and is_its_own if is_shop else is_sold
-        return len(name) >= _RARE_WORD and (is_filed or (may_guess and is_a_term))
+        return len(name) >= _RARE_WORD and (is_filed or (may_guess and _is_a_term(nouns, name)))
     noun = language.noun(name)
     is_work = noun in language.works and kind is not PageKind.CATEGORY
-    matter = said - language.roots(" ".join(word for word in name.split() if word in language.works))
-    if not matter:
+    others = said - language.roots(" ".join(word for word in name.split() if word in language.works))
+    if not others:
         return is_work and may_guess and not nouns.is_vague(noun)
-    matter &= language.roots(" ".join(filter(nouns.is_telling, name.split())))
+    matter = others & language.roots(" ".join(filter(nouns.is_telling, name.split())))
+    is_named_after_it = bool(matter & language.roots(business.name))
     if is_filed and matter and (is_work or said & nouns.told):
         return True
-    # A western shop's `Men's Boots` are not most men's.
-    is_a_kind = matter - language.roots(noun) or matter & language.roots(business.name)
-    if (is_ware and is_a_kind) or (is_work and matter & language.roots(profile.trade)):
-        return True
-    is_of_the_trade = matter & language.roots(business.name) and (profile.is_local or said <= nouns.told)
-    return bool(may_guess and matter and (is_sold or (is_of_the_trade and not is_shop)))
+    if is_work:
+        return bool(matter & language.roots(profile.trade) or (may_guess and matter and said <= nouns.sold))
+    if profile.sort == "shop":
+        # A western shop's `Men's Boots` are not most men's.
+        return nouns.is_ware(name) and bool(matter - language.roots(noun) or is_named_after_it)
+    is_of_the_trade = is_named_after_it and (profile.is_local or said <= nouns.told)
+    return may_guess and bool(is_of_the_trade or (matter and said <= nouns.sold))
+
+
+def _is_a_term(nouns: Nouns, word: str) -> bool:
+    """A word alone mostly buys another trade's searches, unless it is a trademark or a long compound."""
+    profile = nouns.profile
+    is_sold = profile.language.roots(word) <= nouns.sold
+    if profile.goods.compounds:
+        return len(word) >= _RARE_COMPOUND and (is_sold or (profile.sort == "shop" and nouns.is_ware(word)))
+    return is_sold and word.istitle() and any(f" {word}" in each for each in profile.affirmed)
 
 
 def _page_about(profile: Profile, name: str) -> str:
