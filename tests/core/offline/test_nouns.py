@@ -64,6 +64,9 @@ async def test_an_item_is_bought_with_its_noun_once(tmp_path, name, category, la
         ("Ultimate Starter Kit", "Kits", "en"),
         ("Long Handle Sand Scoop 10mm Holes", "", "en"),
         ("Office Chair 50mm Castors", "", "en"),
+        ("Sangle jute - rouleau de 25 m", "", "fr"),
+        ('Ceiling Fan 12" Downrod', "", "en"),
+        ("Orbis Hubwagen 2500 kg, Gabellänge 1150 mm", "", "de"),
         ("Orbis Carbon Road Bike - Team Edition Two", "Bikes", "en"),
         ("Il Piccolo Alchimista", "Kit", "it"),
         ("Caballero", "De diario", "es"),
@@ -448,14 +451,14 @@ async def test_a_word_of_the_shops_name_is_no_search_alone(tmp_path):
         ("Ceramic Coffee Mug. 350ml", "en", "ceramic coffee mug"),
         ('Threaded Stem Caster 1/2"-13', "en", "threaded stem caster"),
         ("Cono arrotolato Riviera (cartone 360 pz)", "it", "cono arrotolato riviera"),
-        ("Regal Eiche B 80 x H 200 x T 30 cm", "de", "regal eiche"),
+        ("Ração Golden 15kg Gatos Castrados", "pt", "ração golden gatos castrados"),
+        ("Regal Eiche B 80 x T 30 x H 200 cm", "de", "regal eiche"),
         ("Cast Iron 26 cm Skillet", "en", "cast iron skillet"),
         ("Forma Redonda Fundo Falso 20x10cm Alumínio", "pt", "forma redonda fundo falso"),
         ("Portant droit chromé L. 150 cm", "fr", "portant droit chromé"),
         ("Gondole murale Optima H 220 x L 100 cm", "fr", "gondole murale optima"),
         ("Strisce depilatorie 7x20 cm, conf. 100 pz", "it", "strisce depilatorie"),
         ("Higrómetro digital Termex H2", "es", "higrómetro digital termex h2"),
-        ("Sangle jute - rouleau de 25 m", "fr", "sangle jute rouleau de 25 m"),
     ],
 )
 async def test_a_size_leaves_no_word_of_its_own_behind(tmp_path, title, language, search):
@@ -521,8 +524,52 @@ async def test_a_price_is_not_shown_for_an_offer_of_almost_the_same_name(tmp_pat
     assert [it for it in offers if "$99" in str(run.groups[it.title()].ads)] == ["water heater repair"]
 
 
-async def test_a_shelfs_plural_does_not_open_an_items_search(tmp_path):
-    item = make_item("Blusa Adele in seta", category="Camicie")
-    assert (await drafted(tmp_path, item, language="it")).groups[item.name].keywords[
-        0
-    ].text == item.name.lower()
+@pytest.mark.parametrize(
+    ("name", "category", "language", "search"),
+    [
+        ("Blusa Adele in seta", "Camicie", "it", "blusa adele in seta"),
+        ("Turrón de Alicante", "Turrones", "es", "turrón de alicante"),
+        ("Jimena", "Cuñas", "es", "cuña jimena"),
+    ],
+)
+async def test_a_shelfs_noun_is_added_only_as_its_own_singular(tmp_path, name, category, language, search):
+    run = await drafted(tmp_path, make_item(name, category=category), language=language)
+    assert run.groups[name].keywords[0].text == search
+
+
+@pytest.mark.parametrize(
+    ("title", "is_priced"),
+    [("Wool Socks 3 Pack", False), ("Wool Socks x12", False), ("Wool Socks 90g", True)],
+)
+async def test_a_packs_price_is_not_shown_as_that_of_one(tmp_path, title, is_priced):
+    run = await drafted(tmp_path, make_item(title, category="", price="29.00 USD"))
+    assert ("Wool Socks for $29" in run.texts) is is_priced
+
+
+async def test_a_price_for_what_is_not_listed_stays_in_the_brands_ad(tmp_path):
+    highlights = ("Gutter repair from $60", "Skylights from $900")
+    offers = ("roof repair", "gutter repair")
+    run = await drafted(
+        tmp_path, name="Harbor Roofing", offers=offers, highlights=highlights, goal="Get calls"
+    )
+    assert ["$" in str(run.groups[it.title()].ads) for it in offers] == [False, True]
+
+
+@pytest.mark.parametrize(("goods", "is_blocked"), [("cheese", True), ("sunglasses", False)])
+async def test_recipes_are_a_negative_only_beside_food(tmp_path, goods, is_blocked):
+    run = await drafted(tmp_path, offers=(f"fine {goods}",), description=f"We sell {goods}.", name="Acme")
+    assert ("recipe" in run.negatives) is is_blocked
+
+
+async def test_a_name_too_long_for_a_headline_stands_in_the_brands_description(tmp_path):
+    name = "Harborview Quantity Surveying Partners"
+    run = await drafted(tmp_path, name=name, brand_terms=(), goal="Get enquiries")
+    assert [text for text in run.texts if name in text]
+
+
+async def test_a_towns_page_is_no_trademark(tmp_path):
+    pages = tuple(Page(it, f"{SITE}/{n}") for n, it in enumerate(("Springfield", "Invisalign")))
+    run = await drafted(
+        tmp_path, pages=pages, goal="Get calls", description="We offer Invisalign in Springfield."
+    )
+    assert run.groups.keys() & {each.name for each in pages} == {"Invisalign"}

@@ -80,10 +80,13 @@ class Language:
     extras: Cues = Cues()  # close a remark on what comes with a thing: `included`
     packs: Cues = Cues()  # beside an amount, these only say what a thing comes in: `tin`
     units: Cues = Cues()
+    counts: Cues = Cues()  # after a figure, these say how many come together: `pcs`
     merits: Cues = Cues()  # an item's note with one is praise, and no warning or instruction
     speakers: Cues = Cues()  # a sentence that opens with one is no condition of the one before it
     serving: Cues = Cues()  # after one, a business may say whom it serves: `that`, `helps`
-    programs: Cues = Cues()  # a business that says one has a single product, by whatever name it is sought
+    programs: Cues = (
+        Cues()
+    )  # a business that says one sells software: one product, by whatever name it is sought
     selling: Cues = Cues()  # a sentence with one lists what is on sale: `we offer`
     perks: Cues = Cues()  # a sentence with one gives a reason to buy
     dealings: Cues = Cues()  # one with these is about the business or any order, and no one product
@@ -140,7 +143,8 @@ class Language:
         word, before, after = found[0], found.string[: found.start()], found.string[found.end() :]
         opens = not before or before.endswith(": ") or (after[:1] == "-" and before[-1] != "-")
         is_small = len(word) <= 4 and word in self.joints and bool(after) and not opens
-        is_unit = before.rstrip()[-1:].isdigit() and len(word) <= (3 if word in self.units else 2)
+        is_short = len(word) <= 3 and (word in self.units or word in self.counts or word in ("am", "pm"))
+        is_unit = is_short and before.rstrip()[-1:].isdigit()
         return word if is_small or is_unit else upper_first(word)
 
 

@@ -16,10 +16,10 @@ from mads_core.drafting.placeholders import (
     fill_matches,
     fill_paths,
     fill_texts,
-    shown_price,
     without_placeholders,
 )
 from mads_core.drafting.quotes import as_descriptions, as_headlines, notes_of
+from mads_core.drafting.sizes import price_beside
 from mads_core.google import limits
 from mads_core.google.account import Keyword
 from mads_core.google.keywords import as_keyword, is_one_word
@@ -53,8 +53,8 @@ def fill_pattern(
         return error(
             "E01", "", f"{quoted(item.name)} has no name for a headline and a keyword: no pattern can help"
         )
-    price = shown_price(item.stated_price, language)
-    whole = {"name": name.text if name else shown, "price": price}
+    text = name.text if name else shown
+    whole = {"name": text, "price": price_beside(text, item, language)}
     values = whole if whole["name"] == shown else {"name": shown}
     headlines = _texts_with(pattern.headlines, values, short, limits.GROUP_HEADLINES, reuses=name is None)
     descriptions = _texts_with(pattern.descriptions, whole, long, limits.GROUP_DESCRIPTIONS, reuses=True)

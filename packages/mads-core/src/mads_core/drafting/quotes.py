@@ -167,11 +167,6 @@ class Quotes:
         )
         return next(filter(None, (list(filter(None, way)) for way in ways)), [])
 
-    def _priced_by(self, statement: str) -> list[frozenset[str]]:
-        """A price needs the whole name: a `Standard tub` is no `Clawfoot Tub`."""
-        said, trade = map(self._language.roots, (statement, self._business.name))
-        return [it for it in self._subjects if it & said and it - trade <= said]
-
     def _is_about_all(self, statement: str) -> bool:
         """Of one that names no subject. `Wide widths in stock` is about the shoes, and not the socks."""
         language, business = self._language, self._business
@@ -195,10 +190,14 @@ class Quotes:
                 continue
             # `Free delivery except mattresses` is about all the rest.
             named = [] if language.conditions.within(statement) else self._named_by(statement)
-            if 0 < len(named) < len(self._subjects):
-                is_priced = _PRICE.search(statement) and not language.dealings.within(statement)
-                found[statement] = self._priced_by(statement) if is_priced else named
-            elif not (named or self._is_about_all(statement)):
+            is_priced = _PRICE.search(statement) and not language.dealings.within(statement)
+            is_unsure = not (named or self._is_about_all(statement))
+            if is_priced and (is_unsure or 0 < len(named) < len(self._subjects)):
+                # A price needs the whole name: a `Standard tub` is no `Clawfoot Tub`.
+                found[statement] = [it for it in self._subjects if it <= language.roots(statement)]
+            elif 0 < len(named) < len(self._subjects):
+                found[statement] = named
+            elif is_unsure:
                 # A highlight is mostly written with the first offer in mind.
                 first = self._business.offers[:1] if is_chosen else ()
                 found[statement] = list(filter(None, map(language.roots, first)))

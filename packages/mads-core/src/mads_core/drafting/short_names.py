@@ -10,6 +10,7 @@ from itertools import pairwise
 from mads_core.drafting.drafts import Role, ShortName
 from mads_core.drafting.goods import goods_of
 from mads_core.drafting.language import Language, language_of, upper_first
+from mads_core.drafting.sizes import AMOUNT, MEASURE, OF_AN_AMOUNT, around_its_size, is_a_size
 from mads_core.google import limits
 from mads_core.input.model import Business, CatalogItem, Input
 from mads_core.support.text import distinct, length, normalize
@@ -29,33 +30,14 @@ _CODE = re.compile(
     r"|(?<=\w )20[23]\d$|\d+ ?% ?off\b|-\d+ ?%",
     re.IGNORECASE,
 )
-_AMOUNT = re.compile(
-    r"(?!^\d(?-i:[A-Z]) )"  # A title may open with a maker, such as 3M.
-    r"(?-i:(?<!\d )\b(?:[a-zé]{1,4}|[A-Z])\. )?"  # What is measured: `diam. 20 cm`.
-    r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+){0,3}[ -]?(?:fl\.? ?)?([^\W\d]+\b|(?<! )[\"”])"
-    r"(?:/m[²³23]|-\d+\b)?\.?",
-    re.IGNORECASE,
-)
-# `8.5" x 12"`, `130x180`, `100/cs`, `x50` and `-5°C`. Two bare digits may name the thing, as `4x4` does.
-_MEASURE = re.compile(
-    r"(?<![\w.,/-])(?!\d[x×]\d\b)(?:[\d.,/]+(?:(?:[\"”'’]|[cm]m)? ?[x×] ?[\d.,/]+)+"
-    r"(?:[\"”'’]| ?(?:[cmk]?[mlg]|oz|in|ft)\b|c\b)?"
-    r"|[hlwdpbt]\.? ?[\d.,]+(?: ?[cm]m)?(?: ?[x×] ?[hlwdpbt]\.? ?[\d.,]+(?: ?[cm]m)?)+"
-    r"|\d+/[a-z]{2,}\b|\d+['’] ?\d+[\"”]?|#\d\d?\b|(?-i:x) ?\d+$|\d+er-\w+|[-+]?\d+ ?°[cf]\b)",
-    re.IGNORECASE,
-)
 # At the end of a shop's own title. In another maker's it is the model that people ask for.
 _OWN_CODE = re.compile(r"(?<= )[A-Z]{2,}-[A-Z]*\d{2,}[A-Z\d]*$")
-# What goes with an amount: that it is rough, or that it is a height or a diameter.
-_OF_AN_AMOUNT = re.compile(
-    r"\bapp?rox\b\.?|\b(?:ca|circa|env|environ|ép|[hø](?=\.? ?[\d.,]+ ?[cm]m))\b\.?(?= ?\d)|ø ?[\d.,]+$",
-    re.IGNORECASE,
-)
 _SIZE = re.compile(
     r"(?<!\w)(?:size|sz|tamanho|tam|talla|taille|größe|gr|taglia)\b\.? ?"
     r"(?:[\d.,/-]+|x*[sml](?:[/-]\d?x*[sml])*\b)|(?-i:\b\d\d? (?:UK|US|EU)$)",
     re.IGNORECASE,
 )
+_INCHES = re.compile(r"(?<=\d)[\"”]")
 _PAIR = re.compile(r"\b\w+/\w+")
 _YEAR = re.compile(r"(?<=\w )20[23]\d$")
 _EXCLAIMED = re.compile(r"\W*(\w[\w ]*)[!:]")
@@ -156,8 +138,12 @@ class ShortNames:
             can_move = words[1:] and language.title_case and is_loose and not is_bound
             main, audience = (_without(audience, main), audience) if can_move else (main, "")
         details += (self._part(found.partition("/")[2]) for found in _EXTRA.findall(item.name))
-        details += (found[0] for found in _AMOUNT.finditer(item.name) if found[1] in language.units)
-        measures = _MEASURE.findall(item.name)
+        details += (
+            found[0]
+            for found in AMOUNT.finditer(item.name)
+            if found[1][0].isalpha() and is_a_size(found, language)
+        )
+        measures = MEASURE.findall(item.name)
         # Of `Binoculars 10x42`, the first word alone would give its price to all of them.
         if measures and " " not in main and not others and measures[0][-1].isdigit():
             main += f" {measures.pop(0)}"
@@ -178,53 +164,44 @@ class ShortNames:
         notices, shop = self._language.notices, self._advertiser.business.name.lower()
         if (opening := _EXCLAIMED.match(title)) and opening[1] in notices:
             title = title[opening.end() :]
-        title = _QUOTED.sub(r"\1", _EXTRA.sub(" ", _OF_AN_AMOUNT.sub("", title)))
+        title = _QUOTED.sub(r"\1", _EXTRA.sub(" ", OF_AN_AMOUNT.sub("", title)))
         first, *remarks = _BREAK.split(_ASIDE.sub(" ", title)) + _ASIDE.findall(title)
         first, *variant = self._at_its_variant(first)
         parts = [self._part(first, is_remark=False), *map(self._remark, (*variant, *remarks))]
         return [each for each in parts if each and each not in notices and each.lower() != shop]
 
-    def _is_a_size(self, amount: re.Match[str]) -> bool:
-        return amount[1] in self._language.units or amount[1] in '"”'
-
-    def _around_its_size(self, text: str, *others: re.Match[str]) -> tuple[list[str], str]:
-        """The words before its first size, and the rest. Both are empty if it has none."""
-        amounts = filter(self._is_a_size, _AMOUNT.finditer(text))
-        start = min((it.start() for it in (*amounts, *_MEASURE.finditer(text), *others)), default=None)
-        return ([], "") if start is None else (text[:start].split(), text[start:])
-
     def _at_its_variant(self, text: str) -> tuple[str, ...]:
         """In two, where a size or two colours end the name: `Gravel Bike 54 cm Forest Green`."""
         language = self._language
         pairs = (found for found in _PAIR.finditer(text) if language.options.within(found[0]))
-        name, rest = self._around_its_size(text, *pairs)
+        name, rest = around_its_size(text, language, *pairs)
         if not (name[1:] and self._part(rest)) or name != language.trimmed(name):
             return (text,)
-        # The noun may yet come: `Cast Iron 26 cm Skillet`, `Lunaria Uomo 100 ml EDT`.
         if language.head_first:
-            has_its_noun = self._is_a_noun(name[0]) or any(map(str.islower, name))
+            # Two words may say too little: `Ração Golden 15kg Gatos`.
+            is_ended = bool(name[2:]) and (self._is_a_noun(name[0]) or any(map(str.islower, name)))
         else:
+            # The noun may yet come: `Cast Iron 26 cm Skillet`.
             is_the_last = not any(map(self._is_a_noun, rest.split()))
-            has_its_noun = language.title_case and self._is_a_noun(name[-1]) and is_the_last
-        return (" ".join(name), rest) if has_its_noun or language.options.closes(text) else (text,)
+            is_ended = language.title_case and self._is_a_noun(name[-1]) and is_the_last
+        return (" ".join(name), rest) if is_ended or language.options.closes(text) else (text,)
 
     def _is_a_noun(self, word: str) -> bool:
         return bool(self._goods.named_by(word)) or self._goods.is_a_thing(word)
 
     def _remark(self, text: str) -> str:
         """A size stays with the words that may need it: `25 mm Hole`, `Carton 360 pcs`, `Roll of 25 m`."""
-        part, (before, rest) = self._part(text), self._around_its_size(text)
-        # Where the noun comes first, one word before a size mostly says what is measured.
-        is_a_phrase = len(before) > self._language.head_first and before[-1] not in self._language.joints
-        if not rest or (is_a_phrase and not self._part(rest)) or self._is_option(part):
+        part, (before, rest) = self._part(text), around_its_size(text, self._language)
+        is_a_phrase = before[1:] and before[-1] not in self._language.joints and not self._part(rest)
+        if not rest or is_a_phrase or self._is_option(part):
             return part
-        words = _DECORATION.sub(" ", _CODE.sub(" ", text)).split()
+        words = _DECORATION.sub(" ", _INCHES.sub(" inch", _CODE.sub(" ", text))).split()
         return self.calmed(" ".join(words), is_shouted=text.isupper())
 
     def _part(self, text: str, *, is_remark: bool = True) -> str:
         language, is_shouted = self._language, text.isupper()
-        text = _MEASURE.sub(" ", text).replace(" + ", " & ").replace(" %", "%")
-        bare = _AMOUNT.sub(lambda it: " " if self._is_a_size(it) else it[0], text)
+        text = MEASURE.sub(" ", text).replace(" + ", " & ").replace(" %", "%")
+        bare = AMOUNT.sub(lambda it: " " if is_a_size(it, language) else it[0], text)
         *before, last = language.trimmed(bare.split()) or [""]
         is_packed = (
             bare != text and last in language.packs and (self._is_whole(before) if before else is_remark)

@@ -15,10 +15,10 @@ from mads_core.drafting.placeholders import (
     fill_paths,
     fillings,
     paths_for,
-    shown_price,
 )
 from mads_core.drafting.quotes import Lines
 from mads_core.drafting.short_names import cuts
+from mads_core.drafting.sizes import price_beside
 from mads_core.drafting.subjects import naming_headlines
 from mads_core.google import limits
 from mads_core.google.keywords import is_one_word
@@ -97,7 +97,7 @@ class GroupWriter:
         item: CatalogItem | None = None,
     ) -> GroupDraft:
         profile, ids = self.profile, (item.id,) if item else ()
-        price = shown_price(item.stated_price, profile.input.business.language) if item else ""
+        price = price_beside(shown[0], item, profile.input.business.language) if item else ""
         # A name that holds a town takes no other.
         is_placed = any(town in each for town in profile.towns for each in shown[:1])
         forms = [{"name": each} | ({"place": ""} if is_placed else {}) for each in shown]

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import dropwhile, islice, takewhile
 
 from mads_core.drafting.short_names import may_end_at
+from mads_core.drafting.sizes import around_its_size
 from mads_core.google import limits
 from mads_core.offline.nouns import Nouns
 from mads_core.support.text import length
@@ -75,8 +76,7 @@ def _can_go(nouns: Nouns, remark: str) -> bool:
     parts = (_before_with(nouns, each) for each in remark.split(", "))
     is_an_option = all(not each or _is_option(nouns, language.head(each)) for each in parts)
     # After a size, the thing itself may come: `Trampoline (12ft Springs)`.
-    is_sized = any(word.lstrip("0123456789.,/") in language.units for word in remark.split()[:-1])
-    is_a_count = _has_digit(remark) and (language.head_first or not is_sized)
+    is_a_count = _has_digit(remark) and (language.head_first or not around_its_size(remark, language)[1])
     is_shown = is_an_option or is_a_count or language.withs.within(remark)
     return is_shown and not is_another_thing(nouns, remark)
 

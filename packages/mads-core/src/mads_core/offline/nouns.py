@@ -40,7 +40,7 @@ class Nouns:
             one = word
         elif good and language.roots(good.noun) == language.roots(word):
             # In English it may be a plural: `boots`.
-            one = good.noun if language.title_case else min(good.noun, one, key=len)
+            one = good.noun if language.title_case else min(one, good.noun, key=len)
         if language.head_first:
             # `Flor de sal` is no flower.
             words = [one, *words[1:]] if words[1:] and words[1] in language.joints else [one]
@@ -78,12 +78,6 @@ class Nouns:
 
     def is_vague(self, noun: str) -> bool:
         return any(form in self.profile.language.vague for form in self.profile.goods.forms(noun.lower()))
-
-    def is_telling(self, word: str) -> bool:
-        """Whether it may say which trade a name is of. No word of `New Online Courses` does."""
-        language = self.profile.language
-        common = (language.audiences, language.notices, self.profile.phrasebook.online_cues)
-        return not (self.is_vague(word) or any(word in cues for cues in common))
 
     def is_narrowed(self, name: str) -> bool:
         """A `Press` may be anything, and a `Garlic Press` or a `Knoblauchpresse` is one thing."""

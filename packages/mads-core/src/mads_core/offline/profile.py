@@ -101,7 +101,10 @@ class Profile:
             return "shop"
         if self.categories and self._says_it_is_a_shop and selling.opens(business.goal):
             return "shop"
-        of_goal = (each for each in _SORTS if traits[each]["cues"].within(business.goal))
+        of_goal = [each for each in _SORTS if traits[each]["cues"].within(business.goal)]
+        # A clinic or a school books trials too.
+        if {"software", "service"} <= {*of_goal} and not self.language.programs.within(self.opening):
+            of_goal.remove("software")
         told = (each for each in ("software", "shop") if traits[each]["cues"].within(self.opening))
         sort = next(chain(of_goal, told), "service")
         return "service" if sort == "shop" and not (self.categories or self._sells_goods()) else sort
@@ -151,6 +154,11 @@ class Profile:
         found = {"any", "local_shop" if self.is_local and self.sort == "shop" else self.sort}
         found -= set() if self.is_for_wares else {"shop", "local_shop"}
         found |= {"local"} if self.is_local else set()
+        # Only beside food is a recipe no prescription.
+        if self.sort == "shop" and any(
+            it.family == "food" for it in self.goods.within(" ".join((self.opening, *self.categories)))
+        ):
+            found.add("food")
         if self.sort == "service":
             found |= {each for each in ("quote", "booking") if traits[each]["cues"].within(business.goal)}
             found |= {"phone"} if business.phone else set()
@@ -184,8 +192,9 @@ class Profile:
         return list(fill_texts(patterns, values, limit, lambda text: self.rules.text_is_fit(text, ids)))
 
     def values_for(self, longest: int) -> dict[str, str]:
-        is_headline = longest <= limits.HEADLINE
-        return self.values | ({"online": self.language.title(self.values["online"])} if is_headline else {})
+        if longest <= limits.HEADLINE:
+            return self.values | {"online": self.language.title(self.values["online"])}
+        return self.values | {"brand": self.brand or "".join(self.brands[-1:])}
 
     def fitting(self, names: Iterable[str], longest: int, ids: Sequence[str] = ()) -> list[str]:
         return [

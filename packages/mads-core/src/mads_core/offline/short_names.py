@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from mads_core.drafting.drafts import Role
 from mads_core.drafting.short_names import LONGEST_SEARCH, ROOM_FOR_A_WORD, ShortNames
+from mads_core.drafting.sizes import around_its_size
 from mads_core.google import limits
 from mads_core.google.keywords import is_one_word
 from mads_core.input.model import CatalogItem
@@ -112,7 +113,13 @@ def _correction(nouns: Nouns, item: CatalogItem) -> Arguments:
         and len(text.split()) >= LONGEST_SEARCH
         and not is_another_thing(nouns, remark.removesuffix(")"))
     )
-    if "/" in text or "," in remark or is_wordy or remark[:1].isdigit():
+    if (
+        "/" in text
+        or "," in remark
+        or is_wordy
+        or remark[:1].isdigit()
+        or around_its_size(remark, profile.language)[1]
+    ):
         return _by_alias(item)
     if sum(word not in profile.language.joints for word in main.split()) > _LONGEST_FANCY_NAME:
         return {}
@@ -144,7 +151,12 @@ def _holds_its_noun(nouns: Nouns, item: CatalogItem, noun: str) -> bool:
     if language.roots(head) <= language.roots(f"{text} {text.replace('-', '')}"):
         return True
     words = fold(text).split() or [""]
-    if words[-1].endswith(fold(head)) or (goods.compounds and any(it.startswith(fold(head)) for it in words)):
+    is_its_plural = len(words[0]) > 3 and fold(head).startswith(words[0])
+    if (
+        is_its_plural
+        or words[-1].endswith(fold(head))
+        or (goods.compounds and any(it.startswith(fold(head)) for it in words))
+    ):
         return True
     shelf, own = goods.named_by(head), {each.family for each in nouns.goods_of(text)}
     # Such a noun may be a whole department's, as `embutidos` is, and a plural cannot open one thing's name.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import chain, takewhile, zip_longest
 
 from mads_core.drafting.language import Language
 from mads_core.drafting.placeholders import NAME
@@ -91,22 +91,35 @@ def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
         return is_filed or (may_guess and said <= nouns.told)
     if is_one_word(name):
         return len(name) >= _RARE_WORD and (is_filed or (may_guess and _is_a_term(nouns, name)))
-    noun = language.noun(name)
-    is_work = noun in language.works and kind is not PageKind.CATEGORY
-    others = said - language.roots(" ".join(word for word in name.split() if word in language.works))
-    if not others:
-        return is_work and may_guess and not nouns.is_vague(noun)
-    matter = others & language.roots(" ".join(filter(nouns.is_telling, name.split())))
-    is_named_after_it = bool(matter & language.roots(business.name))
-    if is_filed and matter and (is_work or said & nouns.told):
+    if language.noun(name) in language.works and kind is not PageKind.CATEGORY:
+        return _is_its_work(nouns, name, said, is_filed=is_filed)
+    matter = _matter_of(nouns, name) & said
+    if is_filed and matter and said & nouns.told:
         return True
-    if is_work:
-        return bool(matter & language.roots(profile.trade) or (may_guess and matter and said <= nouns.sold))
+    is_in_its_name = bool(matter & language.roots(business.name))
     if profile.sort == "shop":
         # A western shop's `Men's Boots` are not most men's.
-        return nouns.is_ware(name) and bool(matter - language.roots(noun) or is_named_after_it)
-    is_of_the_trade = is_named_after_it and (profile.is_local or said <= nouns.told)
+        return nouns.is_ware(name) and bool(matter - language.roots(language.noun(name)) or is_in_its_name)
+    is_of_the_trade = is_in_its_name and (profile.is_local or said <= nouns.told)
     return may_guess and bool(is_of_the_trade or (matter and said <= nouns.sold))
+
+
+def _matter_of(nouns: Nouns, name: str) -> frozenset[str]:
+    """The words that may say which trade it is of. `New Online Courses` and `Repairs` have none."""
+    language = nouns.profile.language
+    common = (language.works, language.audiences, language.notices, nouns.profile.phrasebook.online_cues)
+    words = (it for it in name.split() if not (nouns.is_vague(it) or any(it in cues for cues in common)))
+    return language.roots(" ".join(words))
+
+
+def _is_its_work(nouns: Nouns, name: str, said: frozenset[str], *, is_filed: bool) -> bool:
+    profile, language = nouns.profile, nouns.profile.language
+    may_guess = not profile.input.business.offers
+    if matter := _matter_of(nouns, name) & said:
+        return is_filed or bool(matter & language.roots(profile.trade)) or (may_guess and said <= nouns.sold)
+    # `Emergency Dentist` needs no more.
+    is_all_work = said <= language.roots(" ".join(it for it in name.split() if it in language.works))
+    return may_guess and is_all_work and not nouns.is_vague(language.noun(name))
 
 
 def _is_a_term(nouns: Nouns, word: str) -> bool:
@@ -115,7 +128,11 @@ def _is_a_term(nouns: Nouns, word: str) -> bool:
     is_sold = profile.language.roots(word) <= nouns.sold
     if profile.goods.compounds:
         return len(word) >= _RARE_COMPOUND and (is_sold or (profile.sort == "shop" and nouns.is_ware(word)))
-    return is_sold and word.istitle() and any(f" {word}" in each for each in profile.affirmed)
+    # After `in` come its towns.
+    listed = (
+        takewhile(lambda it: it not in profile.language.cuts, each.split()[1:]) for each in profile.affirmed
+    )
+    return is_sold and word.istitle() and any(it.strip(",.") == word for it in chain(*listed))
 
 
 def _page_about(profile: Profile, name: str) -> str:
