@@ -38,7 +38,7 @@ async def test_each_market_keeps_its_own_plan_and_lines(tmp_path, example):
     assert account.campaign(last.id).daily_budget == 700
     assert len(account.campaign(lead.id).groups) == len(lead.groups) - 1
     assert {last.groups[0].name, "Renamed", "Gift Cards"} <= {each.name for each in groups}
-    assert {*added.ads[0].headlines[1:]} <= {line for each in groups for line in each.ads[0].headlines}
+    assert {*added.ads[0].headlines[3:]} <= {line for each in groups for line in each.ads[0].headlines}
 
 
 async def test_a_restore_keeps_a_new_market_and_each_markets_total(tmp_path):

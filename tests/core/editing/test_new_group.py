@@ -22,3 +22,5 @@ async def test_it_takes_no_other_groups_subject_and_has_enough_descriptions(tmp_
         edited_run.add(Add((campaign.id, "ad_groups"), "group", {"name": "Safe Opening"}))
         ad = edited_run.stage.run.account.campaign(campaign.id).ad_groups[-1].ads[0]
     assert ({"Lock Repair", "Key Cutting"} & {*ad.headlines}, len(ad.descriptions)) == (set(), 2)
+    assert [pin.text for pin in ad.pins if "Safe Opening" in pin.text] == list(ad.headlines[:3])
+    assert "Safe Opening" in ad.descriptions[0]

@@ -384,12 +384,17 @@ async def test_a_sitelink_to_an_item_has_its_short_name(tmp_path):
     assert [text for text in (await drafted(tmp_path, *items)).texts if "44" in text] == []
 
 
-async def test_beside_offers_only_a_menus_plain_goods_and_work_are_bought(tmp_path):
-    pages = tuple(Page(it, f"{SITE}/{n}") for n, it in enumerate(("Felt Hats", "Hat Talk", "Sunglasses")))
-    run = await drafted(
-        tmp_path, pages=pages, offers=("straw boaters",), description="We sell sunglasses and hats."
-    )
-    assert run.groups.keys() & {each.name for each in pages} == {"Felt Hats"}
+async def test_beside_offers_only_the_goods_that_a_shop_is_named_after_are_bought(tmp_path):
+    names = ("Felt Hats", "Hat Talk", "Sunglasses", "Wool Socks")
+    pages, said = tuple(Page(it, f"{SITE}/{n}") for n, it in enumerate(names)), "We sell sunglasses and hats."
+    run = await drafted(tmp_path, name="Acme Hats", pages=pages, offers=("straw boaters",), description=said)
+    assert run.groups.keys() & names == {"Felt Hats"}
+
+
+async def test_a_page_that_names_goods_which_the_shop_never_mentions_is_not_bought(tmp_path):
+    pages = tuple(Page(it, f"{SITE}/{n}") for n, it in enumerate(("Harvest Calendar", "White Truffles")))
+    run = await drafted(tmp_path, pages=pages, description="We sell truffles.")
+    assert run.groups.keys() & {each.name for each in pages} == {"White Truffles"}
 
 
 async def test_a_shop_of_unlisted_goods_that_also_takes_bookings_is_a_shop(tmp_path):
@@ -415,6 +420,7 @@ async def test_another_makers_long_name_is_shown_with_its_maker(tmp_path):
     [
         ("Increase sales and bookings", "We are a barber shop.", "Order"),
         ("Book trial flights", "We are a flight school.", "Get Started"),
+        ("Get volunteer sign ups and donations", "We are a food bank.", "in Action"),
         ("Book free trial lessons", "We are a swim school.", "Get Started"),
     ],
 )
@@ -537,17 +543,14 @@ async def test_a_shelfs_noun_is_added_only_as_its_own_singular(tmp_path, name, c
     assert run.groups[name].keywords[0].text == search
 
 
-@pytest.mark.parametrize(
-    ("title", "is_priced"),
-    [("Wool Socks 3 Pack", False), ("Wool Socks x12", False), ("Wool Socks 90g", True)],
-)
-async def test_a_packs_price_is_not_shown_as_that_of_one(tmp_path, title, is_priced):
-    run = await drafted(tmp_path, make_item(title, category="", price="29.00 USD"))
-    assert ("Wool Socks for $29" in run.texts) is is_priced
+@pytest.mark.parametrize("amount", ["90g", "3 Pack", "x12", "(Pack of 3)", "3 Pair", "6 x 75g", "- 100/cs"])
+async def test_a_packs_price_is_not_shown_as_that_of_one(tmp_path, amount):
+    run = await drafted(tmp_path, make_item(f"Wool Yarn {amount}", category="", price="29.00 USD"))
+    assert ("Wool Yarn for $29" in run.texts) is (amount == "90g")
 
 
 async def test_a_price_for_what_is_not_listed_stays_in_the_brands_ad(tmp_path):
-    highlights = ("Gutter repair from $60", "Skylights from $900")
+    highlights = ("Gutter repair from $60", "Same day skylights from $900")
     offers = ("roof repair", "gutter repair")
     run = await drafted(
         tmp_path, name="Harbor Roofing", offers=offers, highlights=highlights, goal="Get calls"

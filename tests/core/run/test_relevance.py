@@ -187,3 +187,12 @@ async def test_a_writers_own_name_for_an_item_is_pinned_and_code_adds_none(tmp_p
     shop = Shop(tmp_path, [title := "Aural Station Five Game Pad Dock", "Ember Cup"])
     await shop.generate(thinking(answer))
     assert pinned(shop.group(title).ads[0]) == headlines
+
+
+def test_a_kit_line_with_one_shelfs_noun_or_one_audiences_wear_is_narrow():
+    items = (
+        make_item("Men's Ridge", category="Hiking Boots"),
+        make_item("Women's Dome", category="Dome Tents"),
+    )
+    lines = ["Boots That Fit Right", "Menswear Made to Last", "Boots and Tents", "Free Returns on Boots"]
+    assert narrow_lines(lines, make_input(catalog=items)) == {lines[0]: "boots", lines[1]: "men's"}

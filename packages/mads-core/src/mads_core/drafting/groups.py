@@ -97,13 +97,13 @@ def resolve_group(
         id="ad",
         origin=origin,
     )
-    ads = [_completed(ad, draft, kit)] if draft.headlines or not planned.is_adopted else []
+    ads = [completed(ad, draft, kit)] if draft.headlines or not planned.is_adopted else []
     if draft.second_headlines:
         headlines = merge_texts(draft.second_headlines, draft.pinned, limits.AD_HEADLINES.count.most)
         second = replace(ad, headlines=headlines, descriptions=draft.second_descriptions, id=SECOND_AD)
         # The first ad's descriptions only make up the least count.
         spare = draft.descriptions[: max(0, limits.AD_DESCRIPTIONS.count.least - len(kit.descriptions))]
-        ads.append(_completed(second, draft, replace(kit, descriptions=(*kit.descriptions, *spare))))
+        ads.append(completed(second, draft, replace(kit, descriptions=(*kit.descriptions, *spare))))
     keywords = expand_keywords(draft.keywords, campaign.intent)
     return AdGroup(
         planned.name,
@@ -117,7 +117,7 @@ def resolve_group(
     )
 
 
-def _completed(ad: SearchAd, draft: GroupDraft, kit: BrandKit) -> SearchAd:
+def completed(ad: SearchAd, draft: GroupDraft, kit: BrandKit) -> SearchAd:
     """With the kit's texts and its pins. A writer who pins a first headline has chosen what stands there."""
     ad = replace(
         ad,

@@ -77,6 +77,7 @@ class Language:
     tails: Cues = Cues()  # mean nothing without the word before them: the `free` of `gluten free`
     fits: Cues = Cues()  # before `with`, say what it is for and not what comes with it: `compatible`
     options: Cues = Cues()  # colours and sizes, which a name can do without
+    sizings: Cues = Cues()  # stand beside a garment's size: `age`
     extras: Cues = Cues()  # close a remark on what comes with a thing: `included`
     packs: Cues = Cues()  # beside an amount, these only say what a thing comes in: `tin`
     units: Cues = Cues()

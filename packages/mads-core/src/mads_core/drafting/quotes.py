@@ -26,7 +26,9 @@ _NOT_PROSE = re.compile(
 )
 # A stop inside a text, or a label such as `Size: 4 cm`, makes no headline.
 _NO_HEADLINE = re.compile(r"[.!;:] ")
-_PRICE = re.compile(r"[$€£] ?\d|\d ?[$€£]")
+_PRICE = re.compile(
+    r"(?:[$€£]|\b(?:CHF|EUR|USD|GBP)) ?\d|\d ?(?:[$€£]|(?:CHF|EUR|USD|GBP)\b|[Ee]uro|reais|dollar|pound)"
+)
 _FILLER = re.compile("lorem ipsum|pellentesque|vestibulum", re.IGNORECASE)
 
 
@@ -175,9 +177,12 @@ class Quotes:
         # In a shop of several kinds, `Made to order` may be about just one.
         if not business.highlights:
             return not self._categories[1:]
-        opening = " ".join((business.goal, *sentences(business.description)[:1]))
-        is_one_product = language.programs.within(opening) and not self._categories
-        return is_one_product or language.perks.within(statement)
+        return self._is_one_product or language.perks.within(statement)
+
+    @cached_property
+    def _is_one_product(self) -> bool:
+        opening = " ".join((self._business.goal, *sentences(self._business.description)[:1]))
+        return self._language.programs.within(opening) and not self._categories
 
     @cached_property
     def narrow(self) -> dict[str, list[frozenset[str]]]:
@@ -192,7 +197,7 @@ class Quotes:
             named = [] if language.conditions.within(statement) else self._named_by(statement)
             is_priced = _PRICE.search(statement) and not language.dealings.within(statement)
             is_unsure = not (named or self._is_about_all(statement))
-            if is_priced and (is_unsure or 0 < len(named) < len(self._subjects)):
+            if is_priced and not self._is_one_product:
                 # A price needs the whole name: a `Standard tub` is no `Clawfoot Tub`.
                 found[statement] = [it for it in self._subjects if it <= language.roots(statement)]
             elif 0 < len(named) < len(self._subjects):

@@ -23,7 +23,9 @@ _SHORTER = (ROOM_FOR_A_WORD, 22)
 
 _PLAIN = re.compile(r"(?:[A-Z]?[a-z]+(?: |$))+")
 _CODE = re.compile(
-    r"(?<!\w)(?:sku|r[eé]f|art|item|c[oó]d|ean|mpn)(?:[.-]+ ?n[ro])?\b[.:#\s-]*[\w-]*\d[\w-]*"
+    # `Wall Art 50x70` and `Smoked Cod 400g` have none.
+    r"(?<!\w)(?:sku|r[eé]f|cód|ean|mpn|(?:art|item|cod)(?=[.:-]| ?#| \d{4,}\b))"
+    r"(?:[.-]+ ?n[ro])?\b[.:#\s-]*[\w-]*\d[\w-]*"
     r"|#(?=[\w-]{3})[\w-]*\d[\w#-]*"
     r"|(?<![\w.,-])(?:[a-z]{1,4}-?)?\d{5,}(?:-\w+)*\b"  # 41649, AB-10234
     r"|(?<![\w-])(?-i:[A-Z\d]{2,}(?:-[A-Z\d]+){2,})(?![\w-])"  # VB-LS-2041
@@ -38,6 +40,8 @@ _SIZE = re.compile(
     re.IGNORECASE,
 )
 _INCHES = re.compile(r"(?<=\d)[\"”]")
+_STYLE_CODE = re.compile(r"[A-Z]{2,}-?\d{3,}")
+_FIGURES = re.compile(r"[\d./-]+")
 _PAIR = re.compile(r"\b\w+/\w+")
 _YEAR = re.compile(r"(?<=\w )20[23]\d$")
 _EXCLAIMED = re.compile(r"\W*(\w[\w ]*)[!:]")
@@ -113,9 +117,11 @@ class ShortNames:
         language = self._language
         if item.short_name:
             return _Title(item.short_name)
-        if _PLAIN.fullmatch(item.name) and not language.audiences.within(item.name):
+        is_plain = _PLAIN.fullmatch(item.name) and not language.options.closes(item.name)
+        if is_plain and not language.audiences.within(item.name):
             return _Title(language.headline(item.name))
-        title = _CODE.sub(" ", item.name)
+        title, variant = self._garment(item)
+        title = _CODE.sub(" ", title)
         codes = [] if item.third_party or len(title.split()) < 3 else _OWN_CODE.findall(title)
         if not (parts := self._parts(_OWN_CODE.sub(" ", title) if codes else title)):
             return _Title(" ".join(_DECORATION.sub(" ", item.name).split()))
@@ -147,9 +153,24 @@ class ShortNames:
         # Of `Binoculars 10x42`, the first word alone would give its price to all of them.
         if measures and " " not in main and not others and measures[0][-1].isdigit():
             main += f" {measures.pop(0)}"
-        details += (*measures, *_YEAR.findall(item.name), *codes)
+        details += (*variant, *measures, *_YEAR.findall(item.name), *codes)
         name = language.headline(f"{main} ({', '.join(others)})" if others else main)
         return _Title(name, audience, tuple(details), language.head_first and not others)
+
+    def _garment(self, item: CatalogItem) -> tuple[str, list[str]]:
+        """Its title, and the colours, sizes and codes around it. `Barbecue Charcoal` is no garment."""
+        language, words = self._language, item.name.split()
+        worn = [at for at, it in enumerate(words) if any(g.family == "wear" for g in self._goods.within(it))]
+        if not (language.title_case and worn):
+            return item.name, []
+        rest = words[worn[-1] + 1 :]
+        # In another maker's title, a code is the model. Figures alone may be a count: `Tea Bags 100`.
+        codes = [] if item.third_party else list(filter(_STYLE_CODE.fullmatch, words))
+        named = [it for it in rest if it in language.options or it in language.sizings or it in codes]
+        if rest and not (named and all(it in named or _FIGURES.fullmatch(it) for it in rest)):
+            return item.name, []
+        start = int(bool(words[2:]) and words[0] in codes)
+        return " ".join(words[start : worn[-1] + 1]), list(map(self.calmed, (*rest, *words[:start])))
 
     def _is_option(self, part: str) -> bool:
         """Whether it is surely a colour or a size. In `Black/Magnet`, one colour vouches for the other."""
@@ -179,7 +200,9 @@ class ShortNames:
             return (text,)
         if language.head_first:
             # Two words may say too little: `Ração Golden 15kg Gatos`.
-            is_ended = bool(name[2:]) and (self._is_a_noun(name[0]) or any(map(str.islower, name)))
+            is_ended = len(language.roots(" ".join(name))) > 2 and (
+                self._is_a_noun(name[0]) or any(map(str.islower, name))
+            )
         else:
             # The noun may yet come: `Cast Iron 26 cm Skillet`.
             is_the_last = not any(map(self._is_a_noun, rest.split()))

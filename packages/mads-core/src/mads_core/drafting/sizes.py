@@ -27,7 +27,13 @@ OF_AN_AMOUNT = re.compile(
     r"|ø ?[\d.,]+$",
     re.IGNORECASE,
 )
-_PACK = re.compile(r"(?<![\w.,/-])(?:(\d+)(?:er-|[ -]?([^\W\d]+))|x ?(\d+)$)", re.IGNORECASE)
+# `10er-Pack`, `6 x 75 cl`, `100/cs`, `x50` and `Pack of 3`, or else a figure and its word.
+_PACK = re.compile(
+    r"(?<![\w.,/-])(?:(\d+)(?:er-|/[a-z]{2}| ?[x×] ?[\d.,]+ ?(?:[cm]?l|k?g|oz)\b)"
+    r"|(?:x|of|de|da|com) ?(\d+)\)?$"
+    r"|(?P<count>\d+)[ -]?(?P<word>[^\W\d]+))",
+    re.IGNORECASE,
+)
 
 
 def is_a_size(amount: re.Match[str], language: Language) -> bool:
@@ -43,6 +49,8 @@ def around_its_size(text: str, language: Language, *others: re.Match[str]) -> tu
 
 def price_beside(name: str, item: CatalogItem, tag: str) -> str:
     """Empty if the name has lost how many the price is for."""
-    packs = (it for it in _PACK.finditer(item.name) if not it[2] or it[2] in language_of(tag).counts)
-    is_short = any((count := it[1] or it[3]) != "1" and count not in name for it in packs)
+    packs = (
+        it for it in _PACK.finditer(item.name) if not it["word"] or it["word"] in language_of(tag).counts
+    )
+    is_short = {it[1] or it[2] or it["count"] for it in packs} - {"1", *re.findall(r"\b\d+", name)}
     return "" if is_short else shown_price(item.stated_price, tag)

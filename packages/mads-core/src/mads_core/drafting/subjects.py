@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import islice
 
 from mads_core.drafting.drafts import GroupDraft, Intent, PlannedGroup, ShortName
+from mads_core.drafting.goods import goods_of
 from mads_core.drafting.language import Language, language_of, upper_first
 from mads_core.drafting.placeholders import NAME, Values, fill_texts
 from mads_core.drafting.short_names import cuts
@@ -138,6 +139,9 @@ def narrow_lines(texts: Collection[str], advertiser: Input) -> dict[str, str]:
         return {}
     words = set(" ".join((*shelves, *(item.name for item in advertiser.catalog))).lower().split())
     audiences = list({language.roots(it): it for it in sorted(words) if it in language.audiences}.values())
+    # `Boots That Fit` is about the `Hiking Boots`.
+    goods = filter(None, (goods_of(business.language).named_by(language.noun(it)) for it in shelves))
+    nouns = distinct(good.noun for good in goods)
     # A title mostly opens with its maker. A word that the business says of itself is more than that.
     openings = {item.name.partition(" ")[0] for item in advertiser.catalog if item.third_party}
     told = language.roots(" ".join((business.name, business.description, *business.highlights, *shelves)))
@@ -145,7 +149,8 @@ def narrow_lines(texts: Collection[str], advertiser: Input) -> dict[str, str]:
     is_shared = len(openings) < 2 and all(item.third_party for item in advertiser.catalog)
     found = {}
     for text, said in plain.items():
-        roots = language.roots(said)
+        roots = language.roots(said.replace("swear ", "s "))  # `menswear`
+        is_about_orders = language.dealings.within(text)
         for things in (
             [name for name in makers if not is_shared and name in text.split()],
             [name for name in named if f" {' '.join(folded_words(name))} " in said],
@@ -154,11 +159,8 @@ def narrow_lines(texts: Collection[str], advertiser: Input) -> dict[str, str]:
                 for name in shelves
                 if shelves[1:] and (own := language.roots(name)) - trade and own <= roots
             ],
-            [
-                it
-                for it in audiences
-                if audiences[1:] and language.roots(it) <= roots and not language.dealings.within(text)
-            ],
+            [it for it in nouns if nouns[1:] and language.roots(it) <= roots - trade and not is_about_orders],
+            [it for it in audiences if audiences[1:] and language.roots(it) <= roots and not is_about_orders],
         ):
             if len(things) == 1 and not re.search(r"\w, \w", text) and length(things[0]) > 2:
                 found[text] = things[0]

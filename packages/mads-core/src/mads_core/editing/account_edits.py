@@ -6,8 +6,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from mads_core.drafting.drafts import BrandKit, GroupDraft
+from mads_core.drafting.groups import completed
 from mads_core.drafting.language import language_of
-from mads_core.drafting.subjects import naming_description
+from mads_core.drafting.subjects import Subject, naming_description, with_subject
 from mads_core.drafting.texts import with_text
 from mads_core.editing.edits import Add, Decide, Drop, Edit, Pause, SetPin, SetValue
 from mads_core.editing.typed import field_named, free_name, keyword_of, listed, value_of
@@ -18,9 +20,10 @@ from mads_core.google.changes import Change, Create, Remove, Update
 from mads_core.google.entity import EVERY_FIELD, Entity, Hold, Origin, new_id
 from mads_core.google.keywords import as_keyword
 from mads_core.google.walk import Address, Node, rebuilt, texts_of
+from mads_core.input.model import Input
 from mads_core.report.fields import ASSET_TYPES, fields_of
 from mads_core.report.summary import RunSummary
-from mads_core.support.text import clean, distinct, length, normalize, quoted
+from mads_core.support.text import clean, distinct, normalize, quoted
 from mads_core.workspace.optimization import Optimization
 from mads_core.workspace.stored import codec
 
@@ -164,14 +167,8 @@ class AccountEdits:
             shared = {
                 among: {it: n for it, n in some.items() if it in beside} for among, some in shared.items()
             }
-        headlines, descriptions = ([*shared.get(among, ())][:most] for among, most in _FIRST_LINES.items())
-        if length(name) <= limits.HEADLINE and normalize(name) not in map(normalize, headlines):
-            headlines.insert(0, name)
-        advertiser = outcome.input.in_market(market)
-        if len(descriptions) < limits.AD_DESCRIPTIONS.count.least:
-            language = language_of(advertiser.business.language)
-            descriptions += naming_description([name], "", language, bool)
-        ad = SearchAd(tuple(headlines), tuple(descriptions), advertiser.home_url, id="ad")
+        kit = BrandKit(*(tuple(shared.get(among, ()))[:most] for among, most in _FIRST_LINES.items()))
+        ad = _first_ad(name, kit, outcome.input.in_market(market))
         bid = min((each.max_cpc for each in siblings if each.max_cpc), default=None)
         keywords = (Keyword(text, Match.PHRASE),) if (text := as_keyword(name)) else ()
         return AdGroup(name, bid, keywords, ads=(ad,), id=group_id)
@@ -181,6 +178,15 @@ class AccountEdits:
         if not result or result.run_dir.name != edit.run_id:
             raise InputError("It was for an earlier run.")
         yield from (_change_for(result, edit.do, number) for number in edit.numbers)
+
+
+def _first_ad(name: str, kit: BrandKit, advertiser: Input) -> SearchAd:
+    """It names its subject as a written one does."""
+    business = advertiser.business
+    described = naming_description([name], "", language_of(business.language), bool)
+    own = with_subject(GroupDraft(descriptions=described), Subject([name]), business, bool)
+    ad = SearchAd(own.headlines, own.descriptions, advertiser.home_url, id="ad")
+    return completed(ad, own if advertiser.pin_subject else GroupDraft(), kit)
 
 
 def _change_for(result: Optimization, decision: str, number: int) -> Change:

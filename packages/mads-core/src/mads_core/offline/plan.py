@@ -21,7 +21,7 @@ from mads_core.offline.searches import Searches
 from mads_core.offline.short_names import has_clear_name
 from mads_core.offline.topics import MOST_ITEMS, across_categories, find_topics
 from mads_core.support.money import Cents, to_units
-from mads_core.support.text import counted, few, quoted, slugify
+from mads_core.support.text import counted, distinct, few, quoted, slugify
 
 _WEIGHTS = {Intent.BRAND: 10, Intent.CATALOG: 45, Intent.GENERIC: 45}
 _IMAGE_WEIGHT = 30
@@ -104,6 +104,10 @@ def _left_out(profile: Profile, campaigns: Sequence[_Campaign], unfed: Sequence[
     if pages and not profile.input.focus:
         advice = "If one sells something, add that to business.offers"
         yield f"No group for these pages: {few(pages, len(pages))}. {advice}."
+    shelves = distinct(map(Nouns(profile).category_name, profile.categories), names)
+    if shelves and not profile.input.focus:
+        advice = "If people search for one, add that to business.offers"
+        yield f"No group of their own for these categories: {few(shelves)}. {advice}."
     if held := list(map(quoted, profile.quotes.narrow if business.highlights else ())):
         where = "the brand's ad and those of what it names, or else of your first offer"
         yield f"A highlight that may not hold for all you sell is kept to {where}: {few(held, len(held))}."

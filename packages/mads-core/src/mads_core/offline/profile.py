@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, takewhile
+from itertools import takewhile
 
 from mads_core.drafting.goods import Goods, goods_of
 from mads_core.drafting.language import Language, language_of, upper_first
@@ -102,11 +102,11 @@ class Profile:
         if self.categories and self._says_it_is_a_shop and selling.opens(business.goal):
             return "shop"
         of_goal = [each for each in _SORTS if traits[each]["cues"].within(business.goal)]
-        # A clinic or a school books trials too.
-        if {"software", "service"} <= {*of_goal} and not self.language.programs.within(self.opening):
-            of_goal.remove("software")
-        told = (each for each in ("software", "shop") if traits[each]["cues"].within(self.opening))
-        sort = next(chain(of_goal, told), "service")
+        told = [each for each in ("software", "shop") if traits[each]["cues"].within(self.opening)]
+        # A gym, a charity or a shop has its trials and sign-ups too.
+        is_other = {*of_goal} - {"software"} or self.categories or all(map(is_near, business.locations))
+        is_doubted = is_other and not self.language.programs.within(self.opening)
+        sort = next((it for it in (*of_goal, *told) if not (it == "software" and is_doubted)), "service")
         return "service" if sort == "shop" and not (self.categories or self._sells_goods()) else sort
 
     @property
@@ -156,7 +156,8 @@ class Profile:
         found |= {"local"} if self.is_local else set()
         # Only beside food is a recipe no prescription.
         if self.sort == "shop" and any(
-            it.family == "food" for it in self.goods.within(" ".join((self.opening, *self.categories)))
+            it.family == "food"
+            for it in self.goods.within(" ".join((self.opening, *business.offers, *self.categories)))
         ):
             found.add("food")
         if self.sort == "service":

@@ -98,8 +98,10 @@ def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
         return True
     is_in_its_name = bool(matter & language.roots(business.name))
     if profile.sort == "shop":
-        # A western shop's `Men's Boots` are not most men's.
-        return nouns.is_ware(name) and bool(matter - language.roots(language.noun(name)) or is_in_its_name)
+        # A western shop's `Men's Boots` are not most men's, and a farm's `Harvest Calendar` is not sold.
+        noun = language.roots(language.noun(name))
+        is_stocked = noun <= nouns.told | language.roots(" ".join(profile.categories))
+        return nouns.is_ware(name) and bool(is_in_its_name or (may_guess and is_stocked and matter - noun))
     is_of_the_trade = is_in_its_name and (profile.is_local or said <= nouns.told)
     return may_guess and bool(is_of_the_trade or (matter and said <= nouns.sold))
 
