@@ -71,6 +71,9 @@ def names_of(*titles, language="en", category="", **changes):
         ("Boys' Fleece Hoodie Age 9-10", "", "Boys' Fleece Hoodie"),
         ("MA-1 Bomber Jacket", "", "MA-1 Bomber Jacket"),
         ("Tea Bags 100", "", "Tea Bags 100"),
+        ("CB500 Fuel Cap", "", "CB500 Fuel Cap"),
+        ("Bulk Bag Sand", "", "Bulk Bag Sand"),
+        ("Wool Jumper Art 204", "", "Wool Jumper"),
         ("Barbecue Charcoal", "", "Barbecue Charcoal"),
         ("Coat Hook Black", "", "Coat Hook Black"),
         ("Abstract Wall Art 50x70", "", "Abstract Wall Art"),
@@ -150,3 +153,8 @@ def test_a_year_stays_where_it_tells_two_items_apart():
         "Barolo Riserva 2020",
         "Barolo Riserva 2021",
     ]
+
+
+def test_garments_that_would_share_a_name_keep_their_whole_variant():
+    titles = ["Wool Hat Dark Green", "Wool Hat Navy", "Linen Shirt Size M", "Linen Shirt Size L"]
+    assert [each.text for each in names_of(*titles)] == titles

@@ -514,11 +514,14 @@ async def test_a_name_of_three_words_gains_no_departments_noun(tmp_path):
 async def test_a_highlight_that_may_be_about_one_thing_is_kept_to_the_first_offer(
     tmp_path, description, places
 ):
-    offers, highlights = ("road shoes", "wool socks"), ("Wide widths in stock", "Free shipping over $75")
+    offers, highlights = (
+        ("road shoes", "wool socks"),
+        ("Wide widths in stock", "Free shipping over $75", "$25 off for new customers"),
+    )
     run = await drafted(tmp_path, offers=offers, highlights=highlights, description=description)
     ads = {it: str(run.groups[it.title()].ads) for it in offers}
     assert [it for it in offers if "Wide Widths" in ads[it]] == places
-    assert all("Free Shipping" in it for it in ads.values())
+    assert all("Free Shipping" in it and "$25" in it for it in ads.values())
     assert ("Wide widths" in " ".join(run.outcome.notes)) is (len(places) == 1)
 
 

@@ -195,4 +195,5 @@ def test_a_kit_line_with_one_shelfs_noun_or_one_audiences_wear_is_narrow():
         make_item("Women's Dome", category="Dome Tents"),
     )
     lines = ["Boots That Fit Right", "Menswear Made to Last", "Boots and Tents", "Free Returns on Boots"]
+    lines.append("Your Local Boot Shop")
     assert narrow_lines(lines, make_input(catalog=items)) == {lines[0]: "boots", lines[1]: "men's"}

@@ -77,6 +77,7 @@ class Language:
     tails: Cues = Cues()  # mean nothing without the word before them: the `free` of `gluten free`
     fits: Cues = Cues()  # before `with`, say what it is for and not what comes with it: `compatible`
     options: Cues = Cues()  # colours and sizes, which a name can do without
+    garments: Cues = Cues()  # are nothing but clothes, so a colour after one is a colour
     sizings: Cues = Cues()  # stand beside a garment's size: `age`
     extras: Cues = Cues()  # close a remark on what comes with a thing: `included`
     packs: Cues = Cues()  # beside an amount, these only say what a thing comes in: `tin`
@@ -91,6 +92,7 @@ class Language:
     selling: Cues = Cues()  # a sentence with one lists what is on sale: `we offer`
     perks: Cues = Cues()  # a sentence with one gives a reason to buy
     dealings: Cues = Cues()  # one with these is about the business or any order, and no one product
+    discounts: Cues = Cues()  # an amount beside one is no price
     deals: Cues = Cues()  # one with these may hold only on some terms: `free`
     doubts: Cues = Cues()  # one with these may be a refusal, a cost, news, a vacancy or an aside
     leaning: Cues = Cues()  # one that opens with these needs the sentence before it

@@ -27,7 +27,7 @@ _NOT_PROSE = re.compile(
 # A stop inside a text, or a label such as `Size: 4 cm`, makes no headline.
 _NO_HEADLINE = re.compile(r"[.!;:] ")
 _PRICE = re.compile(
-    r"(?:[$€£]|\b(?:CHF|EUR|USD|GBP)) ?\d|\d ?(?:[$€£]|(?:CHF|EUR|USD|GBP)\b|[Ee]uro|reais|dollar|pound)"
+    r"(?:[$€£]|\b(?:CHF|EUR|USD|GBP)) ?\d|\d ?(?:[$€£]|(?:CHF|EUR|USD|GBP)\b|(?:[Ee]uros?|reais|dollars)\b)"
 )
 _FILLER = re.compile("lorem ipsum|pellentesque|vestibulum", re.IGNORECASE)
 
@@ -195,7 +195,8 @@ class Quotes:
                 continue
             # `Free delivery except mattresses` is about all the rest.
             named = [] if language.conditions.within(statement) else self._named_by(statement)
-            is_priced = _PRICE.search(statement) and not language.dealings.within(statement)
+            is_a_term = language.dealings.within(statement) or language.discounts.within(statement)
+            is_priced = _PRICE.search(statement) and not is_a_term
             is_unsure = not (named or self._is_about_all(statement))
             if is_priced and not self._is_one_product:
                 # A price needs the whole name: a `Standard tub` is no `Clawfoot Tub`.

@@ -24,7 +24,7 @@ _SHORTER = (ROOM_FOR_A_WORD, 22)
 _PLAIN = re.compile(r"(?:[A-Z]?[a-z]+(?: |$))+")
 _CODE = re.compile(
     # `Wall Art 50x70` and `Smoked Cod 400g` have none.
-    r"(?<!\w)(?:sku|r[eé]f|cód|ean|mpn|(?:art|item|cod)(?=[.:-]| ?#| \d{4,}\b))"
+    r"(?<!\w)(?:sku|r[eé]f|cód|ean|mpn|(?:art|item|cod)(?=[.:-]| ?#| \d{4,}\b| [a-z]*\d{3}$))"
     r"(?:[.-]+ ?n[ro])?\b[.:#\s-]*[\w-]*\d[\w-]*"
     r"|#(?=[\w-]{3})[\w-]*\d[\w#-]*"
     r"|(?<![\w.,-])(?:[a-z]{1,4}-?)?\d{5,}(?:-\w+)*\b"  # 41649, AB-10234
@@ -158,19 +158,20 @@ class ShortNames:
         return _Title(name, audience, tuple(details), language.head_first and not others)
 
     def _garment(self, item: CatalogItem) -> tuple[str, list[str]]:
-        """Its title, and the colours, sizes and codes around it. `Barbecue Charcoal` is no garment."""
+        """Its title, and the colour, size and codes around it. `Barbecue Charcoal` is no garment."""
         language, words = self._language, item.name.split()
-        worn = [at for at, it in enumerate(words) if any(g.family == "wear" for g in self._goods.within(it))]
-        if not (language.title_case and worn):
+        if not language.garments.within(item.name):
             return item.name, []
-        rest = words[worn[-1] + 1 :]
-        # In another maker's title, a code is the model. Figures alone may be a count: `Tea Bags 100`.
+        end = max((at + 1 for at, it in enumerate(words) if it in language.garments), default=len(words))
+        # In another maker's title, a code is the model.
         codes = [] if item.third_party else list(filter(_STYLE_CODE.fullmatch, words))
-        named = [it for it in rest if it in language.options or it in language.sizings or it in codes]
-        if rest and not (named and all(it in named or _FIGURES.fullmatch(it) for it in rest)):
+        variant = [it for it in words[end:] if it not in codes]
+        is_sized = any(it in language.sizings or it in language.counts for it in variant)
+        said = (it for it in variant if not (is_sized and _FIGURES.fullmatch(it)))
+        if not all(it in language.options or it in language.sizings for it in said):
             return item.name, []
-        start = int(bool(words[2:]) and words[0] in codes)
-        return " ".join(words[start : worn[-1] + 1]), list(map(self.calmed, (*rest, *words[:start])))
+        start = int(end > 2 and words[0] in codes)
+        return " ".join(words[start:end]), list(filter(None, (self.calmed(" ".join(variant)), *codes)))
 
     def _is_option(self, part: str) -> bool:
         """Whether it is surely a colour or a size. In `Black/Magnet`, one colour vouches for the other."""

@@ -14,7 +14,7 @@ from mads_core.drafting.short_names import cuts
 from mads_core.google import limits
 from mads_core.google.keywords import folded_words, is_one_word
 from mads_core.input.model import Business, CatalogItem, Input
-from mads_core.support.text import distinct, length, normalize
+from mads_core.support.text import distinct, fold, length, normalize
 
 IsFit = Callable[[str], bool]
 # Whether a text about these items breaks no rule in this place.
@@ -139,9 +139,9 @@ def narrow_lines(texts: Collection[str], advertiser: Input) -> dict[str, str]:
         return {}
     words = set(" ".join((*shelves, *(item.name for item in advertiser.catalog))).lower().split())
     audiences = list({language.roots(it): it for it in sorted(words) if it in language.audiences}.values())
-    # `Boots That Fit` is about the `Hiking Boots`.
-    goods = filter(None, (goods_of(business.language).named_by(language.noun(it)) for it in shelves))
-    nouns = distinct(good.noun for good in goods)
+    # `Boots That Fit` is about the `Hiking Boots`. A singular may be the trade, or no noun: `Top Rated`.
+    plurals = (it.lower() for it in map(language.noun, shelves) if it.endswith("s"))
+    nouns = distinct(filter(goods_of(business.language).named_by, plurals))
     # A title mostly opens with its maker. A word that the business says of itself is more than that.
     openings = {item.name.partition(" ")[0] for item in advertiser.catalog if item.third_party}
     told = language.roots(" ".join((business.name, business.description, *business.highlights, *shelves)))
@@ -159,7 +159,14 @@ def narrow_lines(texts: Collection[str], advertiser: Input) -> dict[str, str]:
                 for name in shelves
                 if shelves[1:] and (own := language.roots(name)) - trade and own <= roots
             ],
-            [it for it in nouns if nouns[1:] and language.roots(it) <= roots - trade and not is_about_orders],
+            [
+                it
+                for it in nouns
+                if nouns[1:]
+                and f" {fold(it)} " in said
+                and language.roots(it) - trade
+                and not is_about_orders
+            ],
             [it for it in audiences if audiences[1:] and language.roots(it) <= roots and not is_about_orders],
         ):
             if len(things) == 1 and not re.search(r"\w, \w", text) and length(things[0]) > 2:

@@ -23,6 +23,7 @@ from mads_core.google.walk import Address, Node, rebuilt, texts_of
 from mads_core.input.model import Input
 from mads_core.report.fields import ASSET_TYPES, fields_of
 from mads_core.report.summary import RunSummary
+from mads_core.rules import Rulebook
 from mads_core.support.text import clean, distinct, normalize, quoted
 from mads_core.workspace.optimization import Optimization
 from mads_core.workspace.stored import codec
@@ -182,9 +183,14 @@ class AccountEdits:
 
 def _first_ad(name: str, kit: BrandKit, advertiser: Input) -> SearchAd:
     """It names its subject as a written one does."""
-    business = advertiser.business
-    described = naming_description([name], "", language_of(business.language), bool)
-    own = with_subject(GroupDraft(descriptions=described), Subject([name]), business, bool)
+    business, subject = advertiser.business, Subject([name.rstrip("?!. ")])
+    # With too few descriptions it could not be saved at all.
+    is_fit = Rulebook(advertiser).text_is_fit
+    is_needed = len(kit.descriptions) < limits.AD_DESCRIPTIONS.count.least
+    described = naming_description(
+        subject.forms, "", language_of(business.language), bool if is_needed else is_fit
+    )
+    own = with_subject(GroupDraft(descriptions=described), subject, business, is_fit)
     ad = SearchAd(own.headlines, own.descriptions, advertiser.home_url, id="ad")
     return completed(ad, own if advertiser.pin_subject else GroupDraft(), kit)
 
