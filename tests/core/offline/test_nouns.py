@@ -392,7 +392,10 @@ async def test_beside_offers_only_the_goods_that_a_shop_is_named_after_are_bough
 
 
 async def test_a_page_that_names_goods_which_the_shop_never_mentions_is_not_bought(tmp_path):
-    pages = tuple(Page(it, f"{SITE}/{n}") for n, it in enumerate(("Harvest Calendar", "White Truffles")))
+    pages = tuple(
+        Page(it, f"{SITE}/{n}")
+        for n, it in enumerate(("Harvest Calendar", "White Truffles", "Shop Truffles"))
+    )
     run = await drafted(tmp_path, pages=pages, description="We sell truffles.")
     assert run.groups.keys() & {each.name for each in pages} == {"White Truffles"}
 
@@ -453,6 +456,8 @@ async def test_a_word_of_the_shops_name_is_no_search_alone(tmp_path):
 @pytest.mark.parametrize(
     ("title", "language", "search"),
     [
+        ("Yerba mate orgánica x 500 g", "es", "yerba mate orgánica"),
+        ("Mélange de graines 20 m²", "fr", "mélange de graines"),
         ("Coffee Beans - 250g Bag", "en", "coffee beans"),
         ("Ceramic Coffee Mug. 350ml", "en", "ceramic coffee mug"),
         ('Threaded Stem Caster 1/2"-13', "en", "threaded stem caster"),
@@ -579,3 +584,17 @@ async def test_a_towns_page_is_no_trademark(tmp_path):
         tmp_path, pages=pages, goal="Get calls", description="We offer Invisalign in Springfield."
     )
     assert run.groups.keys() & {each.name for each in pages} == {"Invisalign"}
+
+
+async def test_where_a_service_is_offered_is_not_what_it_offers(tmp_path):
+    names = ("Airport Transfers", "Lake Garda")
+    pages = tuple(Page(it, f"{SITE}/{n}") for n, it in enumerate(names))
+    said = "We offer airport transfers for Lake Garda."
+    run = await drafted(tmp_path, pages=pages, goal="Get calls", description=said)
+    assert run.groups.keys() & names == {"Airport Transfers"}
+
+
+async def test_the_summary_names_a_category_that_no_group_is_for(tmp_path):
+    catalog = (make_item("Oak Stool", category="Stools"), make_item("Felt Hat", category="Felt Hats"))
+    run = await drafted(tmp_path, *catalog, offers=("bar stool", "felt hats"))
+    assert "for these categories: Stools. " in " ".join(run.outcome.notes)

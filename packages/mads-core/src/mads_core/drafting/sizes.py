@@ -9,7 +9,7 @@ from mads_core.input.model import CatalogItem
 AMOUNT = re.compile(
     r"(?!^\d(?-i:[A-Z]) )"  # A title may open with a maker, such as 3M.
     r"(?-i:(?<!\d )\b(?:[a-zé]{1,4}|[A-Z])\. )?"  # What is measured: `diam. 20 cm`.
-    r"(?<![\w.,/-])(?:\d+ ?[x×] ?)?\d+(?:[.,/-]\d+){0,3}[ -]?(?:fl\.? ?)?([^\W\d]+\b|(?<! )[\"”])"
+    r"(?<![\w.,/-])(?:\d+ ?[x×] ?|(?-i:x) )?\d+(?:[.,/-]\d+){0,3}[ -]?(?:fl\.? ?)?([^\W\d]+\b|(?<! )[\"”])"
     r"(?:/m[²³23]|-\d+\b)?\.?",
     re.IGNORECASE,
 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, takewhile
 
 from mads_core.drafting.goods import Good
 from mads_core.offline.profile import Profile
@@ -101,6 +102,10 @@ class Nouns:
 
     @cached_property
     def sold(self) -> frozenset[str]:
-        """Those of the sentences in which it says that it sells something."""
+        """Those of the sentences in which it says that it sells something, but not for whom or where."""
         language = self.profile.language
-        return language.roots(" ".join(filter(language.selling.within, self.profile.affirmed)))
+        listed = (
+            it for each in filter(language.selling.within, self.profile.affirmed) for it in each.split(",")
+        )
+        words = (takewhile(lambda word: word not in language.cuts, each.split()) for each in listed)
+        return language.roots(" ".join(chain(*words)))

@@ -104,7 +104,9 @@ def _left_out(profile: Profile, campaigns: Sequence[_Campaign], unfed: Sequence[
     if pages and not profile.input.focus:
         advice = "If one sells something, add that to business.offers"
         yield f"No group for these pages: {few(pages, len(pages))}. {advice}."
-    shelves = distinct(map(Nouns(profile).category_name, profile.categories), names)
+    roots, shelves = profile.language.roots, distinct(map(Nouns(profile).category_name, profile.categories))
+    bought = set(map(roots, names))
+    shelves = [name for name in shelves if roots(name) not in bought]
     if shelves and not profile.input.focus:
         advice = "If people search for one, add that to business.offers"
         yield f"No group of their own for these categories: {few(shelves)}. {advice}."

@@ -82,7 +82,8 @@ def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
     profile, language, business = nouns.profile, nouns.profile.language, nouns.profile.input.business
     said = language.roots(name) - language.roots(" ".join(profile.towns))
     is_idle = language.navigation.within(name) or language.is_vague(name) or not said or "?" in name
-    if is_idle or not nouns.is_one_thing(name.split()):
+    is_a_button = profile.phrasebook.traits["shop"]["cues"].opens(name)  # `Shop Oysters`
+    if is_idle or is_a_button or not nouns.is_one_thing(name.split()):
         return False
     is_filed = kind in (PageKind.PRODUCT, PageKind.SERVICE)
     # Once the offers say what is sold, a guess is not worth its risk: `Sticks` beside `hockey sticks`.
@@ -96,13 +97,12 @@ def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
     matter = _matter_of(nouns, name) & said
     if is_filed and matter and said & nouns.told:
         return True
-    is_in_its_name = bool(matter & language.roots(business.name))
+    noun, shared = language.roots(language.noun(name)), matter & language.roots(business.name)
     if profile.sort == "shop":
         # A western shop's `Men's Boots` are not most men's, and a farm's `Harvest Calendar` is not sold.
-        noun = language.roots(language.noun(name))
         is_stocked = noun <= nouns.told | language.roots(" ".join(profile.categories))
-        return nouns.is_ware(name) and bool(is_in_its_name or (may_guess and is_stocked and matter - noun))
-    is_of_the_trade = is_in_its_name and (profile.is_local or said <= nouns.told)
+        return nouns.is_ware(name) and bool(shared or (may_guess and is_stocked and matter - noun))
+    is_of_the_trade = shared and (profile.is_local or said <= nouns.told)
     return may_guess and bool(is_of_the_trade or (matter and said <= nouns.sold))
 
 
