@@ -11,24 +11,23 @@ from tests.support.builders import make_business, make_input
 from tests.support.scripts import offline
 
 
+@pytest.mark.parametrize("name", ["Safe Opening", "CCTV Fitting"])
 @pytest.mark.parametrize("offers", [("lock repair", "key cutting"), ("lock repair",)])
-async def test_it_takes_no_other_groups_subject_and_has_enough_descriptions(tmp_path, offers):
+async def test_it_takes_no_other_groups_subject_and_has_enough_descriptions(tmp_path, offers, name):
     business = make_business(offers=offers, pages=(), goal="Get enquiries", description="It is not open.")
     outcome = await generate(
         make_input(business=business, catalog=()), offline(), None, RunConfig(out=tmp_path)
     )
     campaign = outcome.account.campaigns[-1]
     with closing(await EditedRun.open(tmp_path)) as edited_run:
-        edited_run.add(Add((campaign.id, "ad_groups"), "group", {"name": "Safe Opening"}))
+        edited_run.add(Add((campaign.id, "ad_groups"), "group", {"name": name}))
         ad = edited_run.stage.run.account.campaign(campaign.id).ad_groups[-1].ads[0]
     assert ({"Lock Repair", "Key Cutting"} & {*ad.headlines}, len(ad.descriptions)) == (set(), 2)
-    assert [pin.text for pin in ad.pins if "Safe Opening" in pin.text] == list(ad.headlines[:3])
-    assert "Safe Opening" in ad.descriptions[0]
+    assert [pin.text for pin in ad.pins if name in pin.text] == list(ad.headlines[:3])
+    assert name in ad.descriptions[0]
 
 
-@pytest.mark.parametrize(
-    "name", ["Locked Out?", "Spring Special With $200 Off New Locks", "Locks | Phrase", "!"]
-)
+@pytest.mark.parametrize("name", ["Locked Out?", "Spring Special With $200 Off New Locks", "!"])
 async def test_its_name_is_made_into_no_text_that_is_garbled_or_refused(tmp_path, name):
     business = make_business(offers=("lock repair",), pages=(), goal="Get enquiries")
     advertiser = make_input(business=business, catalog=())

@@ -551,14 +551,16 @@ async def test_a_shelfs_noun_is_added_only_as_its_own_singular(tmp_path, name, c
     assert run.groups[name].keywords[0].text == search
 
 
-@pytest.mark.parametrize("amount", ["90g", "3 Pack", "x12", "(Pack of 3)", "3 Pair", "6 x 75g", "- 100/cs"])
+@pytest.mark.parametrize(
+    "amount", ["90g", "3 Pack", "x12", "(Pack of 3)", "3 Pair", "6 x 75g", "10 m²", "- 100/cs"]
+)
 async def test_a_packs_price_is_not_shown_as_that_of_one(tmp_path, amount):
     run = await drafted(tmp_path, make_item(f"Wool Yarn {amount}", category="", price="29.00 USD"))
     assert ("Wool Yarn for $29" in run.texts) is (amount == "90g")
 
 
 async def test_a_price_for_what_is_not_listed_stays_in_the_brands_ad(tmp_path):
-    highlights = ("Gutter repair from $60", "Same day skylights from $900")
+    highlights = ("Gutter repair from $60", "Same day skylights from $900", "One-off sweep from $90")
     offers = ("roof repair", "gutter repair")
     run = await drafted(
         tmp_path, name="Harbor Roofing", offers=offers, highlights=highlights, goal="Get calls"
@@ -589,7 +591,7 @@ async def test_a_towns_page_is_no_trademark(tmp_path):
 async def test_where_a_service_is_offered_is_not_what_it_offers(tmp_path):
     names = ("Airport Transfers", "Lake Garda")
     pages = tuple(Page(it, f"{SITE}/{n}") for n, it in enumerate(names))
-    said = "We offer airport transfers for Lake Garda."
+    said = "We specialise in airport transfers for Lake Garda."
     run = await drafted(tmp_path, pages=pages, goal="Get calls", description=said)
     assert run.groups.keys() & names == {"Airport Transfers"}
 

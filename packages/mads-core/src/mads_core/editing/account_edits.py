@@ -184,12 +184,16 @@ class AccountEdits:
 def _first_ad(name: str, kit: BrandKit, advertiser: Input) -> SearchAd:
     """It names its subject as a written one does."""
     business, subject = advertiser.business, Subject([name.rstrip("?!. ")])
+    rules = Rulebook(advertiser)
+
+    def is_fit(text: str) -> bool:
+        # Its capitals are the person's own choice: `HVAC Repair`.
+        return rules.text_is_fit(text.capitalize())
+
     # With too few descriptions it could not be saved at all.
-    is_fit = Rulebook(advertiser).text_is_fit
     is_needed = len(kit.descriptions) < limits.AD_DESCRIPTIONS.count.least
-    described = naming_description(
-        subject.forms, "", language_of(business.language), bool if is_needed else is_fit
-    )
+    language = language_of(business.language)
+    described = naming_description(subject.forms, "", language, bool if is_needed else is_fit)
     own = with_subject(GroupDraft(descriptions=described), subject, business, is_fit)
     ad = SearchAd(own.headlines, own.descriptions, advertiser.home_url, id="ad")
     return completed(ad, own if advertiser.pin_subject else GroupDraft(), kit)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, takewhile
+from itertools import chain, dropwhile, takewhile
 
 from mads_core.drafting.goods import Good
 from mads_core.offline.profile import Profile
@@ -104,8 +104,11 @@ class Nouns:
     def sold(self) -> frozenset[str]:
         """Those of the sentences in which it says that it sells something, but not for whom or where."""
         language = self.profile.language
+        said = map(language.selling.removed_from, filter(language.selling.within, self.profile.affirmed))
         listed = (
-            it for each in filter(language.selling.within, self.profile.affirmed) for it in each.split(",")
+            dropwhile(lambda word: word in language.joints, it.split())
+            for each in said
+            for it in each.split(",")
         )
-        words = (takewhile(lambda word: word not in language.cuts, each.split()) for each in listed)
+        words = (takewhile(lambda word: word not in language.cuts, each) for each in listed)
         return language.roots(" ".join(chain(*words)))

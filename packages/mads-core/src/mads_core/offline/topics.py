@@ -82,8 +82,7 @@ def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
     profile, language, business = nouns.profile, nouns.profile.language, nouns.profile.input.business
     said = language.roots(name) - language.roots(" ".join(profile.towns))
     is_idle = language.navigation.within(name) or language.is_vague(name) or not said or "?" in name
-    is_a_button = profile.phrasebook.traits["shop"]["cues"].opens(name)  # `Shop Oysters`
-    if is_idle or is_a_button or not nouns.is_one_thing(name.split()):
+    if is_idle or not nouns.is_one_thing(name.split()):
         return False
     is_filed = kind in (PageKind.PRODUCT, PageKind.SERVICE)
     # Once the offers say what is sold, a guess is not worth its risk: `Sticks` beside `hockey sticks`.
@@ -99,6 +98,9 @@ def _is_searched(nouns: Nouns, name: str, kind: PageKind | None) -> bool:
         return True
     noun, shared = language.roots(language.noun(name)), matter & language.roots(business.name)
     if profile.sort == "shop":
+        # `Shop Oysters` is a button.
+        if language.title_case and profile.phrasebook.traits["shop"]["cues"].opens(name):
+            return False
         # A western shop's `Men's Boots` are not most men's, and a farm's `Harvest Calendar` is not sold.
         is_stocked = noun <= nouns.told | language.roots(" ".join(profile.categories))
         return nouns.is_ware(name) and bool(shared or (may_guess and is_stocked and matter - noun))
