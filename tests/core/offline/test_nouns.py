@@ -521,7 +521,7 @@ async def test_a_highlight_that_may_be_about_one_thing_is_kept_to_the_first_offe
 ):
     offers, highlights = (
         ("road shoes", "wool socks"),
-        ("Wide widths in stock", "Free shipping over $75", "$25 off for new customers"),
+        ("Wide widths in stock", "Free shipping over $75", "$25 Off for new customers"),
     )
     run = await drafted(tmp_path, offers=offers, highlights=highlights, description=description)
     ads = {it: str(run.groups[it.title()].ads) for it in offers}

@@ -27,8 +27,9 @@ _NOT_PROSE = re.compile(
 # A stop inside a text, or a label such as `Size: 4 cm`, makes no headline.
 _NO_HEADLINE = re.compile(r"[.!;:] ")
 _PRICE = re.compile(
-    r"(?:[$€£]|\b(?:CHF|EUR|USD|GBP)) ?[\d.,]++(?! off)"
-    r"|\d ?(?:[$€£]|(?:CHF|EUR|USD|GBP)\b|(?:[Ee]uros?|reais|dollars)\b)"
+    r"(?:(?:[$€£]|\b(?:CHF|EUR|USD|GBP)) ?[\d.,]++|\d ?(?:[$€£]|(?:CHF|EUR|USD|GBP|euros?|reais|dollars)\b))"
+    r"(?! off)",
+    re.IGNORECASE,
 )
 _FILLER = re.compile("lorem ipsum|pellentesque|vestibulum", re.IGNORECASE)
 

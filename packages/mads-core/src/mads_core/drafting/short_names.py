@@ -24,7 +24,8 @@ _SHORTER = (ROOM_FOR_A_WORD, 22)
 _PLAIN = re.compile(r"(?:[A-Z]?[a-z]+(?: |$))+")
 _CODE = re.compile(
     # `Wall Art 50x70` and `Smoked Cod 400g` have none.
-    r"(?<!\w)(?:sku|r[eé]f|cód|ean|mpn|(?:art|item|cod)(?=[.:-]| ?#| \d{4,}\b| [a-z]+\d{3,}\b))"
+    r"(?<!\w)(?:sku|r[eé]f|cód|ean|mpn|(?<!wall )(?:art|item|cod)"
+    r"(?=[.:-]| ?#| [a-z]*\d{3,}\b(?! ?(?:[cm]?[lm]|k?g|x)\b)))"
     r"(?:[.-]+ ?n[ro])?\b[.:#\s-]*[\w-]*\d[\w-]*"
     r"|#(?=[\w-]{3})[\w-]*\d[\w#-]*"
     r"|(?<![\w.,-])(?:[a-z]{1,4}-?)?\d{5,}(?:-\w+)*\b"  # 41649, AB-10234
@@ -167,8 +168,9 @@ class ShortNames:
         codes = [] if item.third_party else list(filter(_STYLE_CODE.fullmatch, words))
         variant = [it for it in words[end:] if it not in codes]
         is_sized = any(it in language.sizings or it in language.counts for it in variant)
-        # After `Socks`, a figure alone may be a count.
-        is_sized = is_sized or (bool(variant[1:]) and not re.search("(?i)[^s]s$", words[end - 1]))
+        # After `Socks`, or of three digits, a figure alone may be a count.
+        is_one = not re.search("(?i)[^s]s$", words[end - 1])
+        is_sized = is_sized or (is_one and bool(variant[1:]) and len(variant[-1]) <= 2)
         said = (it for it in variant if not (is_sized and _FIGURES.fullmatch(it)))
         if not all(it in language.options or it in language.sizings for it in said):
             return item.name, []

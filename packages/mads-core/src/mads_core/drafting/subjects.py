@@ -140,9 +140,7 @@ def narrow_lines(texts: Collection[str], advertiser: Input) -> dict[str, str]:
     words = set(" ".join((*shelves, *(item.name for item in advertiser.catalog))).lower().split())
     audiences = list({language.roots(it): it for it in sorted(words) if it in language.audiences}.values())
     # `Boots That Fit` is about the `Hiking Boots`. A singular may be the trade, or no noun: `Top Rated`.
-    plurals = (
-        it.lower() for it in map(language.noun, shelves) if it.endswith("s") or not language.title_case
-    )
+    plurals = (it.lower() for it in map(language.noun, shelves) if it.endswith("s"))
     nouns = distinct(filter(goods_of(business.language).named_by, plurals))
     # A title mostly opens with its maker. A word that the business says of itself is more than that.
     openings = {item.name.partition(" ")[0] for item in advertiser.catalog if item.third_party}
