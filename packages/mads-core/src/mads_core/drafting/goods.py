@@ -38,6 +38,10 @@ class Goods:
         """Whether it names goods once another word says which."""
         return not self.things.isdisjoint(self._nouns(word))
 
+    def is_listed(self, word: str) -> bool:
+        """Whether it is a noun for goods, be it one with other meanings too."""
+        return bool(self.named_by(word)) or self.is_a_thing(word)
+
     def _nouns(self, word: str) -> Iterator[str]:
         word = fold(word)
         starts = range(1, len(word) - _SHORTEST_PART + 1) if self.compounds else ()

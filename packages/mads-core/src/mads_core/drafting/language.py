@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
@@ -86,9 +86,7 @@ class Language:
     merits: Cues = Cues()  # an item's note with one is praise, and no warning or instruction
     speakers: Cues = Cues()  # a sentence that opens with one is no condition of the one before it
     serving: Cues = Cues()  # after one, a business may say whom it serves: `that`, `helps`
-    programs: Cues = (
-        Cues()
-    )  # a business that says one sells software: one product, by whatever name it is sought
+    programs: Cues = Cues()  # a business that says one has a single product: `software`
     selling: Cues = Cues()  # a sentence with one lists what is on sale: `we offer`
     perks: Cues = Cues()  # a sentence with one gives a reason to buy
     dealings: Cues = Cues()  # one with these is about the business or any order, and no one product
@@ -111,9 +109,12 @@ class Language:
         """The noun among the words of a name."""
         return words[0 if self.head_first else -1]
 
+    def before_a_cut(self, words: Iterable[str]) -> Iterator[str]:
+        return takewhile(lambda word: word not in self.cuts, words)
+
     def noun(self, name: str) -> str:
         """The noun of a whole name, which `with`, a comma or a model number may follow."""
-        words = takewhile(lambda word: word not in self.cuts, re.split("[,(]| [-–|] ", name)[0].split())
+        words = self.before_a_cut(re.split("[,(]| [-–|] ", name)[0].split())
         plain = [
             word for word in words if not (word[0].isdigit() or word[-1].isdigit() or word in self.options)
         ]

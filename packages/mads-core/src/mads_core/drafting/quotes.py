@@ -197,8 +197,8 @@ class Quotes:
                 continue
             # `Free delivery except mattresses` is about all the rest.
             named = [] if language.conditions.within(statement) else self._named_by(statement)
-            is_a_term = language.dealings.within(statement) or language.discounts.within(statement)
-            is_priced = _PRICE.search(statement) and not is_a_term
+            is_about_orders = language.dealings.within(statement) or language.discounts.within(statement)
+            is_priced = _PRICE.search(statement) and not is_about_orders
             is_unsure = not (named or self._is_about_all(statement))
             if is_priced and not self._is_one_product:
                 # A price needs the whole name: a `Standard tub` is no `Clawfoot Tub`.
@@ -242,8 +242,7 @@ class Quotes:
     def _about(self, subject: str) -> Iterator[str]:
         """What is said of sofas is not said of `Sofa Covers`, but it is of `Sofa Repair`."""
         roots, noun = self._language.roots(subject), self._language.noun(subject)
-        is_ware = self._goods.named_by(noun) or self._goods.is_a_thing(noun)
-        is_another = is_ware and self._goods.within(subject.replace(noun, ""))
+        is_another = self._goods.is_listed(noun) and self._goods.within(subject.replace(noun, ""))
         needed = self._language.roots(noun if is_another else "")
         return (
             each for each, subjects in self.narrow.items() if any(needed <= it <= roots for it in subjects)

@@ -206,16 +206,13 @@ class ShortNames:
         if language.head_first:
             # Two words may say too little: `Ração Golden 15kg Gatos`.
             is_ended = len(language.roots(" ".join(name))) > 2 and (
-                self._is_a_noun(name[0]) or any(map(str.islower, name))
+                self._goods.is_listed(name[0]) or any(map(str.islower, name))
             )
         else:
             # The noun may yet come: `Cast Iron 26 cm Skillet`.
-            is_the_last = not any(map(self._is_a_noun, rest.split()))
-            is_ended = language.title_case and self._is_a_noun(name[-1]) and is_the_last
+            is_the_last = not any(map(self._goods.is_listed, rest.split()))
+            is_ended = language.title_case and self._goods.is_listed(name[-1]) and is_the_last
         return (" ".join(name), rest) if is_ended or language.options.closes(text) else (text,)
-
-    def _is_a_noun(self, word: str) -> bool:
-        return bool(self._goods.named_by(word)) or self._goods.is_a_thing(word)
 
     def _remark(self, text: str) -> str:
         """A size stays with the words that may need it: `25 mm Hole`, `Carton 360 pcs`, `Roll of 25 m`."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, dropwhile, takewhile
+from itertools import chain, dropwhile
 
 from mads_core.drafting.goods import Good
 from mads_core.offline.profile import Profile
@@ -63,9 +63,8 @@ class Nouns:
         return goods.within(name.replace("-", " ") if goods.compounds else language.noun(name))
 
     def is_listed(self, word: str) -> bool:
-        """Whether it is a noun for goods, be it one with other meanings too."""
-        goods, roots = self.profile.goods, self.profile.language.roots
-        return bool(goods.named_by(word) or goods.is_a_thing(word) or roots(word) & self._shelved)
+        """As `Goods.is_listed`, or the noun of one of its shelves."""
+        return self.profile.goods.is_listed(word) or bool(self.profile.language.roots(word) & self._shelved)
 
     def is_namesake(self, word: str) -> bool:
         return any(each.family in NAMESAKES for each in self.profile.goods.within(word))
@@ -110,5 +109,4 @@ class Nouns:
             for each in said
             for it in each.split(",")
         )
-        words = (takewhile(lambda word: word not in language.cuts, each) for each in listed)
-        return language.roots(" ".join(chain(*words)))
+        return language.roots(" ".join(chain(*map(language.before_a_cut, listed))))

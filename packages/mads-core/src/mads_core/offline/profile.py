@@ -77,10 +77,10 @@ class Profile:
     @cached_property
     def trade(self) -> str:
         """Its name, and what it says that it is. After `for`, `that` or a comma may come whom it serves."""
-        business, ends = self.input.business, (self.language.cuts, self.language.serving)
+        business, language = self.input.business, self.language
         first = "".join(sentences(business.description)[:1]).replace(business.name, " ").lstrip(" ,")
-        words = takewhile(lambda word: not any(word in it for it in ends), first.partition(",")[0].split())
-        return " ".join((business.name, *words))
+        words = language.before_a_cut(first.partition(",")[0].split())
+        return " ".join((business.name, *takewhile(lambda word: word not in language.serving, words)))
 
     @cached_property
     def brands(self) -> list[str]:

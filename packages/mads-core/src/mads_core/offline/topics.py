@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, takewhile, zip_longest
+from itertools import chain, zip_longest
 
 from mads_core.drafting.language import Language
 from mads_core.drafting.placeholders import NAME
@@ -133,9 +133,7 @@ def _is_a_term(nouns: Nouns, word: str) -> bool:
     if profile.goods.compounds:
         return len(word) >= _RARE_COMPOUND and (is_sold or (profile.sort == "shop" and nouns.is_ware(word)))
     # After `in` come its towns.
-    listed = (
-        takewhile(lambda it: it not in profile.language.cuts, each.split()[1:]) for each in profile.affirmed
-    )
+    listed = (profile.language.before_a_cut(each.split()[1:]) for each in profile.affirmed)
     return is_sold and word.istitle() and any(it.strip(",.") == word for it in chain(*listed))
 
 
