@@ -27,7 +27,9 @@ async def test_it_takes_no_other_groups_subject_and_has_enough_descriptions(tmp_
     assert name in ad.descriptions[0]
 
 
-@pytest.mark.parametrize("name", ["Locked Out?", "Spring Special With $200 Off New Locks", "!"])
+@pytest.mark.parametrize(
+    "name", ["Locked Out?", "Locks | Phrase", "Spring Special With $200 Off New Locks", "!"]
+)
 async def test_its_name_is_made_into_no_text_that_is_garbled_or_refused(tmp_path, name):
     business = make_business(offers=("lock repair",), pages=(), goal="Get enquiries")
     advertiser = make_input(business=business, catalog=())
@@ -36,4 +38,6 @@ async def test_its_name_is_made_into_no_text_that_is_garbled_or_refused(tmp_path
         edited_run.add(Add((campaign.id, "ad_groups"), "group", {"name": name}))
         ad = edited_run.stage.run.account.campaign(campaign.id).ad_groups[-1].ads[0]
     assert (len(ad.headlines) >= 3, len(ad.descriptions) >= 2) == (True, True)
-    assert [it for it in (*ad.headlines, *ad.descriptions) if "?." in it or "$200" in it] == []
+    assert [
+        it for it in (*ad.headlines, *ad.descriptions) if "?." in it or "$200" in it or "Phrase" in it
+    ] == []

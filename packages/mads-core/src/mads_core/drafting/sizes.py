@@ -47,10 +47,11 @@ def around_its_size(text: str, language: Language, *others: re.Match[str]) -> tu
     return ([], "") if start is None else (text[:start].split(), text[start:])
 
 
+def has_lost_a_count(name: str, title: str, tag: str) -> bool:
+    """Whether the title says how many come together, and the name does not."""
+    packs = (it for it in _PACK.finditer(title) if not it["word"] or it["word"] in language_of(tag).counts)
+    return bool({it[1] or it[2] or it["count"] for it in packs} - {"1", *re.findall(r"\b\d+", name)})
+
+
 def price_beside(name: str, item: CatalogItem, tag: str) -> str:
-    """Empty if the name has lost how many the price is for."""
-    packs = (
-        it for it in _PACK.finditer(item.name) if not it["word"] or it["word"] in language_of(tag).counts
-    )
-    is_short = {it[1] or it[2] or it["count"] for it in packs} - {"1", *re.findall(r"\b\d+", name)}
-    return "" if is_short else shown_price(item.stated_price, tag)
+    return "" if has_lost_a_count(name, item.name, tag) else shown_price(item.stated_price, tag)

@@ -183,7 +183,8 @@ class AccountEdits:
 
 def _first_ad(name: str, kit: BrandKit, advertiser: Input) -> SearchAd:
     """It names its subject as a written one does."""
-    business, subject = advertiser.business, Subject([name.rstrip("?!. ")])
+    # After a bar come the labels of a group's name: `Hedges | Exact`.
+    business, subject = advertiser.business, Subject([name.partition(" | ")[0].rstrip("?!. ")])
     rules = Rulebook(advertiser)
 
     def is_fit(text: str) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from mads_core.drafting.drafts import Drafts, GroupDraft, PlannedGroup
 from mads_core.drafting.placeholders import without_placeholders
+from mads_core.drafting.sizes import has_lost_a_count
 from mads_core.drafting.texts import Outdated, TextPlace, texts_in, with_text
 from mads_core.google import limits
 from mads_core.google.account import Account
@@ -100,6 +101,13 @@ class OutdatedTexts:
             for item in new.catalog
             if old.items.get(item.id, item) != item
         }
+        for key, losses in self._of_items.items():
+            before, item = old.items[key], new.items[key]
+            # The price of a title that has gained a count does not take the old one's place.
+            if before.stated_price in losses and has_lost_a_count(
+                before.name, item.name, new.business.language
+            ):
+                losses[before.stated_price] = replace(losses[before.stated_price], now="")
         self._everywhere = (
             everywhere
             or old.business != new.business
